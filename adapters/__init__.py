@@ -1,0 +1,1 @@
+"""The ports, filled for real systems."""

@@ -1,0 +1,1 @@
+"""Chat platforms. Their payloads stop here."""

@@ -1,0 +1,1 @@
+"""Business systems that proposals change."""

@@ -1,0 +1,1 @@
+"""One bounded turn of a model that can read, ask and propose."""

@@ -1,0 +1,40 @@
+"""The command line. Each module here lists its `COMMANDS`, which parse, call and print.
+
+They import the rest of okayed inside their functions, so that `--help` starts at once.
+"""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from okayed.bot.cli.options import remember_config
+from okayed.bot.domain.errors import OkayedError
+
+
+class _Okayed(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OkayedError as error:
+            raise click.ClickException(str(error)) from None
+
+
+def okayed() -> click.Group:
+    group = _Okayed(
+        "okayed",
+        help="A chat bot whose agent can read, ask and propose, and can never commit.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    click.version_option(package_name="okayed")(remember_config(group))
+    for module in pkgutil.iter_modules(__path__):
+        for command in getattr(
+            importlib.import_module(f"{__name__}.{module.name}"), "COMMANDS", ()
+        ):
+            group.add_command(command)
+    return group
+
+
+def main() -> None:
+    okayed()()

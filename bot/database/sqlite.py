@@ -1,0 +1,186 @@
+"""SQLite at full durability: one writing thread, look-ups in place, scans through aiosqlite."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import ClauseElement, Connection, Executable, StaticPool, create_engine
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable, ReadTooSlow
+from okayed.bot.database.transactions import Database, Result, Row, Tx
+
+if TYPE_CHECKING:
+    from sqlalchemy.ext.asyncio import AsyncEngine
+
+# Longer than another process's import of a year's sales holds the lock.
+_BUSY_SECONDS = 60
+_OUTAGES = ("BUSY", "CANTOPEN", "CORRUPT", "FULL", "IOERR", "LOCKED", "NOTADB", "READONLY")
+_DIALECT = sqlite.dialect(paramstyle="named")
+_COMPILED: WeakKeyDictionary[Executable, tuple[str, dict[str, Any]]] = WeakKeyDictionary()
+
+
+def _compiled(statement: Executable) -> tuple[str, dict[str, Any]]:
+    """The SQL, and the constants that were written into the statement."""
+    if (known := _COMPILED.get(statement)) is None:
+        assert isinstance(statement, ClauseElement)
+        sql = statement.compile(dialect=_DIALECT)
+        assert isinstance(sql, SQLCompiler)
+        constants = {name: bind.value for bind, name in sql.bind_names.items() if not bind.required}
+        known = _COMPILED[statement] = (sql.string, constants)
+    return known
+
+
+class _DriverTx(Tx):
+    """Hands compiled statements straight to the driver, which is several times faster."""
+
+    def __init__(self, driver: sqlite3.Connection) -> None:
+        self.driver = driver
+        engine = create_engine(
+            "sqlite://", creator=lambda: driver, poolclass=StaticPool, isolation_level="AUTOCOMMIT"
+        )
+        super().__init__(engine.connect())
+
+    def rows(self, statement: Executable, /, **values: Any) -> Sequence[Row]:
+        sql, constants = _compiled(statement)
+        return self.driver.execute(sql, constants | values).fetchall()
+
+    def run(self, statement: Executable, /, **values: Any) -> int:
+        sql, constants = _compiled(statement)
+        return self.driver.execute(sql, constants | values).rowcount
+
+    def run_many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        sql, constants = _compiled(statement)
+        self.driver.executemany(sql, [{**constants, **row} for row in rows] if constants else rows)
+
+    def close(self) -> None:
+        self.connection.close()
+        self.driver.close()
+
+
+class SQLite(Database):
+    dialect = "sqlite"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path.absolute()
+        self._read_only = f"{self.path.as_uri()}?mode=ro"
+        try:
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            self._writer = _DriverTx(self._connect_for_writing())
+            self._reader = _DriverTx(_connect(self._read_only))
+        except (OSError, sqlite3.Error) as error:
+            raise DatabaseUnavailable(f"Can't open the database {self.path}: {error}") from error
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix=self.path.stem)
+        self._scans: AsyncEngine | None = None
+
+    def _connect_for_writing(self) -> sqlite3.Connection:
+        driver = _connect(self.path.as_uri())
+        # Switching to WAL ignores the busy timeout when two processes start together.
+        for tries_left in reversed(range(50)):
+            try:
+                driver.execute("PRAGMA journal_mode=WAL")
+                break
+            except sqlite3.Error as error:
+                if not tries_left or error.sqlite_errorname != "SQLITE_BUSY":
+                    driver.close()
+                    raise
+                time.sleep(0.05)
+        driver.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+        return driver
+
+    async def read(self, unit: Callable[[Tx], Result]) -> Result:
+        # A WAL reader never waits for a writer, and a look-up costs less than a change of thread.
+        return self._transact(self._reader, "BEGIN", unit)
+
+    async def write_alone(self, unit: Callable[[Tx], Result]) -> Result:
+        # IMMEDIATE, or a function that reads first could act on rows that then change.
+        return await asyncio.get_running_loop().run_in_executor(
+            self._thread, self._transact, self._writer, "BEGIN IMMEDIATE", unit
+        )
+
+    def _transact(self, tx: _DriverTx, begin: str, unit: Callable[[Tx], Result]) -> Result:
+        try:
+            tx.driver.execute(begin)
+            result = unit(tx)
+            tx.driver.execute("COMMIT")
+            return result
+        except (sqlite3.Error, DBAPIError) as error:
+            self._explain(error)
+        finally:
+            if tx.driver.in_transaction:
+                tx.driver.execute("ROLLBACK")
+
+    async def scan(self, unit: Callable[[Tx], Result], *, seconds: float | None = None) -> Result:
+        deadline = time.monotonic() + (seconds or float("inf"))
+
+        def in_snapshot(connection: Connection) -> Result:
+            connection.exec_driver_sql("BEGIN")
+            return unit(Tx(connection))
+
+        try:
+            async with self._scan_engine().connect() as connection:
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+                await driver.set_progress_handler(lambda: time.monotonic() > deadline, 200_000)
+                return await connection.run_sync(in_snapshot)
+        except (sqlite3.Error, DBAPIError) as error:
+            self._explain(error)
+
+    def _scan_engine(self) -> "AsyncEngine":
+        if self._scans is None:
+            import aiosqlite
+            from sqlalchemy import AsyncAdaptedQueuePool
+            from sqlalchemy.ext.asyncio import create_async_engine
+
+            async def connect() -> aiosqlite.Connection:
+                driver = await aiosqlite.connect(self._read_only, uri=True, timeout=_BUSY_SECONDS)
+                await driver.create_function("casefold", 1, _casefold, deterministic=True)
+                return driver
+
+            self._scans = create_async_engine(
+                "sqlite+aiosqlite://",
+                async_creator=connect,
+                poolclass=AsyncAdaptedQueuePool,
+                pool_size=2,
+                max_overflow=2,
+                pool_timeout=None,
+            )
+        return self._scans
+
+    def _explain(self, error: sqlite3.Error | DBAPIError) -> NoReturn:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        name = getattr(cause, "sqlite_errorname", "")
+        if name == "SQLITE_INTERRUPT":
+            raise ReadTooSlow("The read took too long.") from None
+        if name.removeprefix("SQLITE_").startswith(_OUTAGES):
+            cure = " Check the free space on its disk." if "FULL" in name or "IOERR" in name else ""
+            raise DatabaseUnavailable(f"Can't use {self.path}: {cause}.{cure}") from cause
+        raise DatabaseRefused(str(cause), code=name) from cause
+
+    async def close(self) -> None:
+        await super().close()
+        if self._scans:
+            await self._scans.dispose()
+        self._thread.shutdown()
+        self._reader.close()
+        self._writer.close()
+
+
+def _casefold(value: Any) -> Any:
+    return value.casefold() if isinstance(value, str) else value
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    driver = sqlite3.connect(
+        uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    driver.create_function("casefold", 1, _casefold, deterministic=True)
+    return driver

@@ -1,0 +1,114 @@
+"""A transaction is a plain function of a `Tx`, and whatever is waiting is committed together."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypeVar
+
+from sqlalchemy import Connection, Executable
+
+Result = TypeVar("Result")
+Row = Sequence[Any]
+
+
+class Tx:
+    """Runs Core statements that were built once, with a named `bindparam` for every value.
+
+    On SQLite these skip SQLAlchemy's type conversion, so they suit text, integer and binary
+    columns. Anything else, and any statement built for one use, goes through `connection`.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def rows(self, statement: Executable, /, **values: Any) -> Sequence[Row]:
+        return self.connection.execute(statement, values).all()
+
+    def run(self, statement: Executable, /, **values: Any) -> int:
+        """Return the number of rows changed."""
+        return self.connection.execute(statement, values).rowcount
+
+    def run_many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            self.connection.execute(statement, rows)
+
+    def row(self, statement: Executable, /, **values: Any) -> Row | None:
+        found = self.rows(statement, **values)
+        return found[0] if found else None
+
+    def value(self, statement: Executable, /, **values: Any) -> Any:
+        found = self.rows(statement, **values)
+        return found[0][0] if found else None
+
+
+_Job = tuple[Callable[[Tx], Any], "asyncio.Future[Any]"]
+
+
+class Database(ABC):
+    """Raises the errors of `database.errors`. An exception from a function rolls it back."""
+
+    dialect: Literal["sqlite", "postgresql"]
+
+    def __init__(self) -> None:
+        self._waiting: list[_Job] = []
+        self._flusher: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def read(self, unit: Callable[[Tx], Result]) -> Result:
+        """A few indexed look-ups in one snapshot. On SQLite they run on the event loop."""
+
+    @abstractmethod
+    async def scan(self, unit: Callable[[Tx], Result], *, seconds: float | None = None) -> Result:
+        """A long read in one snapshot. The database works off the event loop; `unit` does not."""
+
+    @abstractmethod
+    async def write_alone(self, unit: Callable[[Tx], Result]) -> Result:
+        """One durable transaction, in which `unit` runs exactly once."""
+
+    async def write(self, unit: Callable[[Tx], Result]) -> Result:
+        """One durable transaction. Writers take turns, across processes too.
+
+        `unit` is run again if a neighbour in its group fails, so it must touch only the database.
+        """
+        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((unit, future))
+        if self._flusher is None:
+            self._flusher = asyncio.create_task(self._flush())
+        return await future
+
+    async def close(self) -> None:
+        if self._flusher:
+            await self._flusher
+
+    async def _flush(self) -> None:
+        try:
+            while self._waiting:
+                jobs, self._waiting = self._waiting, []
+                await self._commit(jobs)
+        finally:
+            self._flusher = None
+
+    async def _commit(self, jobs: list[_Job]) -> None:
+        stage = "opening"
+
+        def together(tx: Tx) -> list[Any]:
+            nonlocal stage
+            stage = "running"
+            results = [unit(tx) for unit, _ in jobs]
+            stage = "committing"
+            return results
+
+        try:
+            results = await self.write_alone(together)
+        except Exception as error:
+            # A failed commit may have landed, so only a group that never got that far is rerun.
+            rerun = stage == "running" and len(jobs) > 1
+            for job in jobs:
+                if rerun:
+                    await self._commit([job])
+                elif not job[1].done():
+                    job[1].set_exception(error)
+            return
+        for (_, future), result in zip(jobs, results, strict=True):
+            if not future.done():
+                future.set_result(result)

@@ -1,0 +1,1 @@
+"""The business of proposing and approving, with no I/O."""

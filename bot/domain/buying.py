@@ -1,0 +1,196 @@
+"""What every target that buys goods has in common: its operations, and the facts behind them.
+
+Quantities are pieces and costs are per piece, whatever units the target keeps.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from okayed.bot.domain import limits
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Arguments
+from okayed.bot.domain.plans import Source
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+PURCHASE_ORDER = "purchase_order"
+SUBMIT_ORDER = "submit_order"
+GOODS_RECEIPT = "goods_receipt"
+SUPPLIER_INVOICE = "supplier_invoice"
+MESSAGE_SUPPLIER = "message_supplier"
+
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
+Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
+
+
+class ItemQuantity(Arguments):
+    sku: Name
+    quantity: int = Field(gt=0, le=limits.QUANTITY, description="In pieces.")
+
+
+class PurchaseOrder(Arguments):
+    supplier: Name
+    items: list[ItemQuantity] = Field(min_length=1, max_length=limits.LINES_PER_PROPOSAL)
+    needed_by: date | None = Field(default=None, title="Needed by")
+
+
+class OrderNumber(Arguments):
+    order: Name = Field(description="The purchase order's number.")
+
+
+class GoodsReceipt(Arguments):
+    order: Name = Field(description="The purchase order's number.")
+    items: list[ItemQuantity] = Field(
+        default=[], max_length=limits.LINES_PER_PROPOSAL, description="Empty for all that is due."
+    )
+    reference: str = Field(default="", max_length=limits.NAME_CHARACTERS, title="Delivery note")
+
+
+class InvoiceLine(Arguments):
+    description: str = Field(min_length=1, max_length=500)
+    quantity: Amount
+    amount: Amount = Field(description="For the whole line, before tax. Negative for a credit.")
+    sku: Name | None = None
+
+
+class SupplierInvoice(Arguments):
+    """A target accepts it only when the lines and the tax add up to the total."""
+
+    supplier: Name
+    number: Name = Field(title="Invoice number")
+    issued_on: date = Field(title="Invoice date")
+    lines: list[InvoiceLine] = Field(min_length=1, max_length=limits.LINES_PER_PROPOSAL)
+    tax: Amount = Decimal(0)
+    total: Amount
+    currency: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    order: Name | None = Field(default=None, title="Purchase order")
+
+
+class SupplierMessage(Arguments):
+    supplier: Name
+    text: str = Field(min_length=1, max_length=3_000)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    sku: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    sku: str
+    warehouse: str
+    """Empty where the target names none."""
+    on_hand: float
+    reserved: float
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A supplier's current terms for an item. None is unknown or hidden, and is never guessed."""
+
+    sku: str
+    supplier: str
+    unit_cost: Decimal | None
+    pack_size: int | None
+    min_order: int
+    lead_time_days: int | None
+    paid_count: int = 0
+    """Past purchases of this item from this supplier, and the costs paid in them."""
+    paid_mean: float | None = None
+    paid_deviation: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OrderLine:
+    sku: str
+    name: str
+    quantity: float
+    received: float
+    unit_cost: Decimal | None
+    invoiced: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class OpenOrder:
+    """An order, drafts included, on which goods or an invoice are still to come."""
+
+    number: str
+    supplier: str
+    draft: bool
+    ordered_on: date
+    due_on: date | None
+    lines: tuple[OrderLine, ...]
+    closed: bool = False
+    """No more goods will come, though an invoice may."""
+
+
+@dataclass(frozen=True, slots=True)
+class BookedInvoice:
+    document: str
+    number: str
+    issued_on: date
+    total: Money
+
+
+@dataclass(frozen=True)
+class DailySales:
+    """Units sold less returns, one entry for each item and day that had any. In no order."""
+
+    item: "NDArray[np.int32]"
+    """Indexes Position.items."""
+    days_ago: "NDArray[np.int32]"
+    """0 is the position's own day."""
+    quantity: "NDArray[np.float64]"
+    """Negative on a day of net returns."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """All that reordering needs, as one account may read it."""
+
+    as_of: date
+    currency: str
+    items: list[Item]
+    stock: list[Stock]
+    offers: list[Offer]
+    open_orders: list[OpenOrder]
+    sales: DailySales
+    first_sale: date | None
+    last_sale: date | None
+    """Of any item, up to `as_of`: the span that the sales records cover."""
+    priced: bool
+    """False when the account may not see costs."""
+    stock_sources: tuple[Source, ...]
+    """Behind items, stock, sales, quantities on order and the offers' terms."""
+    cost_sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True)
+class Directory:
+    """The names that a typed order or a scanned document is matched against."""
+
+    currency: str
+    items: list[Item]
+    suppliers: list[str]
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True)
+class Dealings:
+    """What is open and booked with one supplier."""
+
+    open_orders: list[OpenOrder]
+    invoices: list[BookedInvoice]
+    sources: tuple[Source, ...]
+
+
+def round_up_to_packs(quantity: int, *, pack_size: int, min_order: int) -> int:
+    return -(-max(quantity, min_order) // pack_size) * pack_size

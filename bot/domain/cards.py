@@ -1,0 +1,213 @@
+"""The neutral card: all that any platform is asked to show. Every string in it is plain text."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+
+class Action(StrEnum):
+    APPROVE = "approve"
+    APPROVE_ALL = "approve_all"
+    EDIT = "edit"
+    REJECT = "reject"
+    DETAILS = "details"
+    REVIEW = "review"
+    """Price an unpriced request."""
+    REVEAL = "reveal"
+    """The Review button of a stub."""
+    UNDO = "undo"
+    SETTLE = "settle"
+    LINK = "link"
+    COMPOSE = "compose"
+
+    @property
+    def opens_dialog(self) -> bool:
+        """Unless it is refused, a press is answered with a Dialog or a Form and changes nothing."""
+        return self in _OPENERS
+
+
+_OPENERS = {Action.EDIT, Action.REJECT, Action.DETAILS, Action.SETTLE, Action.LINK, Action.COMPOSE}
+
+Tone = Literal["plain", "quiet", "good", "warning", "bad"]
+
+
+@dataclass(frozen=True, slots=True)
+class Confirm:
+    """The second question, which the platform asks before it sends the click."""
+
+    title: str
+    text: str
+    yes: str
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    action: Action
+    label: str
+    ref: str
+    """Opaque, and at most 200 characters. It comes back in the click."""
+    style: Literal["plain", "primary", "danger"] = "plain"
+    confirm: Confirm | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A paragraph, which may hold line breaks. The label goes in bold before it."""
+
+    text: str
+    label: str = ""
+    tone: Tone = "plain"
+    kind: Literal["text"] = "text"
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """Starts a row of a list. The parts up to the next heading belong to that row."""
+
+    text: str
+    kind: Literal["heading"] = "heading"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    text: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    """Short lines, each with an optional quieter line below it."""
+
+    entries: tuple[Entry, ...]
+    kind: Literal["bullets"] = "bullets"
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    kind: Literal["grid"] = "grid"
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """Text to be copied exactly."""
+
+    text: str
+    kind: Literal["quote"] = "quote"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Its address comes from code or settings, never from a model or from business data."""
+
+    label: str
+    url: str
+    kind: Literal["link"] = "link"
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    name: str
+    values: tuple[float | None, ...]
+    style: Literal["bars", "line", "dashed"] = "line"
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Each series has one value for each label."""
+
+    title: str
+    labels: tuple[str, ...]
+    series: tuple[Series, ...]
+    kind: Literal["chart"] = "chart"
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A JPEG that okayed encoded itself. Shown in dialogs only, so never stored in a message."""
+
+    title: str
+    jpeg: bytes
+    kind: Literal["picture"] = "picture"
+
+
+@dataclass(frozen=True, slots=True)
+class Buttons:
+    buttons: tuple[Button, ...]
+    kind: Literal["buttons"] = "buttons"
+
+
+Part = Annotated[
+    Text | Heading | Bullets | Grid | Quote | Link | Chart | Picture | Buttons,
+    Field(discriminator="kind"),
+]
+
+MOST_PARTS = 45
+MOST_CHARACTERS = 8_000
+"""Flows page their cards to stay within these, which every platform can show whole."""
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: str = ""
+    """Empty for a plain reply."""
+    parts: tuple[Part, ...] = ()
+
+    @classmethod
+    def saying(cls, text: str) -> "Card":
+        return cls(parts=(Text(text),))
+
+    @property
+    def headline(self) -> str:
+        """For notifications. It reveals nothing that the card does not."""
+        return self.title or next((p.text for p in self.parts if isinstance(p, Text)), "okayed")
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    name: str
+    label: str
+    kind: Literal["line", "paragraph", "date", "choice"] = "line"
+    value: str = ""
+    """At most 3,000 characters. A date is ISO; a choice is one of `choices`."""
+    choices: tuple[str, ...] = ()
+    required: bool = False
+    hint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A few private sentences for whoever clicked, such as a refusal."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dialog:
+    """A card shown only to whoever clicked. Its own buttons work, and replace it."""
+
+    title: str
+    """At most 24 characters."""
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Private inputs. Submitting sends a click with the same action and ref, and the values."""
+
+    action: Action
+    ref: str
+    title: str
+    """At most 24 characters, as is `submit`."""
+    submit: str
+    inputs: tuple[Input, ...]
+    intro: Card = field(default_factory=Card)
+    error: str = ""
+    """Set when a submission is sent back, with what was typed still in its inputs."""
+
+
+Response = Notice | Dialog | Form | None
+"""The private answer to a click. With None, the updated card is the answer."""

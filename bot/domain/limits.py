@@ -1,0 +1,16 @@
+"""The stated limits. Each is far above real use, and input past it is refused at once."""
+
+MESSAGE_CHARACTERS = 8_000
+NOTE_CHARACTERS = 2_000
+RATIONALE_CHARACTERS = 12_000
+NAME_CHARACTERS = 200
+LINES_PER_PROPOSAL = 2_000
+QUANTITY = 100_000_000
+ROWS_PER_READ = 200
+PLAN_TERMS = 30
+"""Columns, filters, groups, aggregates or sort keys in one plan."""
+PLAN_JOINS = 4
+FILTER_VALUES = LINES_PER_PROPOSAL
+READ_SECONDS = 20
+ATTACHMENT_BYTES = 25 * 1024 * 1024
+ATTACHMENTS_PER_MESSAGE = 5

@@ -1,0 +1,31 @@
+"""Amounts of money, and how people read them."""
+
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, lru_cache
+
+from babel.numbers import format_currency, get_currency_precision
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    amount: Decimal
+    currency: str
+
+    def rounded(self) -> "Money":
+        """To the currency's smallest coin."""
+        return Money(self.amount.quantize(_coin(self.currency), ROUND_HALF_UP), self.currency)
+
+    def __str__(self) -> str:
+        return _spell(self.amount, self.currency)
+
+
+@cache
+def _coin(currency: str) -> Decimal:
+    return Decimal(1).scaleb(-get_currency_precision(currency))
+
+
+@lru_cache(maxsize=8192)
+def _spell(amount: Decimal, currency: str) -> str:
+    # A unit cost can be finer than a coin; rounding it would make a line's arithmetic look wrong.
+    return format_currency(amount, currency, locale="en", decimal_quantization=False)

@@ -1,0 +1,142 @@
+"""One kind of change in a target, and the target's account of what one change would do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import to_json
+
+from okayed.bot.domain.errors import describe
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.refusals import Refusal
+
+
+class Arguments(BaseModel):
+    """The base of every operation's arguments. Lax pydantic would take `true` as quantity 1.
+
+    The edit form is built from the fields and their titles. In a list of lines, the first field
+    names the line, and a line whose quantity is set to 0 is dropped.
+    """
+
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Effect(StrEnum):
+    DRAFT = "draft"
+    POSTED = "posted"
+    MARK_ONLY = "mark_only"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """Something true at the preview that the approver relies on."""
+
+    label: str
+    value: str
+    kind: str = ""
+    """Names one of the operation's tolerances. Without one, any change spoils the card."""
+    number: Decimal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """How far a fact's number may move before a card is stale. None means any distance."""
+
+    rise: Decimal | None = Decimal(0)
+    fall: Decimal | None = Decimal(0)
+
+    def allows(self, *, before: Decimal, after: Decimal) -> bool:
+        most = self.rise if after > before else self.fall
+        return most is None or abs(after - before) <= most
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    key: str
+    """The SKU, for a line of goods."""
+    text: str
+    quantity: Decimal | None = None
+    unit_cost: Decimal | None = None
+    pack_size: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What the target's acceptor says would happen. Every figure on a card comes from here."""
+
+    title: str
+    """Order 48 oat milk from Northfield Dairy for £62.40"""
+    afterwards: str
+    """a draft purchase order exists in the shop. Nothing is sent to the supplier."""
+    arguments: dict[str, Any]
+    """As accepted, in JSON form: names resolved and quantities rounded to packs."""
+    sources: tuple[Source, ...]
+    lines: tuple[Line, ...] = ()
+    party: str = ""
+    """The supplier or customer."""
+    amount: Money | None = None
+    facts: tuple[Fact, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the acceptor changed or wants known, such as rounding up to a pack."""
+    unpriced: bool = False
+    """The account may not see prices, so someone who may must review this first."""
+    text_to_copy: str = ""
+    """For a mark-only operation: what a person would send."""
+    undoes: tuple[str, ...] = ()
+    """The numbers of the documents that this reverses, in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    name: str
+    """Unique in its target. Settings write it as target.name."""
+    version: int
+    title: str
+    """As it follows "You can't": create purchase orders."""
+    description: str
+    """For the model."""
+    arguments: type[BaseModel]
+    effect: Effect
+    reversal: str | None
+    """The operation that undoes this one. Only mark-only operations and reversals have none."""
+    approve_label: str = "Approve"
+    tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
+    reverses: bool = False
+    """Reached through undo alone: never offered to the agent, and never edited."""
+
+    def parse(self, arguments: Mapping[str, Any]) -> BaseModel | Refusal:
+        try:
+            # Strict mode takes dates and decimals as text only when it reads JSON.
+            return self.arguments.model_validate_json(to_json(arguments))
+        except ValidationError as error:
+            return Refusal(f"That doesn't fit: {describe(error)}.", sources=())
+
+    def changes(self, *, pinned: Preview, current: Preview) -> tuple[str, ...]:
+        """What has moved since the approver's card was made, beyond this operation's tolerances."""
+        now = {fact.label: fact for fact in current.facts}
+        found = [
+            f"{fact.label} was {fact.value}, now {now[fact.label].value}"
+            if fact.label in now
+            else f"{fact.label} no longer applies"
+            for fact in pinned.facts
+            if not self._holds(fact, now.get(fact.label))
+        ]
+        known = {fact.label for fact in pinned.facts}
+        found += [f"{f.label} is now {f.value}" for f in current.facts if f.label not in known]
+        if current.amount != pinned.amount:
+            found.append(f"The total was {pinned.amount}, now {current.amount}")
+        if current.arguments != pinned.arguments and not found:
+            found.append("The target would now write something different")
+        return tuple(found)
+
+    def _holds(self, pinned: Fact, current: Fact | None) -> bool:
+        if current is None:
+            return False
+        tolerance = self.tolerances.get(pinned.kind)
+        if tolerance is None or pinned.number is None or current.number is None:
+            return pinned.value == current.value
+        return tolerance.allows(before=pinned.number, after=current.number)

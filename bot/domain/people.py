@@ -1,0 +1,57 @@
+"""Who is asking, and as whom they act in a target."""
+
+import re
+from dataclasses import dataclass
+
+CHAT_ID = re.compile(r"(slack|teams|web):[^:\s]+:\S+")
+"""Platform, workspace or tenant, and an immutable id. People and channels are both named so."""
+
+
+def platform_of(chat_id: str) -> str:
+    return chat_id.partition(":")[0]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Account:
+    """A login in a target."""
+
+    target: str
+    login: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Account":
+        target, _, login = text.partition(":")
+        if not target or not login:
+            raise ValueError(f"'{text}' is not an account; write TARGET:LOGIN, as in shop:buyer")
+        return cls(target, login)
+
+    def __str__(self) -> str:
+        return f"{self.target}:{self.login}"
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """An account and the person behind it. A sweep has an account and no person."""
+
+    account: Account
+    chat_id: str = ""
+    name: str = ""
+
+    def __str__(self) -> str:
+        login = self.account.login
+        return f"{self.name} ({login})" if self.name and self.name != login else login
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone in chat, with at most one account in each target."""
+
+    chat_id: str
+    name: str
+    accounts: tuple[Account, ...]
+
+    def actor_in(self, target: str) -> Actor | None:
+        for account in self.accounts:
+            if account.target == target:
+                return Actor(account, self.chat_id, self.name)
+        return None

@@ -1,0 +1,100 @@
+"""Reads as data: what was asked of a target, and what came back."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from okayed.bot.domain import limits
+from okayed.bot.domain.people import Account
+
+Cell = str | int | float | bool | None
+"""A value as JSON holds it. Decimals and dates are text."""
+
+ColumnKind = Literal["text", "integer", "decimal", "date", "datetime", "boolean"]
+_Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Filter(_Strict):
+    column: _Name
+    op: Literal["=", "!=", "<", "<=", ">", ">=", "in", "contains", "is_null", "not_null"] = "="
+    value: Cell | Annotated[list[Cell], Field(max_length=limits.FILTER_VALUES)] = None
+
+
+class Aggregate(_Strict):
+    """Its result is named function_column, as in sum_quantity, or count with no column."""
+
+    function: Literal["sum", "avg", "min", "max", "count", "count_distinct"]
+    column: _Name | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.function}_{self.column}" if self.column else self.function
+
+
+class Order(_Strict):
+    column: _Name
+    descending: bool = False
+
+
+class Plan(_Strict):
+    """One read. A joined table's column is written table.column."""
+
+    table: _Name
+    columns: list[_Name] = Field(default=[], max_length=limits.PLAN_TERMS)
+    """With no columns, groups or aggregates: every column that the account may read."""
+    joins: list[_Name] = Field(default=[], max_length=limits.PLAN_JOINS)
+    filters: list[Filter] = Field(default=[], max_length=limits.PLAN_TERMS)
+    group_by: list[_Name] = Field(default=[], max_length=limits.PLAN_TERMS)
+    period: Literal["day", "week", "month", "year"] | None = None
+    """How the dates in group_by are bucketed."""
+    aggregates: list[Aggregate] = Field(default=[], max_length=limits.PLAN_TERMS)
+    order_by: list[Order] = Field(default=[], max_length=limits.PLAN_TERMS)
+    limit: int = Field(default=50, ge=1, le=limits.ROWS_PER_READ)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    kind: ColumnKind
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table as one account may read it."""
+
+    name: str
+    columns: tuple[Column, ...]
+    joins: tuple[str, ...] = ()
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A read that lies behind something shown. Whoever sees the result must pass it too.
+
+    With neither a plan nor a query, nothing can be compared, and only `account` may see it.
+    """
+
+    account: Account
+    plan: Plan | None = None
+    """Names its columns explicitly, since "every column" differs between accounts."""
+    query: str = ""
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What a read returned. Only code writes it."""
+
+    title: str
+    """What was read, in plain words."""
+    sources: tuple[Source, ...]
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[Cell, ...], ...] = ()
+    truncated: bool = False

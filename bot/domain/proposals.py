@@ -1,0 +1,208 @@
+"""Intents, the immutable proposals made from them, and what becomes of each."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from okayed.bot.domain.cards import Chart, Grid
+from okayed.bot.domain.operations import Effect, Preview
+from okayed.bot.domain.people import Account, Actor
+from okayed.bot.domain.plans import Evidence, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Grounds:
+    """Why a change is proposed. Code writes all of it but the rationale."""
+
+    summary: str = ""
+    """One sentence for the whole proposal."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    """By line key: sells 2.1 a day ▂▃▅▃▆▇; 14 on hand − 2 reserved + 0 on order is 6 days…"""
+    rationale: str = ""
+    """The model's words, always labelled as such."""
+    evidence: tuple[Evidence, ...] = ()
+    sources: tuple[Source, ...] = ()
+    """Reads behind these grounds besides the evidence, such as earlier turns."""
+    charts: tuple[Chart, ...] = ()
+    comparison: Grid | None = None
+    """What a document says beside what is proposed, differences first."""
+    flags: tuple[str, ...] = ()
+    """Reasons to look twice. "Approve all" and promotions pass over a flagged proposal."""
+    blockers: tuple[str, ...] = ()
+    """What a person must settle, by editing, before this can be approved."""
+    files: tuple[str, ...] = ()
+    """The SHA-256 digests of stored originals."""
+    memo: dict[str, Any] = field(default_factory=dict)
+    """JSON that the proposing flow wants kept in the audit record. Never shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    target: str
+    operation: str
+    arguments: dict[str, Any]
+    grounds: Grounds = field(default_factory=Grounds)
+    replaces: str = ""
+    """The id of the proposal that this revises."""
+
+
+OriginKind = Literal["command", "agent", "sweep", "scheduled-question", "invoice", "outside-agent"]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    kind: OriginKind
+    question: str
+    """Verbatim. For a sweep, its name."""
+    requester: Actor
+    conversation: str = ""
+    turn: str = ""
+    model: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """How a proposal differs from the one that it replaces."""
+
+    of: str
+    cause: Literal["edit", "review", "stale"]
+    by: Actor
+    changes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    target: str
+    operation: str
+    version: int
+    effect: Effect
+    preview: Preview
+    grounds: Grounds
+    origin: Origin
+    created_at: datetime
+    expires_at: datetime
+    revisions: tuple[Revision, ...] = ()
+    """Oldest first, so the last one made this proposal."""
+    unpriced: Preview | None = None
+    """The same change as a requester who may not see prices sees it."""
+    flags: tuple[str, ...] = ()
+    """The gate's own reasons to look twice, which rest on past amounts."""
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.target}.{self.operation}"
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (*self.preview.sources, *self.grounds_sources)
+
+    @property
+    def grounds_sources(self) -> tuple[Source, ...]:
+        cited = (source for evidence in self.grounds.evidence for source in evidence.sources)
+        return (*self.grounds.sources, *cited)
+
+    @property
+    def all_flags(self) -> tuple[str, ...]:
+        return (*self.grounds.flags, *self.flags)
+
+    @property
+    def authors(self) -> frozenset[Account]:
+        """Whoever chose the content: the requester and any editors."""
+        editors = (revision.by.account for revision in self.revisions if revision.cause == "edit")
+        return frozenset({self.origin.requester.account, *editors})
+
+    @cached_property
+    def json(self) -> str:
+        return _PROPOSAL.dump_json(self).decode()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.json.encode()).hexdigest()[:24]
+
+    @classmethod
+    def from_json(cls, text: str) -> "Proposal":
+        proposal = _PROPOSAL.validate_json(text)
+        # The stored text stays the truth, so that a later release cannot shift a fingerprint.
+        vars(proposal)["json"] = text
+        return proposal
+
+
+_PROPOSAL = TypeAdapter(Proposal)
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    approver: Actor
+    at: datetime
+    stands_in_for: Account | None = None
+    standing: bool = False
+    """Given by a promotion in the settings, not by a click."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """What a write made or changed, as read back from the target."""
+
+    number: str
+    kind: str
+    """purchase order"""
+    state: str = ""
+    """draft, or a workflow's own word such as "awaiting finance"."""
+    url: str = ""
+    handle: dict[str, Any] = field(default_factory=dict)
+    """JSON that the target needs in order to undo it. Never shown."""
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    EXECUTING = "executing"
+    APPLIED = "applied"
+    MARKED = "marked"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    SUPERSEDED = "superseded"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+
+
+UNSETTLED = (State.PENDING, State.EXECUTING, State.UNKNOWN)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A person's rejection, withdrawal, edit or finding."""
+
+    by: Actor
+    at: datetime
+    note: str = ""
+    reason: str = ""
+    """One of the quick reasons."""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """The part of a proposal's story that changes."""
+
+    state: State = State.PENDING
+    approvals: tuple[Approval, ...] = ()
+    decision: Decision | None = None
+    document: Document | None = None
+    successor: str = ""
+    unanswered: int = 0
+    """Attempts that got no answer. After one, only the target can say what happened."""
+    undone_by: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A proposal and its status, as read at one step. A change succeeds only from that step."""
+
+    proposal: Proposal
+    status: Status = field(default_factory=Status)
+    step: int = 0

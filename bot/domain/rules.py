@@ -1,0 +1,120 @@
+"""The operator's rules on who must sign. They only ever add to a target's own permission."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import Approval, Proposal
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import counted, listed
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    operation: str
+    above: Decimal | None = None
+    currency: str | None = None
+    approvals: int = 1
+    approvers: tuple[Account, ...] = ()
+    """When given, only these count towards `approvals`."""
+    self_approval: bool = True
+
+    def missing(self, approvals: Sequence[Approval]) -> int:
+        seats = {seat for approval in approvals if (seat := self.seat_of(approval))}
+        return max(0, self.approvals - len(seats))
+
+    def seat_of(self, approval: Approval) -> Account | None:
+        """Whose signature this counts as. Someone and their stand-in share one seat."""
+        own = approval.approver.account
+        if not self.approvers or own in self.approvers:
+            return own
+        return approval.stands_in_for if approval.stands_in_for in self.approvers else None
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """The rules that cover one proposal."""
+
+    rules: tuple[Rule, ...] = ()
+    barred: frozenset[Account] = frozenset()
+
+    def missing(self, approvals: Sequence[Approval]) -> int:
+        counting = [a for a in approvals if a.approver.account not in self.barred]
+        return max((rule.missing(counting) for rule in self.rules), default=0 if counting else 1)
+
+    def awaited(self, approvals: Sequence[Approval]) -> tuple[Account, ...]:
+        """The named approvers who could still help."""
+        open_rules = [rule for rule in self.rules if rule.missing(approvals)]
+        waiting = (
+            account
+            for rule in open_rules
+            for account in rule.approvers
+            if account not in self.barred and all(rule.seat_of(a) != account for a in approvals)
+        )
+        return tuple(dict.fromkeys(waiting))
+
+    def refuse(self, approval: Approval, earlier: Sequence[Approval]) -> Refusal | None:
+        """Why this signature cannot be added, if it cannot."""
+        account = approval.approver.account
+        if account in self.barred:
+            return _no("A rule says that someone else must approve what you requested or edited.")
+        if not self.missing(earlier):
+            return None
+        if any(signed.approver.account == account for signed in earlier):
+            return _no("You have already signed. It needs someone else's approval as well.")
+        signed = [*earlier, approval]
+        if not self.rules or any(r.missing(signed) < r.missing(earlier) for r in self.rules):
+            return None
+        logins = listed([awaited.login for awaited in self.awaited(earlier)], joiner="or")
+        return _no(f"A rule says that {logins or 'someone else'} must approve this.")
+
+    def describe(self, approvals: Sequence[Approval]) -> str:
+        """Who is awaited, for the card. Empty when any one approver will do."""
+        missing, named = self.missing(approvals), self.awaited(approvals)
+        if not missing or (missing == 1 and not (approvals or named or self.barred)):
+            return ""
+        text = counted(missing, "more approval" if approvals else "approval")
+        if named:
+            among = "from" if len(named) >= missing else "including"
+            joiner = "or" if len(named) > missing else "and"
+            return f"{text} {among} {listed([a.login for a in named], joiner=joiner)}"
+        if self.barred:
+            return f"{text}, not from {listed(sorted(a.login for a in self.barred), joiner='or')}"
+        return text
+
+
+def _no(reason: str) -> Refusal:
+    return Refusal(reason, Cause.FORBIDDEN)
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    rules: tuple[Rule, ...] = ()
+    rates: Mapping[tuple[str, str], Decimal] = field(default_factory=dict)
+    """(GBP, EUR): 1.20 means that one pound is 1.20 euros."""
+
+    def requirement(self, proposal: Proposal) -> Requirement:
+        covering = self.covering(proposal.full_name, proposal.preview.amount)
+        strict = any(not rule.self_approval for rule in covering)
+        return Requirement(covering, proposal.authors if strict else frozenset())
+
+    def covering(self, operation: str, amount: Money | None) -> tuple[Rule, ...]:
+        return tuple(r for r in self.rules if r.operation == operation and self._over(r, amount))
+
+    def _over(self, rule: Rule, amount: Money | None) -> bool:
+        """An amount that cannot be compared takes the stricter tier."""
+        if rule.above is None or amount is None:
+            return True
+        converted = self.convert(amount, rule.currency or amount.currency)
+        return converted is None or abs(converted) > rule.above
+
+    def convert(self, money: Money, currency: str) -> Decimal | None:
+        if money.currency == currency:
+            return money.amount
+        if rate := self.rates.get((money.currency, currency)):
+            return money.amount * rate
+        if rate := self.rates.get((currency, money.currency)):
+            return money.amount / rate
+        return None

@@ -1,0 +1,77 @@
+"""Times of the week, written with day names, in the operator's time zone."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_GROUPS = {"": "mon-sun", "daily": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}
+_TIME = r"(\d\d?):(\d\d)"
+
+
+def _day(name: str) -> int:
+    for number, day in enumerate(_DAYS):
+        if len(name) >= 3 and day.startswith(name):
+            return number
+    raise ValueError(f"'{name}' is not a day; use names such as mon or mon-fri, never numbers")
+
+
+def _days(text: str) -> frozenset[int]:
+    days: set[int] = set()
+    for span in _GROUPS.get(text, text).split(","):
+        first, _, last = span.partition("-")
+        start, end = _day(first.strip()), _day((last or first).strip())
+        days.update((start + step) % 7 for step in range((end - start) % 7 + 1))
+    return frozenset(days)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    days: frozenset[int]
+    at: time
+
+    @classmethod
+    def parse(cls, text: str) -> "Schedule":
+        if not (match := re.fullmatch(rf"(.*?)\s*{_TIME}", text.strip().lower())):
+            raise ValueError('write days and a time, as in "mon-fri 07:00" or "daily 18:30"')
+        return cls(_days(match[1]), time(int(match[2]), int(match[3])))
+
+    def latest(self, now: datetime, zone: ZoneInfo) -> datetime:
+        """The last time that this fell due.
+
+        Each day has exactly one: a time that the clocks skip falls an hour later, and a time
+        that they repeat falls on its first pass.
+        """
+        today = now.astimezone(zone).date()
+        days = (today - timedelta(days=back) for back in range(9))
+        times = (datetime.combine(d, self.at, zone) for d in days if d.weekday() in self.days)
+        return next(due for local in times if (due := local.astimezone(UTC)) <= now)
+
+
+@dataclass(frozen=True, slots=True)
+class WorkingHours:
+    days: frozenset[int]
+    opens: time
+    closes: time
+
+    @classmethod
+    def parse(cls, text: str) -> "WorkingHours":
+        if not (match := re.fullmatch(rf"(.*?)\s*{_TIME}\s*-\s*{_TIME}", text.strip().lower())):
+            raise ValueError('write days and hours, as in "mon-fri 09:00-17:00"')
+        opens, closes = time(int(match[2]), int(match[3])), time(int(match[4]), int(match[5]))
+        if closes <= opens:
+            raise ValueError("the working day must end after it begins")
+        return cls(_days(match[1]), opens, closes)
+
+    def after(self, start: datetime, work: timedelta, zone: ZoneInfo) -> datetime:
+        """When this much working time will have passed. It always falls in working hours."""
+        day = start.astimezone(zone).date()
+        while True:
+            if day.weekday() in self.days:
+                begins = max(start, datetime.combine(day, self.opens, zone).astimezone(UTC))
+                left = datetime.combine(day, self.closes, zone).astimezone(UTC) - begins
+                if work < left:
+                    return begins + work
+                work -= max(left, timedelta(0))
+            day += timedelta(days=1)

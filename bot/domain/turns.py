@@ -1,0 +1,78 @@
+"""What goes into one turn of the agent, and what comes out."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from okayed.bot.domain.cards import Chart
+from okayed.bot.domain.plans import Evidence, Source
+from okayed.bot.domain.proposals import Intent
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """An earlier turn of the same person in the same thread."""
+
+    question: str
+    reply: str
+    sources: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Background:
+    """Data that may help: the card being replied to, or a recent rejection note."""
+
+    label: str
+    text: str
+    sources: tuple[Source, ...] = ()
+    proposal_id: str = ""
+    """Set when an intent may name this proposal as the one that it replaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    today: date
+    history: tuple[Exchange, ...] = ()
+    background: tuple[Background, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    charts: tuple[Chart, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Intents:
+    """Each has passed its target's preview, and carries the turn's evidence and sources."""
+
+    intents: tuple[Intent, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """The turn ended with nothing to show. Code wrote the text, and it holds no business data."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int = 0
+    """Cached tokens included, so that a spending cap errs on the safe side."""
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    outcome: Answer | Question | Intents | Trouble
+    evidence: tuple[Evidence, ...] = ()
+    sources: tuple[Source, ...] = ()
+    """Behind everything that the model saw: reads, complaints, history and background."""
+    usage: Usage = field(default_factory=Usage)

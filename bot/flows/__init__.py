@@ -1,0 +1,1 @@
+"""What happens when someone writes, clicks, or a clock strikes."""

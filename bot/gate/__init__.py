@@ -1,0 +1,1 @@
+"""The only way from an intent to a change in a target."""

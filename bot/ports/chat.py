@@ -1,0 +1,113 @@
+"""Talking with people, on any platform."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from okayed.bot.domain.cards import Action, Card, Response
+from okayed.bot.domain.places import Place
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    locator: str
+    """Whatever the adapter needs in order to download it."""
+    size: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    key: str
+    """The same however often, and as whichever event, the platform delivers it."""
+    sender: str
+    place: Place
+    """Where a reply belongs. In a channel that is the message's thread."""
+    text: str
+    """As typed, without the bot's own mention. Another person's mention is their chat id."""
+    in_reply: bool = False
+    """Written inside a thread that already existed."""
+    attachments: tuple[Attachment, ...] = ()
+    kind: Literal["message"] = "message"
+
+
+@dataclass(frozen=True, slots=True)
+class Click:
+    """A person pressed a button or submitted a form. Never made from a refresh or a fetched URL."""
+
+    key: str
+    sender: str
+    place: Place
+    """Where the button was. From Home, or where that is unknown: the sender's direct chat."""
+    action: Action
+    ref: str
+    values: dict[str, str] | None = None
+    """A submitted form's inputs by name, with "" for a blank one."""
+    from_home: bool = False
+    kind: Literal["click"] = "click"
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    handle: str
+    """Whatever the adapter needs in order to update it."""
+    place: Place
+    """Where a reply to it will come from: the real channel, and the thread it is in or begins."""
+
+
+class Receiver(Protocol):
+    """The bot, as an adapter sees it. Acknowledge to the platform only after these return."""
+
+    async def message(self, message: Message) -> None:
+        """Store the message, unless it is a repeat. Replies come later, through `Chat`."""
+
+    async def click(self, click: Click) -> Awaitable[Response]:
+        """Store the click and start on it.
+
+        The adapter shows the result to the sender alone, however long it takes. It never raises.
+        """
+
+    async def home_opened(self, chat_id: str) -> None:
+        """Returns at once. The view comes later, through `Chat.show_home`."""
+
+
+class ChatUnavailable(Exception):
+    """An outage or a rate limit: the same call may work later."""
+
+    def __init__(self, reason: str, *, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class ChatRefused(Exception):
+    """The platform will never take this call: the bot is not in that channel, say."""
+
+
+class CardRefused(ChatRefused):
+    """The platform will not take this card, and might take a smaller one."""
+
+
+class Chat(Protocol):
+    """Every method tries once, within a time limit, and raises one of the three errors above."""
+
+    @property
+    def platform(self) -> str: ...
+
+    async def post(self, place: Place, card: Card) -> Posted: ...
+
+    async def update(self, handle: str, card: Card) -> None: ...
+
+    async def whisper(self, place: Place, chat_id: str, text: str) -> None:
+        """Tell one person something, near `place` if the platform can do that privately."""
+
+    async def show_home(self, chat_id: str, card: Card) -> None:
+        """Does nothing on a platform that has no such view."""
+
+    async def member_name(self, chat_id: str) -> str | None:
+        """None for a guest, a bot, a leaver, or anyone from another workspace or tenant."""
+
+    async def is_shared(self, channel: str) -> bool:
+        """Whether people from outside the workspace or tenant can read it."""
+
+    async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
+        """From the platform's own hosts only. A ChatRefused here is worded for the sender."""

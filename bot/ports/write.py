@@ -1,0 +1,89 @@
+"""Writing to a target. Only the gate holds a writer."""
+
+import json
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from pydantic import TypeAdapter
+
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import Approval, Document, Proposal
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.ports.read import Target
+
+_APPROVALS = TypeAdapter(tuple[Approval, ...])
+
+
+@dataclass(frozen=True)
+class Mandate:
+    """An approved proposal. A resent mandate is the same to the byte."""
+
+    proposal: Proposal
+    approvals: tuple[Approval, ...]
+    originals: Sequence[Original] = ()
+    """Files to keep with the document."""
+
+    @property
+    def approver(self) -> Account:
+        """The account that writes."""
+        return self.approvals[-1].approver.account
+
+    @cached_property
+    def record(self) -> str:
+        """The audit record that the target keeps, verbatim, in its receipt."""
+        head = f'"format":1,"question":{json.dumps(self.proposal.origin.question)}'
+        approvals = _APPROVALS.dump_json(self.approvals).decode()
+        return f'{{{head},"approvals":{approvals},"proposal":{self.proposal.json}}}'
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    proposal_id: str
+    document: Document
+    record: str
+
+
+@dataclass(frozen=True, slots=True)
+class Stale:
+    """The pinned facts have moved, so nothing was written."""
+
+    current: Preview
+    changes: tuple[str, ...]
+
+
+class Writer(Protocol):
+    """Every method raises TargetUnreachable when the target gives no answer."""
+
+    @property
+    def keeps_receipts(self) -> bool:
+        """True when a resent mandate cannot write twice. Without that, none is ever resent."""
+
+    async def check(self, login: str, operation: Operation, preview: Preview) -> Refusal | None:
+        """May this account make this change, now? It writes nothing and is never cached."""
+
+    async def rehearse(
+        self, login: str, operation: Operation, preview: Preview
+    ) -> Preview | Refusal:
+        """Refine a preview by the target's rolled-back dry run, or return it as it is."""
+
+    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+        """In one transaction: take the proposal's key, check rights and facts again, and write.
+
+        An existing receipt is returned before any check. A refusal that was not given while
+        holding the key has the cause UNAVAILABLE, and promises that this attempt wrote nothing.
+        """
+
+    def receipts(self, login: str | None) -> AsyncIterator[Receipt]:
+        """Every receipt that `login` may read; all of them where okayed has its own connection."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTarget:
+    """A target's two halves, which the composition root hands to different holders."""
+
+    target: Target
+    writer: Writer

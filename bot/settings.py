@@ -1,0 +1,226 @@
+"""okayed.toml, validated. Secrets are never in it: they come from the environment."""
+
+import tomllib
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    ValidationError,
+    model_validator,
+)
+
+from okayed.bot.domain.errors import OkayedError, describe
+from okayed.bot.domain.people import CHAT_ID, Account
+from okayed.bot.domain.schedules import Schedule, WorkingHours
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("must be text in quotes")
+    return value
+
+
+def _channel_id(value: str) -> str:
+    if not CHAT_ID.fullmatch(value):
+        raise ValueError("write slack:TEAM:CHANNEL or teams:TENANT:CHANNEL")
+    return value
+
+
+def _one_or_many(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+AccountName = Annotated[Account, PlainValidator(lambda value: Account.parse(_text(value)))]
+Accounts = Annotated[tuple[AccountName, ...], BeforeValidator(_one_or_many)]
+Amount = Annotated[Decimal, Field(ge=0, allow_inf_nan=False)]
+Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
+Count = Annotated[StrictInt, Field(ge=1)]
+Hours = Annotated[float, Field(gt=0, le=2000)]
+
+
+class Section(BaseModel):
+    """A table of settings, in which a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class TargetSettings(BaseModel):
+    """The rest of a target's keys are checked by its kind."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    kind: str
+
+
+class Channel(Section):
+    id: Annotated[str, AfterValidator(_channel_id)]
+    audience: Accounts
+    """One account for each target whose data may be shown here."""
+
+
+class Sweep(Section):
+    kind: Literal["low-stock", "overdue", "question"]
+    run_as: AccountName
+    at: Annotated[Schedule, PlainValidator(lambda value: Schedule.parse(_text(value)))] | None = (
+        None
+    )
+    post_to: str | None = None
+    fill_rate: float = Field(default=0.95, ge=0.5, le=0.995)
+    question: str | None = Field(default=None, min_length=1)
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if (self.kind == "question") != (self.question is not None):
+            raise ValueError('the key question goes with kind = "question", and only with that')
+        if self.kind != "low-stock" and "fill_rate" in self.model_fields_set:
+            raise ValueError('the key fill_rate goes only with kind = "low-stock"')
+        if self.at and not self.post_to:
+            raise ValueError("post_to is required with at, or nobody would see the result")
+        return self
+
+
+class RuleSettings(Section):
+    operation: str
+    above: Amount | None = None
+    currency: Currency | None = None
+    approvals: Count = 1
+    approvers: Accounts = ()
+    self_approval: StrictBool = True
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if self.approvers and self.approvals > len(set(self.approvers)):
+            raise ValueError(f"approvals is {self.approvals}, but approvers names fewer people")
+        if self.currency and self.above is None:
+            raise ValueError("currency means nothing without above")
+        return self
+
+
+class Promotion(Section):
+    operation: str
+    owner: AccountName
+    max_amount: Amount
+    daily_amount: Amount
+    expires: date
+    min_decisions: Annotated[StrictInt, Field(ge=0)] = 200
+    min_unedited: float = Field(default=0.98, ge=0, le=1)
+    agent: StrictBool = False
+
+    @model_validator(mode="after")
+    def _caps_agree(self) -> Self:
+        if self.max_amount > self.daily_amount:
+            raise ValueError("max_amount is more than daily_amount")
+        return self
+
+
+class Reminders(Section):
+    working_hours: Annotated[
+        WorkingHours, PlainValidator(lambda value: WorkingHours.parse(_text(value)))
+    ] = WorkingHours.parse("mon-fri 09:00-17:00")
+    every_hours: Hours = 8
+    escalate_after_hours: Hours = 16
+    escalate_to: Accounts = ()
+
+
+class ModelSettings(Section):
+    daily_spend: Amount = Decimal(20)
+    """Dollars, at the prices below for a million tokens."""
+    input_price: Amount = Decimal(2)
+    output_price: Amount = Decimal(10)
+
+
+class Settings(Section):
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    operators: Accounts = ()
+    shadow: StrictBool = False
+    expire_days: Annotated[StrictInt, Field(ge=1, le=365)] = 7
+    conversation_days: Annotated[StrictInt, Field(ge=1, le=365)] = 7
+    messages_per_minute: Count = 30
+    targets: dict[Annotated[str, Field(pattern="^[a-z][a-z0-9_-]{0,29}$")], TargetSettings] = Field(
+        min_length=1
+    )
+    channels: dict[str, Channel] = {}
+    sweeps: dict[str, Sweep] = {}
+    rules: tuple[RuleSettings, ...] = ()
+    rates: dict[
+        Annotated[str, Field(pattern="^[A-Z]{3}/[A-Z]{3}$")], Annotated[Amount, Field(gt=0)]
+    ] = {}
+    promotions: tuple[Promotion, ...] = ()
+    reminders: Reminders = Reminders()
+    model: ModelSettings = ModelSettings()
+
+    def named_accounts(self) -> list[tuple[str, Account]]:
+        """Every account that the settings name, with its key."""
+        return [
+            *(("operators", account) for account in self.operators),
+            *(("reminders.escalate_to", account) for account in self.reminders.escalate_to),
+            *((f"channels.{n}.audience", a) for n, c in self.channels.items() for a in c.audience),
+            *((f"sweeps.{name}.run_as", sweep.run_as) for name, sweep in self.sweeps.items()),
+            *((f"rules[{n}].approvers", a) for n, r in enumerate(self.rules) for a in r.approvers),
+            *((f"promotions[{n}].owner", p.owner) for n, p in enumerate(self.promotions)),
+        ]
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        for key, account in self.named_accounts():
+            if account.target not in self.targets:
+                raise ValueError(f"{key}: there is no target named '{account.target}'")
+        for name, sweep in self.sweeps.items():
+            if sweep.post_to and sweep.post_to not in self.channels:
+                raise ValueError(f"sweeps.{name}.post_to: there is no [channels.{sweep.post_to}]")
+        seen: dict[str, str] = {}
+        for name, channel in self.channels.items():
+            if seen.setdefault(channel.id, name) != name:
+                raise ValueError(f"channels.{name}.id: it is also channels.{seen[channel.id]}.id")
+            if len({account.target for account in channel.audience}) < len(channel.audience):
+                raise ValueError(f"channels.{name}.audience: name one account for each target")
+        for pair in self.rates:
+            if f"{pair[4:]}/{pair[:3]}" in self.rates:
+                raise ValueError(f"rates.{pair}: give a rate in one direction only")
+        return self
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        table: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
+        return Settings.model_validate(table)
+    except FileNotFoundError:
+        raise OkayedError(
+            f"There is no {path}. Run `okayed init` to write one, or pass --config FILE."
+        ) from None
+    except ValidationError as error:
+        raise OkayedError(f"{path}: {describe(error)}") from None
+    except UnicodeDecodeError:
+        raise OkayedError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise OkayedError(f"{path}: {error}") from None
+
+
+class Environment(BaseModel):
+    """The variables that the core reads. Each adapter reads its own."""
+
+    model_config = ConfigDict(alias_generator=str.upper, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=3000, ge=0, le=65535)
+    database_url: str = Field(default="sqlite:///okayed.db", repr=False)
+    okayed_lease_seconds: float = Field(default=30, gt=0, le=3600)
+    okayed_secret_key: str = Field(default="", repr=False)
+    okayed_metrics_token: str = Field(default="", repr=False)
+
+
+def load_environment(environ: dict[str, str]) -> Environment:
+    try:
+        return Environment.model_validate({name: value for name, value in environ.items() if value})
+    except ValidationError as error:
+        raise OkayedError(f"In the environment, {describe(error)}") from None

@@ -1,0 +1,1 @@
+"""What okayed itself remembers. Functions receive a transaction and never commit."""

@@ -1,0 +1,79 @@
+"""What every test gets: no hosted service, and the optional servers and data."""
+
+import ipaddress
+import os
+import shutil
+import sys
+import uuid
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+for name in list(os.environ):
+    if name.startswith(("ANTHROPIC_", "SLACK_", "MICROSOFT_")) or name in ("DATABASE_URL", "DYNO"):
+        del os.environ[name]
+
+
+def _refuse_other_hosts(event, arguments):
+    if event == "socket.getaddrinfo":
+        host = arguments[0]
+    elif event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    host = host.decode() if isinstance(host, bytes) else host
+    try:
+        local = host in (None, "", "localhost") or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        local = False
+    if not local:
+        raise OSError(f"tests may reach only this machine, not {host}")
+
+
+sys.addaudithook(_refuse_other_hosts)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    strict = os.environ.get("OKAYED_TEST_NO_SKIPS") and not item.get_closest_marker("live")
+    if strict and report.skipped:
+        report.outcome = "failed"
+        report.longrepr = f"CI lets only live checks skip: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """The folder that holds other people's files: data/, samples/ and tools/."""
+    if not (folder := os.environ.get("OKAYED_TEST_DATA")):
+        pytest.skip("OKAYED_TEST_DATA does not name the folder of outside data")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    return path
+
+
+@pytest.fixture
+async def postgres_url():
+    """A new, empty database."""
+    if not (server := os.environ.get("OKAYED_TEST_POSTGRES_URL")):
+        pytest.skip("OKAYED_TEST_POSTGRES_URL does not name a PostgreSQL server")
+    name = f"okayed_test_{uuid.uuid4().hex[:12]}"
+    admin = await asyncpg.connect(server)
+    await admin.execute(f"CREATE DATABASE {name}")
+    yield f"{server.rpartition('/')[0]}/{name}"
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    await admin.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    return f"sqlite:///{tmp_path / 'test.db'}"
