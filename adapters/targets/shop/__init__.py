@@ -1,0 +1,1 @@
+"""The embedded target: a small purchasing system in its own database."""

@@ -1,0 +1,1 @@
+"""The shop's formats, oldest first. A released one is never edited."""

@@ -1,0 +1,195 @@
+"""The shop's tables.
+
+Money is a whole number of millionths (see `amounts`), goods are whole pieces, and dates are ISO
+text. A `key` is `key_of` a name, and finds it in any letter case; every other table spells SKUs
+and suppliers exactly as `items` and `suppliers` do.
+"""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.sql.receipts import receipts_table
+
+metadata = sa.MetaData()
+
+
+def key_of(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _text(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, *references, **{"nullable": False, **options})
+
+
+def _whole(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[int]:
+    return sa.Column(name, sa.BigInteger, *references, **{"nullable": False, **options})
+
+
+def _document(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
+    """Documents are never deleted, so the next id, and the number made from it, is always new."""
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        _text("number", unique=True),
+        _text("status"),
+        _text("created_by"),
+        _text("date"),
+        *parts,
+    )
+
+
+def _parent(name: str, table: str, **options: Any) -> sa.Column[int]:
+    return sa.Column(name, sa.Integer, sa.ForeignKey(f"{table}.id"), **options)
+
+
+accounts = sa.Table("accounts", metadata, _text("login", primary_key=True), _text("role"))
+
+link_codes = sa.Table(
+    "link_codes",
+    metadata,
+    _text("login", sa.ForeignKey("accounts.login", ondelete="CASCADE"), primary_key=True),
+    _text("digest", unique=True),
+    _whole("expires_at"),
+)
+
+items = sa.Table(
+    "items", metadata, _text("sku", primary_key=True), _text("key", unique=True), _text("name")
+)
+
+stock = sa.Table(
+    "stock",
+    metadata,
+    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    _text("warehouse", primary_key=True),  # Empty where none is named.
+    _whole("on_hand"),
+    _whole("reserved"),
+)
+
+suppliers = sa.Table(
+    "suppliers", metadata, _text("name", primary_key=True), _text("key", unique=True)
+)
+
+prices = sa.Table(
+    "prices",
+    metadata,
+    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    _text("supplier", sa.ForeignKey("suppliers.name"), primary_key=True),
+    _whole("unit_cost", nullable=True),
+    _whole("pack_size"),
+    _whole("min_order"),
+    _whole("lead_time_days", nullable=True),
+    sa.CheckConstraint("pack_size > 0", name="packs_hold_something"),
+)
+
+# History has no foreign keys: checking one for each line would slow an import severalfold.
+purchases = sa.Table(
+    "purchases",
+    metadata,
+    _text("date"),
+    _text("supplier"),
+    _text("sku"),
+    _whole("quantity"),
+    _whole("unit_cost"),
+    sa.Index("purchases_by_offer", "sku", "supplier", "unit_cost"),
+)
+
+sales = sa.Table(
+    "sales",
+    metadata,
+    _text("date"),
+    _text("sku"),
+    _whole("quantity"),
+    _whole("unit_price", nullable=True),
+    _text("warehouse"),
+    sa.Index("sales_by_date", "date"),
+)
+
+# Whoever writes `sales` keeps this equal to its sum for each item and day.
+daily_sales = sa.Table(
+    "daily_sales",
+    metadata,
+    _text("sku", primary_key=True),
+    sa.Column("day", sa.Integer, primary_key=True),  # date.toordinal()
+    _whole("quantity"),
+    sqlite_with_rowid=False,
+)
+
+orders = _document(
+    "orders",
+    _text("supplier", sa.ForeignKey("suppliers.name")),
+    _whole("total"),
+    _text("needed_by", nullable=True),
+    _text("submitted_on", nullable=True),
+    _text("closed_on", nullable=True),
+    _whole("lead_time_days", nullable=True),
+    sa.Index("orders_by_status", "status"),
+)
+
+order_lines = sa.Table(
+    "order_lines",
+    metadata,
+    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    _parent("order_id", "orders", primary_key=True),
+    _whole("position"),
+    _whole("quantity"),
+    _whole("unit_cost"),
+    _whole("received"),
+    sa.Index("order_lines_by_order", "order_id"),
+    sqlite_with_rowid=False,
+)
+
+goods_receipts = _document(
+    "goods_receipts",
+    _parent("order_id", "orders", nullable=False),
+    _text("reference"),
+    _text("posted_on", nullable=True),
+    sa.Index("goods_receipts_by_order", "order_id"),
+)
+
+goods_receipt_lines = sa.Table(
+    "goods_receipt_lines",
+    metadata,
+    _parent("goods_receipt_id", "goods_receipts", primary_key=True),
+    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    _whole("quantity"),
+    # Set by posting: where the goods went, and how many were there already.
+    _text("warehouse", nullable=True),
+    _whole("stock_before", nullable=True),
+)
+
+invoices = _document(
+    "invoices",
+    _text("supplier", sa.ForeignKey("suppliers.name")),
+    _text("supplier_number"),
+    _text("key"),  # The year and the supplier's number, as duplicates are compared.
+    _parent("order_id", "orders", nullable=True),
+    _whole("tax"),
+    _whole("total"),
+    sa.Index("invoices_by_supplier", "supplier", "key"),
+    sa.Index("invoices_by_order", "order_id"),
+)
+
+invoice_lines = sa.Table(
+    "invoice_lines",
+    metadata,
+    _parent("invoice_id", "invoices", primary_key=True),
+    _whole("position", primary_key=True),
+    _text("description"),
+    _text("sku", sa.ForeignKey("items.sku"), nullable=True),
+    _whole("quantity"),  # In millionths, since a bill may be for hours or kilos.
+    _whole("amount"),
+)
+
+originals = sa.Table(
+    "originals",
+    metadata,
+    _text("document", primary_key=True),
+    _text("digest", primary_key=True),
+    _text("name"),
+    _text("media_type"),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+receipts = receipts_table("receipts", metadata)
