@@ -1,0 +1,1 @@
+"""What to order, how much and from whom, with the figures that show why."""

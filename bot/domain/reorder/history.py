@@ -1,0 +1,120 @@
+"""Sales records as a grid of items by days, with returns netted and sold-out days marked."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from okayed.bot.domain.buying import Position
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+HISTORY_DAYS = 364
+_RETURN_DAYS = 90
+"""How far back a return looks for the sale that it reverses."""
+_SPREAD_DAYS = 30
+_UNSWEPT_DAYS = 7
+"""An empty shelf is taken to stay empty until the next sweep, if that comes within this."""
+_BLOCK = 2_048
+"""Items in one grid, so that memory does not grow with the catalogue."""
+
+
+@dataclass(frozen=True)
+class History:
+    """One row for each item and one column for each day, the newest last."""
+
+    sold: Floats
+    sold_out: Flags | None = None
+    """Days on which nothing sold because nothing was there."""
+
+
+class Records:
+    """A position's sales, from the first recorded day to the last.
+
+    The days after the last record are unknown, not days without demand, so they are left out.
+    """
+
+    def __init__(self, position: Position, sold_out: Mapping[date, Collection[str]]) -> None:
+        self._sales = position.sales
+        self._count = len(position.items)
+        last = position.last_sale or position.as_of
+        self.gap = (position.as_of - last).days
+        covered = (last - (position.first_sale or last)).days + 1
+        self.days = max(1, min(covered, HISTORY_DAYS - self.gap))
+        self._empty = list(_empty_shelves(position, sold_out, last, self.days))
+
+    def blocks(self) -> Iterator[History]:
+        """Every item's history, in order, a block at a time."""
+        block_of = (self._sales.item // _BLOCK).astype(np.uint16)
+        entries = np.argsort(block_of, kind="stable")
+        ends = np.cumsum(np.bincount(block_of, minlength=self._count // _BLOCK + 1))
+        for block, own in enumerate(np.split(entries, ends[:-1])):
+            yield self._grid(np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._count)), own)
+
+    def of(self, items: Ints) -> History:
+        wanted = np.zeros(self._count, dtype=bool)
+        wanted[items] = True
+        return self._grid(items, np.flatnonzero(wanted[self._sales.item]))
+
+    def _grid(self, items: Ints, entries: Ints) -> History:
+        row_of = np.full(self._count, -1)
+        row_of[items] = np.arange(len(items))
+        column = self.days - 1 + self.gap - self._sales.days_ago[entries]
+        inside = (column >= 0) & (column < self.days) & np.isfinite(self._sales.quantity[entries])
+        entries = entries[inside]
+        sold = np.zeros((len(items), self.days))
+        sold[row_of[self._sales.item[entries]], column[inside]] = self._sales.quantity[entries]
+        _net_returns(sold)
+        if not self._empty:
+            return History(sold)
+        empty = np.zeros(sold.shape, dtype=bool)
+        for days, found in self._empty:
+            rows = row_of[found]
+            empty[rows[rows >= 0], days] = True
+        return History(sold, empty & (sold == 0))
+
+
+def _empty_shelves(
+    position: Position, sold_out: Mapping[date, Collection[str]], last: date, days: int
+) -> Iterator[tuple[slice, Ints]]:
+    """The columns that each sweep speaks for, and the items that it found sold out."""
+    row_of = {item.sku: row for row, item in enumerate(position.items)} if sold_out else {}
+    sweeps = sorted(sold_out)
+    for day, following in zip_longest(sweeps, sweeps[1:], fillvalue=position.as_of):
+        start = days - 1 - (last - day).days
+        wait = (following - day).days
+        stop = start + (wait if 0 < wait <= _UNSWEPT_DAYS else 1)
+        if stop > 0 and start < days and (found := row_of.keys() & sold_out[day]):
+            yield slice(max(start, 0), stop), np.array([row_of[sku] for sku in found])
+
+
+def _net_returns(sold: Floats) -> None:
+    """Take each return off the sales that it reverses, so that neither counts as demand."""
+    rows, days = np.nonzero(sold < 0)
+    returned = -sold[rows, days]
+    sold[rows, days] = 0
+    # Two returns of one item may claim the same sale, so an item's returns go one at a time.
+    turns = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    for turn in range(turns.max(initial=-1) + 1):
+        now = turns == turn
+        _reverse(sold, rows[now], days[now], returned[now])
+
+
+def _reverse(sold: Floats, rows: Ints, days: Ints, returned: Floats) -> None:
+    """Reverse the latest day that sold as much, or else a share of each recent day."""
+    columns = days[:, None] - np.arange(1, _RETURN_DAYS + 1)
+    recorded = columns >= 0
+    before = np.where(recorded, sold[rows[:, None], np.maximum(columns, 0)], 0.0)
+    large_enough = before >= returned[:, None]
+    matched = large_enough.any(axis=1)
+    sale = columns[np.arange(len(rows)), large_enough.argmax(axis=1)]
+    sold[rows[matched], sale[matched]] -= returned[matched]
+    for row, day, amount in zip(rows[~matched], days[~matched], returned[~matched], strict=True):
+        recent = sold[row, max(day + 1 - _SPREAD_DAYS, 0) : day]
+        if total := recent.sum():
+            recent *= max(1 - amount / total, 0.0)

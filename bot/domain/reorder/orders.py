@@ -1,0 +1,170 @@
+"""Purchase-order intents, each with the grounds that let a person judge it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import PURCHASE_ORDER, Position
+from okayed.bot.domain.plans import Cell, Evidence, Source
+from okayed.bot.domain.proposals import Grounds, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.reorder import reasons, suppliers
+from okayed.bot.domain.reorder.assessment import Assessment, Purchase
+from okayed.bot.domain.reorder.charts import stock_chart
+from okayed.bot.domain.reorder.survey import Survey
+
+_CHARTS = 3
+_COLUMNS = (
+    *("sku", "name", "sold", "days", "sold_out_days", "per_day", "forecast_per_day"),
+    *("on_hand", "reserved", "on_order", "proposed", "days_of_cover", "runs_out"),
+    *("lead_time_days", "reorder_level", "quantity"),
+)
+_COST_COLUMNS = ("unit_cost", "paid_mean", "paid_deviation", "next_best", "next_best_unit_cost")
+
+
+def order_intents(assessment: Assessment, target: str) -> list[Intent]:
+    """One order for each supplier. Orders and their lines come most urgent first."""
+    most = limits.LINES_PER_PROPOSAL
+    orders = []
+    for supplier, purchases in assessment.purchases.items():
+        lines = sorted(purchases, key=_urgency)
+        orders += [(supplier, lines[start : start + most]) for start in range(0, len(lines), most)]
+    orders.sort(key=lambda order: _urgency(order[1][0]))
+    return [
+        _intent(
+            target,
+            supplier,
+            {line.standing.item.sku: line.quantity for line in lines},
+            _grounds(assessment.survey, lines),
+        )
+        for supplier, lines in orders
+    ]
+
+
+def hand_order(
+    assessment: Assessment, target: str, *, sku: str, quantity: int, supplier: str | None
+) -> Intent | Refusal:
+    """A typed order. The target's acceptor rounds it to packs, and judges an unknown supplier."""
+    survey = assessment.survey
+    position = survey.position
+    if sku not in survey.row_of:
+        return Refusal(f"There is no item {sku}.", sources=position.stock_sources)
+    if not 0 < quantity <= limits.QUANTITY:
+        return Refusal(f"Order from 1 to {limits.QUANTITY:,} pieces.", sources=())
+    standing = survey.standing(survey.row_of[sku])
+    if supplier is not None:
+        named = (
+            o.supplier for o in standing.offers if o.supplier.casefold() == supplier.casefold()
+        )
+        chosen = next(named, supplier)
+    elif ranked := suppliers.quotes(standing, quantity, priced=position.priced):
+        chosen = ranked[0].offer.supplier
+    else:
+        reason = suppliers.why_unusable(standing.offers, priced=position.priced)
+        return Refusal(
+            f"{standing.item.name} can't be ordered: {reason}.", sources=_sources(position)
+        )
+    quantities = {sku: quantity}
+    return _intent(target, chosen, quantities, grounds_for(assessment, quantities, chosen))
+
+
+def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier: str) -> Grounds:
+    """The same grounds for an order that a person or the agent chose."""
+    survey = assessment.survey
+    lines = [
+        _chosen(survey, survey.row_of[sku], quantity, supplier)
+        for sku, quantity in quantities.items()
+        if sku in survey.row_of and quantity > 0
+    ]
+    return _grounds(survey, sorted(lines, key=_urgency)) if lines else Grounds()
+
+
+def _chosen(survey: Survey, row: int, quantity: int, supplier: str) -> Purchase:
+    standing = survey.standing(row)
+    ranked = suppliers.quotes(standing, quantity, priced=survey.position.priced)
+    quote = next((q for q in ranked if q.offer.supplier.casefold() == supplier.casefold()), None)
+    rival = next((q for q in ranked if q is not quote), None)
+    lead_days = suppliers.lead_days(quote.offer if quote else None)
+    level = survey.levels(np.array([row]), [lead_days]).item()
+    return Purchase(standing, quote.quantity if quote else quantity, level, quote, rival)
+
+
+def _urgency(line: Purchase) -> tuple[float, float, str]:
+    return line.standing.urgency(line.lead_days)
+
+
+def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: Grounds) -> Intent:
+    items = [{"sku": sku, "quantity": quantity} for sku, quantity in quantities.items()]
+    return Intent(target, PURCHASE_ORDER, {"supplier": supplier, "items": items}, grounds)
+
+
+def _sources(position: Position) -> tuple[Source, ...]:
+    return position.stock_sources + (position.cost_sources if position.priced else ())
+
+
+def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
+    position = survey.position
+    evidence = Evidence(
+        f"Stock, sales and supply on {position.as_of.isoformat()}",
+        _sources(position),
+        _COLUMNS + (_COST_COLUMNS if position.priced else ()),
+        tuple(_figures(line) + (_costs(line) if position.priced else ()) for line in lines),
+    )
+    currency = position.currency if position.priced else None
+    return Grounds(
+        summary=_summary(lines),
+        reasons={line.standing.item.sku: _reason(line, currency) for line in lines},
+        evidence=(evidence,),
+        charts=tuple(
+            stock_chart(x.standing, lead_days=x.lead_days, gap=survey.records.gap, order=x.quantity)
+            for x in lines[:_CHARTS]
+        ),
+        memo={"calibration": asdict(survey.calibration)},
+    )
+
+
+def _summary(lines: Sequence[Purchase]) -> str:
+    low = sum(line.standing.supply < line.level or line.standing.supply < 0 for line in lines)
+    out = sum(line.standing.cover == 0 for line in lines)
+    late = sum(0 < line.standing.cover < line.lead_days for line in lines)
+    if len(lines) == 1:
+        name = lines[0].standing.item.name
+        if out or late:
+            return f"{name} {'has run out' if out else 'will run out before a delivery can come'}."
+        return f"{name} is {'below' if low else 'not below'} its reorder level."
+    share = f"All {low:,}" if low == len(lines) else f"{low:,} of {len(lines):,}"
+    worries = [f"{out:,} {'has' if out == 1 else 'have'} run out"] if out else []
+    worries += [f"{late:,} will run out before a delivery can come"] if late else []
+    opening = f"{share} items {'is' if low == 1 else 'are'} below the reorder level"
+    return f"{opening}: {' and '.join(worries)}." if worries else f"{opening}."
+
+
+def _reason(line: Purchase, currency: str | None) -> str:
+    if line.quote is None:
+        return reasons.situation(line.standing, None, line.level)
+    situation = reasons.situation(line.standing, line.quote.offer, line.level)
+    return f"{situation} {reasons.choice(line.quote, line.rival, currency)}"
+
+
+def _figures(line: Purchase) -> tuple[Cell, ...]:
+    s = line.standing
+    runs_out = s.runs_out
+    return (
+        *(s.item.sku, s.item.name, round(s.sold, 2), s.days, s.sold_out_days),
+        *(round(s.rate, 3), round(s.forecast, 3), s.on_hand, s.reserved, s.on_order, s.proposed),
+        round(s.cover) if runs_out else None,
+        runs_out.isoformat() if runs_out else None,
+        *(line.lead_days, math.ceil(line.level), line.quantity),
+    )
+
+
+def _costs(line: Purchase) -> tuple[Cell, ...]:
+    if line.quote is None:
+        return (None,) * len(_COST_COLUMNS)
+    offer, rival = line.quote.offer, line.rival.offer if line.rival else None
+    paid = (None if x is None else round(x, 4) for x in (offer.paid_mean, offer.paid_deviation))
+    other = (rival.supplier, str(rival.unit_cost)) if rival else (None, None)
+    return (str(offer.unit_cost), *paid, *other)

@@ -1,0 +1,118 @@
+"""The sentences that explain a line: its sales, its cover and its supplier."""
+
+import math
+from datetime import date
+from decimal import Decimal
+
+from okayed.bot.domain.buying import Offer
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.reorder.pace import USUAL_DAYS
+from okayed.bot.domain.reorder.standing import Standing
+from okayed.bot.domain.reorder.suppliers import Quote, lead_days
+from okayed.bot.domain.wording import counted, listed
+
+_BARS = "▁▂▃▄▅▆▇█"
+_NOTABLE = 1.5
+"""A forecast this many times above or below the plain rate is worth a mention."""
+
+
+def pieces(quantity: float) -> str:
+    return f"{quantity + 0.0:,.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def daily(rate: float) -> str:
+    return f"{rate:,.1f}" if rate >= 0.095 or not rate else f"{rate:.1g}"
+
+
+def day(when: date, *, today: date) -> str:
+    near = abs((when - today).days) < 180
+    return f"{when.day} {when:%b}" if near else f"{when.day} {when:%b %Y}"
+
+
+def sparkline(standing: Standing) -> str:
+    """A bar for each week, or for each day of a history shorter than a fortnight."""
+    days = standing.recent.tolist()
+    step = 7 if len(days) >= 14 else 1
+    bars = [sum(days[start : start + step]) for start in range(len(days) % step, len(days), step)]
+    top = max(bars) or 1
+    return "".join(_BARS[math.ceil(bar / top * (len(_BARS) - 1))] for bar in bars)
+
+
+def situation(standing: Standing, offer: Offer | None, level: float) -> str:
+    """Sells 2.1 a day ▂▃▅▃▆▇; 14 on hand − 2 reserved + 0 on order = 12, which is 6 days…"""
+    sentence = f"{_sales(standing)}; {arithmetic(standing)}{_cover(standing)}"
+    if offer:
+        assumed = " (assumed: none is on record)" if offer.lead_time_days is None else ""
+        sentence += f", and delivery takes {counted(lead_days(offer), 'day')}{assumed}"
+    if level <= 0:
+        return f"{sentence}."
+    rate, forecast = standing.rate, standing.forecast
+    differs = forecast > rate * _NOTABLE or rate > forecast * _NOTABLE
+    basis = f", expecting {daily(forecast)} a day" if differs else ""
+    return f"{sentence}. Reorder level {math.ceil(level):,}{basis}."
+
+
+def arithmetic(standing: Standing) -> str:
+    places = [
+        f"{pieces(stock.on_hand)} in {stock.warehouse or 'no named warehouse'}"
+        for stock in standing.stock
+    ]
+    where = f" ({listed(places, most=5)})" if len(places) > 1 else ""
+    if len(places) == 1 and standing.stock[0].warehouse:
+        where = f" in {standing.stock[0].warehouse}"
+    proposed = f" + {pieces(standing.proposed)} proposed" if standing.proposed else ""
+    return (
+        f"{pieces(standing.on_hand)} on hand{where} − {pieces(standing.reserved)} reserved"
+        f" + {pieces(standing.on_order)} on order{proposed} = {pieces(standing.supply)}"
+    )
+
+
+def _sales(standing: Standing) -> str:
+    if not standing.sold:
+        return "No recent sales"
+    period = f" over {counted(standing.days, 'day')}" if standing.days != USUAL_DAYS else ""
+    empty = standing.sold_out_days
+    aside = f" (not counting {counted(empty, 'sold-out day')})" if empty else ""
+    return f"Sells {daily(standing.rate)} a day{period}{aside} {sparkline(standing)}"
+
+
+def _cover(standing: Standing) -> str:
+    if not standing.sold:
+        return ""
+    if standing.supply <= 0:
+        return ", so it has run out"
+    if standing.runs_out is None:
+        return ", which is years of cover"
+    until = day(standing.runs_out, today=standing.as_of)
+    return f", which is {counted(round(standing.cover), 'day')} of cover (runs out {until})"
+
+
+def choice(quote: Quote, rival: Quote | None, currency: str | None) -> str:
+    """Why this supplier, and what the next best would cost. No currency means no prices."""
+    if rival is None:
+        return "No other supplier to compare."
+    other = f"{rival.offer.supplier}, {_terms(rival, currency)}"
+    if rival.burden < quote.burden:
+        return f"Worth comparing: {other}."
+    return f"{_advantage(quote, rival)}; next best is {other}."
+
+
+def _advantage(quote: Quote, rival: Quote) -> str:
+    gains = {
+        "Best price": rival.price - quote.price,
+        "Past prices were lower or steadier": rival.price_risk - quote.price_risk,
+        "Packs and minimum fit best": rival.surplus - quote.surplus,
+        "Delivers sooner": rival.waiting - quote.waiting,
+    }
+    best = max(gains, key=gains.__getitem__)
+    if gains[best] > 0:
+        return best
+    return "Delivers sooner" if lead_days(quote.offer) < lead_days(rival.offer) else "Equal terms"
+
+
+def _terms(quote: Quote, currency: str | None) -> str:
+    days = counted(lead_days(quote.offer), "day")
+    if currency is None:
+        return f"{quote.quantity:,} in {days}"
+    total = Money((quote.offer.unit_cost or Decimal(0)) * quote.quantity, currency).rounded()
+    return f"{total} for {quote.quantity:,} in {days}"

@@ -1,0 +1,87 @@
+"""Answers about stock that anyone who may read stock can see: none of them rests on a cost."""
+
+import math
+from collections.abc import Mapping
+from datetime import date
+
+import numpy as np
+
+from okayed.bot.domain.buying import Offer, OpenOrder, Position
+from okayed.bot.domain.cards import Chart
+from okayed.bot.domain.plans import Cell, Evidence
+from okayed.bot.domain.reorder import reasons, suppliers
+from okayed.bot.domain.reorder.assessment import Assessment, Low
+from okayed.bot.domain.reorder.charts import stock_chart
+from okayed.bot.domain.wording import counted
+
+_COLUMNS = (
+    *("sku", "name", "on_hand", "reserved", "on_order", "proposed"),
+    *("per_day", "days_of_cover", "reorder_level"),
+)
+
+
+def low_stock(assessment: Assessment, *, most: int) -> Evidence:
+    low = assessment.low
+    title = f"{counted(len(low), 'item')} low on stock, of {assessment.checked:,} checked"
+    rows = tuple(map(_row, low[:most]))
+    sources = assessment.survey.position.stock_sources
+    return Evidence(title, sources, _COLUMNS, rows, truncated=len(low) > most)
+
+
+def _row(low: Low) -> tuple[Cell, ...]:
+    s = low.standing
+    amounts = (
+        int(x) if x.is_integer() else x for x in (s.on_hand, s.reserved, s.on_order, s.proposed)
+    )
+    cover = round(s.cover) if s.runs_out else None
+    return (s.item.sku, s.item.name, *amounts, round(s.rate, 2), cover, math.ceil(low.level))
+
+
+def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
+    """One item's sales and cover, with a chart if it sells."""
+    survey = assessment.survey
+    if (row := survey.row_of.get(sku)) is None:
+        return f"There is no item {sku}.", None
+    standing = survey.standing(row)
+    offer = max(standing.offers, key=suppliers.lead_days, default=None)
+    lead_days = suppliers.lead_days(offer)
+    text = reasons.situation(standing, offer, survey.levels(np.array([row]), [lead_days]).item())
+    if not standing.sold:
+        return text, None
+    return text, stock_chart(standing, lead_days=lead_days, gap=survey.records.gap)
+
+
+def late_orders(position: Position) -> list[str]:
+    """A sentence for each order that counts as supply and should have come by now, oldest first."""
+    offers = {(offer.supplier, offer.sku): offer for offer in position.offers}
+    orders = sorted(position.open_orders, key=lambda order: (order.ordered_on, order.number))
+    return [late for order in orders if (late := _lateness(order, offers, position.as_of))]
+
+
+def _lateness(order: OpenOrder, offers: Mapping[tuple[str, str], Offer], today: date) -> str:
+    due = [line for line in order.lines if line.quantity > line.received]
+    if order.closed or not due:
+        return ""
+    lead_days = max(suppliers.lead_days(offers.get((order.supplier, line.sku))) for line in due)
+    age = (today - order.ordered_on).days
+    name = f"{order.number} from {order.supplier}"
+    what = f"of {due[0].name}" if len(due) == 1 else f"pieces of {counted(len(due), 'item')}"
+    missing = f"{reasons.pieces(sum(line.quantity - line.received for line in due))} {what}"
+    overdue = order.due_on is not None and order.due_on < today
+    if order.draft:
+        if age <= lead_days and not overdue:
+            return ""
+        return (
+            f"{name} is still a draft after {counted(age, 'day')}, and counts as {missing} "
+            "on order: submit or cancel it."
+        )
+    if order.due_on and overdue:
+        late = counted((today - order.due_on).days, "day")
+        when = reasons.day(order.due_on, today=today)
+        return f"{name} is {late} overdue (due {when}), with {missing} still to come."
+    if order.due_on is None and age > lead_days:
+        return (
+            f"{name} was ordered {counted(age, 'day')} ago and delivery should take "
+            f"{lead_days}, with {missing} still to come."
+        )
+    return ""

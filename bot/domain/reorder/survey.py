@@ -1,0 +1,110 @@
+"""Every item's supply, sales and forecast side by side, before anything is decided."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import date
+from typing import TypeVar
+
+import numpy as np
+
+from okayed.bot.domain.buying import Offer, Position, Stock
+from okayed.bot.domain.reorder import policy
+from okayed.bot.domain.reorder.history import Floats, Ints, Records
+from okayed.bot.domain.reorder.pace import Pace, pace
+from okayed.bot.domain.reorder.policy import Calibration, Forecast
+from okayed.bot.domain.reorder.standing import Delivery, Standing
+
+_Row = TypeVar("_Row", Stock, Offer)
+_Columns = TypeVar("_Columns", Pace, Forecast)
+
+
+@dataclass(frozen=True)
+class Known:
+    """What okayed knows and the target does not."""
+
+    proposed: Mapping[str, float] = field(default_factory=dict)
+    """Pieces in unsettled proposals, by SKU."""
+    sold_out: Mapping[date, Collection[str]] = field(default_factory=dict)
+    """The SKUs that each past sweep found with nothing on hand."""
+    holds: Mapping[str, str] = field(default_factory=dict)
+    """SKUs not to order, with the reason."""
+
+
+class Survey:
+    """Its arrays have one entry for each of the position's items. Warehouses are pooled."""
+
+    def __init__(self, position: Position, known: Known, calibration: Calibration) -> None:
+        self.position, self.known, self.calibration = position, known, calibration
+        self.row_of = {item.sku: row for row, item in enumerate(position.items)}
+        self.offers = by_sku(position.offers)
+        self._stock = by_sku(position.stock)
+        self._deliveries = _deliveries(position)
+        self.on_hand = self._totals((s.sku, s.on_hand) for s in position.stock)
+        self._reserved = self._totals((s.sku, s.reserved) for s in position.stock)
+        self._on_order = self._totals(
+            (sku, delivery.quantity) for sku, due in self._deliveries.items() for delivery in due
+        )
+        self._proposed = self._totals(known.proposed.items())
+        self.supply = self.on_hand - self._reserved + self._on_order + self._proposed
+        self.records = Records(position, known.sold_out)
+        blocks = [(pace(h), policy.forecast(h, calibration)) for h in self.records.blocks()]
+        self.pace = _joined([paces for paces, _ in blocks])
+        self.forecast = _joined([forecasts for _, forecasts in blocks])
+
+    def standing(self, row: int) -> Standing:
+        item = self.position.items[row]
+        return Standing(
+            item=item,
+            as_of=self.position.as_of,
+            stock=self._stock.get(item.sku, []),
+            deliveries=self._deliveries.get(item.sku, []),
+            offers=self.offers.get(item.sku, []),
+            on_hand=self.on_hand.item(row),
+            reserved=self._reserved.item(row),
+            on_order=self._on_order.item(row),
+            proposed=self._proposed.item(row),
+            sold=self.pace.sold.item(row),
+            days=self.pace.days.item(row),
+            sold_out_days=self.pace.sold_out_days.item(row),
+            recent=self.pace.recent[row],
+            forecast=self.forecast.rate.item(row),
+        )
+
+    def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
+        lead = np.array(lead_days, dtype=float)
+        return policy.reorder_level(self._forecast_of(rows), lead, self.calibration)
+
+    def batches(self, rows: Ints, unit_values: Sequence[float]) -> Floats:
+        return policy.batch(self._forecast_of(rows), np.array(unit_values), self.calibration)
+
+    def _forecast_of(self, rows: Ints) -> Forecast:
+        return Forecast(*(getattr(self.forecast, f.name)[rows] for f in fields(Forecast)))
+
+    def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
+        totals = [0.0] * len(self.position.items)
+        for sku, amount in amounts:
+            if (row := self.row_of.get(sku)) is not None:
+                totals[row] += amount
+        return np.array(totals, dtype=float)
+
+
+def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.sku].append(row)
+    return grouped
+
+
+def _deliveries(position: Position) -> dict[str, list[Delivery]]:
+    due = defaultdict(list)
+    for order in position.open_orders:
+        for line in order.lines:
+            if not order.closed and line.quantity > line.received:
+                due[line.sku].append(Delivery(line.quantity - line.received, order.due_on))
+    return due
+
+
+def _joined(blocks: Sequence[_Columns]) -> _Columns:
+    names = [column.name for column in fields(blocks[0])]
+    return type(blocks[0])(*(np.concatenate([getattr(b, name) for b in blocks]) for name in names))
