@@ -1,0 +1,166 @@
+"""The model port, over any server that speaks Anthropic's Messages API."""
+
+import asyncio
+import base64
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError
+
+from okayed.adapters.models.messages import Response, message_param, tool_params
+from okayed.bot.domain.turns import Usage
+from okayed.bot.ports.model import Extraction, Failure, Message, Model, Reply, Shape, Tool
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
+
+log = logging.getLogger(__name__)
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+_DEFAULT_URL = "https://api.anthropic.com"
+_CALL_SECONDS = 120
+"""Retries included, since the SDK obeys any retry-after. Time to write out a long invoice."""
+_OUTPUT_TOKENS = 16_000
+"""Thinking counts against it. It holds an order of several hundred lines."""
+_CACHED = {"type": "ephemeral"}
+
+_SLOW = "The model took too long to answer. Try again in a minute."
+_UNREACHABLE = "I couldn't reach the model. Try again in a minute."
+_GARBLED = "The model's reply made no sense to me. Try again."
+_BUSY = "The model is busy or down. Try again in a minute."
+_TOO_MUCH = "That was too much for the model to take in. Try a smaller part of it."
+_BAD_KEY = "The model refused okayed's key. Ask whoever runs okayed to check ANTHROPIC_API_KEY."
+_REJECTED = "The model's provider rejected the request. Ask whoever runs okayed to see its log."
+_BY_STATUS = {
+    401: _BAD_KEY,
+    402: "The model's account needs payment. Tell whoever runs okayed.",
+    403: _BAD_KEY,
+    404: "The model was not found. Ask whoever runs okayed to check OKAYED_MODEL and "
+    "ANTHROPIC_BASE_URL.",
+    408: _SLOW,
+    413: _TOO_MUCH,
+    429: "The model is getting too many requests. Try again in a minute.",
+}
+_USABLE_STOPS = ("end_turn", "stop_sequence", "tool_use", "pause_turn")
+_BY_STOP = {
+    "max_tokens": "The model's reply was too long and was cut off. Try a smaller part of it.",
+    "model_context_window_exceeded": _TOO_MUCH,
+    "refusal": "The model declined to help with that. Try putting it another way.",
+}
+
+
+@asynccontextmanager
+async def open_model(
+    environ: Mapping[str, str], *, seconds: float = _CALL_SECONDS
+) -> AsyncIterator[Model]:
+    """Needs ANTHROPIC_API_KEY. Nothing is imported or contacted before the first call."""
+    model = _Claude(environ, seconds)
+    try:
+        yield model
+    finally:
+        await model.close()
+
+
+class _Claude:
+    def __init__(self, environ: Mapping[str, str], seconds: float) -> None:
+        self.name = environ.get("OKAYED_MODEL") or DEFAULT_MODEL
+        self._key = environ["ANTHROPIC_API_KEY"].strip()
+        self._url = environ.get("ANTHROPIC_BASE_URL") or _DEFAULT_URL
+        self._seconds = seconds
+        self._client: AsyncAnthropic | None = None
+        self._loading = asyncio.Lock()
+
+    async def reply(
+        self, system: str, tools: Sequence[Tool], messages: Sequence[Message]
+    ) -> Reply | Failure:
+        # Two cache marks: the prefix serves everyone with these rights; the tail, this turn.
+        return await self._send(
+            system=[{"type": "text", "text": system, "cache_control": _CACHED}],
+            tools=tool_params(tools),
+            messages=[message_param(message) for message in messages],
+            cache_control=_CACHED,
+            output_config={"effort": "low"},
+        )
+
+    async def extract(
+        self, instructions: str, pictures: Sequence[bytes], schema: type[Shape]
+    ) -> Extraction[Shape] | Failure:
+        await self._loaded()
+        from anthropic import transform_schema
+
+        content = [*map(_image_param, pictures), {"type": "text", "text": instructions}]
+        reply = await self._send(
+            messages=[{"role": "user", "content": content}],
+            output_config={"format": {"type": "json_schema", "schema": transform_schema(schema)}},
+        )
+        if isinstance(reply, Failure):
+            return reply
+        try:
+            return Extraction(schema.model_validate_json(reply.text), reply.usage)
+        except ValidationError:
+            return Failure(_GARBLED, reply.usage)
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    async def _loaded(self) -> "AsyncAnthropic":
+        async with self._loading:
+            if self._client is None:
+                self._client = await asyncio.to_thread(self._load)
+        return self._client
+
+    def _load(self) -> "AsyncAnthropic":
+        """Takes about a second, nearly all of it in imports."""
+        from anthropic import AsyncAnthropic
+
+        client = AsyncAnthropic(api_key=self._key, base_url=self._url, timeout=self._seconds)
+        _ = client.messages.with_raw_response  # The SDK imports most of itself on first use.
+        return client
+
+    async def _send(self, **request: Any) -> Reply | Failure:
+        client = await self._loaded()
+        from anthropic import APIConnectionError, APIStatusError, APITimeoutError
+
+        try:
+            async with asyncio.timeout(self._seconds):
+                # Raw, because the SDK builds its own objects from any body without checking it.
+                raw = await client.messages.with_raw_response.create(
+                    model=self.name, max_tokens=_OUTPUT_TOKENS, **request
+                )
+            return _understood(Response.model_validate_json(raw.http_response.content))
+        except (TimeoutError, APITimeoutError):
+            return _failure(_SLOW, "timeout")
+        except APIConnectionError:
+            return _failure(_UNREACHABLE, "no connection")
+        except APIStatusError as error:
+            status = error.status_code
+            text = _BY_STATUS.get(status, _BUSY if status >= 500 else _REJECTED)
+            # The provider's own message may quote the request, so it stays out of the log.
+            return _failure(text, f"HTTP {status}, request {error.request_id}")
+        except ValidationError:
+            return _failure(_GARBLED, "malformed body")
+
+
+def _understood(response: Response) -> Reply | Failure:
+    reply = response.reply()
+    if response.stop_reason not in _USABLE_STOPS:
+        text = _BY_STOP.get(response.stop_reason, _GARBLED)
+        return _failure(text, f"stop reason {response.stop_reason!r:.40}", reply.usage)
+    if len({call.id for call in reply.calls}) < len(reply.calls):
+        return _failure(_GARBLED, "repeated call id", reply.usage)
+    if not (reply.text or reply.calls or (reply.paused and reply.verbatim)):
+        return _failure("The model's reply was empty. Try again.", "empty reply", reply.usage)
+    return reply
+
+
+def _failure(text: str, cause: str, usage: Usage | None = None) -> Failure:
+    log.warning("model call failed: %s", cause)
+    return Failure(text, usage or Usage(calls=1))
+
+
+def _image_param(jpeg: bytes) -> dict[str, Any]:
+    data = base64.b64encode(jpeg).decode()
+    return {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": data}}

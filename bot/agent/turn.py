@@ -1,0 +1,181 @@
+"""One bounded turn. It holds no store, writer or chat client: even proposing is a return value."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from okayed.bot.agent import endings, prompt
+from okayed.bot.agent.data import delimited, excerpt
+from okayed.bot.agent.ledger import Ledger
+from okayed.bot.agent.tools import (
+    ASK,
+    CHART,
+    Accepted,
+    Description,
+    Result,
+    Toolbox,
+    complaint,
+    open_toolbox,
+)
+from okayed.bot.domain import limits
+from okayed.bot.domain.operations import Operation
+from okayed.bot.domain.plans import Evidence
+from okayed.bot.domain.refusals import Refusal, TargetUnreachable
+from okayed.bot.domain.turns import Answer, Question, Request, Trouble, Turn, Usage
+from okayed.bot.domain.wording import clipped
+from okayed.bot.ports.model import Failure, Message, Model, ToolCall, ToolResult
+from okayed.bot.ports.read import Reader
+
+log = logging.getLogger(__name__)
+
+_COMPLAINT_CHARACTERS = 2_000
+
+_TOO_LONG = f"That is over {limits.MESSAGE_CHARACTERS:,} characters. Try a shorter message."
+_NO_TARGET = "I can't read anything as you just now. Type whoami to check your account."
+_TARGET_DOWN = "The system that holds your records didn't answer. Try again in a minute."
+_OUT_OF_TIME = "That took too long, so I stopped. Try again, or ask for one thing at a time."
+_OUT_OF_CALLS = "That took too many steps, so I stopped. Try asking for one thing at a time."
+_OUT_OF_TRIES = (
+    "I couldn't turn that into a valid request. Try again with the exact item, quantity and "
+    "supplier, or type help."
+)
+_FAULT = "Something went wrong on my side. Try again, and tell whoever runs okayed if it lasts."
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    calls: int = 8
+    complaints: int = 3
+    """How many replies may be sent back to be mended."""
+    tools_per_reply: int = 20
+    proposals: int = 10
+    result_bytes: int = 16_000
+    turn_bytes: int = 64_000
+    """Of rows and descriptions, over the whole turn."""
+    seconds: float = 180
+    """Every call may take 20 seconds, with time left for the reads."""
+
+
+_BOUNDS = Bounds()
+
+
+async def run_turn(
+    model: Model,
+    readers: Mapping[str, Reader],
+    catalogue: Mapping[str, Mapping[str, Operation]],
+    request: Request,
+    *,
+    bounds: Bounds = _BOUNDS,
+) -> Turn:
+    """Both mappings are by target name. Trouble with the model or a target is an outcome."""
+    ledger = Ledger()
+    if len(request.text) > limits.MESSAGE_CHARACTERS:
+        return ledger.close(_trouble(_TOO_LONG))
+    ledger.reveal(source for exchange in request.history for source in exchange.sources)
+    ledger.reveal(source for background in request.background for source in background.sources)
+    try:
+        async with asyncio.timeout(bounds.seconds):
+            toolbox = await open_toolbox(
+                readers, catalogue, replaceable=prompt.replaceable(request)
+            )
+            if not toolbox.targets:
+                return ledger.close(_trouble(_NO_TARGET))
+            return ledger.close(await _Loop(toolbox, ledger, bounds).run(model, request))
+    except TimeoutError:
+        return ledger.close(_trouble(_OUT_OF_TIME))
+    except TargetUnreachable:
+        return ledger.close(_trouble(_TARGET_DOWN))
+    except Exception as error:
+        # An exception's own message may quote business rows, so only its place is logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        log.error("turn failed with %s\n%s", type(error).__name__, place)
+        return ledger.close(_trouble(_FAULT))
+
+
+def _trouble(text: str) -> Trouble:
+    return Trouble(f"{text} Nothing was proposed or changed.")
+
+
+class _Loop:
+    def __init__(self, toolbox: Toolbox, ledger: Ledger, bounds: Bounds) -> None:
+        self._toolbox = toolbox
+        self._ledger = ledger
+        self._bounds = bounds
+        self._room = bounds.turn_bytes
+
+    async def run(self, model: Model, request: Request) -> Answer | Question | Trouble | None:
+        """None means that the last reply's proposals all passed."""
+        system = prompt.system_prompt(self._toolbox)
+        tools = [*self._toolbox.tools, *endings.ending_tools()]
+        messages: list[Message] = [prompt.opening_message(request, self._toolbox)]
+        complaints = 0
+        for _ in range(self._bounds.calls):
+            try:
+                reply = await model.reply(system, tools, messages)
+            except asyncio.CancelledError:
+                self._ledger.spend(Usage(calls=1))  # An abandoned call is still paid for.
+                raise
+            self._ledger.spend(reply.usage)
+            if isinstance(reply, Failure):
+                return _trouble(reply.text)
+            messages.append(reply)
+            if reply.paused:
+                continue
+            if not reply.calls:
+                return endings.plain_answer(reply.text)
+            done = [await self._run(call, place) for place, call in enumerate(reply.calls)]
+            refused = [c for c, r in zip(reply.calls, done, strict=True) if isinstance(r, Refusal)]
+            if not any(self._toolbox.proposes(call.name) for call in refused):
+                ending = next((r for r in done if isinstance(r, Answer | Question)), None)
+                if ending or any(isinstance(result, Accepted) for result in done):
+                    return ending
+            complaints += bool(refused)
+            if complaints > self._bounds.complaints:
+                return _trouble(_OUT_OF_TRIES)
+            messages.append(self._results(reply.calls, done))
+        return _trouble(_OUT_OF_CALLS)
+
+    async def _run(self, call: ToolCall, place: int) -> Result | Answer | Question:
+        if place >= self._bounds.tools_per_reply:
+            return complaint(f"Not run: a reply may make {self._bounds.tools_per_reply} calls.")
+        if call.name == ASK:
+            return endings.question(call.arguments)
+        if call.name == CHART:
+            return endings.charted_answer(call.arguments, self._ledger.evidence)
+        if self._room <= 0 and not self._toolbox.proposes(call.name):
+            return complaint("Not run: this turn has read all that it may. Use what you have.")
+        result = await self._toolbox.run(call.name, call.arguments)
+        if isinstance(result, Evidence):
+            self._ledger.evidence.append(result)
+            self._ledger.reveal(result.sources)
+            shown = excerpt(result, room=min(self._room, self._bounds.result_bytes))
+            result = Description({"evidence": len(self._ledger.evidence), **shown})
+        if isinstance(result, Description):
+            self._room -= len(delimited(result.value).encode())
+        if isinstance(result, Accepted) and not self._ledger.holds(result):
+            if len(self._ledger.accepted) >= self._bounds.proposals:
+                return complaint(f"A turn may make {self._bounds.proposals} proposals. Say so.")
+            self._ledger.accept(result)
+        return result
+
+    def _results(
+        self, calls: Sequence[ToolCall], done: Sequence[Result | Answer | Question]
+    ) -> tuple[ToolResult, ...]:
+        return tuple(
+            ToolResult(call.id, self._told(result), is_error=isinstance(result, Refusal))
+            for call, result in zip(calls, done, strict=True)
+        )
+
+    def _told(self, result: Result | Answer | Question) -> str:
+        if isinstance(result, Description):
+            return delimited(result.value)
+        if isinstance(result, Refusal):
+            self._ledger.reveal(result.sources or ())
+            return delimited({"complaint": clipped(result.reason, _COMPLAINT_CHARACTERS)})
+        if isinstance(result, Accepted):
+            # That it passed says something about what the preview read.
+            self._ledger.reveal(result.preview.sources)
+            return "This passed and will become a card. Don't send it again."
+        return "Not sent, because a proposal in the same reply was refused."
