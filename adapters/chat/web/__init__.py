@@ -1,0 +1,1 @@
+"""The browser chat that `okayed demo` serves."""
