@@ -1,0 +1,1 @@
+"""Invoices, credit notes and delivery notes: what they say, and whether it adds up."""

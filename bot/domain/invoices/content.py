@@ -1,0 +1,108 @@
+"""What one source says that a document holds. Nothing here has room for bank details."""
+
+import datetime
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    INVOICE = "invoice"
+    CREDIT_NOTE = "credit note"
+    DELIVERY_NOTE = "delivery note"
+
+
+class Method(StrEnum):
+    """A source of content, most trusted first. The values read well in a sentence."""
+
+    E_INVOICE = "the e-invoice data"
+    PDF_TEXT = "the PDF's text"
+    MODEL = "the model"
+    OCR = "OCR"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """As printed, so the price and amount may include tax. None is unread."""
+
+    description: str
+    quantity: Decimal | None = None
+    unit_price: Decimal | None = None
+    amount: Decimal | None = None
+    code: str | None = None
+    """The supplier's own code for the item."""
+
+    def negated(self) -> "Line":
+        return replace(self, quantity=_minus(self.quantity), amount=_minus(self.amount))
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """A discount, freight or printed rounding on the whole document, signed as it is added."""
+
+    label: str
+    amount: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    field: str
+    """The attribute of Content to look at."""
+    text: str
+    """Whole sentences. They may quote the document, so show them as plain text."""
+    blocks: bool = True
+    """Whether someone must edit or confirm the field before approving."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Content:
+    """None is unread. A credit note's quantities, amounts, tax and total are negative."""
+
+    kind: Kind
+    supplier: str | None = None
+    number: str | None = None
+    date: datetime.date | None = None
+    currency: str | None = None
+    order: str | None = None
+    """The buyer's order, as the document refers to it."""
+    lines: tuple[Line, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    tax: Decimal | None = None
+    total: Decimal | None = None
+    """With tax, and before anything already paid."""
+    doubts: tuple[Doubt, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    method: Method
+    content: Content | None
+    """None when this source sees no invoice, credit note or delivery note."""
+    printed: frozenset[Decimal] | None = None
+    """Every number on the pages, unsigned, from a source that sees them all."""
+
+
+def signed(content: Content) -> Content:
+    """Make a credit negative throughout, whichever of its signs the supplier printed."""
+    if content.total is not None and content.total < 0:
+        content = replace(content, kind=Kind.CREDIT_NOTE)
+    elif content.kind is Kind.CREDIT_NOTE:
+        content = replace(
+            content,
+            lines=tuple(line.negated() for line in content.lines),
+            adjustments=tuple(Adjustment(each.label, -each.amount) for each in content.adjustments),
+            tax=_minus(content.tax),
+            total=_minus(content.total),
+        )
+    return replace(content, lines=tuple(map(_sign_on_quantity, content.lines)))
+
+
+def _sign_on_quantity(line: Line) -> Line:
+    if not (line.amount and line.quantity):
+        return line
+    price = line.unit_price and abs(line.unit_price)
+    return replace(line, quantity=line.quantity.copy_sign(line.amount), unit_price=price)
+
+
+def _minus(value: Decimal | None) -> Decimal | None:
+    return value and -value
