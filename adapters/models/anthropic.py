@@ -33,12 +33,14 @@ _BUSY = "The model is busy or down. Try again in a minute."
 _TOO_MUCH = "That was too much for the model to take in. Try a smaller part of it."
 _BAD_KEY = "The model refused okayed's key. Ask whoever runs okayed to check ANTHROPIC_API_KEY."
 _REJECTED = "The model's provider rejected the request. Ask whoever runs okayed to see its log."
+_NOT_FOUND = (
+    "The model was not found. Ask whoever runs okayed to check OKAYED_MODEL and ANTHROPIC_BASE_URL."
+)
 _BY_STATUS = {
     401: _BAD_KEY,
     402: "The model's account needs payment. Tell whoever runs okayed.",
     403: _BAD_KEY,
-    404: "The model was not found. Ask whoever runs okayed to check OKAYED_MODEL and "
-    "ANTHROPIC_BASE_URL.",
+    404: _NOT_FOUND,
     408: _SLOW,
     413: _TOO_MUCH,
     429: "The model is getting too many requests. Try again in a minute.",
@@ -69,7 +71,7 @@ class _Claude:
         self._key = environ["ANTHROPIC_API_KEY"].strip()
         self._url = environ.get("ANTHROPIC_BASE_URL") or _DEFAULT_URL
         self._seconds = seconds
-        self._client: AsyncAnthropic | None = None
+        self._client: AsyncAnthropic | Failure | None = None
         self._loading = asyncio.Lock()
 
     async def reply(
@@ -87,7 +89,8 @@ class _Claude:
     async def extract(
         self, instructions: str, pictures: Sequence[bytes], schema: type[Shape]
     ) -> Extraction[Shape] | Failure:
-        await self._loaded()
+        if isinstance(client := await self._loaded(), Failure):
+            return client
         from anthropic import transform_schema
 
         content = [*map(_image_param, pictures), {"type": "text", "text": instructions}]
@@ -103,25 +106,35 @@ class _Claude:
             return Failure(_GARBLED, reply.usage)
 
     async def close(self) -> None:
-        if self._client:
+        if self._client and not isinstance(self._client, Failure):
             await self._client.close()
 
-    async def _loaded(self) -> "AsyncAnthropic":
+    async def _loaded(self) -> "AsyncAnthropic | Failure":
         async with self._loading:
             if self._client is None:
                 self._client = await asyncio.to_thread(self._load)
         return self._client
 
-    def _load(self) -> "AsyncAnthropic":
+    def _load(self) -> "AsyncAnthropic | Failure":
         """Takes about a second, nearly all of it in imports."""
         from anthropic import AsyncAnthropic
+        from httpx2 import InvalidURL
 
-        client = AsyncAnthropic(api_key=self._key, base_url=self._url, timeout=self._seconds)
+        if not (self._key.isascii() and self._key.isprintable()):
+            return _failure(_BAD_KEY, "the key cannot be sent in a header", Usage())
+        try:
+            # No tracing: a variable in the environment could make it export business rows.
+            client = AsyncAnthropic(
+                api_key=self._key, base_url=self._url, timeout=self._seconds, open_telemetry=False
+            )
+        except InvalidURL:
+            return _failure(_NOT_FOUND, "the address is not a URL", Usage())
         _ = client.messages.with_raw_response  # The SDK imports most of itself on first use.
         return client
 
     async def _send(self, **request: Any) -> Reply | Failure:
-        client = await self._loaded()
+        if isinstance(client := await self._loaded(), Failure):
+            return client
         from anthropic import APIConnectionError, APIStatusError, APITimeoutError
 
         try:

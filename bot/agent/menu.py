@@ -17,8 +17,8 @@ from okayed.bot.domain.plans import Table
 from okayed.bot.domain.wording import clipped
 from okayed.bot.ports.model import Tool
 
-_OPERATION_CHARACTERS = 3_600
-_TABLE_CHARACTERS = 3_000
+_OPERATION_CHARACTERS = 3_400
+_TABLE_CHARACTERS = 2_400
 """With the prompt and the fixed tools, these keep the prefix near 3,000 tokens."""
 _DESCRIPTION_CHARACTERS = 400
 _NAME_CHARACTERS = 52

@@ -63,4 +63,6 @@ def _union(variants: list[Json]) -> Json:
         return {"type": "string"}
     if len(variants) == 1:
         return variants[0]
+    if variants and all(v.keys() == {"type"} and isinstance(v["type"], str) for v in variants):
+        return {"type": [variant["type"] for variant in variants]}
     return {"anyOf": variants} if variants else {}
