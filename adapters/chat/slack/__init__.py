@@ -1,0 +1,1 @@
+"""Slack, on Bolt, over Socket Mode or signed HTTP."""

@@ -1,0 +1,132 @@
+"""Showing the answer to a click to whoever clicked, within Slack's deadlines."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from okayed.adapters.chat.slack.api import call
+from okayed.adapters.chat.slack.blocks import Uploads
+from okayed.adapters.chat.slack.chat import SlackChat
+from okayed.adapters.chat.slack.modals import Origin, card_of, modal
+from okayed.adapters.chat.slack.pictures import send_with
+from okayed.adapters.chat.slack.text import Json
+from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response
+from okayed.bot.domain.places import Place
+from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Click
+
+Result = TypeVar("Result")
+
+# A trigger, like a submission's acknowledgement, must reach Slack within 3 seconds.
+_OPENING_SECONDS = 1.8
+_SUBMISSION_SECONDS = 2.0
+
+# A private answer is in no outbox, so it rides out a short outage here.
+_RETRY_SECONDS = (1, 4, 10)
+_LONGEST_RETRY_SECONDS = 60
+
+_WAITING = Dialog("okayed", Card.saying("One moment…"))
+_DONE = "The card shows where this stands now. You can close this."
+_PRESS_AGAIN = "I could not show the form in time. Press the button again."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The answer to one click, which may not be ready yet."""
+
+    chat: SlackChat
+    click: Click
+    response: asyncio.Future[Response]
+    arrived: float
+    """When the click came, by the loop's clock."""
+
+    async def to_press(self, *, trigger: str) -> None:
+        """For a button on a message or on Home."""
+        if self.click.action.opens_dialog and not await self._ready(_OPENING_SECONDS):
+            view = await self._open(_WAITING, trigger)
+            await (self.in_modal(view) if view else self.privately())
+            return
+        shown = await self.response
+        if isinstance(shown, Dialog | Form) and (view := await self._open(shown, trigger)):
+            await self._add_pictures(shown, view)
+        else:
+            await self.privately()
+
+    async def in_modal(self, view: Json) -> None:
+        """Replace what an open modal shows."""
+        shown = await self.response
+        if not isinstance(shown, Dialog | Form):
+            title = view.get("title", {}).get("text", "okayed")
+            shown = Dialog(title, Card.saying(shown.text if shown else _DONE))
+        try:
+            updated = await _patiently(lambda: self._update(shown, view["id"], {}))
+        except (ChatRefused, ChatUnavailable):
+            await self.privately()
+        else:
+            await self._add_pictures(shown, updated)
+
+    async def to_submission(self) -> Json | None:
+        """What to acknowledge with so that the modal stays open, or None to let it close."""
+        if await self._ready(_SUBMISSION_SECONDS):
+            shown = self.response.result()
+            if isinstance(shown, Dialog | Form):
+                uploads = self.chat.pictures.uploaded(card_of(shown))
+                return {"response_action": "update", "view": self._modal(shown, uploads)}
+        return None
+
+    async def privately(self) -> None:
+        """Without a modal: as a whisper, or in the person's own chat."""
+        shown, sender = await self.response, self.click.sender
+        if isinstance(shown, Dialog):
+            await _patiently(lambda: self.chat.post(Place(person=sender), shown.card))
+        elif shown:
+            text = shown.text if isinstance(shown, Notice) else f"{shown.error} {_PRESS_AGAIN}"
+            await _patiently(lambda: self.chat.whisper(self.click.place, sender, text.strip()))
+
+    async def _ready(self, seconds: float) -> bool:
+        left = self.arrived + seconds - asyncio.get_running_loop().time()
+        done, _ = await asyncio.wait([self.response], timeout=max(left, 0))
+        return bool(done)
+
+    def _modal(self, shown: Dialog | Form, uploads: Uploads) -> Json:
+        return modal(shown, Origin(self.click.place, self.click.from_home), uploads)
+
+    async def _open(self, shown: Dialog | Form, trigger: str) -> Json | None:
+        view = self._modal(shown, {})
+        try:
+            reply = await call(self.chat.api.client.views_open(trigger_id=trigger, view=view))
+        except (ChatRefused, ChatUnavailable):
+            return None
+        return {"id": "", **reply.get("view", {})}
+
+    async def _update(
+        self,
+        shown: Dialog | Form,
+        view_id: str,
+        uploads: Uploads,
+        *,
+        unless_past: str | None = None,
+    ) -> Json:
+        view = self._modal(shown, uploads)
+        reply = await call(
+            self.chat.api.client.views_update(view_id=view_id, view=view, hash=unless_past)
+        )
+        return {"id": view_id, **reply.get("view", {})}
+
+    async def _add_pictures(self, shown: Dialog | Form, view: Json) -> None:
+        """The words are already up. The hash keeps this from undoing a turn of the page."""
+        if uploads := await self.chat.pictures.upload(card_of(shown)):
+            await send_with(
+                uploads,
+                lambda files: self._update(shown, view["id"], files, unless_past=view.get("hash")),
+            )
+
+
+async def _patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
+    for pause in _RETRY_SECONDS:
+        try:
+            return await attempt()
+        except ChatUnavailable as error:
+            asked = pause if error.retry_after is None else error.retry_after
+            await asyncio.sleep(min(asked, _LONGEST_RETRY_SECONDS))
+    return await attempt()

@@ -1,0 +1,150 @@
+"""The chat port, on Slack's Web API."""
+
+from contextlib import suppress
+
+from okayed.adapters.chat.slack import downloads
+from okayed.adapters.chat.slack.api import Api, call
+from okayed.adapters.chat.slack.blocks import Uploads, blocks
+from okayed.adapters.chat.slack.ids import bare, qualified, team_of
+from okayed.adapters.chat.slack.pictures import Pictures, send_with
+from okayed.adapters.chat.slack.recent import Recent
+from okayed.adapters.chat.slack.text import Json, notification
+from okayed.bot.domain.cards import Card
+from okayed.bot.domain.places import Place
+from okayed.bot.ports.chat import Attachment, ChatRefused, Posted
+
+_DAY = 86_400
+_OUTSIDER = (
+    "deleted",
+    "is_app_user",
+    "is_bot",
+    "is_restricted",
+    "is_stranger",
+    "is_ultra_restricted",
+)
+_SHARED = ("is_ext_shared", "is_org_shared", "is_pending_ext_shared", "is_shared")
+_INVITED = ("pending_connected_team_ids", "pending_shared")
+
+
+class SlackChat:
+    platform = "slack"
+
+    def __init__(self, api: Api) -> None:
+        self.api = api
+        self.pictures = Pictures(api)
+        self._client = api.client
+        # Someone made a guest, or removed, is refused within this time.
+        self._names: Recent[str] = Recent(seconds=60)
+        self._direct_chats: Recent[str] = Recent(seconds=_DAY)
+        self._threads: Recent[bool] = Recent(seconds=_DAY)
+
+    async def post(self, place: Place, card: Card) -> Posted:
+        channel = bare(place.channel) or await self._direct_chat(place.person)
+        reply = await send_with(
+            await self.pictures.upload(card),
+            lambda uploads: call(
+                self._client.chat_postMessage(
+                    channel=channel, thread_ts=place.thread or None, **_message(card, uploads)
+                )
+            ),
+        )
+        self.note_reply(place)
+        channel, ts = reply.get("channel", channel), reply["ts"]
+        where = qualified(team=team_of(place.channel or place.person), slack_id=channel)
+        return Posted(f"{where}:{ts}", Place(where, place.thread or ts, place.person))
+
+    async def update(self, handle: str, card: Card) -> None:
+        where, _, ts = handle.rpartition(":")
+        await send_with(
+            await self.pictures.upload(card),
+            lambda uploads: call(
+                self._client.chat_update(channel=bare(where), ts=ts, **_message(card, uploads))
+            ),
+        )
+
+    async def whisper(self, place: Place, chat_id: str, text: str) -> None:
+        card = Card.saying(text)
+        if place.channel:
+            thread = place.thread if self._threads.get((place.channel, place.thread)) else None
+            with suppress(ChatRefused):
+                await call(
+                    self._client.chat_postEphemeral(
+                        channel=bare(place.channel),
+                        user=bare(chat_id),
+                        thread_ts=thread,
+                        **_message(card, {}),
+                    )
+                )
+                return
+        await self.post(Place(person=chat_id), card)
+
+    def note_reply(self, place: Place) -> None:
+        """Slack shows a whisper inside a thread only if that thread already has a reply."""
+        if place.thread:
+            self._threads.put((place.channel, place.thread), True)
+
+    async def show_home(self, chat_id: str, card: Card) -> None:
+        await send_with(
+            await self.pictures.upload(card),
+            lambda uploads: call(
+                self._client.views_publish(
+                    user_id=bare(chat_id), view={"type": "home", "blocks": blocks(card, uploads)}
+                )
+            ),
+        )
+
+    async def member_name(self, chat_id: str) -> str | None:
+        if known := self._names.get(chat_id):
+            return known
+        team, member_id = (await self.api.installation()).team, bare(chat_id)
+        # Slackbot is the one bot that Slack does not mark as a bot.
+        if team_of(chat_id) != team or member_id == "USLACKBOT":
+            return None
+        try:
+            member = (await call(self._client.users_info(user=member_id))).get("user", {})
+        except ChatRefused:
+            return None
+        if not member or member.get("team_id", team) != team or any(map(member.get, _OUTSIDER)):
+            return None
+        profile = member.get("profile") or {}
+        names = (member.get("real_name"), profile.get("real_name"), profile.get("display_name"))
+        name: str = next(filter(None, names), member.get("name") or member_id)
+        self._names.put(chat_id, name)
+        return name
+
+    async def is_shared(self, channel: str) -> bool:
+        return reaches_outside(await self.conversation(channel))
+
+    async def conversation(self, channel: str) -> Json:
+        reply = await call(self._client.conversations_info(channel=bare(channel)))
+        return dict(reply.get("channel") or {})
+
+    async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
+        return await downloads.download(self.api, attachment, most_bytes=most_bytes)
+
+    async def _direct_chat(self, chat_id: str) -> str:
+        if known := self._direct_chats.get(chat_id):
+            return known
+        reply = await call(self._client.conversations_open(users=bare(chat_id)))
+        channel: str = reply["channel"]["id"]
+        self._direct_chats.put(chat_id, channel)
+        return channel
+
+
+def reaches_outside(conversation: Json) -> bool:
+    """One that Slack says nothing about counts as shared."""
+    invited = any(any(conversation.get(key) or ()) for key in _INVITED)
+    return not conversation or invited or any(map(conversation.get, _SHARED))
+
+
+def _message(card: Card, uploads: Uploads) -> Json:
+    return {
+        "blocks": blocks(card, uploads),
+        "text": notification(card.headline),
+        "mrkdwn": False,
+        "parse": "none",
+        "link_names": False,
+        # Slack fetches any address that it unfurls, which would leak data without a click.
+        "unfurl_links": False,
+        "unfurl_media": False,
+    }

@@ -1,0 +1,26 @@
+"""A small cache that forgets by age and by size."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+_MOST_ENTRIES = 2_000
+
+
+class Recent(Generic[Value]):
+    def __init__(self, *, seconds: float) -> None:
+        self._seconds = seconds
+        self._entries: OrderedDict[Hashable, tuple[float, Value]] = OrderedDict()
+
+    def get(self, key: Hashable) -> Value | None:
+        entry = self._entries.get(key)
+        return entry[1] if entry and time.monotonic() < entry[0] else None
+
+    def put(self, key: Hashable, value: Value) -> None:
+        self._entries[key] = (time.monotonic() + self._seconds, value)
+        self._entries.move_to_end(key)
+        if len(self._entries) > _MOST_ENTRIES:
+            self._entries.popitem(last=False)

@@ -1,0 +1,204 @@
+"""Slack's Web API, file host and Socket Mode server, on loopback."""
+
+import asyncio
+import itertools
+import json
+import time
+from collections import defaultdict
+
+from aiohttp import web
+
+from okayed.manifests.slack import SCOPES
+from tests.support.slack_limits import OverLimit, check_message, check_view, nodes
+
+BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-double", "xapp-double", "signing-secret"
+
+
+class SlackError(Exception):
+    pass
+
+
+class SlackDouble:
+    def __init__(self):
+        self.team, self.bot = "T0TEST", "U0BOT"
+        self.url = ""
+        self.scopes = list(SCOPES)
+        self.members, self.channels = {}, {}
+        self.shown = []
+        """Messages, ephemeral messages and modals, oldest first, each as it stands now."""
+        self.homes, self.files = {}, {}
+        self.calls, self.violations = [], []
+        self.errors = defaultdict(list)
+        """By method: error names or HTTP statuses for its next calls."""
+        self.post_statuses = []
+        self.sockets, self.acknowledgements = [], {}
+        self._triggers = {}
+        self._numbers = itertools.count(1)
+
+    def application(self):
+        app = web.Application(client_max_size=32 * 2**20)
+        app.router.add_route("*", "/api/{method}", self._api)
+        app.router.add_get("/socket", self._socket)
+        app.router.add_get("/files/{id}", self._download)
+        app.router.add_post("/files/{id}", self._upload)
+        return app
+
+    def new_ts(self):
+        return f"1800000000.{next(self._numbers):06}"
+
+    def new_trigger(self):
+        trigger = f"trigger.{next(self._numbers)}"
+        self._triggers[trigger] = time.monotonic() + 3
+        return trigger
+
+    def new_file(self, content):
+        """`content` is bytes, or a function that gives the response to a download."""
+        file = f"F{next(self._numbers)}"
+        self.files[file] = content
+        return {"id": file, "url_private_download": f"{self.url}/files/{file}"}
+
+    def replace_view(self, view_id, view):
+        check_view(view)
+        modal = self._find("not_found", kind="modal", id=view_id, open=True)
+        modal["view"] = {**view, "id": view_id, "hash": self.new_ts()}
+        return {"view": modal["view"]}
+
+    async def _api(self, request):
+        method = request.match_info["method"]
+        is_json = request.content_type == "application/json" and request.can_read_body
+        given = {**request.query, **(await request.json() if is_json else await request.post())}
+        self.calls.append((method, given))
+        failures = self.errors[method]
+        if not failures and method in ("chat.postMessage", "chat.update"):
+            failures = self.post_statuses
+        failure = failures.pop(0) if failures else None
+        if isinstance(failure, int):
+            return web.Response(
+                status=failure, headers={"Retry-After": "0"} if failure == 429 else {}
+            )
+        token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        if request.headers.get("Authorization") != f"Bearer {token}":
+            failure = "invalid_auth"
+        reply = {"ok": False, "error": failure} if failure else self._answer(method, given)
+        return web.json_response(reply, headers={"X-OAuth-Scopes": ",".join(self.scopes)})
+
+    def _answer(self, method, given):
+        try:
+            for node in nodes(given):
+                if "slack_file" in node and not self.files.get(node["slack_file"]["id"]):
+                    raise OverLimit("a block names a file that was not uploaded")
+            return {"ok": True, **getattr(self, method.replace(".", "_").lower())(given)}
+        except OverLimit as error:
+            self.violations.append(f"{method}: {error}")
+            return {"ok": False, "error": "invalid_blocks"}
+        except SlackError as error:
+            return {"ok": False, "error": str(error)}
+
+    def auth_test(self, given):
+        return {"team": "Test shop", "team_id": self.team, "user_id": self.bot}
+
+    def apps_connections_open(self, given):
+        return {"url": f"{self.url}/socket".replace("http", "ws", 1)}
+
+    def users_info(self, given):
+        if given["user"] not in self.members:
+            raise SlackError("user_not_found")
+        return {"user": self.members[given["user"]]}
+
+    def conversations_info(self, given):
+        if given["channel"].startswith("D"):
+            return {"channel": {"id": given["channel"], "is_im": True}}
+        if given["channel"] not in self.channels:
+            raise SlackError("channel_not_found")
+        return {"channel": self.channels[given["channel"]]}
+
+    def conversations_open(self, given):
+        return {"channel": {"id": "D" + given["users"]}}
+
+    def chat_postmessage(self, given):
+        return self._post("message", given)
+
+    def chat_postephemeral(self, given):
+        return {"message_ts": self._post("ephemeral", given)["ts"]}
+
+    def chat_update(self, given):
+        check_message(given)
+        key = {"channel": given["channel"], "ts": given["ts"]}
+        message = self._find("message_not_found", kind="message", **key)
+        message.update(text=given["text"], blocks=given["blocks"])
+        return key
+
+    def views_open(self, given):
+        check_view(given["view"])
+        if time.monotonic() > self._triggers.pop(given["trigger_id"], 0):
+            raise SlackError("expired_trigger_id")
+        view_id = f"V{next(self._numbers)}"
+        self.shown.append({"kind": "modal", "id": view_id, "open": True, **given})
+        return self.replace_view(view_id, given["view"])
+
+    def views_update(self, given):
+        current = self._find("not_found", kind="modal", id=given["view_id"])["view"]["hash"]
+        if given.get("hash", current) != current:
+            raise SlackError("hash_conflict")
+        return self.replace_view(given["view_id"], given["view"])
+
+    def views_publish(self, given):
+        check_view(given["view"])
+        self.homes[given["user_id"]] = {**given["view"], "id": "VHOME"}
+        return {}
+
+    def files_getuploadurlexternal(self, given):
+        file = self.new_file(b"")
+        return {"file_id": file["id"], "upload_url": file["url_private_download"]}
+
+    def files_completeuploadexternal(self, given):
+        if given.get("channel_id") or given.get("channels"):
+            raise OverLimit("a picture was shared")
+        return {"files": json.loads(given["files"])}
+
+    def files_info(self, given):
+        return {"file": {"url_private_download": f"{self.url}/files/{given['file']}"}}
+
+    def _post(self, kind, given):
+        check_message(given)
+        if not self.conversations_info(given)["channel"].get("is_member", True):
+            raise SlackError("not_in_channel")
+        self.shown.append({**given, "kind": kind, "ts": self.new_ts()})
+        return {"channel": given["channel"], "ts": self.shown[-1]["ts"]}
+
+    def _find(self, error, **wanted):
+        for item in reversed(self.shown):
+            if wanted.items() <= item.items():
+                return item
+        raise SlackError(error)
+
+    async def _upload(self, request):
+        self.files[request.match_info["id"]] = await request.read()
+        return web.Response(text="OK")
+
+    async def _download(self, request):
+        content = self.files[request.match_info["id"]]
+        if callable(content):
+            return content(request)
+        if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}":
+            return web.Response(text="<html>Sign in</html>", content_type="text/html")
+        return web.Response(body=content)
+
+    async def _socket(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"type": "hello"})
+        self.sockets.append(socket)
+        try:
+            async for frame in socket:
+                if frame.type is web.WSMsgType.TEXT:
+                    acknowledgement = frame.json()
+                    waiting = self.acknowledgements.pop(acknowledgement["envelope_id"], None)
+                    if waiting and not waiting.done():
+                        waiting.set_result(acknowledgement.get("payload") or {})
+        finally:
+            self.sockets.remove(socket)
+        return socket
+
+    async def drop_sockets(self):
+        await asyncio.gather(*(socket.close() for socket in list(self.sockets)))
