@@ -77,7 +77,7 @@ prices = sa.Table(
     _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
     _text("supplier", sa.ForeignKey("suppliers.name"), primary_key=True),
     _whole("unit_cost", nullable=True),
-    _whole("pack_size"),
+    _whole("pack_size", nullable=True),
     _whole("min_order"),
     _whole("lead_time_days", nullable=True),
     sa.CheckConstraint("pack_size > 0", name="packs_hold_something"),

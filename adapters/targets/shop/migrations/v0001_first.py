@@ -60,7 +60,7 @@ def _catalogue(op: "Operations") -> None:
         _column("sku", sa.Text, "items.sku", primary_key=True),
         _column("supplier", sa.Text, "suppliers.name", primary_key=True),
         _column("unit_cost", sa.BigInteger, nullable=True),
-        _column("pack_size", sa.BigInteger),
+        _column("pack_size", sa.BigInteger, nullable=True),
         _column("min_order", sa.BigInteger),
         _column("lead_time_days", sa.BigInteger, nullable=True),
         sa.CheckConstraint("pack_size > 0", name="packs_hold_something"),
