@@ -1,0 +1,1 @@
+"""Loading items, prices, purchases and sales from the files that people have."""

@@ -1,0 +1,185 @@
+"""Turning a column's cells into stored values, under one convention for the whole column."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from okayed.adapters.targets.shop import amounts
+from okayed.adapters.targets.shop.importing import dates, numbers
+from okayed.adapters.targets.shop.importing.kinds import CURRENCY, Field
+from okayed.adapters.targets.shop.importing.sheets import Cell
+from okayed.bot.domain import limits
+from okayed.bot.domain.wording import listed, number
+
+UNITS = {
+    "pieces": {"", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "x", "stk"},
+    "days": {"", "d", "day", "days"},
+}
+_REMEMBERED = 30_000
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\xa0]+")
+_UNKNOWN = {"", "-", "–", "—", "n/a", "na", "nan", "null", "none", "tbc", "tbd", "poa", "?"}
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)")
+_ROUNDED_CODE = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_LONGEST_VALUE = 64
+
+
+class BadCell(Exception):
+    """Says what is wrong, in words that follow the cell's value."""
+
+
+def tidy(cell: Cell) -> str:
+    return unicodedata.normalize("NFC", _CONTROLS.sub(" ", str(cell))).strip(" \u200b\ufeff")
+
+
+class Column(dict[Cell, Any]):
+    """Maps cells to values. Files repeat themselves, so each spelling is read only once."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def __missing__(self, cell: Cell) -> Any:
+        text = tidy(cell)
+        if _SPREADSHEET_ERROR.fullmatch(text):
+            raise BadCell("is a spreadsheet's error. Mend the cell.")
+        blank = not text or (self.field.numeric and text.casefold() in _UNKNOWN)
+        if blank and not self.field.may_be_blank:
+            raise BadCell("needs a value. Fill it in or remove the line.")
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        value = self[cell] = None if blank else self.convert(text if type(cell) is str else cell)
+        return value
+
+    def convert(self, cell: Cell) -> Any:
+        text = str(cell)
+        if len(text) > limits.NAME_CHARACTERS:
+            raise BadCell(f"is over {limits.NAME_CHARACTERS} characters long. Shorten it.")
+        if self.field.name == "sku" and _ROUNDED_CODE.fullmatch(text):
+            raise BadCell("is a code that a spreadsheet has rounded. Export the column as text.")
+        return text
+
+
+def check_currency(unit: str, currency: str) -> None:
+    if unit.casefold() not in numbers.signs_of(currency):
+        raise BadCell(
+            f"is not in {currency}, the shop's currency. Convert the amounts, or correct "
+            "`currency` in the settings."
+        )
+
+
+class CurrencyColumn(Column):
+    def __init__(self, currency: str) -> None:
+        super().__init__(CURRENCY)
+        self._currency = currency
+
+    def convert(self, cell: Cell) -> None:
+        check_currency(str(cell), self._currency)
+
+
+class ConventionalColumn(Column):
+    """Each cell rules out the conventions that cannot read it.
+
+    When those that are left disagree about a cell, `settle` looks through the whole file.
+    """
+
+    option: str
+    """The one that names the convention."""
+
+    def __init__(self, field: Field, conventions: Iterable[str], chosen: str | None) -> None:
+        super().__init__(field)
+        self.conventions = [chosen] if chosen else list(conventions)
+        self.settle: Callable[[], None] = lambda: None
+        self._ruled_out_by = f"{self.option} {chosen}"
+
+    def readings(self, cell: Cell) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def stored(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def convert(self, cell: Cell) -> Any:
+        readings = self.readings(cell)
+        if not self.narrow(cell, readings):
+            raise BadCell(f"is not written in the way of {self._ruled_out_by}. Make them agree.")
+        if len({readings[name] for name in self.conventions}) > 1:
+            self.settle()
+            if len({readings[name] for name in self.conventions}) > 1:
+                ways = [f"{readings[name]} ({self.option} {name})" for name in self.conventions]
+                raise BadCell(
+                    f"could be {listed(ways, joiner='or')}, and nothing in the file settles it. "
+                    "Give one of those options."
+                )
+        return self.stored(readings[self.conventions[0]])
+
+    def evidence(self, cell: Cell) -> Mapping[str, Any]:
+        """A bad cell gives none, and is reported when its own line is read."""
+        try:
+            return self.readings(tidy(cell) if isinstance(cell, str) else cell)
+        except BadCell:
+            return {}
+
+    def narrow(self, cell: Cell, readings: Mapping[str, Any]) -> bool:
+        """Keep the conventions that read a cell, unless none does."""
+        left = [name for name in self.conventions if name in readings]
+        if left and left != self.conventions:
+            self.conventions, self._ruled_out_by = left, f"{cell!r} elsewhere in the file"
+        return bool(left)
+
+
+class DateColumn(ConventionalColumn):
+    option = "--date-order"
+
+    def __init__(self, field: Field, chosen: str | None, zone: ZoneInfo) -> None:
+        super().__init__(field, dates.ORDERS, chosen)
+        self._zone = zone
+
+    def readings(self, cell: Cell) -> Mapping[str, date]:
+        text = str(cell)
+        if len(text) > _LONGEST_VALUE or not (found := dates.read_date(text, self._zone)):
+            raise BadCell("is not a date between 1970 and 2099. Write it like 2026-03-31.")
+        return found
+
+    def stored(self, value: date) -> str:
+        return value.isoformat()
+
+
+class NumberColumn(ConventionalColumn):
+    option = "--decimal"
+
+    def __init__(self, field: Field, chosen: str | None, currency: str) -> None:
+        super().__init__(field, numbers.MARKS, chosen)
+        self._currency = currency
+
+    def readings(self, cell: Cell) -> Mapping[str, Decimal]:
+        if isinstance(cell, float):
+            # A spreadsheet shows 15 digits, and keeps its rounding errors beyond them.
+            return dict.fromkeys(numbers.MARKS, Decimal(f"{cell:.15g}"))
+        found, unit = numbers.read_number(cell) if len(cell) <= _LONGEST_VALUE else ({}, "")
+        if self.field.holds != "money":
+            if unit.casefold() not in UNITS[self.field.holds]:
+                raise BadCell(f"is not a number of {self.field.holds}. Give the number alone.")
+        elif unit and (
+            numbers.names_currency(unit) or unit.casefold() in numbers.signs_of(self._currency)
+        ):
+            check_currency(unit, self._currency)
+        elif unit:
+            raise BadCell(f"is not an amount in {self._currency}. Give the number alone.")
+        if not found:
+            raise BadCell("is not a number. Mend it.")
+        return found
+
+    def stored(self, value: Decimal) -> int:
+        holds, least = self.field.holds, self.field.least
+        most = {"money": amounts.LARGEST - 1, "pieces": limits.QUANTITY, "days": 3650}[holds]
+        if abs(value) > most:
+            raise BadCell(f"is past the limit of {number(Decimal(most))}. Mend it.")
+        if least is not None and value < least:
+            raise BadCell(f"must be at least {least}. Mend it.")
+        if holds == "money":
+            return amounts.to_stored(value)
+        if value != int(value):
+            raise BadCell(f"is {number(value)}, not a whole number of {holds}. Mend it.")
+        return int(value)

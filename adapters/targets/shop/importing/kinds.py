@@ -1,0 +1,104 @@
+"""The fields of each kind of file, and the headers that they usually go by."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    holds: Literal["text", "date", "pieces", "days", "money"]
+    headers: str
+    """Besides its name. The most telling comes first."""
+    required: bool = True
+    may_be_blank: bool = False
+    least: int | None = None
+
+    @property
+    def numeric(self) -> bool:
+        return self.holds in ("pieces", "days", "money")
+
+
+def _optional(field: Field) -> Field:
+    return replace(field, required=False, may_be_blank=True)
+
+
+_SKU = Field(
+    "sku",
+    "text",
+    "stock code, item code, product code, item sku, product sku, variant sku, lineitem sku, "
+    "item number, item no, part number, part no, article number, article no, internal reference, "
+    "item id, product id, code, item, product",
+)
+_NAME = Field(
+    "name",
+    "text",
+    "item name, product name, description, item description, product description, title, item, "
+    "product",
+)
+_ON_HAND = Field(
+    "on_hand",
+    "pieces",
+    "quantity on hand, qty on hand, on hand quantity, on hand qty, stock on hand, in stock, "
+    "units in stock, stock level, current stock, actual qty, stock, inventory, quantity, qty",
+)
+_RESERVED = Field(
+    "reserved",
+    "pieces",
+    "reserved quantity, reserved qty, quantity reserved, qty reserved, allocated, committed",
+    least=0,
+)
+_WAREHOUSE = Field("warehouse", "text", "warehouse name, warehouse code, depot")
+_SUPPLIER = Field("supplier", "text", "supplier name, vendor, vendor name")
+_UNIT_COST = Field(
+    "unit_cost",
+    "money",
+    "cost price, purchase price, cost per item, cost each, cost, unit price, price, rate",
+    may_be_blank=True,
+    least=0,
+)
+_PACK_SIZE = Field(
+    "pack_size", "pieces", "pack quantity, pack qty, units per pack, case size, pack", least=1
+)
+_MIN_ORDER = Field(
+    "min_order",
+    "pieces",
+    "minimum order, minimum order quantity, min order quantity, min order qty, moq, min qty",
+    least=0,
+)
+_LEAD_TIME = Field("lead_time_days", "days", "lead time, lead days, delivery days", least=0)
+_DATE = Field(
+    "date",
+    "date",
+    "invoice date, sale date, sales date, received date, date received, purchase date, "
+    "order date, transaction date, posting date, day, date time, timestamp, created at",
+)
+_QUANTITY = Field(
+    "quantity",
+    "pieces",
+    "qty, quantity sold, qty sold, units sold, quantity received, qty received, net quantity, "
+    "lineitem quantity, units, pieces",
+)
+_UNIT_PRICE = Field(
+    "unit_price", "money", "price each, selling price, sale price, lineitem price, price, rate"
+)
+
+CURRENCY = _optional(Field("currency", "text", "currency code"))
+"""Only checked, and never stored."""
+
+KINDS = {
+    "items": (_SKU, _NAME, _ON_HAND, _optional(_RESERVED), _optional(_WAREHOUSE)),
+    "prices": (
+        _SKU,
+        _SUPPLIER,
+        _UNIT_COST,
+        *map(_optional, (_PACK_SIZE, _MIN_ORDER, _LEAD_TIME)),
+        CURRENCY,
+    ),
+    "purchases": (_SKU, _DATE, _QUANTITY, _UNIT_COST, _SUPPLIER, CURRENCY),
+    "sales": (_SKU, _DATE, _QUANTITY, _optional(_UNIT_PRICE), _optional(_WAREHOUSE), CURRENCY),
+}
+"""The first two fields of each are filled in on every line of data."""
+
+LOOKALIKES = {"items": "sales", "prices": "purchases", "sales": "purchases"}
+"""The kind whose files have every column that another kind needs."""

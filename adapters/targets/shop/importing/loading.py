@@ -1,0 +1,51 @@
+"""One import, all or nothing."""
+
+import asyncio
+from pathlib import Path
+
+from okayed.adapters.targets.shop.database import Shop
+from okayed.adapters.targets.shop.importing.catalogue import load_items, load_prices
+from okayed.adapters.targets.shop.importing.choices import Choices
+from okayed.adapters.targets.shop.importing.history import load_purchases, load_sales
+from okayed.adapters.targets.shop.importing.report import Report
+from okayed.adapters.targets.shop.importing.sheets import Progress, unwatched
+from okayed.adapters.targets.shop.importing.table import Table
+from okayed.bot.database.errors import DatabaseUnavailable
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.errors import OkayedError
+
+_LOADERS = {
+    "items": load_items,
+    "prices": load_prices,
+    "purchases": load_purchases,
+    "sales": load_sales,
+}
+
+
+async def import_file(
+    shop: Shop,
+    kind: str,
+    path: Path,
+    choices: Choices | None = None,
+    progress: Progress = unwatched,
+) -> Report:
+    """Raises OkayedError with nothing changed. It holds the shop's write lock while it reads."""
+
+    def load(tx: Tx) -> None:
+        _LOADERS[kind](tx, table)
+        if not table.report.imported:
+            reasons = "; ".join(reason.value for reason in table.report.skipped)
+            why = (
+                f"every line was skipped: {reasons}" if reasons else "it has a header and no lines"
+            )
+            raise OkayedError(f"{why}. Check the export.")
+
+    try:
+        table = await asyncio.to_thread(Table, path, kind, shop, choices or Choices(), progress)
+        await shop.database.write_alone(load)
+    except DatabaseUnavailable:
+        raise
+    except (OkayedError, OSError) as error:
+        problem = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise OkayedError(f"{path}: {problem} Nothing was imported.") from None
+    return table.report

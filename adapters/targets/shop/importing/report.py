@@ -1,0 +1,66 @@
+"""What an import did, and what it left out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+_EXAMPLES = 5
+# Enough to find the commonest codes, and the same memory for a file of any size.
+_CODES_COUNTED = 10_000
+
+
+class Reason(Enum):
+    UNKNOWN_ITEM = "the code is not one of the shop's items, as with postage and fees"
+    STOCK_ADJUSTMENT = "a negative quantity at a price of zero is a stock adjustment"
+    FREE = "the price is zero, as on stock corrections and samples (--free-lines keep counts them)"
+    NEGATIVE_PRICE = "a negative price on a positive quantity is a discount or a correction"
+    NO_COST = "the cost is blank"
+    NO_QUANTITY = "the quantity is zero"
+    REPEATED = "an earlier line says the same"
+    NOT_DATA = "totals, notes and repeated headers are not data"
+
+
+@dataclass
+class Report:
+    kind: str
+    columns: dict[str, str] = field(default_factory=dict)
+    """From each field to the header that it was read from."""
+    imported: int = 0
+    replaced: int = 0
+    """Stored rows that the file's took the place of."""
+    first_day: str | None = None
+    last_day: str | None = None
+    skipped: Counter[Reason] = field(default_factory=Counter)
+    unknown_codes: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def skip_unknown(self, code: str) -> None:
+        self.skipped[Reason.UNKNOWN_ITEM] += 1
+        if code in self.unknown_codes or len(self.unknown_codes) < _CODES_COUNTED:
+            self.unknown_codes[code] += 1
+
+    def commonest_unknown(self) -> list[str]:
+        return [code for code, _ in self.unknown_codes.most_common(_EXAMPLES)]
+
+    def summary(self) -> dict[str, Any]:
+        reasons = [
+            {
+                "reason": reason.name.lower(),
+                "lines": lines,
+                "explanation": reason.value,
+                "examples": self.commonest_unknown() if reason is Reason.UNKNOWN_ITEM else [],
+            }
+            for reason, lines in self.skipped.most_common()
+        ]
+        return {
+            "kind": self.kind,
+            "imported": self.imported,
+            "replaced": self.replaced,
+            "skipped": self.skipped.total(),
+            "reasons": reasons,
+            "first_day": self.first_day,
+            "last_day": self.last_day,
+            "columns": self.columns,
+            "notes": self.notes,
+        }
