@@ -5,6 +5,7 @@ straight from the adapter, so that what a scenario sees never lags behind the bo
 """
 
 import asyncio
+import io
 import itertools
 import json
 import uuid
@@ -100,7 +101,7 @@ class WebSurface:
             form = aiohttp.FormData(default_to_multipart=True, quote_fields=False)
             form.add_field("message", json.dumps(event))
             for name, content in files:
-                form.add_field("file", content, filename=name)
+                form.add_field("file", io.BytesIO(content), filename=name)
             return (await (await self._post("messages", data=form)).json())["thread"]
 
         self._last = send
