@@ -117,6 +117,7 @@ class _Claude:
 
     def _load(self) -> "AsyncAnthropic | Failure":
         """Takes about a second, nearly all of it in imports."""
+        import anyio
         from anthropic import AsyncAnthropic
         from httpx2 import InvalidURL
 
@@ -129,7 +130,8 @@ class _Claude:
             )
         except InvalidURL:
             return _failure(_NOT_FOUND, "the address is not a URL", Usage())
-        _ = client.messages.with_raw_response  # The SDK imports most of itself on first use.
+        # The SDK and its transport would otherwise import these on the loop, at first use.
+        _ = client.messages.with_raw_response, anyio.get_available_backends()
         return client
 
     async def _send(self, **request: Any) -> Reply | Failure:
