@@ -1,25 +1,56 @@
-"""One open shop."""
+"""One open shop: its settings, and its transactions as a target answers them."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from zoneinfo import ZoneInfo
 
+from okayed.adapters.targets.shop import migrations
 from okayed.adapters.targets.shop.amounts import from_stored
-from okayed.bot.database.transactions import Database
+from okayed.adapters.targets.sql.answers import answer
+from okayed.bot.database.opening import migrate
+from okayed.bot.database.transactions import Database, Result, Tx
+from okayed.bot.domain import limits
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.money import Money
+from okayed.bot.domain.refusals import Refusal
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shop:
     name: str
     database: Database
     currency: str
     clock: Clock
     timezone: ZoneInfo
+    migrated: bool = False
 
     def today(self) -> date:
         return self.clock().astimezone(self.timezone).date()
 
     def money(self, stored: int) -> Money:
         return Money(from_stored(stored), self.currency)
+
+    async def migrate(self) -> None:
+        await migrate(self.database, migrations, name="shop's database")
+        self.migrated = True
+
+    async def read(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        return await self._answer(self.database.read, unit)
+
+    async def scan(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        return await self._answer(partial(self.database.scan, seconds=limits.READ_SECONDS), unit)
+
+    async def write(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        return await self._answer(self.database.write, unit)
+
+    async def _answer(
+        self,
+        transact: Callable[[Callable[[Tx], Result]], Awaitable[Result]],
+        unit: Callable[[Tx], Result],
+    ) -> Result | Refusal:
+        # A database that was down at the start is brought up to date when it first answers.
+        if not self.migrated and (refusal := await answer(self.migrate())):
+            return refusal
+        return await answer(transact(unit))

@@ -1,17 +1,20 @@
 """Opening a shop from its settings."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from okayed.adapters.targets.context import TargetContext
-from okayed.adapters.targets.shop import migrations
 from okayed.adapters.targets.shop.database import Shop
-from okayed.bot.database.opening import connect, migrate
+from okayed.adapters.targets.shop.target import ShopTarget
+from okayed.adapters.targets.shop.writer import ShopWriter
+from okayed.bot.database.errors import DatabaseUnavailable
+from okayed.bot.database.opening import connect
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.ports.write import OpenTarget
 
-__all__ = ["Shop", "open_shop"]
+__all__ = ["Shop", "as_target", "open_shop", "open_target"]
 
 
 class _Options(BaseModel):
@@ -35,13 +38,32 @@ def _address(context: TargetContext, options: _Options) -> tuple[str, str]:
 
 
 @asynccontextmanager
-async def open_shop(context: TargetContext) -> AsyncIterator[Shop]:
+async def _connected(context: TargetContext) -> AsyncIterator[Shop]:
     options = context.options(_Options)
     url, key = _address(context, options)
     schema = f"shop_{context.name}"
     database = connect(url, folder=context.folder, schema=schema, key=key, environ=context.environ)
     try:
-        await migrate(database, migrations, name="shop's database")
         yield Shop(context.name, database, options.currency, context.clock, context.timezone)
     finally:
         await database.close()
+
+
+@asynccontextmanager
+async def open_shop(context: TargetContext) -> AsyncIterator[Shop]:
+    """For the operator's commands, which need the database now."""
+    async with _connected(context) as shop:
+        await shop.migrate()
+        yield shop
+
+
+@asynccontextmanager
+async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
+    async with _connected(context) as shop:
+        with suppress(DatabaseUnavailable):
+            await shop.migrate()
+        yield as_target(shop)
+
+
+def as_target(shop: Shop) -> OpenTarget:
+    return OpenTarget(ShopTarget(shop), ShopWriter(shop))

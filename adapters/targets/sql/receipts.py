@@ -1,6 +1,21 @@
-"""The receipts table."""
+"""Exactly one write for a proposal, with its receipt in the same transaction."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import sqlalchemy as sa
+from pydantic import BaseModel, TypeAdapter
+
+from okayed.bot.database.statements import insert_into
+from okayed.bot.database.transactions import Row, Tx
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.proposals import Document
+from okayed.bot.domain.refusals import Refusal, TargetUnreachable
+from okayed.bot.ports.write import Mandate, Receipt, Stale
+
+_DOCUMENT = TypeAdapter(Document)
+_PAGE = 200
 
 
 def receipts_table(name: str, metadata: sa.MetaData) -> sa.Table:
@@ -12,3 +27,79 @@ def receipts_table(name: str, metadata: sa.MetaData) -> sa.Table:
         sa.Column("document", sa.Text, nullable=False),
         sa.Column("record", sa.Text, nullable=False),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """An acceptor's yes. A preview drops `write`; a commit calls it in the same transaction."""
+
+    preview: Preview
+    write: Callable[[], Document] | None
+    """None for a mark-only operation."""
+
+
+class Receipts:
+    def __init__(self, table: sa.Table) -> None:
+        key = table.c.proposal_id
+        select = sa.select(key, table.c.document, table.c.record)
+        self._find = select.where(key == sa.bindparam("id"))
+        self._page = select.where(key > sa.bindparam("after")).order_by(key).limit(_PAGE)
+        self._insert = insert_into(table)
+
+    def commit_once(
+        self,
+        tx: Tx,
+        mandate: Mandate,
+        operation: Operation | None,
+        accept: Callable[[Operation, BaseModel], Accepted | Refusal],
+    ) -> Receipt | Stale | Refusal:
+        """`accept` checks the approver's rights, then runs the acceptor that made the preview.
+
+        Attempts at one proposal must take turns. Should two overlap, the receipt's key rolls back
+        the second.
+        """
+        proposal = mandate.proposal
+        # First, so that a right revoked since cannot hide a finished write.
+        if existing := tx.row(self._find, id=proposal.id):
+            return _receipt(existing)
+        if operation is None:
+            return Refusal(f"The operation {proposal.operation} no longer exists.", sources=())
+        arguments = operation.parse(proposal.preview.arguments)
+        accepted = arguments if isinstance(arguments, Refusal) else accept(operation, arguments)
+        if isinstance(accepted, Refusal):
+            return accepted
+        if accepted.write is None:
+            return Refusal("That is only ever marked, and nothing is written.", sources=())
+        changes = operation.changes(pinned=proposal.preview, current=accepted.preview)
+        if operation.version != proposal.version:
+            changes = ("The operation has changed since this was proposed", *changes)
+        if changes:
+            return Stale(accepted.preview, changes)
+        document = accepted.write()
+        tx.run(
+            self._insert,
+            proposal_id=proposal.id,
+            login=mandate.approver.login,
+            document=_DOCUMENT.dump_json(document).decode(),
+            record=mandate.record,
+        )
+        return Receipt(proposal.id, document, mandate.record)
+
+    async def all(
+        self, read: Callable[[Callable[[Tx], Sequence[Row]]], Awaitable[Sequence[Row] | Refusal]]
+    ) -> AsyncIterator[Receipt]:
+        after = ""
+        while page := await read(partial(self._page_after, after)):
+            if isinstance(page, Refusal):
+                raise TargetUnreachable(page.reason)
+            for row in page:
+                yield _receipt(row)
+            after = page[-1][0]
+
+    def _page_after(self, after: str, tx: Tx) -> Sequence[Row]:
+        return tx.rows(self._page, after=after)
+
+
+def _receipt(row: Row) -> Receipt:
+    proposal_id, document, record = row
+    return Receipt(proposal_id, _DOCUMENT.validate_json(document), record)

@@ -1,7 +1,23 @@
 """Values on their way into a query and out of it."""
 
-from decimal import Decimal
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.sql.catalogue import BadPlan, Field, Term
+from okayed.bot.domain.plans import Cell
+
+_EXPECTED = {
+    "text": "text",
+    "integer": "a whole number",
+    "decimal": "a number",
+    "date": "a date, written as 2026-11-30",
+    "datetime": "a time, written as 2026-11-30T09:00",
+    "boolean": "true or false",
+}
 
 
 @lru_cache(maxsize=8192)
@@ -10,3 +26,57 @@ def unscaled(stored: int, places: int) -> Decimal:
     amount = Decimal(stored).scaleb(-places)
     coarse = round(amount, 2)
     return coarse if coarse == amount else amount.normalize()
+
+
+def bound(term: Term, value: Cell | list[Cell]) -> Any:
+    """A filter's value as its column stores it."""
+    try:
+        return _convert(term, value)
+    except (ValueError, InvalidOperation):
+        raise BadPlan(f"Compare {term.name} with {_EXPECTED[term.field.kind]}.") from None
+
+
+def _convert(term: Term, value: Cell | list[Cell]) -> Any:
+    kind = term.field.kind
+    if value is None or isinstance(value, list) or isinstance(value, bool) != (kind == "boolean"):
+        raise ValueError
+    if kind == "boolean":
+        return value
+    text = str(value)
+    if kind == "text":
+        if "\0" in text:
+            raise ValueError
+        return text
+    if kind in ("date", "datetime"):
+        moment = (date if kind == "date" else datetime).fromisoformat(text)
+        return moment.isoformat() if isinstance(term.column.type, sa.String) else moment
+    return _number(term, Decimal(text))
+
+
+def _number(term: Term, number: Decimal) -> int | Decimal:
+    places = term.field.places
+    if not number.is_finite():
+        raise ValueError
+    if number.adjusted() + places >= 18:
+        raise BadPlan(f"That number is too large to compare with {term.name}.")
+    if term.field.kind == "decimal" and not places:
+        return number
+    whole = number.scaleb(places)
+    if whole == int(whole):
+        return int(whole)
+    if places:
+        raise BadPlan(f"{term.name} has at most {places} decimal places.")
+    raise ValueError
+
+
+def cell(field: Field, stored: Any) -> Cell:
+    if stored is None:
+        return None
+    if field.kind == "integer":
+        return int(stored)
+    if field.kind == "boolean":
+        return bool(stored)
+    if field.kind == "decimal":
+        exact = unscaled(round(stored), field.places) if field.places else Decimal(str(stored))
+        return f"{exact:f}"
+    return stored.isoformat() if isinstance(stored, date) else str(stored)

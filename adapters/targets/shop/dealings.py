@@ -1,0 +1,96 @@
+"""What is open and booked with suppliers, and the names that documents are matched against."""
+
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
+from itertools import groupby, starmap
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop.amounts import PLACES, from_stored
+from okayed.adapters.targets.shop.desk import Desk
+from okayed.adapters.targets.shop.documents import (
+    CANCELLED,
+    CLOSED,
+    DRAFT,
+    ORDERED,
+    RECEIVED,
+    SUBMITTED,
+    Order,
+    Ordered,
+)
+from okayed.adapters.targets.shop.names import find_supplier
+from okayed.adapters.targets.shop.sources import DOCUMENTS, NAMES, PRICED_DOCUMENTS
+from okayed.adapters.targets.shop.tables import invoices, items, order_lines, orders, suppliers
+from okayed.bot.database.transactions import Row
+from okayed.bot.domain.buying import BookedInvoice, Dealings, Directory, Item, OpenOrder, OrderLine
+
+ALL_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku)
+OPEN_LINES = (
+    ORDERED.add_columns(orders)
+    .join(orders, orders.c.id == order_lines.c.order_id)
+    .where(orders.c.status.in_([DRAFT, SUBMITTED, RECEIVED, CLOSED]))
+    .order_by(orders.c.id, order_lines.c.position)
+)
+_SUPPLIERS = sa.select(suppliers.c.name).order_by(suppliers.c.name)
+_OPEN_WITH = OPEN_LINES.where(orders.c.supplier == sa.bindparam("supplier"))
+_BOOKED = (
+    sa.select(*invoices.c["number", "supplier_number", "date", "total"])
+    .where(invoices.c.supplier == sa.bindparam("supplier"), invoices.c.status != CANCELLED)
+    .order_by(invoices.c.id)
+)
+
+
+def fetch_directory(desk: Desk) -> Callable[[], Directory]:
+    """The result builds the directory, and may run on another thread."""
+    goods, sellers = desk.tx.rows(ALL_ITEMS), desk.tx.rows(_SUPPLIERS)
+    return lambda: Directory(
+        desk.shop.currency,
+        list(starmap(Item, goods)),
+        [name for (name,) in sellers],
+        desk.sources(NAMES),
+    )
+
+
+def dealings_with(desk: Desk, name: str) -> Dealings:
+    supplier, priced = find_supplier(desk.tx, name), desk.role.sees_costs
+    booked = desk.tx.rows(_BOOKED, supplier=supplier) if priced else ()
+    return Dealings(
+        open_orders(desk.tx.rows(_OPEN_WITH, supplier=supplier), priced=priced),
+        [
+            BookedInvoice(document, number, date.fromisoformat(day), desk.shop.money(total))
+            for document, number, day, total in booked
+        ],
+        desk.sources(PRICED_DOCUMENTS if priced else DOCUMENTS),
+    )
+
+
+def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
+    """From the rows of OPEN_LINES."""
+    width = len(Ordered._fields)
+    found = []
+    for columns, group in groupby(rows, key=lambda row: row[width:]):
+        order = Order(*columns)
+        lines = tuple(_line(Ordered(*row[:width]), priced) for row in group)
+        closed = order.status in (CLOSED, RECEIVED)
+        if closed and not any(line.received for line in lines):
+            continue
+        placed = date.fromisoformat(order.submitted_on or order.date)
+        draft = order.status == DRAFT
+        found.append(
+            OpenOrder(
+                order.number, order.supplier, draft, placed, _due(order, placed), lines, closed
+            )
+        )
+    return found
+
+
+def _line(line: Ordered, priced: bool) -> OrderLine:
+    cost = from_stored(line.unit_cost) if priced else None
+    invoiced = line.invoiced / 10**PLACES
+    return OrderLine(line.sku, line.name, line.quantity, line.received, cost, invoiced)
+
+
+def _due(order: Order, placed: date) -> date | None:
+    if order.needed_by:
+        return date.fromisoformat(order.needed_by)
+    return None if order.lead_time_days is None else placed + timedelta(order.lead_time_days)

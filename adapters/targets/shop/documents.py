@@ -1,0 +1,198 @@
+"""Numbering and finding the shop's documents, and keeping an order's status true."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop.amounts import PLACES
+from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.bot.database.statements import insert_into
+from okayed.bot.database.transactions import Row, Tx
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Line
+from okayed.bot.domain.proposals import Document
+
+DRAFT, SUBMITTED, RECEIVED, INVOICED = "draft", "submitted", "received", "invoiced"
+CLOSED, CANCELLED, POSTED, PAID = "closed", "cancelled", "posted", "paid"
+
+
+class Series:
+    """One kind of document."""
+
+    def __init__(self, prefix: str, kind: str, table: sa.Table) -> None:
+        self.prefix = prefix
+        self.kind = kind
+        self._last = sa.select(sa.func.max(table.c.id))
+        self._insert = insert_into(table)
+        self._find = sa.select(table).where(table.c.number == sa.bindparam("sought"))
+        self._by_id = sa.select(table).where(table.c.id == sa.bindparam("sought"))
+        self._mark = (
+            table.update()
+            .where(table.c.id == sa.bindparam("sought"))
+            .values(status=sa.bindparam("status"))
+        )
+
+    def number(self, serial: int) -> str:
+        return f"{self.prefix}{serial:04}"
+
+    def owns(self, number: str) -> bool:
+        return number.strip().upper().startswith(self.prefix)
+
+    def create(self, desk: Desk, **values: Any) -> tuple[int, Document]:
+        """A draft. Writers take turns, so the next number is ours."""
+        serial = (desk.tx.value(self._last) or 0) + 1
+        number = self.number(serial)
+        stamp = {"created_by": desk.account.login, "date": desk.shop.today().isoformat()}
+        desk.tx.run(self._insert, id=serial, number=number, status=DRAFT, **stamp | values)
+        return serial, Document(number, self.kind, DRAFT)
+
+    def find(self, tx: Tx, number: str) -> Row:
+        """A document that has not been cancelled."""
+        row = tx.row(self._find, sought=number.strip().upper())
+        if row is None:
+            raise Declined(f"The shop has no {self.kind} '{number}'.")
+        _, stored, status, *_ = row
+        if status == CANCELLED:
+            raise Declined(f"{stored} has been cancelled.")
+        return row
+
+    def get(self, tx: Tx, serial: int) -> Row:
+        return tx.rows(self._by_id, sought=serial)[0]
+
+    def mark(self, tx: Tx, document: "Order | Delivery | Invoice", status: str) -> Document:
+        tx.run(self._mark, sought=document.id, status=status)
+        return Document(document.number, self.kind, status)
+
+
+ORDERS = Series("PO-", "purchase order", tables.orders)
+DELIVERIES = Series("GR-", "goods receipt", tables.goods_receipts)
+INVOICES = Series("PI-", "supplier invoice", tables.invoices)
+
+
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    """This and its subclasses list a table's columns in order."""
+
+    id: int
+    number: str
+    status: str
+    created_by: str
+    date: str
+
+
+@dataclass(frozen=True, slots=True)
+class Order(_Stored):
+    supplier: str
+    total: int
+    needed_by: str | None
+    submitted_on: str | None
+    closed_on: str | None
+    lead_time_days: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery(_Stored):
+    """A goods receipt."""
+
+    order_id: int
+    reference: str
+    posted_on: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Invoice(_Stored):
+    supplier: str
+    supplier_number: str
+    key: str
+    order_id: int | None
+    tax: int
+    total: int
+
+
+class Ordered(NamedTuple):
+    sku: str
+    name: str
+    quantity: int
+    received: int
+    unit_cost: int
+    invoiced: int
+    """In millionths of a piece."""
+
+
+_line, _invoice, _billed = tables.order_lines.c, tables.invoices.c, tables.invoice_lines.c
+_ORDER = sa.bindparam("order")
+_INVOICED = (
+    sa.select(sa.cast(sa.func.coalesce(sa.func.sum(_billed.quantity), 0), sa.BigInteger))
+    .select_from(tables.invoices.join(tables.invoice_lines))
+    .where(_invoice.order_id == _line.order_id, _invoice.status != CANCELLED)
+    .where(_billed.sku == _line.sku)
+    .scalar_subquery()
+)
+ORDERED = sa.select(
+    _line.sku, tables.items.c.name, _line.quantity, _line.received, _line.unit_cost, _INVOICED
+).select_from(tables.order_lines.join(tables.items))
+_LINES = ORDERED.where(_line.order_id == _ORDER).order_by(_line.position)
+
+
+def _standing(table: sa.Table) -> sa.Select[Any]:
+    live = sa.select(table).where(table.c.order_id == _ORDER, table.c.status != CANCELLED)
+    return live.order_by(table.c.id.desc())
+
+
+_DELIVERIES, _INVOICES = _standing(tables.goods_receipts), _standing(tables.invoices)
+
+
+def lines_of(tx: Tx, order: Order) -> list[Ordered]:
+    return [Ordered(*row) for row in tx.rows(_LINES, order=order.id)]
+
+
+def deliveries_of(tx: Tx, order: Order) -> list[Delivery]:
+    """Those not cancelled, newest first."""
+    return [Delivery(*row) for row in tx.rows(_DELIVERIES, order=order.id)]
+
+
+def invoices_of(tx: Tx, order: Order) -> list[Invoice]:
+    """Those not cancelled, newest first."""
+    return [Invoice(*row) for row in tx.rows(_INVOICES, order=order.id)]
+
+
+def refresh_status(tx: Tx, order_id: int) -> Document:
+    """Work out a live order's status from what stands against it, so that undoing restores it."""
+    order = Order(*ORDERS.get(tx, order_id))
+    lines = lines_of(tx, order)
+    if not order.submitted_on:
+        status = DRAFT
+    elif not order.closed_on and any(line.received < line.quantity for line in lines):
+        status = SUBMITTED
+    elif _is_billed(lines, invoices_of(tx, order)):
+        status = INVOICED
+    else:
+        status = CLOSED if order.closed_on else RECEIVED
+    return ORDERS.mark(tx, order, status)
+
+
+def _is_billed(lines: list[Ordered], invoices: list[Invoice]) -> bool:
+    if not any(line.received for line in lines) or sum(bill.total for bill in invoices) <= 0:
+        return False
+    # An invoice that names none of the items is taken to be for all of them.
+    unitemised = not any(line.invoiced for line in lines)
+    return unitemised or all(line.invoiced >= line.received * 10**PLACES for line in lines)
+
+
+def goods_line(
+    sku: str, name: str, quantity: int, cost: Money | None = None, pack_size: int | None = None
+) -> Line:
+    text = f"{quantity:,} × {name} ({sku})"
+    if cost:
+        text += f" at {cost} = {Money(cost.amount * quantity, cost.currency).rounded()}"
+    return Line(sku, text, Decimal(quantity), cost.amount if cost else None, pack_size)
+
+
+def goods_in_words(name: str, quantity: int, *, lines: int) -> str:
+    """48 oat milk, or 3 items."""
+    if lines > 1:
+        return f"{lines:,} items"
+    return f"{quantity:,} {name.lower() if name == name.capitalize() else name}"

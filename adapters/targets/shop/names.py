@@ -1,0 +1,95 @@
+"""Finding suppliers and items in any letter case, and suggesting what was meant."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop.desk import Declined
+from okayed.adapters.targets.shop.sources import NAMES
+from okayed.adapters.targets.shop.tables import items, key_of, suppliers
+from okayed.adapters.targets.sql.reading import contains
+from okayed.bot.database.statements import as_list, folded, one_of
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import Item, ItemQuantity
+from okayed.bot.domain.wording import listed
+
+_MOST_FOUND = 20
+# All of a small shop's names, and no more than a look-up's worth of a large one's.
+_NEIGHBOURS = 300
+
+
+def _around(table: sa.Table, shown: str) -> tuple[sa.Select[Any], ...]:
+    key, sought = table.c.key, sa.bindparam("key")
+    names = sa.select(table.c[shown].label("shown"), table.c.name).limit(_NEIGHBOURS)
+    return names.where(key < sought).order_by(key.desc()), names.where(key > sought).order_by(key)
+
+
+_SUPPLIER = sa.select(suppliers.c.name).where(suppliers.c.key == sa.bindparam("key"))
+_SKUS = sa.select(items.c.key, items.c.sku).where(one_of(items.c.key, "keys"))
+_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku).limit(_MOST_FOUND)
+_ITEM = _ITEMS.where(items.c.key == sa.bindparam("key"))
+_NEAR_SUPPLIERS = _around(suppliers, "name")
+_NEAR_ITEMS = _around(items, "sku")
+
+
+def find_supplier(tx: Tx, name: str) -> str:
+    found: str | None = tx.value(_SUPPLIER, key=key_of(name))
+    if found is None:
+        hint = _suggestion(tx, _NEAR_SUPPLIERS, name)
+        raise Declined(f"The shop has no supplier called '{name}'.{hint}", NAMES)
+    return found
+
+
+def find_skus(tx: Tx, given: Sequence[str]) -> dict[str, str]:
+    """The shop's spelling of each, by its key."""
+    found = {key: sku for key, sku in tx.rows(_SKUS, keys=as_list(map(key_of, given)))}  # noqa: C416
+    if unknown := [sku for sku in given if key_of(sku) not in found]:
+        decline_skus(tx, unknown)
+    return found
+
+
+def decline_skus(tx: Tx, unknown: Sequence[str]) -> NoReturn:
+    named = listed([f"'{sku}'" for sku in unknown], joiner="or")
+    hint = _suggestion(tx, _NEAR_ITEMS, unknown[0])
+    raise Declined(f"The shop has no item with the SKU {named}.{hint}", NAMES)
+
+
+def merged(lines: Iterable[ItemQuantity]) -> dict[str, int]:
+    """Quantities by each SKU's key, in the order of first mention."""
+    totals: dict[str, int] = {}
+    for line in lines:
+        key = key_of(line.sku)
+        totals[key] = totals.get(key, 0) + line.quantity
+    return totals
+
+
+def item_with_sku(tx: Tx, text: str) -> list[Item]:
+    return [Item(*row) for row in tx.rows(_ITEM, key=key_of(text))]
+
+
+def items_named(tx: Tx, text: str) -> list[Item]:
+    if not text.strip() or len(text) > limits.NAME_CHARACTERS:
+        return []
+    whole = folded(items.c.name) == folded(sa.literal(text.strip()))
+    words = [contains(items.c.name, word) for word in set(text.split())]
+    found = tx.connection.execute(_ITEMS.where(whole)).all()
+    return [Item(*row) for row in found or tx.connection.execute(_ITEMS.where(*words))]
+
+
+def _suggestion(tx: Tx, around: Iterable[sa.Select[Any]], text: str) -> str:
+    from rapidfuzz import fuzz
+
+    key = key_of(text)
+    scored = [
+        (-max(fuzz.ratio(key, key_of(shown)), fuzz.WRatio(key, key_of(name))), shown, name)
+        for side in around
+        for shown, name in tx.rows(side, key=key)
+    ]
+    near = [
+        shown if shown == name else f"{shown} ({name})"
+        for distance, shown, name in sorted(scored)[:3]
+        if distance <= -65
+    ]
+    return f" Did you mean {listed(near, joiner='or')}?" if near else ""

@@ -1,0 +1,1 @@
+"""The changes that the shop accepts. Each has one acceptor, run by preview and commit alike."""

@@ -1,0 +1,158 @@
+"""Accepting a supplier's invoice, and marking one as paid."""
+
+import re
+from decimal import Decimal
+from functools import partial
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop.amounts import to_stored
+from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.documents import (
+    CANCELLED,
+    DRAFT,
+    INVOICES,
+    ORDERS,
+    PAID,
+    Invoice,
+    Order,
+    invoices_of,
+    refresh_status,
+)
+from okayed.adapters.targets.shop.names import find_skus, find_supplier
+from okayed.adapters.targets.shop.sources import DOCUMENTS, PRICED_DOCUMENTS
+from okayed.adapters.targets.shop.tables import invoice_lines, invoices, key_of
+from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.database.statements import insert_into
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Line, Preview
+from okayed.bot.domain.proposals import Document
+from okayed.bot.domain.wording import number
+
+_SAME_BILL = sa.select(invoices.c.number).where(
+    invoices.c.supplier == sa.bindparam("supplier"),
+    invoices.c.key == sa.bindparam("key"),
+    invoices.c.status != CANCELLED,
+)
+_ADD_LINE = insert_into(invoice_lines)
+
+
+def accept_invoice(desk: Desk, given: SupplierInvoice) -> Accepted:
+    supplier = find_supplier(desk.tx, given.supplier)
+    _check_figures(desk, given)
+    if booked := desk.tx.value(_SAME_BILL, supplier=supplier, key=_key(given)):
+        raise Declined(f"Invoice {given.number} from {supplier} is already booked as {booked}.")
+    order = Order(*ORDERS.find(desk.tx, given.order)) if given.order else None
+    if order and order.supplier != supplier:
+        raise Declined(f"{order.number} was ordered from {order.supplier}, not {supplier}.")
+    skus = find_skus(desk.tx, [line.sku for line in given.lines if line.sku])
+    lines = [
+        line.model_copy(update={"sku": skus[key_of(line.sku)]}) if line.sku else line
+        for line in given.lines
+    ]
+    resolved = {"supplier": supplier, "order": order.number if order else None, "lines": lines}
+    invoice = given.model_copy(update=resolved | {"currency": desk.shop.currency})
+    return Accepted(_preview(desk, invoice, order), partial(_write, desk, invoice, order))
+
+
+def _check_figures(desk: Desk, invoice: SupplierInvoice) -> None:
+    currency = desk.shop.currency
+    if invoice.currency not in (None, currency):
+        raise Declined(f"That invoice is in {invoice.currency}; the shop books only {currency}.")
+    net = sum((line.amount for line in invoice.lines), Decimal(0))
+    if net + invoice.tax != invoice.total:
+        lines, tax, both, total = (
+            Money(amount, currency)
+            for amount in (net, invoice.tax, net + invoice.tax, invoice.total)
+        )
+        raise Declined(
+            f"The lines ({lines}) and tax ({tax}) come to {both}, but the total is {total}.",
+            PRICED_DOCUMENTS if desk.role.sees_costs else DOCUMENTS,
+        )
+
+
+def _key(invoice: SupplierInvoice) -> str:
+    """003411 is 3411 and INV-7 is inv 7, but a supplier may start again each year."""
+    parts = re.findall(r"\d+|[^\W\d_]+", invoice.number.casefold())
+    plain = " ".join(part.lstrip("0") or "0" for part in parts) or invoice.number
+    return f"{invoice.issued_on.year} {plain}"
+
+
+def _preview(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Preview:
+    priced, currency = desk.role.sees_costs, desk.shop.currency
+    total = Money(invoice.total, currency) if priced else None
+    lines = [_line(n, line, currency if priced else None) for n, line in enumerate(invoice.lines)]
+    if priced and invoice.tax:
+        lines.append(Line("tax", f"Tax: {Money(invoice.tax, currency)}"))
+    kind = "credit note" if invoice.total < 0 else "invoice"
+    against = f" against {order.number}" if order else ""
+    return Preview(
+        title=f"Book {kind} {invoice.number} from {invoice.supplier}"
+        + (f" for {total}" if total else ""),
+        afterwards=f"a draft supplier invoice dated {invoice.issued_on} exists in the shop"
+        f"{against}. Nothing is paid.",
+        arguments=invoice.model_dump(mode="json"),
+        sources=desk.sources(PRICED_DOCUMENTS if priced else DOCUMENTS),
+        lines=tuple(lines),
+        party=invoice.supplier,
+        amount=total,
+        notes=tuple(_notes(desk, invoice, order)) if order else (),
+        unpriced=not priced,
+    )
+
+
+def _line(position: int, line: InvoiceLine, currency: str | None) -> Line:
+    amount = f": {Money(line.amount, currency)}" if currency else ""
+    text = f"{number(line.quantity)} × {line.description}{amount}"
+    return Line(line.sku or f"line {position + 1}", text, line.quantity)
+
+
+def _notes(desk: Desk, invoice: SupplierInvoice, order: Order) -> list[str]:
+    notes = [f"{order.number} is still a draft."] if order.status == DRAFT else []
+    billed = sum(other.total - other.tax for other in invoices_of(desk.tx, order))
+    excess = billed + to_stored(invoice.total - invoice.tax) - order.total
+    if desk.role.sees_costs and excess > 0:
+        over = desk.shop.money(excess)
+        notes.append(f"Before tax, {order.number} would be billed {over} more than was ordered.")
+    return notes
+
+
+def _write(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Document:
+    serial, document = INVOICES.create(
+        desk,
+        date=invoice.issued_on.isoformat(),
+        supplier=invoice.supplier,
+        supplier_number=invoice.number,
+        key=_key(invoice),
+        order_id=order.id if order else None,
+        tax=to_stored(invoice.tax),
+        total=to_stored(invoice.total),
+    )
+    lines = [
+        {
+            "invoice_id": serial,
+            "position": position,
+            "description": line.description,
+            "sku": line.sku,
+            # A credit takes pieces off what was billed, whichever figure carries its sign.
+            "quantity": to_stored(-abs(line.quantity) if line.amount < 0 else line.quantity),
+            "amount": to_stored(line.amount),
+        }
+        for position, line in enumerate(invoice.lines)
+    ]
+    desk.tx.run_many(_ADD_LINE, lines)
+    if order:
+        refresh_status(desk.tx, order.id)
+    return document
+
+
+def mark_paid(tx: Tx, invoice_number: str, *, paid: bool) -> Document:
+    """The operator's record of a payment made elsewhere."""
+    try:
+        invoice = Invoice(*INVOICES.find(tx, invoice_number))
+    except Declined as complaint:
+        raise OkayedError(f"{complaint.reason} Give a live invoice, such as PI-0001.") from None
+    return INVOICES.mark(tx, invoice, PAID if paid else DRAFT)

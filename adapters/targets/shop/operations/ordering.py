@@ -1,0 +1,181 @@
+"""Accepting a new purchase order."""
+
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop.amounts import LARGEST, to_stored
+from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS, goods_in_words, goods_line
+from okayed.adapters.targets.shop.names import decline_skus, find_supplier, merged
+from okayed.adapters.targets.shop.sources import OFFERS, PRICED_OFFERS
+from okayed.adapters.targets.shop.tables import items, key_of, order_lines, orders, prices
+from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.database.statements import as_list, insert_into, one_of
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import PurchaseOrder, round_up_to_packs
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Fact, Preview, Tolerance
+from okayed.bot.domain.proposals import Document
+from okayed.bot.domain.wording import counted, listed
+
+_LATEST_ORDER = "latest order"
+TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}
+"""The latest order's serial rises only with a new order, and falls only with a cancellation."""
+
+_LATEST = (
+    sa.select(order_lines.c.order_id)
+    .join(orders)
+    .where(order_lines.c.sku == items.c.sku, orders.c.status != CANCELLED)
+    .order_by(order_lines.c.order_id.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_OFFERED = (prices.c.sku == items.c.sku) & (prices.c.supplier == sa.bindparam("supplier"))
+_TERMS = (
+    sa.select(items.c.key, items.c.sku, items.c.name)
+    .add_columns(*prices.c["unit_cost", "pack_size", "min_order", "lead_time_days"], _LATEST)
+    .select_from(items.outerjoin(prices, _OFFERED))
+    .where(one_of(items.c.key, "keys"))
+)
+_SELLERS = (
+    sa.select(prices.c.supplier)
+    .where(prices.c.sku == sa.bindparam("sku"), prices.c.unit_cost.is_not(None))
+    .order_by(prices.c.supplier)
+)
+_ADD_LINE = insert_into(order_lines)
+
+
+class _Wanted(NamedTuple):
+    sku: str
+    name: str
+    unit_cost: int
+    pack_size: int | None
+    min_order: int
+    lead_time_days: int | None
+    latest_order: int | None
+    asked: int
+    quantity: int
+
+
+def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
+    supplier = find_supplier(desk.tx, order.supplier)
+    wanted = _wanted(desk, order, supplier)
+    priced = desk.role.sees_costs
+    exact = desk.shop.money(sum(line.unit_cost * line.quantity for line in wanted))
+    # Refusing a clerk here would let them find a cost by trying quantities.
+    if priced and exact.amount >= LARGEST:
+        raise Declined("That order's total is too large for the shop.", PRICED_OFFERS)
+    total = exact.rounded()
+    costs = [desk.shop.money(line.unit_cost) if priced else None for line in wanted]
+    goods = goods_in_words(wanted[0].name, wanted[0].quantity, lines=len(wanted))
+    preview = Preview(
+        title=f"Order {goods} from {supplier}" + (f" for {total}" if priced else ""),
+        afterwards="a draft purchase order exists in the shop. Nothing is sent to the supplier.",
+        arguments={
+            "supplier": supplier,
+            "items": [{"sku": line.sku, "quantity": line.quantity} for line in wanted],
+            "needed_by": order.needed_by.isoformat() if order.needed_by else None,
+        },
+        sources=desk.sources(PRICED_OFFERS if priced else OFFERS),
+        lines=tuple(
+            goods_line(line.sku, line.name, line.quantity, cost, line.pack_size)
+            for line, cost in zip(wanted, costs, strict=True)
+        ),
+        party=supplier,
+        amount=total if priced else None,
+        facts=tuple(fact for pair in map(_facts, wanted, costs) for fact in pair),
+        notes=_notes(desk, order, wanted),
+        unpriced=not priced,
+    )
+    return Accepted(preview, partial(_write, desk, preview, wanted, total))
+
+
+def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
+    asked = merged(order.items)
+    found = {
+        row[0]: row[1:] for row in desk.tx.rows(_TERMS, supplier=supplier, keys=as_list(asked))
+    }
+    if len(found) < len(asked):
+        decline_skus(desk.tx, [line.sku for line in order.items if key_of(line.sku) not in found])
+    wanted = []
+    for key, pieces in asked.items():
+        sku, name, cost, pack, minimum, lead_time, latest = found[key]
+        if cost is None:
+            sellers = listed([seller for (seller,) in desk.tx.rows(_SELLERS, sku=sku)], joiner="or")
+            cure = f"Order it from {sellers}." if sellers else "Import a price for it first."
+            raise Declined(f"{supplier} has no price for {name} ({sku}). {cure}", OFFERS)
+        quantity = round_up_to_packs(pieces, pack_size=pack or 1, min_order=minimum)
+        if quantity > limits.QUANTITY:
+            raise Declined(f"One order can hold at most {limits.QUANTITY:,} of {name}.", OFFERS)
+        wanted.append(_Wanted(sku, name, cost, pack, minimum, lead_time, latest, pieces, quantity))
+    return wanted
+
+
+def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
+    serial = line.latest_order or 0
+    latest = ORDERS.number(serial) if serial else "none"
+    facts = [Fact(f"The latest order for {line.sku}", latest, _LATEST_ORDER, Decimal(serial))]
+    if cost:
+        facts.append(Fact(f"The unit cost of {line.sku}", str(cost), number=cost.amount))
+    return facts
+
+
+def _lead_time(wanted: list[_Wanted]) -> int | None:
+    known = (line.lead_time_days for line in wanted if line.lead_time_days is not None)
+    return max(known, default=None)
+
+
+def _notes(desk: Desk, order: PurchaseOrder, wanted: list[_Wanted]) -> tuple[str, ...]:
+    notes = [
+        f"{line.name}: rounded up from {line.asked:,} to {line.quantity:,}, as {_rule(line)}."
+        for line in wanted
+        if line.quantity != line.asked
+    ]
+    if unpacked := [line.name for line in wanted if line.pack_size is None]:
+        notes.append(f"No pack size is known for {listed(unpacked)}. Check that the pieces fit.")
+    if len(wanted) < len(order.items):
+        notes.append("Lines for the same item were added together.")
+    if order.needed_by:
+        days = _lead_time(wanted) or 0
+        if order.needed_by < desk.shop.today():
+            notes.append(f"It is needed by {order.needed_by}, which has passed.")
+        elif order.needed_by - desk.shop.today() < timedelta(days):
+            takes = counted(days, "day")
+            notes.append(f"It is needed by {order.needed_by}, but delivery takes {takes}.")
+    return tuple(notes)
+
+
+def _rule(line: _Wanted) -> str:
+    rules = [f"the minimum order is {line.min_order:,}"] if line.asked < line.min_order else []
+    if line.quantity > line.min_order:
+        rules.append(f"it comes in packs of {line.pack_size:,}")
+    return listed(rules)
+
+
+def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) -> Document:
+    serial, document = ORDERS.create(
+        desk,
+        supplier=preview.party,
+        total=to_stored(total.amount),
+        needed_by=preview.arguments["needed_by"],
+        submitted_on=None,
+        closed_on=None,
+        lead_time_days=_lead_time(wanted),
+    )
+    lines = [
+        {
+            "order_id": serial,
+            "position": position,
+            "sku": line.sku,
+            "quantity": line.quantity,
+            "unit_cost": line.unit_cost,
+            "received": 0,
+        }
+        for position, line in enumerate(wanted)
+    ]
+    desk.tx.run_many(_ADD_LINE, lines)
+    return document

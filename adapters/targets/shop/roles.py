@@ -1,0 +1,70 @@
+"""What each of the shop's roles may read and do."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop.tables import accounts
+from okayed.adapters.targets.shop.views import COSTS, VIEWS
+from okayed.adapters.targets.sql.catalogue import Catalogue
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain import buying
+from okayed.bot.domain.refusals import Cause, Refusal
+
+POST_RECEIPT = "post_receipt"
+CLOSE_ORDER = "close_order"
+REOPEN_ORDER = "reopen_order"
+CANCEL_ORDER = "cancel_order"
+CANCEL_RECEIPT = "cancel_receipt"
+CANCEL_INVOICE = "cancel_invoice"
+
+_BUYING = frozenset(
+    {
+        buying.PURCHASE_ORDER,
+        buying.SUBMIT_ORDER,
+        buying.GOODS_RECEIPT,
+        buying.MESSAGE_SUPPLIER,
+        POST_RECEIPT,
+        CLOSE_ORDER,
+        REOPEN_ORDER,
+        CANCEL_ORDER,
+        CANCEL_RECEIPT,
+    }
+)
+_BOOKING = frozenset({buying.SUPPLIER_INVOICE, CANCEL_INVOICE})
+_EVERYTHING = Catalogue(VIEWS)
+_ALL_BUT_COSTS = Catalogue(VIEWS, masked=COSTS)
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    name: str
+    summary: str
+    operations: frozenset[str] = frozenset()
+    sees_costs: bool = True
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return _EVERYTHING if self.sees_costs else _ALL_BUT_COSTS
+
+
+ROLES = {
+    role.name: role
+    for role in (
+        Role("clerk", "reads stock and sales, but no costs", sees_costs=False),
+        Role("viewer", "reads everything and changes nothing"),
+        Role("buyer", "reads everything; approves orders and goods receipts", _BUYING),
+        Role("accountant", "reads everything; approves supplier invoices", _BOOKING),
+        Role("manager", "reads and approves everything", _BUYING | _BOOKING),
+    )
+}
+
+_ROLE = sa.select(accounts.c.role).where(accounts.c.login == sa.bindparam("login"))
+
+
+def role_of(tx: Tx, login: str) -> Role | Refusal:
+    return ROLES.get(tx.value(_ROLE, login=login)) or Refusal(
+        f"The shop has no account '{login}'. Ask whoever runs okayed to add it.",
+        Cause.FORBIDDEN,
+        sources=(),
+    )

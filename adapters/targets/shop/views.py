@@ -1,0 +1,179 @@
+"""The shop's tables as people and the model read them."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop.amounts import PLACES
+from okayed.adapters.targets.shop.tables import key_of
+from okayed.adapters.targets.sql.catalogue import Field, Join, View
+
+COSTS = (
+    "prices.unit_cost",
+    "purchases.unit_cost",
+    "orders.total",
+    "order_lines.unit_cost",
+    "order_lines.amount",
+    "supplier_invoices.tax",
+    "supplier_invoices.total",
+)
+"""What a clerk may not read."""
+
+_Column = tuple[sa.ColumnElement[Any], Field]
+
+
+def _name_in(stored: sa.Column[str]) -> Field:
+    key = stored.table.c.key
+    return Field(
+        "text", spellings=lambda names: sa.select(stored).where(key.in_(list(map(key_of, names))))
+    )
+
+
+def _money(description: str = "") -> Field:
+    return Field("decimal", description, places=PLACES)
+
+
+def _view(name: str, about: str, rows: sa.FromClause, /, *joins: Join, **columns: _Column) -> View:
+    select = sa.select(*(column.label(label) for label, (column, _) in columns.items()))
+    fields = {label: field for label, (_, field) in columns.items()}
+    return View(name, select.select_from(rows).subquery(), fields, joins, about)
+
+
+_TEXT, _DATE, _WHOLE = Field("text"), Field("date"), Field("integer")
+_SKU, _SUPPLIER = _name_in(tables.items.c.sku), _name_in(tables.suppliers.c.name)
+_item, _stock, _price = tables.items.c, tables.stock.c, tables.prices.c
+_purchase, _sale, _order = tables.purchases.c, tables.sales.c, tables.orders.c
+_line, _invoice = tables.order_lines.c, tables.invoices.c
+_receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
+
+
+def _in_all_warehouses(column: sa.Column[int]) -> _Column:
+    total = sa.select(sa.func.coalesce(sa.func.sum(column), 0)).where(_stock.sku == _item.sku)
+    return total.scalar_subquery(), _WHOLE
+
+
+# An item kept in two warehouses has two rows in `items`, which would double whatever was joined.
+_TO_ITEM = Join(
+    _view(
+        "items",
+        "",
+        tables.items,
+        sku=(_item.sku, _SKU),
+        name=(_item.name, _TEXT),
+        on_hand=_in_all_warehouses(_stock.on_hand),
+        reserved=_in_all_warehouses(_stock.reserved),
+    ),
+    on={"sku": "sku"},
+)
+
+_ORDERS = _view(
+    "orders",
+    "Purchase orders.",
+    tables.orders,
+    number=(_order.number, _TEXT),
+    date=(_order.date, _DATE),
+    supplier=(_order.supplier, _SUPPLIER),
+    status=(
+        _order.status,
+        Field("text", "draft, submitted, received, invoiced, closed or cancelled"),
+    ),
+    created_by=(_order.created_by, _TEXT),
+    needed_by=(_order.needed_by, _DATE),
+    total=(_order.total, _money()),
+)
+_TO_ORDER = Join(_ORDERS, on={"order": "number"})
+
+VIEWS = (
+    _view(
+        "items",
+        "Stock now, in pieces: a row for each item and warehouse. Joined to another table, it "
+        "has no warehouse and gives the totals of all.",
+        tables.items.outerjoin(tables.stock),
+        sku=(_item.sku, _SKU),
+        name=(_item.name, _TEXT),
+        on_hand=(sa.func.coalesce(_stock.on_hand, 0), _WHOLE),
+        reserved=(sa.func.coalesce(_stock.reserved, 0), _WHOLE),
+        warehouse=(sa.func.coalesce(_stock.warehouse, ""), _TEXT),
+    ),
+    _view(
+        "prices",
+        "Each supplier's current terms for an item.",
+        tables.prices,
+        _TO_ITEM,
+        supplier=(_price.supplier, _SUPPLIER),
+        sku=(_price.sku, _SKU),
+        unit_cost=(_price.unit_cost, _money("For one piece.")),
+        pack_size=(_price.pack_size, _WHOLE),
+        min_order=(_price.min_order, Field("integer", "In pieces.")),
+        lead_time_days=(_price.lead_time_days, _WHOLE),
+    ),
+    _view(
+        "purchases",
+        "Imported past purchases. Orders made here are in orders.",
+        tables.purchases,
+        _TO_ITEM,
+        date=(_purchase.date, _DATE),
+        supplier=(_purchase.supplier, _SUPPLIER),
+        sku=(_purchase.sku, _SKU),
+        quantity=(_purchase.quantity, _WHOLE),
+        unit_cost=(_purchase.unit_cost, _money("For one piece.")),
+    ),
+    _view(
+        "sales",
+        "A row for each line sold or returned.",
+        tables.sales,
+        _TO_ITEM,
+        date=(_sale.date, _DATE),
+        sku=(_sale.sku, _SKU),
+        quantity=(_sale.quantity, Field("integer", "Negative for a return.")),
+        unit_price=(_sale.unit_price, _money()),
+        amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
+        warehouse=(_sale.warehouse, _TEXT),
+    ),
+    _view("suppliers", "", tables.suppliers, name=(tables.suppliers.c.name, _SUPPLIER)),
+    _ORDERS,
+    _view(
+        "order_lines",
+        "The lines of every purchase order, cancelled ones too: join orders for the status.",
+        tables.order_lines.join(tables.orders),
+        _TO_ORDER,
+        _TO_ITEM,
+        order=(_order.number, _TEXT),
+        sku=(_line.sku, _SKU),
+        quantity=(_line.quantity, _WHOLE),
+        received=(_line.received, _WHOLE),
+        unit_cost=(_line.unit_cost, _money()),
+        amount=(_line.quantity * _line.unit_cost, _money()),
+    ),
+    _view(
+        "goods_receipts",
+        "Deliveries: a row for each goods receipt and item.",
+        tables.goods_receipt_lines.join(tables.goods_receipts).join(tables.orders),
+        _TO_ORDER,
+        _TO_ITEM,
+        number=(_receipt.number, _TEXT),
+        date=(_receipt.date, _DATE),
+        order=(_order.number, _TEXT),
+        status=(_receipt.status, Field("text", "draft, posted or cancelled")),
+        reference=(_receipt.reference, Field("text", "The supplier's delivery note.")),
+        created_by=(_receipt.created_by, _TEXT),
+        sku=(_arrival.sku, _SKU),
+        quantity=(_arrival.quantity, _WHOLE),
+    ),
+    _view(
+        "supplier_invoices",
+        "Suppliers' bills, and credit notes with negative totals.",
+        tables.invoices.outerjoin(tables.orders),
+        _TO_ORDER,
+        number=(_invoice.number, _TEXT),
+        date=(_invoice.date, _DATE),
+        supplier=(_invoice.supplier, _SUPPLIER),
+        supplier_number=(_invoice.supplier_number, Field("text", "As printed on the bill.")),
+        order=(_order.number, _TEXT),
+        status=(_invoice.status, Field("text", "draft, paid or cancelled")),
+        created_by=(_invoice.created_by, _TEXT),
+        tax=(_invoice.tax, _money()),
+        total=(_invoice.total, _money()),
+    ),
+)
