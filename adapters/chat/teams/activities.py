@@ -1,0 +1,141 @@
+"""What Teams sends, as far as okayed reads it."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+from yarl import URL
+
+from okayed.bot.domain.places import Place
+
+THREAD_MARK = ";messageid="
+"""Joins a channel and its thread's first message into one conversation id."""
+
+
+def chat_id(tenant: str, name: str) -> str:
+    return f"teams:{tenant}:{name}"
+
+
+def split_chat_id(text: str) -> tuple[str, str]:
+    """The tenant, and the person's object id or the conversation's id."""
+    _, tenant, name = text.split(":", 2)
+    return tenant, name
+
+
+def _web_address(text: str) -> str:
+    if URL(text).scheme not in ("http", "https"):
+        raise ValueError("not a web address")
+    return text
+
+
+class Payload(BaseModel):
+    """Teams adds fields without notice, so unknown ones are passed over."""
+
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+
+
+class Member(Payload):
+    id: str
+    name: str | None = None
+    object_id: str | None = Field(None, validation_alias=AliasChoices("aadObjectId", "objectId"))
+    tenant_id: str | None = None
+    user_role: str | None = None
+    user_principal_name: str | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.id.startswith("28:")
+
+    def belongs_to(self, tenant: str) -> bool:
+        """A guest has the host's tenant id, and is known by role or by principal name."""
+        invited = "#EXT#" in (self.user_principal_name or "").upper()
+        return self.tenant_id == tenant and self.user_role == "user" and not invited
+
+
+class Channel(Payload):
+    id: str
+    type: str | None = Field(
+        None, validation_alias=AliasChoices("membershipType", "channelType", "type")
+    )
+
+    @property
+    def is_shared(self) -> bool:
+        return (self.type or "standard").lower() not in ("standard", "private")
+
+
+class Named(Payload):
+    id: str
+
+
+class ChannelData(Payload):
+    tenant: Named | None = None
+    team: Named | None = None
+    channel: Channel | None = None
+
+
+class Conversation(Payload):
+    id: str = Field(min_length=1)
+    conversation_type: str | None = None
+    tenant_id: str | None = None
+
+
+class Entity(Payload):
+    type: str
+    text: str | None = None
+    mentioned: Member | None = None
+
+
+class Enclosure(Payload):
+    content_type: str
+    content_url: str | None = None
+    content: Any = None
+    name: str | None = None
+
+
+class Activity(Payload):
+    type: str
+    id: str = ""
+    name: str | None = None
+    service_url: Annotated[str, AfterValidator(_web_address)]
+    sender: Member = Field(alias="from")
+    recipient: Member
+    conversation: Conversation
+    channel_data: ChannelData = ChannelData()
+    reply_to_id: str | None = None
+    text: str | None = None
+    entities: list[Entity] | None = None
+    attachments: list[Enclosure] | None = None
+    value: Any = None
+
+    @property
+    def tenant(self) -> str:
+        """Empty unless the activity names exactly one."""
+        routed = self.channel_data.tenant.id if self.channel_data.tenant else None
+        named = {tenant for tenant in (routed, self.conversation.tenant_id) if tenant}
+        return named.pop() if len(named) == 1 else ""
+
+    @property
+    def key(self) -> str:
+        return f"teams:{self.conversation.id}:{self.id}"
+
+    @property
+    def sender_id(self) -> str:
+        """Someone anonymous has no object id, and is later found to be no member."""
+        return chat_id(self.tenant, self.sender.object_id or self.sender.id)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.conversation.conversation_type == "personal"
+
+    @property
+    def room(self) -> str:
+        """The channel or chat, without any thread."""
+        return self.conversation.id.partition(THREAD_MARK)[0]
+
+    @property
+    def place(self) -> Place:
+        return Place(
+            channel=chat_id(self.tenant, self.room),
+            thread=self.conversation.id.partition(THREAD_MARK)[2],
+            person=self.sender_id if self.is_personal else "",
+        )

@@ -1,0 +1,126 @@
+"""Showing the result of a click to the person who clicked, and to nobody else.
+
+Teams opens a dialog only in its answer to the click, within seconds, and its emulator opens
+none. So dialogs and forms go to the person's own chat, where they can take as long as they need.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+
+from okayed.adapters.chat.teams.conversations import Conversations
+from okayed.adapters.chat.teams.render import private_message
+from okayed.bot.domain.cards import Dialog, Form, Notice, Response
+from okayed.bot.domain.places import Place
+from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable
+
+log = logging.getLogger(__name__)
+
+ANSWER_SECONDS = 2.5
+"""Teams tells the person that a click failed after as little as five seconds."""
+
+RECEIVED = "Received."
+WORKING = "Working on it. There is no need to press again."
+SEE_CHAT = "I sent it to your own chat with me."
+SEE_BELOW = "It is at the end of this chat."
+_TAKEN = "Received. The card shows the outcome."
+_UNREACHABLE = "I could not message you. Open a chat with me, say hello, then press again."
+_TOO_LARGE = "That is too large for Teams to show."
+
+_RETRY_SECONDS = (0.5, 2, 5)  # Someone is waiting, and can press again after that.
+_LONGEST_WAIT_SECONDS = 10
+_DRAIN_SECONDS = 15  # Hosts commonly kill a process 30 seconds after asking it to stop.
+
+
+class Answers:
+    def __init__(self, conversations: Conversations) -> None:
+        self._conversations = conversations
+        self._showing: set[asyncio.Task[None]] = set()
+
+    def start(
+        self, pending: Awaitable[Response], *, person: str, in_own_chat: bool, dialog: str | None
+    ) -> asyncio.Future[str]:
+        """Start showing a result. `dialog` is the handle of the dialog that was pressed, if any.
+
+        Returns the words for the invoke's answer. Cancel them once it is too late for that.
+        """
+        words: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        result = asyncio.ensure_future(pending)
+        task = asyncio.create_task(
+            self._replace(result, words, person, dialog)
+            if dialog
+            else self._show(result, words, person, in_own_chat)
+        )
+        self._showing.add(task)
+        task.add_done_callback(self._finished)
+        return words
+
+    async def drain(self) -> None:
+        if self._showing:
+            await asyncio.wait(self._showing, timeout=_DRAIN_SECONDS)
+
+    async def abandon(self) -> None:
+        for task in self._showing:
+            task.cancel()
+        await asyncio.gather(*self._showing, return_exceptions=True)
+
+    async def _show(
+        self,
+        result: asyncio.Future[Response],
+        words: asyncio.Future[str],
+        person: str,
+        in_own_chat: bool,
+    ) -> None:
+        response = await asyncio.shield(result)
+        if response is None:
+            _say(words, RECEIVED)
+        elif isinstance(response, Notice) and not words.done():
+            _say(words, response.text)
+        elif await self._deliver(response, person):
+            _say(words, SEE_BELOW if in_own_chat else SEE_CHAT)
+        else:
+            _say(words, _UNREACHABLE)
+
+    async def _replace(
+        self, result: asyncio.Future[Response], words: asyncio.Future[str], person: str, dialog: str
+    ) -> None:
+        if not (await asyncio.wait([result], timeout=ANSWER_SECONDS))[0]:
+            # So that a slow form cannot be submitted a second time.
+            await self._deliver(Notice(WORKING), person, dialog)
+        response = await asyncio.shield(result) or Notice(_TAKEN)
+        shown = await self._deliver(response, person, dialog) or await self._deliver(
+            response, person
+        )
+        _say(words, RECEIVED if shown else _UNREACHABLE)
+
+    async def _deliver(
+        self, response: Notice | Dialog | Form, person: str, replacing: str | None = None
+    ) -> bool:
+        for pause in (*_RETRY_SECONDS, None):
+            try:
+                message = await private_message(response)
+                if replacing:
+                    await self._conversations.replace(replacing, message)
+                else:
+                    await self._conversations.send(Place(person=person), message)
+                return True
+            except CardRefused:
+                response = Notice(_TOO_LARGE)
+            except ChatRefused:
+                break
+            except ChatUnavailable as error:
+                if pause is not None:
+                    wait = pause if error.retry_after is None else error.retry_after
+                    await asyncio.sleep(min(wait, _LONGEST_WAIT_SECONDS))
+        log.warning("Could not show %s the answer to a click", person)
+        return False
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._showing.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("Showing the answer to a click failed", exc_info=task.exception())
+
+
+def _say(words: asyncio.Future[str], text: str) -> None:
+    if not words.done():
+        words.set_result(text)

@@ -1,0 +1,76 @@
+"""Attached files and pasted pictures: finding them in a message, and fetching them."""
+
+import json
+from http import HTTPStatus
+
+import aiohttp
+from yarl import URL
+
+from okayed.adapters.chat.teams.activities import Activity
+from okayed.adapters.chat.teams.connector import raise_if_passing
+from okayed.adapters.chat.teams.trust import Trust
+from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable
+
+_FILE = "application/vnd.microsoft.teams.file.download.info"
+_FILE_HOSTS = (".sharepoint.com", ".sharepoint.us", ".sharepoint-mil.us", ".sharepoint.cn")
+_MOST_REDIRECTS = 3
+_TIMEOUT = aiohttp.ClientTimeout(total=60)  # The largest file allowed, on a slow line.
+_WITHHELD = "Teams would not give me that file. Please send it again in your own chat with me."
+
+
+def attachments_of(activity: Activity) -> tuple[Attachment, ...]:
+    """Teams also encloses the message's own HTML and link previews, which are not files."""
+    found = []
+    for enclosure in activity.attachments or ():
+        if enclosure.content_type == _FILE and isinstance(enclosure.content, dict):
+            url, pasted = enclosure.content.get("downloadUrl"), False
+        elif enclosure.content_type.startswith("image/"):
+            url, pasted = enclosure.content_url, True
+        else:
+            continue
+        locator = json.dumps([activity.service_url, str(url), pasted])
+        found.append(Attachment(enclosure.name or "picture", locator))
+    return tuple(found)
+
+
+async def fetch(
+    attachment: Attachment, *, most_bytes: int, trust: Trust, session: aiohttp.ClientSession
+) -> bytes:
+    service, address, pasted = json.loads(attachment.locator)
+    try:
+        url = URL(address, encoded=True)
+        for _ in range(_MOST_REDIRECTS + 1):
+            at_connector = url.absolute and url.origin() == URL(service).origin()
+            if not at_connector and not _is_sharepoint(url):
+                raise ChatRefused("That file is not stored in Teams, so I did not fetch it.")
+            # A file's address carries its own permission. Only a pasted picture needs the bot's.
+            headers = await trust.headers() if pasted and at_connector else {}
+            async with session.get(
+                url, headers=headers, allow_redirects=False, timeout=_TIMEOUT
+            ) as response:
+                if "Location" not in response.headers:
+                    return await _content(response, most_bytes)
+                url = url.join(URL(response.headers["Location"], encoded=True))
+    except ValueError:
+        raise ChatRefused(_WITHHELD) from None
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise ChatUnavailable(f"The download failed ({type(error).__name__}).") from None
+    raise ChatRefused(_WITHHELD)
+
+
+def _is_sharepoint(url: URL) -> bool:
+    return url.scheme == "https" and url.port == 443 and (url.host or "").endswith(_FILE_HOSTS)
+
+
+async def _content(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    if response.status != HTTPStatus.UNAUTHORIZED:  # Here it means that the address has expired.
+        raise_if_passing(response)
+    if response.status != HTTPStatus.OK:
+        raise ChatRefused(_WITHHELD)
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if max(len(content), response.content_length or 0) > most_bytes:
+            limit = f"{most_bytes / 2**20:.3g} MB"
+            raise ChatRefused(f"That file is larger than {limit}. Please send a smaller one.")
+    return bytes(content)
