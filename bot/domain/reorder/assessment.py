@@ -1,6 +1,6 @@
-"""Which items are low, and what to order for each. Flows start here."""
+"""What to order for each item, and what cannot be ordered. Flows start here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.buying import Position
 from okayed.bot.domain.reorder import suppliers
 from okayed.bot.domain.reorder.calibration import calibrate
-from okayed.bot.domain.reorder.history import HISTORY_DAYS
+from okayed.bot.domain.reorder.history import HISTORY_DAYS, Floats, Ints
 from okayed.bot.domain.reorder.policy import Calibration, shortfall
 from okayed.bot.domain.reorder.standing import Standing
 from okayed.bot.domain.reorder.suppliers import Quote
@@ -20,18 +20,9 @@ __all__ = ["HISTORY_DAYS", "Assessment", "Calibration", "Known", "assess", "cali
 
 _STALE_DAYS = 4
 """Longer than a weekend with a holiday."""
+_THIN_DAYS = 14
 _MOST_YEARS = 3
 """A supplier's minimum that would last longer than this is left for a person to decide."""
-
-
-@dataclass(frozen=True, slots=True)
-class Low:
-    """An item whose supply would not see it safely through its slowest supplier's delivery."""
-
-    row: int
-    standing: Standing
-    lead_days: int
-    level: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +49,6 @@ class Skipped:
 @dataclass(frozen=True)
 class Assessment:
     survey: Survey
-    low: list[Low]
-    """Most urgent first. Costs play no part in it."""
     purchases: dict[str, list[Purchase]]
     """By supplier."""
     skipped: list[Skipped]
@@ -75,11 +64,10 @@ class Assessment:
 def assess(position: Position, known: Known, calibration: Calibration) -> Assessment:
     """Judge each item by its own figures alone, so that one item and a whole sweep agree."""
     survey = Survey(position, known, calibration)
-    low = _low(survey)
     purchases: dict[str, list[Purchase]] = {}
     skipped = []
-    for entry, need, ranked, level in _needs(survey, low):
-        standing = entry.standing
+    for standing, need, level in _needs(survey):
+        ranked = suppliers.quotes(standing, need, priced=position.priced)
         if reason := _obstacle(survey, standing, need, ranked):
             skipped.append(Skipped(standing.item.sku, reason))
             continue
@@ -87,37 +75,28 @@ def assess(position: Position, known: Known, calibration: Calibration) -> Assess
         purchase = Purchase(standing, best.quantity, level, best, rival)
         purchases.setdefault(best.offer.supplier, []).append(purchase)
     sold_out = [position.items[row].sku for row in np.flatnonzero(survey.on_hand <= 0)]
-    return Assessment(survey, low, purchases, skipped, sold_out, list(_notes(survey)))
+    return Assessment(survey, purchases, skipped, sold_out, list(_notes(survey)))
 
 
-def _low(survey: Survey) -> list[Low]:
-    leads = [suppliers.slowest(survey.offers.get(item.sku, ())) for item in survey.position.items]
-    levels = survey.levels(np.arange(len(leads)), leads)
-    rows = np.flatnonzero(survey.supply < levels).tolist()
-    low = [Low(row, survey.standing(row), leads[row], levels.item(row)) for row in rows]
-    return sorted(low, key=lambda entry: entry.standing.urgency(entry.lead_days))
+def planning_levels(survey: Survey, rows: Ints, standings: Sequence[Standing]) -> Floats:
+    """Each item's reorder level. Supply plays no part, so an order cannot move it."""
+    batches = np.ceil(survey.batches(rows)).tolist()
+    regulars = (
+        suppliers.regular(standing, max(int(batch), 1), priced=survey.position.priced)
+        for standing, batch in zip(standings, batches, strict=True)
+    )
+    return survey.levels(rows, [suppliers.lead_days(offer) for offer in regulars])
 
 
-def _needs(survey: Survey, low: list[Low]) -> Iterator[tuple[Low, int, list[Quote], float]]:
-    """Choose each supplier, then size the order for that supplier's own delivery time."""
-    priced = survey.position.priced
-    rows = np.array([entry.row for entry in low], dtype=np.int64)
-    supply = survey.supply[rows]
-    batches = survey.batches(rows, [suppliers.unit_value(entry.standing.offers) for entry in low])
-    most = shortfall(supply, np.array([entry.level for entry in low]), batches).tolist()
-    rankings = [
-        suppliers.quotes(entry.standing, int(need), priced=priced)
-        for entry, need in zip(low, most, strict=True)
-    ]
-    leads = [
-        suppliers.lead_days(ranked[0].offer) if ranked else entry.lead_days
-        for entry, ranked in zip(low, rankings, strict=True)
-    ]
-    levels = survey.levels(rows, leads)
-    needs = map(int, shortfall(supply, levels, batches).tolist())
-    for entry, need, ranked, level in zip(low, needs, rankings, levels.tolist(), strict=True):
+def _needs(survey: Survey) -> Iterator[tuple[Standing, int, float]]:
+    """Each item below its reorder level, with the pieces that it needs and that level."""
+    rows = survey.below_level(survey.supply, max)
+    standings = [survey.standing(row) for row in rows.tolist()]
+    levels = planning_levels(survey, rows, standings)
+    needs = shortfall(survey.supply[rows], levels, survey.batches(rows))
+    for standing, need, level in zip(standings, needs.tolist(), levels.tolist(), strict=True):
         if need:
-            yield entry, need, [quote.resized(need) for quote in ranked[:2]], level
+            yield standing, int(need), level
 
 
 def _obstacle(survey: Survey, standing: Standing, need: int, ranked: list[Quote]) -> str:
@@ -144,3 +123,13 @@ def _notes(survey: Survey) -> Iterator[str]:
             yield f"{ended}, which is too old to forecast from. Bring them up to date."
         else:
             yield f"{ended}. Rates are as they stood then."
+    elif survey.records.days < _THIN_DAYS:
+        yield f"Rates rest on only {counted(survey.records.days, 'day')} of sales."
+    if (measured := survey.calibration.measured_fill_rate) is not None:
+        asked, days = survey.calibration.fill_rate, survey.calibration.replayed_days
+        served = (
+            f"In a replay of the last {days} days, this much safety stock served "
+            f"{measured * 100:.3g}% of established items' sales"
+        )
+        missed = f", short of the {asked * 100:.3g}% asked for: more would mostly sit unsold"
+        yield f"{served}{missed if measured < round(asked, 4) else ''}."

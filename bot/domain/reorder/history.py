@@ -30,7 +30,7 @@ class History:
 
     sold: Floats
     sold_out: Flags | None = None
-    """Days on which nothing sold because nothing was there."""
+    """Days on which nothing sold because nothing was there. None come before a first sale."""
 
 
 class Records:
@@ -67,16 +67,16 @@ class Records:
         column = self.days - 1 + self.gap - self._sales.days_ago[entries]
         inside = (column >= 0) & (column < self.days) & np.isfinite(self._sales.quantity[entries])
         entries = entries[inside]
-        sold = np.zeros((len(items), self.days))
+        sold = np.zeros((len(items), self.days), order="F")
         sold[row_of[self._sales.item[entries]], column[inside]] = self._sales.quantity[entries]
         _net_returns(sold)
         if not self._empty:
             return History(sold)
-        empty = np.zeros(sold.shape, dtype=bool)
+        empty = np.zeros_like(sold, dtype=bool)
         for days, found in self._empty:
             rows = row_of[found]
             empty[rows[rows >= 0], days] = True
-        return History(sold, empty & (sold == 0))
+        return History(sold, empty & (sold == 0) & np.logical_or.accumulate(sold > 0, axis=1))
 
 
 def _empty_shelves(
@@ -84,11 +84,12 @@ def _empty_shelves(
 ) -> Iterator[tuple[slice, Ints]]:
     """The columns that each sweep speaks for, and the items that it found sold out."""
     row_of = {item.sku: row for row, item in enumerate(position.items)} if sold_out else {}
-    sweeps = sorted(sold_out)
+    # Today's own finding waits for tomorrow, so that a repeated sweep sees the same history.
+    sweeps = sorted(day for day in sold_out if day < position.as_of)
     for day, following in zip_longest(sweeps, sweeps[1:], fillvalue=position.as_of):
         start = days - 1 - (last - day).days
         wait = (following - day).days
-        stop = start + (wait if 0 < wait <= _UNSWEPT_DAYS else 1)
+        stop = start + (wait if wait <= _UNSWEPT_DAYS else 1)
         if stop > 0 and start < days and (found := row_of.keys() & sold_out[day]):
             yield slice(max(start, 0), stop), np.array([row_of[sku] for sku in found])
 

@@ -12,7 +12,7 @@ from okayed.bot.domain.plans import Cell, Evidence, Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reorder import reasons, suppliers
-from okayed.bot.domain.reorder.assessment import Assessment, Purchase
+from okayed.bot.domain.reorder.assessment import Assessment, Purchase, planning_levels
 from okayed.bot.domain.reorder.charts import stock_chart
 from okayed.bot.domain.reorder.survey import Survey
 
@@ -87,8 +87,7 @@ def _chosen(survey: Survey, row: int, quantity: int, supplier: str) -> Purchase:
     ranked = suppliers.quotes(standing, quantity, priced=survey.position.priced)
     quote = next((q for q in ranked if q.offer.supplier.casefold() == supplier.casefold()), None)
     rival = next((q for q in ranked if q is not quote), None)
-    lead_days = suppliers.lead_days(quote.offer if quote else None)
-    level = survey.levels(np.array([row]), [lead_days]).item()
+    level = planning_levels(survey, np.array([row]), [standing]).item()
     return Purchase(standing, quote.quantity if quote else quantity, level, quote, rival)
 
 
@@ -122,7 +121,7 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
             stock_chart(x.standing, lead_days=x.lead_days, gap=survey.records.gap, order=x.quantity)
             for x in lines[:_CHARTS]
         ),
-        memo={"calibration": asdict(survey.calibration)},
+        memo={"calibration": asdict(survey.calibration)} if position.priced else {},
     )
 
 

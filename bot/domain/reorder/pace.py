@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from okayed.bot.domain.reorder.history import HISTORY_DAYS, Floats, History, Ints
+from okayed.bot.domain.reorder.forecast import DEAD_DAYS, life
+from okayed.bot.domain.reorder.history import Floats, History, Ints
 
 USUAL_DAYS = 30
 RECENT_DAYS = 56
@@ -14,7 +15,7 @@ RECENT_DAYS = 56
 class Pace:
     sold: Floats
     days: Ints
-    """The last 30 days, or a longer period for an item that sold nothing in them."""
+    """The last 30: fewer for a new item, and more for one that sold nothing in them."""
     sold_out_days: Ints
     """Of those days. They are left out of the rate."""
     recent: Floats
@@ -23,11 +24,12 @@ class Pace:
 
 def pace(history: History) -> Pace:
     count, recorded = history.sold.shape
+    age = recorded - life(history, np.array([recorded])).launch[0]
     sold, days, sold_out = np.zeros(count), np.zeros(count, np.int64), np.zeros(count, np.int64)
-    for period in (USUAL_DAYS, 90, HISTORY_DAYS):
+    for period in (USUAL_DAYS, DEAD_DAYS):
         silent = sold == 0
         sold[silent] = history.sold[silent, -period:].sum(axis=1)
-        days[silent] = min(period, recorded)
+        days[silent] = np.minimum(period, age[silent])
         if history.sold_out is not None:
             sold_out[silent] = history.sold_out[silent, -period:].sum(axis=1)
     return Pace(sold, days, sold_out, history.sold[:, -RECENT_DAYS:].copy())

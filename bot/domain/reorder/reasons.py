@@ -12,7 +12,7 @@ from okayed.bot.domain.reorder.suppliers import Quote, lead_days
 from okayed.bot.domain.wording import counted, listed
 
 _BARS = "▁▂▃▄▅▆▇█"
-_NOTABLE = 1.5
+_NOTABLE = 2
 """A forecast this many times above or below the plain rate is worth a mention."""
 
 
@@ -44,12 +44,19 @@ def situation(standing: Standing, offer: Offer | None, level: float) -> str:
     if offer:
         assumed = " (assumed: none is on record)" if offer.lead_time_days is None else ""
         sentence += f", and delivery takes {counted(lead_days(offer), 'day')}{assumed}"
-    if level <= 0:
-        return f"{sentence}."
-    rate, forecast = standing.rate, standing.forecast
-    differs = forecast > rate * _NOTABLE or rate > forecast * _NOTABLE
-    basis = f", expecting {daily(forecast)} a day" if differs else ""
-    return f"{sentence}. Reorder level {math.ceil(level):,}{basis}."
+    return f"{sentence}.{_level(standing, level)}"
+
+
+def _level(standing: Standing, level: float) -> str:
+    """The level, and why it may look high or low beside the plain rate."""
+    if not standing.forecast:
+        return " Too few recent sales to reorder on." if standing.sold else ""
+    aside = ""
+    if standing.forecast > standing.rate * _NOTABLE:
+        aside = ", as it has sold faster"
+    elif standing.rate > standing.forecast * _NOTABLE:
+        aside = ", as it usually sells less"
+    return f" Reorder level {math.ceil(level):,}{aside}."
 
 
 def arithmetic(standing: Standing) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -10,8 +11,9 @@ from okayed.bot.domain.buying import Offer, OpenOrder, Position
 from okayed.bot.domain.cards import Chart
 from okayed.bot.domain.plans import Cell, Evidence
 from okayed.bot.domain.reorder import reasons, suppliers
-from okayed.bot.domain.reorder.assessment import Assessment, Low
+from okayed.bot.domain.reorder.assessment import Assessment
 from okayed.bot.domain.reorder.charts import stock_chart
+from okayed.bot.domain.reorder.standing import Standing
 from okayed.bot.domain.wording import counted
 
 _COLUMNS = (
@@ -21,20 +23,28 @@ _COLUMNS = (
 
 
 def low_stock(assessment: Assessment, *, most: int) -> Evidence:
-    low = assessment.low
-    title = f"{counted(len(low), 'item')} low on stock, of {assessment.checked:,} checked"
-    rows = tuple(map(_row, low[:most]))
-    sources = assessment.survey.position.stock_sources
-    return Evidence(title, sources, _COLUMNS, rows, truncated=len(low) > most)
+    """Items below their level even for their quickest supplier. A proposal is no stock yet."""
+    survey = assessment.survey
+    rows = survey.below_level(survey.supply - survey.proposed, min)
+    standings = [replace(survey.standing(row), proposed=0.0) for row in rows.tolist()]
+    leads = [suppliers.lead_days(suppliers.quickest(s.offers)) for s in standings]
+    levels = survey.levels(rows, leads)
+    ranked = sorted(range(len(rows)), key=lambda n: standings[n].urgency(leads[n]))
+    return Evidence(
+        f"{counted(len(rows), 'item')} low on stock, of {assessment.checked:,} checked",
+        survey.position.stock_sources,
+        _COLUMNS,
+        tuple(_row(standings[n], survey.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
+        truncated=len(rows) > most,
+    )
 
 
-def _row(low: Low) -> tuple[Cell, ...]:
-    s = low.standing
+def _row(s: Standing, proposed: float, level: float) -> tuple[Cell, ...]:
     amounts = (
-        int(x) if x.is_integer() else x for x in (s.on_hand, s.reserved, s.on_order, s.proposed)
+        int(x) if x.is_integer() else x for x in (s.on_hand, s.reserved, s.on_order, proposed)
     )
     cover = round(s.cover) if s.runs_out else None
-    return (s.item.sku, s.item.name, *amounts, round(s.rate, 2), cover, math.ceil(low.level))
+    return (s.item.sku, s.item.name, *amounts, round(s.rate, 2), cover, math.ceil(level))
 
 
 def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
@@ -43,7 +53,7 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
     if (row := survey.row_of.get(sku)) is None:
         return f"There is no item {sku}.", None
     standing = survey.standing(row)
-    offer = max(standing.offers, key=suppliers.lead_days, default=None)
+    offer = suppliers.quickest(standing.offers)
     lead_days = suppliers.lead_days(offer)
     text = reasons.situation(standing, offer, survey.levels(np.array([row]), [lead_days]).item())
     if not standing.sold:

@@ -1,5 +1,6 @@
 """Choosing a supplier by price, price history, delivery time, packs and minimums."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,10 +30,6 @@ class Quote:
     def burden(self) -> float:
         return self.price + self.price_risk + self.surplus + self.waiting
 
-    def resized(self, need: int) -> "Quote":
-        quantity = fitted(need, self.offer)
-        return Quote(self.offer, quantity, self.price, self.price_risk, self.surplus, self.waiting)
-
 
 def lead_days(offer: Offer | None) -> int:
     if offer is None or offer.lead_time_days is None:
@@ -40,13 +37,18 @@ def lead_days(offer: Offer | None) -> int:
     return offer.lead_time_days
 
 
-def slowest(offers: Sequence[Offer]) -> int:
-    return max(map(lead_days, offers), default=ASSUMED_LEAD_DAYS)
+def cheapest(offers: Sequence[Offer]) -> Offer | None:
+    """By listed cost, or any offer where no cost is known."""
+    return min(offers, key=lambda offer: unit_value(offer) or math.inf, default=None)
 
 
-def unit_value(offers: Sequence[Offer]) -> float:
-    """The lowest listed cost, or 0 where none is known."""
-    return float(min((offer.unit_cost for offer in offers if offer.unit_cost), default=0))
+def quickest(offers: Sequence[Offer]) -> Offer | None:
+    return min(offers, key=lead_days, default=None)
+
+
+def unit_value(offer: Offer | None) -> float:
+    """The listed cost, or 0 where none is known."""
+    return float(offer.unit_cost or 0) if offer else 0.0
 
 
 def fitted(quantity: int, offer: Offer) -> int:
@@ -73,14 +75,14 @@ def why_unusable(offers: Sequence[Offer], *, priced: bool) -> str:
 def quotes(standing: Standing, need: int, *, priced: bool) -> list[Quote]:
     """The best first. Unpriced, every piece counts as costing the same, so terms alone decide."""
     offers = usable(standing.offers, priced=priced)
-    costs = [float(offer.unit_cost or 0) if priced else 1.0 for offer in offers]
+    costs = [unit_value(offer) if priced else 1.0 for offer in offers]
     rate = standing.forecast or standing.rate
     found = []
     for offer, cost in zip(offers, costs, strict=True):
         quantity = fitted(need, offer)
         spare = quantity - need
-        idle_days = (need + spare / 2) / rate if rate else float("inf")
-        missed = max(rate * lead_days(offer) - max(standing.supply, 0), 0)
+        idle_days = (need + spare / 2) / rate if rate else math.inf
+        missed = max(standing.rate * lead_days(offer) - max(standing.supply, 0), 0)
         found.append(
             Quote(
                 offer,
@@ -92,6 +94,16 @@ def quotes(standing: Standing, need: int, *, priced: bool) -> list[Quote]:
             )
         )
     return sorted(found, key=lambda q: (q.burden, lead_days(q.offer), q.offer.supplier))
+
+
+def regular(standing: Standing, batch: int, *, priced: bool) -> Offer | None:
+    """The supplier to use when there is no hurry. Its delivery time sets the reorder level."""
+    calm = min(
+        quotes(standing, batch, priced=priced),
+        key=lambda q: (q.price + q.price_risk + q.surplus, lead_days(q.offer)),
+        default=None,
+    )
+    return calm.offer if calm else quickest(standing.offers)
 
 
 def _price_risk(offer: Offer, cost: float) -> float:

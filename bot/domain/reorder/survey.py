@@ -1,7 +1,7 @@
 """Every item's supply, sales and forecast side by side, before anything is decided."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import TypeVar
@@ -9,10 +9,11 @@ from typing import TypeVar
 import numpy as np
 
 from okayed.bot.domain.buying import Offer, Position, Stock
-from okayed.bot.domain.reorder import policy
+from okayed.bot.domain.reorder import policy, suppliers
+from okayed.bot.domain.reorder.forecast import Forecast, forecast
 from okayed.bot.domain.reorder.history import Floats, Ints, Records
 from okayed.bot.domain.reorder.pace import Pace, pace
-from okayed.bot.domain.reorder.policy import Calibration, Forecast
+from okayed.bot.domain.reorder.policy import Calibration
 from okayed.bot.domain.reorder.standing import Delivery, Standing
 
 _Row = TypeVar("_Row", Stock, Offer)
@@ -45,12 +46,12 @@ class Survey:
         self._on_order = self._totals(
             (sku, delivery.quantity) for sku, due in self._deliveries.items() for delivery in due
         )
-        self._proposed = self._totals(known.proposed.items())
-        self.supply = self.on_hand - self._reserved + self._on_order + self._proposed
+        self.proposed = self._totals(known.proposed.items())
+        self.supply = self.on_hand - self._reserved + self._on_order + self.proposed
         self.records = Records(position, known.sold_out)
-        blocks = [(pace(h), policy.forecast(h, calibration)) for h in self.records.blocks()]
-        self.pace = _joined([paces for paces, _ in blocks])
-        self.forecast = _joined([forecasts for _, forecasts in blocks])
+        blocks = [(pace(h), forecast(h, calibration.agility)) for h in self.records.blocks()]
+        self._pace = _joined([paces for paces, _ in blocks], axis=0)
+        self._forecast = _joined([forecasts for _, forecasts in blocks], axis=1)
 
     def standing(self, row: int) -> Standing:
         item = self.position.items[row]
@@ -63,23 +64,32 @@ class Survey:
             on_hand=self.on_hand.item(row),
             reserved=self._reserved.item(row),
             on_order=self._on_order.item(row),
-            proposed=self._proposed.item(row),
-            sold=self.pace.sold.item(row),
-            days=self.pace.days.item(row),
-            sold_out_days=self.pace.sold_out_days.item(row),
-            recent=self.pace.recent[row],
-            forecast=self.forecast.rate.item(row),
+            proposed=self.proposed.item(row),
+            sold=self._pace.sold.item(row),
+            days=self._pace.days.item(row),
+            sold_out_days=self._pace.sold_out_days.item(row),
+            recent=self._pace.recent[row],
+            forecast=self._forecast.rate.item(row),
         )
 
     def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
         lead = np.array(lead_days, dtype=float)
-        return policy.reorder_level(self._forecast_of(rows), lead, self.calibration)
+        return policy.reorder_level(self._forecast.at(0, rows), lead, self.calibration.safety)
 
-    def batches(self, rows: Ints, unit_values: Sequence[float]) -> Floats:
-        return policy.batch(self._forecast_of(rows), np.array(unit_values), self.calibration)
+    def batches(self, rows: Ints) -> Floats:
+        items, fitted = self.position.items, self.calibration
+        offers = (self.offers.get(items[row].sku, ()) for row in rows.tolist())
+        values = np.array([suppliers.unit_value(suppliers.cheapest(own)) for own in offers])
+        turnover = fitted.turnover if self.position.priced else 0.0
+        return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
-    def _forecast_of(self, rows: Ints) -> Forecast:
-        return Forecast(*(getattr(self.forecast, f.name)[rows] for f in fields(Forecast)))
+    def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
+        """The rows that are short, given the delivery time that `pick` takes from each item's."""
+        leads = [
+            pick(map(suppliers.lead_days, self.offers.get(item.sku) or [None]))
+            for item in self.position.items
+        ]
+        return np.flatnonzero(supply < self.levels(np.arange(len(leads)), leads))
 
     def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
         totals = [0.0] * len(self.position.items)
@@ -105,6 +115,6 @@ def _deliveries(position: Position) -> dict[str, list[Delivery]]:
     return due
 
 
-def _joined(blocks: Sequence[_Columns]) -> _Columns:
-    names = [column.name for column in fields(blocks[0])]
-    return type(blocks[0])(*(np.concatenate([getattr(b, name) for b in blocks]) for name in names))
+def _joined(blocks: Sequence[_Columns], *, axis: int) -> _Columns:
+    columns = ([getattr(block, column.name) for block in blocks] for column in fields(blocks[0]))
+    return type(blocks[0])(*(np.concatenate(parts, axis=axis) for parts in columns))

@@ -1,0 +1,17 @@
+"""The sweep's reorder policy, as a function of arrays for an outside replay to call.
+
+The replay's `service` knob stands in for the safety stock that a sweep finds by its own replay.
+"""
+
+from okayed.bot.domain.reorder.forecast import forecast
+from okayed.bot.domain.reorder.history import HISTORY_DAYS, History
+from okayed.bot.domain.reorder.policy import adapt, batch, reorder_level, sample, shortfall
+
+
+def policy(history, position, lead_time, service, unit_value):
+    sold = history[:, -HISTORY_DAYS:]
+    items, stands_for = sample(sold.sum(axis=1) * unit_value, 300)
+    shop = adapt(History(sold[items]), unit_value[items], stands_for)
+    expected = forecast(History(sold), shop.agility).at(0)
+    level = reorder_level(expected, lead_time, service)
+    return shortfall(position, level, batch(expected, unit_value, shop.turnover, service))
