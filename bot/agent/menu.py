@@ -57,7 +57,7 @@ def by_tool_name(
 
 @lru_cache(maxsize=1024)
 def arguments_schema(model: type[BaseModel]) -> Json:
-    """Shared between turns, because pydantic takes a millisecond over each. Never change it."""
+    """Shared between turns, because pydantic builds it afresh each time. Never change it."""
     return schema_of(model)
 
 
