@@ -34,6 +34,8 @@ class Sample:
 @dataclass
 class Workspace:
     title: str = ""
+    timezone: str = "UTC"
+    """For the times beside posts, so that they agree with the times on cards."""
     people: dict[str, Member] = field(default_factory=dict)
     """By name. The page opens as the first."""
     channels: dict[str, str] = field(default_factory=dict)

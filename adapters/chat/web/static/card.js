@@ -1,0 +1,81 @@
+// The neutral card as elements.
+
+import { renderChart } from "./chart.js";
+import { button, element, standardBase64 } from "./dom.js";
+
+const NUMERIC = /^[-−+]?\p{Sc}?\d[\d,.]*\s?%?$/u;
+
+const PARTS = {
+  text: ({ text, label, tone }) =>
+    element("p", { class: `text ${tone}` }, label && [element("strong", {}, labelled(label)), " "], text),
+  heading: ({ text }) => element("h3", {}, text),
+  bullets: ({ entries }) =>
+    element(
+      "ul",
+      { class: "bullets" },
+      entries.map(({ text, detail }) => element("li", {}, text, detail && element("small", {}, detail))),
+    ),
+  grid: ({ columns, rows }) => element("div", { class: "grid" }, renderGrid(columns, rows)),
+  quote: ({ text }) => element("div", { class: "quote" }, element("pre", {}, text), copyButton(text)),
+  link: ({ label, url }) => {
+    const href = /^https?:\/\//.test(url) && url;
+    return element("p", {}, element("a", { href, target: "_blank", rel: "noreferrer" }, label));
+  },
+  chart: (chart) => renderChart(chart, renderGrid),
+  picture: ({ title, jpeg }) =>
+    element(
+      "figure",
+      { class: "picture" },
+      element("figcaption", {}, title),
+      element("img", { alt: title, src: `data:image/jpeg;base64,${standardBase64(jpeg)}` }),
+    ),
+  buttons: ({ buttons }, press, subject) =>
+    element(
+      "div",
+      { class: "buttons", role: "group", "aria-label": subject },
+      buttons.map((each) =>
+        button(each.label, (event) => press(each, event.currentTarget), { class: each.style }),
+      ),
+    ),
+};
+
+/** `press(button, node)` is called for any of its buttons. */
+export function renderCard({ title, parts }, press) {
+  const framed = title || parts.some((part) => part.kind === "buttons");
+  let section = element("section", {}, title && element("h2", {}, title));
+  let subject = title;
+  const sections = [section];
+  for (const part of parts) {
+    if (part.kind === "heading") {
+      sections.push((section = element("section", {})));
+      subject = part.text;
+    }
+    section.append(PARTS[part.kind](part, press, subject));
+  }
+  const filled = sections.filter((each) => each.hasChildNodes());
+  return element("div", { class: framed ? "card framed" : "card" }, filled);
+}
+
+const labelled = (label) => (/[:.?!]$/.test(label) ? label : `${label}:`);
+
+function renderGrid(columns, rows) {
+  const classes = columns.map(
+    (_, index) => rows.every((row) => !row[index] || NUMERIC.test(row[index])) && "numeric",
+  );
+  const cells = (tag, row) => row.map((cell, index) => element(tag, { class: classes[index] }, cell));
+  return element(
+    "table",
+    {},
+    element("thead", {}, element("tr", {}, cells("th", columns))),
+    element("tbody", {}, rows.map((row) => element("tr", {}, cells("td", row)))),
+  );
+}
+
+function copyButton(text) {
+  const copy = async () => {
+    const outcome = navigator.clipboard.writeText(text);
+    node.textContent = await outcome.then(() => "Copied", () => "Select it to copy");
+  };
+  const node = button("Copy", copy, { "aria-live": "polite" });
+  return node;
+}

@@ -1,0 +1,64 @@
+// One conversation on the page. Each thread's replies stand right under the post that began it.
+
+import { renderCard } from "./card.js";
+import { avatar, button, byId, element } from "./dom.js";
+
+const timeline = byId("timeline");
+
+/** Posts are redrawn one by one, so that focus, selection and screen readers keep their place. */
+export class Timeline {
+  #articles = new Map();
+  #threads = new Map();
+
+  constructor({ people, timezone }, { pressFor, replyTo, emptyText }) {
+    const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: timezone });
+    Object.assign(this, { people, clock, pressFor, replyTo });
+    timeline.replaceChildren(element("p", { class: "empty" }, emptyText));
+  }
+
+  /** Returns its element if the post is new here, or was a short placeholder until now. */
+  show(post) {
+    const article = this.#render(post);
+    const old = this.#articles.get(post.id);
+    this.#articles.set(post.id, article);
+    if (!old) {
+      this.#threadOf(post).append(article);
+      return article;
+    }
+    const focused = old.contains(document.activeElement);
+    old.replaceWith(article);
+    if (focused) article.focus({ preventScroll: true });
+    return old.querySelector(".framed") ? null : article;
+  }
+
+  #threadOf(post) {
+    const id = post.thread || post.id;
+    if (!this.#threads.has(id)) {
+      this.#threads.set(id, element("div", { class: "thread" }));
+      timeline.append(this.#threads.get(id));
+    }
+    return this.#threads.get(id);
+  }
+
+  #render(post) {
+    const card = renderCard(post.card, this.pressFor(post));
+    if (post.kind === "home") return element("article", { class: "home", tabindex: -1 }, card);
+    const name = post.author ? this.people[post.author].display_name : "okayed";
+    const face = post.author
+      ? avatar(name, Object.keys(this.people).indexOf(post.author))
+      : element("img", { class: "avatar", src: "/demo/icon.svg", alt: "" });
+    const byline = element(
+      "div",
+      { class: "byline" },
+      element("strong", {}, name),
+      element("time", { datetime: post.at }, this.clock.format(new Date(post.at))),
+      post.kind === "whisper" && element("span", { class: "private" }, "Only you can see this"),
+      post.kind === "message" &&
+        !post.author &&
+        button("Reply in thread", () => this.replyTo(post), { class: "reply" }),
+    );
+    const files = post.files.map((file) => element("span", { class: "tag" }, file));
+    const content = element("div", { class: "content" }, byline, card, files);
+    return element("article", { class: "post", tabindex: -1 }, face, content);
+  }
+}
