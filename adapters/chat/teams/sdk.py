@@ -11,11 +11,12 @@ import time
 from functools import partial
 from typing import Any
 
-import msal
 import requests
 from aiohttp import web
 from botframework.connector.auth import JwtTokenExtractor, MicrosoftAppCredentials, VerifyOptions
 from botframework.connector.auth.jwt_token_extractor import _OpenIdMetadata
+from msal import ConfidentialClientApplication
+from msal.exceptions import MsalError
 
 from okayed.adapters.chat.teams.trust import Registration
 from okayed.bot.ports.chat import ChatUnavailable
@@ -64,7 +65,7 @@ class BotFramework:
             # One at a time, so that a burst of calls logs in once and then finds the token cached.
             async with asyncio.timeout(2 * _LOGIN_SECONDS), self._logging_in:
                 token = await asyncio.to_thread(self._access_token)
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, ValueError, RuntimeError, MsalError) as error:
             reason = str(error) or "no answer"
             raise ChatUnavailable(f"Microsoft did not sign the bot in: {reason}") from error
         return {"Authorization": f"Bearer {token}"}
@@ -76,7 +77,7 @@ class BotFramework:
     def _access_token(self) -> str:
         registration = self._registration
         # The library would make this itself, with no time limit and for the public cloud only.
-        self._credentials.app = self._credentials.app or msal.ConfidentialClientApplication(
+        self._credentials.app = self._credentials.app or ConfidentialClientApplication(
             registration.app_id,
             registration.password,
             authority=f"{registration.login_url}/{registration.tenant}",
