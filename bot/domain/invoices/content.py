@@ -31,6 +31,8 @@ class Line:
     amount: Decimal | None = None
     code: str | None = None
     """The supplier's own code for the item."""
+    discounted: bool = False
+    """The document says why the amount is not quantity times price."""
 
     def negated(self) -> "Line":
         return replace(self, quantity=_minus(self.quantity), amount=_minus(self.amount))

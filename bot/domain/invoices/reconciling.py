@@ -25,6 +25,12 @@ def slack(line_count: int) -> Decimal:
     return CENT * max(isqrt(line_count), 1)
 
 
+def multiplies(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
+    """Allowing for a price that was rounded for printing. Signs are printed too variously."""
+    hidden = min(abs(quantity) * CENT / 2, abs(amount) / 200)
+    return abs(abs(quantity * price) - abs(amount)) <= CENT + hidden
+
+
 def lines_sum(content: Content) -> Decimal:
     """With the adjustments."""
     amounts = [line.amount or 0 for line in content.lines]

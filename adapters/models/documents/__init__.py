@@ -1,0 +1,1 @@
+"""Reading invoices and delivery notes from PDFs and photographs."""

@@ -1,0 +1,18 @@
+"""What the bot and its worker process say to each other, as JSON."""
+
+from pydantic import BaseModel, ConfigDict
+
+from okayed.bot.domain.invoices.content import Finding
+
+MOST_PICTURED_PAGES = 20
+
+
+class Report(BaseModel):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    refusal: str = ""
+    pages: int = 0
+    findings: list[Finding] = []
+    unread_pages: list[int] = []
+    """Counted from 1: those that are pictures, when there is no OCR."""
+    pictures: list[bytes] = []

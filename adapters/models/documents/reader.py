@@ -1,0 +1,133 @@
+"""The document reader: local sources in a worker process, then the model if they fall short."""
+
+import asyncio
+import logging
+import os
+import sys
+from asyncio.subprocess import DEVNULL, PIPE
+from dataclasses import replace
+
+from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, Report
+from okayed.adapters.models.documents.vision import INSTRUCTIONS, Transcript, content_of
+from okayed.bot.domain import limits
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.invoices.checking import conclude
+from okayed.bot.domain.invoices.content import Doubt, Finding, Method
+from okayed.bot.domain.invoices.reading import Reading
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.turns import Usage
+from okayed.bot.domain.wording import listed
+from okayed.bot.ports.model import Failure, Model
+
+log = logging.getLogger(__name__)
+
+WORKER_SECONDS = 180.0
+"""Time for the most scanned pages allowed, on a slow machine."""
+_WORKERS = 2  # Each may take most of a gigabyte.
+_MODEL_SIDE = 2_000  # Providers refuse larger pictures when there are many.
+_DIALOG_SIDE = 1_100
+_DIALOG_PAGES = 5
+# The worker handles strangers' files, so it is given none of the bot's secrets.
+_INHERITED = ("PATH", "PYTHON", "LD_LIBRARY_PATH", "HOME", "TMP", "SYSTEMROOT", "OMP_")
+_NO_EYES = (
+    "Photos and scans cannot be read here without OCR or a model. Send the supplier's own PDF, "
+    "or ask the operator to install okayed[ocr] or to set ANTHROPIC_API_KEY."
+)
+
+
+class Documents:
+    def __init__(
+        self, model: Model | None, *, ocr: bool = True, seconds: float = WORKER_SECONDS
+    ) -> None:
+        """`ocr` takes effect only where the extra is installed."""
+        self._model = model
+        self._read_job = ("read", "ocr") if ocr else ("read",)
+        self._seconds = seconds
+        self._slots = asyncio.Semaphore(_WORKERS)
+
+    async def read(self, original: Original, *, use_model: bool) -> Reading | Refusal:
+        report = await self._work(original, *self._read_job)
+        if report.refusal:
+            return Refusal(report.refusal)
+        local = _local_reading(report)
+        if not (self._model and use_model) or _is_settled(local):
+            return local
+        answer, usage = await self._look(self._model, original, pages=report.pages)
+        if isinstance(answer, Finding):
+            # Text that lacks some pages would dispute every figure on them.
+            others = [] if report.unread_pages else report.findings
+            reading = conclude([*others, answer])
+            return replace(reading, usage=usage) if isinstance(reading, Reading) else reading
+        if isinstance(local, Refusal):
+            return Refusal(answer, Cause.UNAVAILABLE)
+        note = Doubt("total", f"The model did not check this reading. {answer}", blocks=False)
+        return replace(local, doubts=(*local.doubts, note), usage=usage)
+
+    async def pictures(self, original: Original) -> tuple[bytes, ...]:
+        report = await self._work(original, "pictures", str(_DIALOG_SIDE), str(_DIALOG_PAGES))
+        return tuple(report.pictures)
+
+    async def _look(
+        self, model: Model, original: Original, *, pages: int
+    ) -> tuple[Finding | str, Usage]:
+        """What the model sees, or why it saw nothing."""
+        if pages > MOST_PICTURED_PAGES:
+            return f"The model is shown at most {MOST_PICTURED_PAGES} pages.", Usage()
+        drawn = await self._work(original, "pictures", str(_MODEL_SIDE), str(pages))
+        if drawn.refusal:
+            return drawn.refusal, Usage()
+        answer = await model.extract(INSTRUCTIONS, drawn.pictures, Transcript)
+        if isinstance(answer, Failure):
+            return answer.text, answer.usage
+        return Finding(Method.MODEL, content_of(answer.value)), answer.usage
+
+    async def _work(self, original: Original, *job: str) -> Report:
+        if not original.content:
+            return Report(refusal="This file is empty. Send it again.")
+        if len(original.content) > limits.ATTACHMENT_BYTES:
+            most = limits.ATTACHMENT_BYTES // 2**20
+            return Report(refusal=f"This file is over the limit of {most} MB. Send a smaller copy.")
+        try:
+            async with self._slots, asyncio.timeout(self._seconds):
+                return await _run_worker(original.content, job)
+        except TimeoutError:
+            return Report(refusal="This file took too long to read. Send fewer pages, or a photo.")
+
+
+async def _run_worker(content: bytes, job: tuple[str, ...]) -> Report:
+    command = (sys.executable, "-P", "-m", f"{__package__}.worker", *job)
+    environ = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
+    # Its errors may quote the document, so they stay out of the log.
+    worker = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environ
+    )
+    try:
+        output, _ = await worker.communicate(content)
+    finally:
+        if worker.returncode is None:
+            worker.kill()
+            await worker.communicate()
+    if worker.returncode:
+        log.warning("the document worker ended with status %s", worker.returncode)
+        return Report(refusal="This file could not be read. It may be damaged: send a new copy.")
+    return Report.model_validate_json(output)
+
+
+def _local_reading(report: Report) -> Reading | Refusal:
+    reading = conclude(report.findings)
+    if not report.unread_pages:
+        return reading
+    if isinstance(reading, Refusal):
+        return Refusal(_NO_EYES, Cause.UNAVAILABLE)
+    pages = listed([str(page) for page in report.unread_pages])
+    note = Doubt("lines", f"Scanned pages were not read: {pages}.", not reading.reconciliation)
+    return replace(reading, doubts=(*reading.doubts, note))
+
+
+def _is_settled(reading: Reading | Refusal) -> bool:
+    """Exact sources that leave no doubt need no second opinion. OCR always does."""
+    if isinstance(reading, Refusal):
+        return False
+    first = reading.sources[0]
+    embedded = first is Method.E_INVOICE and bool(reading.lines)
+    return embedded or (first is Method.PDF_TEXT and not reading.doubts)

@@ -1,0 +1,75 @@
+"""The process that opens a file, so that a bad one can neither stall nor crash the bot.
+
+It takes the file on standard input, and `read [ocr]` or `pictures SIDE COUNT` as arguments.
+"""
+
+import io
+import sys
+from importlib.util import find_spec
+
+from okayed.adapters.models.documents.einvoice import read_einvoice
+from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, Report
+from okayed.adapters.models.documents.pages import Pages, Unreadable, open_pages
+from okayed.bot.domain.invoices.content import Finding, Method
+from okayed.bot.domain.invoices.layout import Row, rows_of
+from okayed.bot.domain.invoices.parsing import parse
+
+_OCR_SIDE = 2_400
+# Well above the most that a page needs, since libraries reserve far more than they touch.
+_MOST_MEMORY = 3 * 1024**3
+
+
+def read(pages: Pages, *, ocr: bool) -> Report:
+    words = [pages.words(page) for page in range(len(pages))]
+    pictured = [page for page, cells in enumerate(words) if cells is None]
+    if len(pictured) > MOST_PICTURED_PAGES:
+        raise Unreadable(
+            f"This PDF has {len(pictured)} scanned pages, and the limit is {MOST_PICTURED_PAGES}. "
+            "Send just the pages of one document."
+        )
+    embedded = next(filter(None, map(read_einvoice, pages.attached_xml())), None)
+    findings = [Finding(Method.E_INVOICE, embedded)] if embedded else []
+    rows: list[Row] = []
+    for page, cells in enumerate(words):
+        if cells is not None:
+            rows += rows_of(cells, page=page, join_words=True)
+        elif ocr:
+            from okayed.adapters.models.documents.ocr import read_page
+
+            cells = read_page(pages.picture(page, side=_OCR_SIDE))
+            rows += rows_of(cells, page=page, join_words=False)
+    unread = [] if ocr else [page + 1 for page in pictured]
+    if len(unread) < len(pages):
+        findings.append(parse(rows, Method.OCR if ocr and pictured else Method.PDF_TEXT))
+    return Report(pages=len(pages), findings=findings, unread_pages=unread)
+
+
+def draw(pages: Pages, *, side: int, count: int) -> Report:
+    pictures = []
+    for page in range(min(len(pages), count)):
+        pages.picture(page, side=side).save(jpeg := io.BytesIO(), "JPEG", quality=80)
+        pictures.append(jpeg.getvalue())
+    return Report(pages=len(pages), pictures=pictures)
+
+
+def main(job: str, *arguments: str) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        most = _MOST_MEMORY if hard == resource.RLIM_INFINITY else min(hard, _MOST_MEMORY)
+        resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
+    try:
+        pages = open_pages(sys.stdin.buffer.read())
+        if job == "pictures":
+            report = draw(pages, side=int(arguments[0]), count=int(arguments[1]))
+        else:
+            installed = all(map(find_spec, ("rapidocr", "onnxruntime")))
+            report = read(pages, ocr=installed and arguments == ("ocr",))
+    except Unreadable as error:
+        report = Report(refusal=str(error))
+    sys.stdout.buffer.write(report.model_dump_json().encode())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,87 @@
+"""The heading of the table of items, and which column a cell stands in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from okayed.bot.domain.invoices import vocabulary as words
+from okayed.bot.domain.invoices.layout import Cell, Row
+from okayed.bot.domain.invoices.vocabulary import fold
+
+
+class Column(Enum):
+    """Where two match the same word, the earlier has it unless the later matches more."""
+
+    CODE = words.CODE_COLUMN
+    DESCRIPTION = words.DESCRIPTION_COLUMN
+    DELIVERED = words.DELIVERED_COLUMN
+    QUANTITY = words.QUANTITY_COLUMN
+    AMOUNT = words.AMOUNT_COLUMN
+    PRICE = words.PRICE_COLUMN
+
+
+_Headings = list[tuple[Column | None, Cell]]
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: range
+    headings: _Headings
+
+    def has(self, column: Column) -> bool:
+        return any(column is each for each, _ in self.headings)
+
+    def over(self, cell: Cell) -> set[Column | None]:
+        """The headings over a cell, or else the nearest if it is near."""
+        gaps = [(heading.gap(cell), column) for column, heading in self.headings]
+        nearest = min((gap for gap, _ in gaps), default=0)
+        if nearest > 4 * cell.height:
+            return set()
+        return {column for gap, column in gaps if gap <= max(nearest, 0)}
+
+
+NO_HEADER = Header(range(0), [])
+
+
+def find_header(rows: Sequence[Row]) -> Header:
+    """The first row that names the most kinds of column, with any rows that it wraps onto."""
+    counts = [_kinds_named(row) for row in rows]
+    if max(counts) < 2:
+        return NO_HEADER
+    index = counts.index(max(counts))
+    first = index - (index > 0 and _wraps(rows[index - 1], rows[index]))
+    last = index + (index + 1 < len(rows) and _wraps(rows[index + 1], rows[index]))
+    headings = [each for row in rows[first : last + 1] for each in _headings(row)]
+    return Header(range(first, last + 1), headings)
+
+
+def _kinds_named(row: Row) -> int:
+    if len(row.cells) < 2 or re.search(r"\d[.,]\d|\d{3}", row.text):
+        return 0
+    named = {column for column, _ in _headings(row) if column}
+    return len(named) if named - {Column.AMOUNT, Column.PRICE, Column.CODE} else 0
+
+
+def _wraps(row: Row, main: Row) -> bool:
+    close = abs(row.cells[0].middle - main.cells[0].middle) < 1.7 * main.cells[0].height
+    named = any(column for column, _ in _headings(row))
+    short = all(len(cell.text.split()) <= 2 for cell in row.cells)
+    return close and named and short and not re.search(r"\d", row.text)
+
+
+def _headings(row: Row) -> _Headings:
+    headings: _Headings = []
+    for cell in row.cells:
+        text = fold(cell.text)
+        found = [(each.span(), column) for column in Column for each in column.value.finditer(text)]
+        found.sort(key=lambda each: (each[0][0], -each[0][1]))
+        kept: list[tuple[tuple[int, int], Column]] = []
+        for span, column in found:
+            if not kept or span[0] >= kept[-1][0][1]:
+                kept.append((span, column))
+        if len(kept) > 1:  # OCR runs neighbouring headings together.
+            headings += [(column, cell.part(*span)) for span, column in kept]
+        else:
+            headings.append((kept[0][1] if kept else None, cell))
+    return headings

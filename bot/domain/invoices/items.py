@@ -1,0 +1,210 @@
+"""The rows of a table that are items, read into lines."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from okayed.bot.domain.invoices import vocabulary as words
+from okayed.bot.domain.invoices.arithmetic import Product, find_product
+from okayed.bot.domain.invoices.columns import Column, Header
+from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.figures import Figure
+from okayed.bot.domain.invoices.layout import Cell, Row, joined_words
+from okayed.bot.domain.invoices.summary import Role, labelled, role_of
+from okayed.bot.domain.invoices.vocabulary import fold
+
+_CODE = re.compile(r"(?=.*[\d_-])(?![\d,.]*[,.]\d+$)[A-Z\d][A-Z\d_./-]{3,29}")
+_LEADING_CODE = re.compile(r"[\[*](\S{2,30})[\]*] (?=.)|([A-Z]{2,}-?\d[\w-]*) (?:[-–] )?(?=\w{3})")
+_WRAPPED_ROWS = 2
+_CLOSING = (Role.NET, Role.TOTAL, Role.DUE)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    row: int
+    line: Line
+    proved: bool
+    """Its quantity and price multiply to its amount."""
+    section: int
+    """How many subtotals and totals come between it and the first item."""
+    words_at: Cell | None
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: Sequence[Row]
+    figures: Sequence[Sequence[Figure]]
+    header: Header
+
+    def priced_items(self) -> list[Item]:
+        items: list[Item] = []
+        section = 0
+        for index in range(self.header.rows.stop, len(self.rows)):
+            if not (sums := labelled(self.rows[index], self.figures[index])):
+                continue
+            roles = [role_of(label) for label, _ in sums]
+            spare = not items or items[-1].row < index - 1
+            item = self._priced(index, section, any(roles), borrow=spare)
+            if item:
+                items.append(item)
+            elif items and any(role in _CLOSING for role in roles):
+                section = items[-1].section + 1
+        return self._described(items)
+
+    def counted_items(self) -> list[Item]:
+        """A delivery note's: a quantity in its column, or at the start of a row of words."""
+        wanted = Column.DELIVERED if self.header.has(Column.DELIVERED) else Column.QUANTITY
+        items = []
+        for index in range(self.header.rows.stop, len(self.rows)):
+            row, figures = self.rows[index], self.figures[index]
+            if self.header.has(wanted):
+                count = self._in_column(figures, wanted)
+                count = count if count and (count.alone or count.cell is row.cells[0]) else None
+            else:
+                count = figures[0] if re.match(r"\d+ ?[x×] ", row.text) and figures else None
+            label = role_of(row.cells[0].text)
+            if not count or label in _CLOSING or (label and ":" in row.text):
+                continue
+            product = find_product(figures, self.header)
+            line = Line("", count.value)
+            if product:
+                line = Line("", count.value, product.price.value, product.amount.value)
+            items.append(self._item(index, line, [count], proved=bool(product), section=0))
+        return [item for item in self._described(items) if item.line.description or item.line.code]
+
+    def _priced(self, index: int, section: int, has_role: bool, *, borrow: bool) -> Item | None:
+        figures = self.figures[index]
+        product = find_product(figures, self.header)
+        if not (product or has_role) and borrow and index > self.header.rows.stop:
+            product = self._across_rows(index)
+        if product and not (has_role and self._is_only_a_label(index)):
+            used = [product.quantity, product.price, product.amount]
+            quantity, price, amount = (figure.value for figure in used)
+            line = Line("", quantity, price, amount, discounted=product.discounted)
+            return self._item(index, line, used, proved=True, section=section)
+        last = [figure for figure in figures if figure.money][-1]
+        last = self._in_column([f for f in figures if f.money], Column.AMOUNT) or last
+        before = [f for f in figures if f.place.left < last.place.left]
+        count = self._in_column(before, Column.QUANTITY)
+        each = self._in_column([f for f in before if f.money and f is not count], Column.PRICE)
+        if has_role and (not count or count.money or self._is_only_a_label(index)):
+            return None
+        if not self._ends_row(last, index):
+            return None
+        line = Line("", count and count.value, each and each.value, last.value)
+        if each and not count and self.header.has(Column.QUANTITY) and each.value == last.value:
+            line = replace(line, quantity=each.value and each.value / each.value)  # OCR drops a 1.
+        used = [figure for figure in (count, each, last) if figure]
+        return self._item(index, line, used, proved=False, section=section)
+
+    def _across_rows(self, index: int) -> Product | None:
+        """An amount set a little lower than the rest of its line."""
+        product = find_product([*self.figures[index - 1], *self.figures[index]], self.header)
+        return product if product and product.amount in self.figures[index] else None
+
+    def _is_only_a_label(self, index: int) -> bool:
+        text = fold(self.rows[index].text)
+        for label in (words.NET, words.TOTAL, words.DUE, words.TAX, words.NOT_A_CHARGE):
+            text = label.sub("", text)
+        return not re.search("[a-z]{4}", re.sub("items?", "", text))
+
+    def _ends_row(self, amount: Figure, index: int) -> bool:
+        """A sum in the middle of a sentence is no line's amount."""
+        after = amount.cell.text[amount.end :]
+        if amount.cell.text[: amount.start].rstrip().endswith("@"):
+            return False
+        if self.header.has(Column.AMOUNT):
+            return len(after) <= 4 and Column.AMOUNT in self.header.over(amount.place)
+        return len(after) <= 4 and amount.cell in self.rows[index].cells[-2:]
+
+    def _in_column(self, figures: Sequence[Figure], column: Column) -> Figure | None:
+        fitting = [
+            figure
+            for figure in figures
+            if not figure.percent
+            and (figure.start == 0 or figure.alone)
+            and column in self.header.over(figure.place)
+        ]
+        return fitting[-1] if fitting else None
+
+    def _item(
+        self, index: int, line: Line, used: Sequence[Figure], *, proved: bool, section: int
+    ) -> Item:
+        cells = [_without(cell, used) for cell in self.rows[index].cells]
+        codes = [cell for cell in cells if self._is_code(cell)]
+        texts = [cell for cell in cells if cell not in codes and _is_wordy(cell)]
+        placed = [cell for cell in texts if Column.DESCRIPTION in self.header.over(cell)]
+        counted = {figure.cell.right for figure in used if figure.alone and figure.start == 0}
+        loose = [cell for cell in texts if cell.right not in counted or " " in cell.text]
+        text = max(placed or loose, key=lambda cell: len(cell.text), default=None)
+        # A long run of digits is a barcode, and no code of the supplier's own.
+        codes.sort(key=lambda cell: bool(re.fullmatch(r"\d{12,}\W?", cell.text)))
+        code = max(codes, key=lambda c: Column.CODE in self.header.over(c), default=None)
+        line = replace(line, description=text.text if text else "", code=code and code.text)
+        return Item(index, line, proved, section, text)
+
+    def _is_code(self, cell: Cell) -> bool:
+        over = self.header.over(cell)
+        if Column.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
+            return over == {Column.CODE} or not cell.text.isalpha()
+        return bool(_CODE.fullmatch(cell.text)) and not over & {Column.QUANTITY, Column.PRICE}
+
+    def _described(self, items: list[Item]) -> list[Item]:
+        """Add the words that stand on the rows above or below a line's figures."""
+        taken = {item.row for item in items}
+        bare = [item.row for item in items if not item.words_at]
+
+        def likelihood(step: int) -> float:
+            found = (self._words_on(row + step, taken) for row in bare)
+            return sum(0.5 if ":" in cell.text else 1 for cell in found if cell)
+
+        step = max((-1, 1), key=likelihood)
+        taken |= {row + step for row in bare if step < 0}
+        described = []
+        for item in items:
+            if item.words_at:
+                text = " ".join([item.words_at.text, *self._wrapped(item.words_at, item.row, taken)])
+            else:
+                near = (self._words_on(item.row + way, {i.row for i in described}) for way in (step, -step))
+                text = next((cell.text for cell in near if cell), "")
+            line = replace(item.line, description=text)
+            if not line.code and (code := _LEADING_CODE.match(text)):
+                rest = text[code.end() :] if code[1] else text
+                line = replace(line, description=rest, code=code[1] or code[2])
+            described.append(replace(item, line=line))
+        return described
+
+    def _words_on(self, index: int, taken: set[int]) -> Cell | None:
+        if index in taken or not self.header.rows.stop <= index < len(self.rows):
+            return None
+        if any(role_of(label) for label, _ in labelled(self.rows[index], self.figures[index])):
+            return None
+        cells = [cell for cell in self.rows[index].cells if not _CODE.fullmatch(cell.text)]
+        joined = filter(_is_wordy, joined_words(cells, within=1.5))
+        return max(joined, key=lambda cell: len(cell.text), default=None)
+
+    def _wrapped(self, cell: Cell, index: int, taken: set[int]) -> list[str]:
+        rest = []
+        for below in range(index + 1, index + 1 + _WRAPPED_ROWS):
+            more = self._words_on(below, taken)
+            if not more or ":" in more.text or abs(more.left - cell.left) > cell.height:
+                break
+            if not 0 < more.middle - cell.middle < 1.6 * cell.height:
+                break
+            rest.append((cell := more).text)
+        return rest
+
+
+def _without(cell: Cell, used: Sequence[Figure]) -> Cell:
+    """The words of a cell that lie between a leading figure and any later one."""
+    inside = [figure for figure in used if figure.cell is cell]
+    start = max((figure.end for figure in inside if figure.start == 0), default=0)
+    end = min((figure.start for figure in inside if figure.start), default=len(cell.text))
+    text = cell.text[start:end]
+    kept = re.sub(r"^\s*(?:[x×*]\s)?\s*", "", text) if start else text
+    return cell.part(end - len(kept), end - len(kept) + len(kept.rstrip()))
+
+
+def _is_wordy(cell: Cell) -> bool:
+    text = fold(cell.text)
+    return bool(re.search(r"[^\W\d]{3}", text)) and not words.UNIT.fullmatch(text.strip(" ."))
