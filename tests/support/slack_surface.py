@@ -26,7 +26,7 @@ class NotAcknowledged(Exception):
 
 @asynccontextmanager
 async def slack_surface(transport):
-    """`transport` is "http" or "socket". Fails at the end if any call broke one of Slack's limits."""
+    """`transport` is "http" or "socket". Fails at the end if a call broke one of the limits."""
     double = SlackDouble()
     runner = web.AppRunner(double.application(), shutdown_timeout=0.1, access_log=None)
     await runner.setup()

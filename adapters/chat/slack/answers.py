@@ -1,6 +1,7 @@
 """Showing the answer to a click to whoever clicked, within Slack's deadlines."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -14,6 +15,8 @@ from okayed.adapters.chat.slack.text import Json
 from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Click
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -95,7 +98,8 @@ class Answer:
         view = self._modal(shown, {})
         try:
             reply = await call(self.chat.api.client.views_open(trigger_id=trigger, view=view))
-        except (ChatRefused, ChatUnavailable):
+        except (ChatRefused, ChatUnavailable) as error:
+            log.warning("Slack did not open a dialog: %s", error)
             return None
         return {"id": "", **reply.get("view", {})}
 

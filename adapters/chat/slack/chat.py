@@ -101,7 +101,7 @@ class SlackChat:
         if team_of(chat_id) != team or member_id == "USLACKBOT":
             return None
         try:
-            member = (await call(self._client.users_info(user=member_id))).get("user", {})
+            member: Json = (await call(self._client.users_info(user=member_id))).get("user", {})
         except ChatRefused:
             return None
         if not member or member.get("team_id", team) != team or any(map(member.get, _OUTSIDER)):

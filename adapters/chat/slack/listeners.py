@@ -26,7 +26,7 @@ def bolt_app(chat: SlackChat, receiver: Receiver, background: Background) -> Asy
         name="okayed",
         logger=library_log(),
         client=AsyncWebClient(base_url=chat.api.client.base_url, logger=library_log()),
-        authorize=_Deferred(),
+        authorize=_Deferred(),  # type: ignore[no-untyped-call]
         # Otherwise Bolt acknowledges first, and polls for the acknowledgement besides.
         process_before_response=True,
         # The route checks the signature itself, before anything parses the body.

@@ -11,7 +11,7 @@ Json = dict[str, Any]
 MOST_IN_BLOCK = 3_000
 
 # Where an emoji code, an address or a bare @here would begin.
-_LIVE = re.compile(r":(?=[\w+'-]+:|//)|@(?=\w)|\bwww(?=\.)", re.IGNORECASE)
+_LIVE = re.compile(r":(?=[\w+'-]+:|//)|@(?=\w)|www(?=\.)", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 _BRACKETED = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 
