@@ -27,6 +27,7 @@ _TAKEN = "Received. The card shows the outcome."
 _UNREACHABLE = "I could not message you. Open a chat with me, say hello, then press again."
 _TOO_LARGE = "That is too large for Teams to show."
 
+_BANNER_CHARACTERS = 250
 _RETRY_SECONDS = (0.5, 2, 5)  # Someone is waiting, and can press again after that.
 _LONGEST_WAIT_SECONDS = 10
 _DRAIN_SECONDS = 15  # Hosts commonly kill a process 30 seconds after asking it to stop.
@@ -74,7 +75,7 @@ class Answers:
         response = await asyncio.shield(result)
         if response is None:
             _say(words, RECEIVED)
-        elif isinstance(response, Notice) and not words.done():
+        elif isinstance(response, Notice) and _fits_a_banner(response) and not words.done():
             _say(words, response.text)
         elif await self._deliver(response, person):
             _say(words, SEE_BELOW if in_own_chat else SEE_CHAT)
@@ -119,6 +120,11 @@ class Answers:
         self._showing.discard(task)
         if not task.cancelled() and task.exception():
             log.error("Showing the answer to a click failed", exc_info=task.exception())
+
+
+def _fits_a_banner(notice: Notice) -> bool:
+    """An invoke's answer shows as one short strip under the card."""
+    return len(notice.text) <= _BANNER_CHARACTERS and "\n" not in notice.text
 
 
 def _say(words: asyncio.Future[str], text: str) -> None:

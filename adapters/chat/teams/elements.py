@@ -28,7 +28,7 @@ _TONES: dict[Tone, Json] = {
     "plain": {},
     "quiet": {"isSubtle": True, "size": "Small"},
     "good": {"color": "Good"},
-    "warning": {"color": "Warning"},
+    "warning": {},  # Yellow letters are hard to read, so a warning gets a yellow ground.
     "bad": {"color": "Attention"},
 }
 _STYLES = {"plain": {}, "primary": {"style": "positive"}, "danger": {"style": "destructive"}}
@@ -41,9 +41,7 @@ def elements(part: Part, *, in_dialog: bool, compact: bool) -> list[Json]:
     """A compact list or grid keeps every word, and gives up the styling that costs space."""
     match part:
         case Text():
-            tone = _TONES[part.tone]
-            label = f"{part.label} " if part.label else ""
-            return [paragraph(run(label, weight="Bolder", **tone), run(part.text, **tone))]
+            return _text(part)
         case Heading():
             return [paragraph(run(part.text, weight="Bolder"), separator=True, spacing="Medium")]
         case Bullets():
@@ -51,8 +49,7 @@ def elements(part: Part, *, in_dialog: bool, compact: bool) -> list[Json]:
         case Grid():
             return _grid(part, compact=compact)
         case Quote():
-            quoted = paragraph(run(part.text, fontType="Monospace"))
-            return [{"type": "Container", "style": "emphasis", "items": [quoted]}]
+            return _boxed(paragraph(run(part.text, fontType="Monospace")), "emphasis")
         case Link():
             opening = {"type": "Action.OpenUrl", "url": part.url}
             return [paragraph(run(part.label, color="Accent", selectAction=opening))]
@@ -89,6 +86,16 @@ def input_elements(field: Input) -> list[Json]:
     return [element, hint] if field.hint else [element]
 
 
+def _text(text: Text) -> list[Json]:
+    tone, label = _TONES[text.tone], f"{text.label} " if text.label else ""
+    words = paragraph(run(label, weight="Bolder", **tone), run(text.text, **tone))
+    return _boxed(words, "warning") if text.tone == "warning" else [words]
+
+
+def _boxed(words: Json, style: str) -> list[Json]:
+    return [{"type": "Container", "style": style, "items": [words]}] if words["inlines"] else []
+
+
 def _action(button: Button, *, in_dialog: bool) -> Json:
     confirm, style = button.confirm, _STYLES[button.style]
     title = confirm.yes if confirm else button.label
@@ -122,7 +129,7 @@ def _grid(grid: Grid, *, compact: bool) -> list[Json]:
         return [paragraph(run(" | ".join(grid.columns), weight="Bolder"), run(rows))]
     if len(grid.columns) > _COLUMNS_ON_A_PHONE:
         return _bullets([_record(grid.columns, row) for row in grid.rows])
-    return [_table(grid)]
+    return [_table(grid)] if grid.columns else []
 
 
 def _record(columns: Sequence[str], row: Sequence[str]) -> Entry:

@@ -84,6 +84,12 @@ async def test_the_largest_cards_fit_with_every_letter(letter):
     assert len(read(await card_message(digest(letter, "r" * 200))).buttons) == 40
 
 
+async def test_empty_parts_make_no_element_that_teams_would_refuse():
+    parts = (Text("", tone="warning"), Quote(""), Heading(""), Bullets(()), Buttons(()), Text("x"))
+    grids = (Grid(("",), (("",),)), Grid((), ()))
+    assert read(await card_message(Card(parts=(*parts, *grids)))).text.split()[0] == "x"
+
+
 async def test_a_usual_digest_is_within_the_oldest_limit():
     assert len(json.dumps(await card_message(digest("x", "r" * 50)))) < 28_000
 

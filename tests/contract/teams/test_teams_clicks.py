@@ -83,6 +83,11 @@ async def test_a_refusal_is_the_invokes_answer_and_stays_text(bot, teams, card):
     assert teams.channel("buying") == [card]
 
 
+async def test_a_list_of_results_goes_where_it_can_be_read(bot, teams, card):
+    assert (await opened(bot, card, Notice("One: done.\nTwo: left."))).text.count("\n") == 1
+    assert teams.invoke_answers == [answers.SEE_CHAT]
+
+
 async def test_slow_clicks_are_answered_at_once_and_finished_in_private(bot, teams, card):
     form = await opened(bot, card, FORM)
     bot.heard.ready.clear()
