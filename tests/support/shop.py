@@ -3,17 +3,22 @@
 Oat milk, butter and coffee beans are low; flour and tea are not.
 """
 
+from contextlib import asynccontextmanager
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
+from itertools import count
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.context import TargetContext
+from okayed.adapters.targets.contract import Harness, Sample
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.accounts import remove_account, set_role
 from okayed.adapters.targets.shop.amounts import to_stored
 from okayed.adapters.targets.shop.listing import list_orders
+from okayed.adapters.targets.shop.opening import as_target
 from okayed.bot.domain.clock import utc_now
 from tests.support.memory import DictMemory
 
@@ -119,3 +124,95 @@ async def sell(shop, sku, quantity, day):
 
 async def count_receipts(shop):
     return (await select(shop, sa.select(sa.func.count()).select_from(tables.receipts)))[0][0]
+
+
+def order_of(quantity, sku="OAT", supplier=DAIRY):
+    return {"supplier": supplier, "items": [{"sku": sku, "quantity": quantity}]}
+
+
+def invoice_for(order=None, *, number="3411", quantity="48", amount="62.40", **changes):
+    return {
+        "supplier": DAIRY,
+        "number": number,
+        "issued_on": "2026-03-02",
+        "lines": [{"description": "Oat 1l", "sku": "oat", "quantity": quantity, "amount": amount}],
+        "tax": "10.00",
+        "total": str(Decimal(amount) + 10),
+        "order": order,
+        **changes,
+    }
+
+
+class ShopHarness(Harness):
+    """Drives a filled shop through its ports, with no gate."""
+
+    allowed, denied, blind = "manager", "viewer", "clerk"
+
+    def __init__(self, shop):
+        super().__init__(as_target(shop))
+        self.shop = shop
+        self._serials = count(1)
+
+    async def make(self, operation, arguments):
+        return (await self.carry_out(operation, arguments)).document.number
+
+    async def submitted(self, quantity=48, sku="OAT", supplier=DAIRY):
+        order = await self.make("purchase_order", order_of(quantity, sku, supplier))
+        return await self.make("submit_order", {"order": order})
+
+    async def received(self, order, quantity=None, sku="OAT"):
+        items = [{"sku": sku, "quantity": quantity}] if quantity else []
+        receipt = await self.make("goods_receipt", {"order": order, "items": items})
+        return await self.make("post_receipt", {"receipt": receipt})
+
+    async def sample(self, operation):
+        serial, nowhere = next(self._serials), {"order": "PO-9999"}
+        match operation:
+            case "purchase_order":
+                raise_price = partial(set_price, self.shop, "OAT", serial + 2)
+                return Sample(order_of(40), order_of(40, "NOPE"), raise_price)
+            case "submit_order":
+                before = await self.snapshot()
+                order = await self.make("purchase_order", order_of(48))
+                return Sample({"order": order}, nowhere, undone=before)
+            case "close_order":
+                order = await self.submitted()
+                return Sample({"order": order}, nowhere, partial(self.received, order, 12))
+            case "goods_receipt":
+                return Sample({"order": await self.submitted()}, nowhere)
+            case "post_receipt":
+                order = await self.submitted()
+                before = await self.snapshot()
+                receipt = await self.make("goods_receipt", {"order": order})
+                return Sample({"receipt": receipt}, {"receipt": "GR-9999"}, undone=before)
+            case "supplier_invoice":
+                order = await self.submitted()
+                await self.received(order)
+                return Sample(invoice_for(order, number=str(serial)), invoice_for(total="1.00"))
+            case "message_supplier":
+                message = {"supplier": DAIRY, "text": "Where is our oat milk?"}
+                return Sample(message, message | {"supplier": "Nobody"})
+
+    @asynccontextmanager
+    async def revoked(self):
+        await set_role(self.shop, "manager", "viewer")
+        yield
+        await set_role(self.shop, "manager", "manager")
+
+    async def snapshot(self):
+        return await self.shop.database.read(
+            lambda tx: [sorted(map(tuple, tx.rows(statement)), key=str) for statement in _STATE]
+        )
+
+
+_STATE = [
+    sa.select(tables.stock),
+    *(
+        sa.select(head, lines).join_from(head, lines).where(head.c.status != "cancelled")
+        for head, lines in (
+            (tables.orders, tables.order_lines),
+            (tables.goods_receipts, tables.goods_receipt_lines),
+            (tables.invoices, tables.invoice_lines),
+        )
+    ),
+]

@@ -7,6 +7,7 @@ from functools import partial
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import to_stored
+from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Declined, Desk
 from okayed.adapters.targets.shop.documents import (
     CANCELLED,
@@ -149,10 +150,14 @@ def _write(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Documen
     return document
 
 
-def mark_paid(tx: Tx, invoice_number: str, *, paid: bool) -> Document:
+async def mark_paid(shop: Shop, invoice_number: str, *, paid: bool) -> Document:
     """The operator's record of a payment made elsewhere."""
-    try:
+
+    def mark(tx: Tx) -> Document:
         invoice = Invoice(*INVOICES.find(tx, invoice_number))
+        return INVOICES.mark(tx, invoice, PAID if paid else DRAFT)
+
+    try:
+        return await shop.database.write(mark)
     except Declined as complaint:
         raise OkayedError(f"{complaint.reason} Give a live invoice, such as PI-0001.") from None
-    return INVOICES.mark(tx, invoice, PAID if paid else DRAFT)
