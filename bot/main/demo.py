@@ -1,0 +1,135 @@
+"""What `okayed demo` does: the real bot and gate, a sample shop, and a chat in the browser."""
+
+import asyncio
+import shutil
+import signal
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from okayed.adapters.chat.web.platform import WebPlatform
+from okayed.adapters.chat.web.workspace import Member, Sample, Workspace, chat_id
+from okayed.adapters.targets.shop.accounts import set_role
+from okayed.adapters.targets.shop.opening import open_shop
+from okayed.adapters.targets.shop.sample import reserve_the_candles, stock_sample
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.people import Account
+from okayed.bot.flows.link import link_account
+from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.main.server import serving
+from okayed.bot.main.site import Site
+from okayed.bot.main.targets import target_context
+
+DEFAULT_PORT = 8400
+_SETTINGS = Path(__file__).with_name("demo.toml")
+_MODEL_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OKAYED_MODEL")
+"""All that is taken from the environment, so that nothing real is ever in the demo's reach."""
+
+_PEOPLE = {
+    "buyer": Member(
+        "Buyer",
+        "Approves, submits and receives orders.",
+        (
+            *("low stock", "stock oat milk", "order 24 ginger beer", "sweep"),
+            *("why PO-0001", "submit PO-0001", "receive PO-0001", "undo PO-0001", "help"),
+        ),
+    ),
+    "clerk": Member(
+        "Clerk",
+        "Can ask for an order, but can't approve it or look up costs.",
+        ("stock oat milk", "low stock", "order 12 almond milk", "whoami", "help"),
+    ),
+    "manager": Member(
+        "Manager",
+        "May do everything, and can pause the bot.",
+        (
+            *("pending", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
+            *("away until Friday @buyer", "pause", "resume", "help"),
+        ),
+    ),
+    "accountant": Member(
+        "Accountant",
+        "Books supplier invoices, but can't approve orders.",
+        ("invoice PO-0001 INV-1042", "why PO-0001", "pending", "whoami", "help"),
+    ),
+}
+"""Each name is also the person's login and role in the shop."""
+
+_CHANNELS = {
+    "purchasing": "Everyone here may see costs. Orders above £500 need two signatures.",
+    "shop-floor": "Nothing that shows a cost is ever posted here.",
+}
+
+_SAMPLES: tuple[Sample, ...] = ()
+"""Files that the page offers to send, such as an invoice."""
+
+
+@dataclass(frozen=True)
+class Demo:
+    url: str
+    config: Path
+
+
+async def run_demo(
+    port: int | None, environ: Mapping[str, str], announce: Callable[[Demo], None]
+) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with _running(_usable_port(port), environ) as demo:
+        if not stop.is_set():
+            announce(demo)
+        await stop.wait()
+
+
+@asynccontextmanager
+async def _running(port: int, environ: Mapping[str, str]) -> AsyncIterator[Demo]:
+    model = {name: environ[name] for name in _MODEL_VARIABLES if environ.get(name)}
+    with tempfile.TemporaryDirectory(prefix="okayed-demo-") as folder:
+        config = shutil.copyfile(_SETTINGS, Path(folder, "okayed.toml"))
+        site = Site.load(config, {**model, "PORT": str(port)})
+        async with open_shop(target_context(site, "shop")) as shop:
+            await stock_sample(shop)
+            async with serving(site, extra=[WebPlatform(_workspace(site))]) as server:
+                for name in _PEOPLE:
+                    await set_role(shop, login=name, role=name)
+                    await link_account(server.bot, chat_id(name), Account("shop", name))
+                await run_sweep(server.bot, "low-stock")
+                # Only now, so that the promotion acts when someone types `sweep`, and not before.
+                await reserve_the_candles(shop)
+                yield Demo(server.url, config)
+
+
+def _workspace(site: Site) -> Workspace:
+    note = (
+        "Type a command, or ask in your own words: “What sold best last month?”"
+        if "ANTHROPIC_API_KEY" in site.environ
+        else "Typed commands only. To ask in your own words, restart with ANTHROPIC_API_KEY set."
+    )
+    return Workspace(
+        title="Juniper Street Café & Grocer",
+        timezone=site.settings.timezone.key,
+        people=_PEOPLE,
+        channels=_CHANNELS,
+        note=note,
+        samples=_SAMPLES,
+    )
+
+
+def _usable_port(asked: int | None) -> int:
+    """0 stands for any free port."""
+    port = DEFAULT_PORT if asked is None else asked
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        if asked is None:
+            return 0
+        why = "needs more privileges" if isinstance(error, PermissionError) else "is already in use"
+        raise OkayedError(
+            f"Port {port} {why}. Pass another --port, or leave it out to get a free one."
+        ) from None
+    return port
