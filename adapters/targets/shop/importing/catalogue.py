@@ -64,24 +64,28 @@ def _upsert(tx: Tx, target: sa.Table, rows: list[tuple[Any, ...]], table: Table)
 def load_items(tx: Tx, table: Table) -> None:
     skus = names.Spellings(names.stored(tx, tables.items.c.sku))
     warehouses = names.warehouses(tx, table.choices)
-    held: defaultdict[str, list[str]] = defaultdict(list)
-    for sku, warehouse in tx.connection.execute(sa.select(_stock.sku, _stock.warehouse)):
-        held[sku].append(warehouse)
+    held: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for sku, warehouse, _, reserved in tx.connection.execute(tables.stock.select()):
+        held[sku][warehouse] = reserved
     named, levels = _Claims(table, "names"), _Claims(table, "stock")
     for index, code, name, on_hand, reserved, place in _lines(table):
         sku, warehouse = skus[code], warehouses[place]
         if not warehouse and not table.has("warehouse"):
-            warehouse = _only_warehouse(table, index, sku, held[sku])
+            warehouse = _only_warehouse(table, index, sku, list(held[sku]))
         named.add(sku, index, (name,), about=sku)
         if not levels.add((sku, warehouse), index, (on_hand, reserved or 0), about=sku):
             table.report.skipped[Reason.REPEATED] += 1
     items = [{"sku": s, "key": tables.key_of(s), "name": name} for s, (_, (name,)) in named.items()]
     tx.run_many(upsert_into(tables.items), items)
-    _upsert(tx, tables.stock, [(*key, *values) for key, (_, values) in levels.items()], table)
     # Stock that had no warehouse is the same stock that the file now places.
-    placed = [{"sku": sku} for sku in named if "" in held[sku] and (sku, "") not in levels]
-    tx.run_many(_REMOVE_UNPLACED, placed)
-    table.report.replaced = len(placed) + sum(warehouse in held[sku] for sku, warehouse in levels)
+    unplaced = {sku: held[sku][""] for sku in named if "" in held[sku] and (sku, "") not in levels}
+    tx.run_many(_REMOVE_UNPLACED, [{"sku": sku} for sku in unplaced])
+    table.report.replaced = len(unplaced) + sum(place in held[sku] for sku, place in levels)
+    stock = [
+        (sku, place, on_hand, reserved if table.has("reserved") else unplaced.pop(sku, 0))
+        for (sku, place), (_, (on_hand, reserved)) in levels.items()
+    ]
+    _upsert(tx, tables.stock, stock, table)
 
 
 def _only_warehouse(table: Table, index: int, sku: str, held: list[str]) -> str:

@@ -15,15 +15,17 @@ from okayed.adapters.targets.shop.importing.sheets import Cell
 from okayed.bot.domain import limits
 from okayed.bot.domain.wording import listed, number
 
-UNITS = {
+_UNITS = {
     "pieces": {"", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "x", "stk"},
     "days": {"", "d", "day", "days"},
 }
+_MOST = {"money": int(amounts.LARGEST) - 1, "pieces": limits.QUANTITY, "days": 3_650}
 _REMEMBERED = 30_000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\xa0]+")
 _UNKNOWN = {"", "-", "–", "—", "n/a", "na", "nan", "null", "none", "tbc", "tbd", "poa", "?"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)")
 _ROUNDED_CODE = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_WITH_LOCAL_TIME = re.compile(r"([-/.\d]{6,10})[ T][0-2]?\d:[0-5]\d[:.\d]*")
 _LONGEST_VALUE = 64
 
 
@@ -48,9 +50,13 @@ class Column(dict[Cell, Any]):
         blank = not text or (self.field.numeric and text.casefold() in _UNKNOWN)
         if blank and not self.field.may_be_blank:
             raise BadCell("needs a value. Fill it in or remove the line.")
+        value = None if blank else self.convert(text if isinstance(cell, str) else cell)
+        return self.remember(cell, value)
+
+    def remember(self, cell: Cell, value: Any) -> Any:
         if len(self) >= _REMEMBERED:
             self.clear()
-        value = self[cell] = None if blank else self.convert(text if type(cell) is str else cell)
+        self[cell] = value
         return value
 
     def convert(self, cell: Cell) -> Any:
@@ -136,6 +142,12 @@ class DateColumn(ConventionalColumn):
         super().__init__(field, dates.ORDERS, chosen)
         self._zone = zone
 
+    def __missing__(self, cell: Cell) -> Any:
+        # Times of day would make every cell a new spelling, and cannot change a local date.
+        if not (timed := _WITH_LOCAL_TIME.fullmatch(str(cell))):
+            return super().__missing__(cell)
+        return self.remember(cell, self[timed[1]])
+
     def readings(self, cell: Cell) -> Mapping[str, date]:
         text = str(cell)
         if len(text) > _LONGEST_VALUE or not (found := dates.read_date(text, self._zone)):
@@ -159,7 +171,7 @@ class NumberColumn(ConventionalColumn):
             return dict.fromkeys(numbers.MARKS, Decimal(f"{cell:.15g}"))
         found, unit = numbers.read_number(cell) if len(cell) <= _LONGEST_VALUE else ({}, "")
         if self.field.holds != "money":
-            if unit.casefold() not in UNITS[self.field.holds]:
+            if unit.casefold() not in _UNITS[self.field.holds]:
                 raise BadCell(f"is not a number of {self.field.holds}. Give the number alone.")
         elif unit and (
             numbers.names_currency(unit) or unit.casefold() in numbers.signs_of(self._currency)
@@ -173,9 +185,8 @@ class NumberColumn(ConventionalColumn):
 
     def stored(self, value: Decimal) -> int:
         holds, least = self.field.holds, self.field.least
-        most = {"money": amounts.LARGEST - 1, "pieces": limits.QUANTITY, "days": 3650}[holds]
-        if abs(value) > most:
-            raise BadCell(f"is past the limit of {number(Decimal(most))}. Mend it.")
+        if abs(value) > _MOST[holds]:
+            raise BadCell(f"is past the limit of {number(_MOST[holds])}. Mend it.")
         if least is not None and value < least:
             raise BadCell(f"must be at least {least}. Mend it.")
         if holds == "money":

@@ -2,60 +2,87 @@
 
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
+from okayed.adapters.targets.shop.importing.names import stored
 from okayed.adapters.targets.shop.importing.table import Table
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import counted
 
+_COLUMNS = 5
+# Many lines to a statement load twice as fast as one.
+_VALUES_AT_ONCE = 200 * _COLUMNS
+
 
 class Replacement:
-    """New lines wait in a temporary table, since a file's days are known only at its end."""
+    """Lines for days already stored wait in a temporary table until those days are complete."""
 
     def __init__(self, tx: Tx, target: sa.Table, *, price: str, party: str) -> None:
         """`party` is the column by which a shop may split its exports into several files."""
         self._connection, self._target, self._party = tx.connection, target, party
         self._scratch = sa.MetaData()
+        self._columns = ["date", "sku", "quantity", price, party]
         self._lines = self._temporary(
-            "imported_lines",
-            *(sa.Column(n, target.c[n].type) for n in ("date", "sku", "quantity", price, party)),
+            "imported_lines", *(sa.Column(name, target.c[name].type) for name in self._columns)
         )
         self.days = self._temporary(
             "imported_days",
             sa.Column("date", sa.Text, primary_key=True),
             sa.Column("day", sa.Integer),
+            sa.Column("was_stored", sa.Boolean),
         )
-        self._insert = str(self._lines.insert().compile(self._connection))
+        self._stored_dates = set(stored(tx, target.c.date))
         self._dates: set[str] = set()
+        self._waiting: list[Any] = []
+        self._insert = cache(self._insert_sql)
+        self.count = 0
 
     def _temporary(self, name: str, *columns: sa.Column[Any]) -> sa.Table:
         table = sa.Table(name, self._scratch, *columns, prefixes=["TEMPORARY"])
         table.create(self._connection)
         return table
 
-    def stage(self, lines: list[tuple[Any, ...]]) -> None:
-        """Each is a date, SKU, quantity, price and party."""
-        if lines:
-            self._connection.exec_driver_sql(self._insert, lines)
-            self._dates.update([line[0] for line in lines])
+    def _insert_sql(self, table: str, values: int) -> str:
+        into = sa.table(table, *map(sa.column, self._columns))
+        lines = [(0,) * _COLUMNS] * (values // _COLUMNS)
+        return str(sa.insert(into).values(lines).compile(self._connection))
+
+    def stage(self, values: list[Any]) -> None:
+        """The date, SKU, quantity, price and party of one line after another."""
+        self.count += len(values) // _COLUMNS
+        self._waiting += values
+        while len(self._waiting) >= _VALUES_AT_ONCE:
+            self._send()
+
+    def _send(self) -> None:
+        if values := tuple(self._waiting[:_VALUES_AT_ONCE]):
+            del self._waiting[:_VALUES_AT_ONCE]
+            dates = set(values[::_COLUMNS])
+            self._dates |= dates
+            into = self._lines if dates & self._stored_dates else self._target
+            self._connection.exec_driver_sql(self._insert(into.name, len(values)), values)
 
     def apply(self, table: Table, *, parties: Collection[str] | None) -> None:
-        """Replace the staged days of these parties, or of all."""
+        """Replace the file's days for these parties, or for all."""
+        self._send()
         if not self._dates:
             return
-        target, run = self._target, self._connection.execute
-        days = [{"date": day, "day": date.fromisoformat(day).toordinal()} for day in self._dates]
-        run(self.days.insert(), days)
-        overlap: sa.ColumnElement[bool] = target.c.date.in_(sa.select(self.days.c.date))
+        target, days, run = self._target, self.days, self._connection.execute
+        ordinals = {day: date.fromisoformat(day).toordinal() for day in self._dates}
+        rows = [(day, ordinal, day in self._stored_dates) for day, ordinal in ordinals.items()]
+        run(days.insert(), [dict(zip(days.columns.keys(), row, strict=True)) for row in rows])
+        overlap: sa.ColumnElement[bool]
+        overlap = target.c.date.in_(sa.select(days.c.date).where(days.c.was_stored))
         if parties is not None:
             overlap &= target.c[self._party].in_(parties)
-        if not table.choices.allow_shrink and run(sa.select(sa.exists().where(overlap))).scalar():
+        if not table.choices.allow_shrink:
             self._refuse_shrinking(overlap, table)
         table.report.replaced = run(target.delete().where(overlap)).rowcount
-        run(target.insert().from_select(self._lines.columns.keys(), self._lines.select()))
+        run(target.insert().from_select(self._columns, self._lines.select()))
         table.report.first_day, table.report.last_day = min(self._dates), max(self._dates)
 
     def finish(self) -> None:
@@ -71,7 +98,7 @@ class Replacement:
             )
 
     def _losses(self, overlap: sa.ColumnElement[bool]) -> Iterator[str]:
-        stored = self._by_day(self._target, overlap)
+        before = self._by_day(self._target, overlap)
         staged = self._by_day(self._lines, sa.true())
         gone = sa.except_(
             sa.select(self._target.c.date, self._target.c.sku).where(overlap),
@@ -79,7 +106,7 @@ class Replacement:
         ).subquery()
         counts = sa.select(gone.c.date, sa.func.count()).group_by(gone.c.date)
         lost = dict(self._connection.execute(counts).all())
-        for day, (lines, pieces, items) in sorted(stored.items()):
+        for day, (lines, pieces, items) in sorted(before.items()):
             new_lines, new_pieces, _ = staged[day]
             if new_lines < lines:
                 yield f"{day} would shrink from {lines:,} lines to {new_lines:,}"

@@ -36,16 +36,20 @@ def _plain(title: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
+def _unitless(title: str) -> str:
+    return _plain(_UNIT.sub("", title))
+
+
 def _match(kind: str, titles: list[str], named: Mapping[str, str]) -> dict[str, int]:
     whole = [_plain(title) for title in titles]
-    unitless = [_plain(_UNIT.sub("", title)) for title in titles]
+    unitless = [_unitless(title) for title in titles]
     positions: dict[str, int] = {}
     for field in sorted(KINDS[kind], key=lambda field: field.name not in named):
         usual = [field.name, *field.headers.split(",")]
         matches = (
             at
+            for spelt in ((whole,) if field.holds == "text" else (whole, unitless))
             for wanted in map(_plain, [named[field.name]] if field.name in named else usual)
-            for spelt in ((whole, unitless) if field.numeric or field.holds == "date" else (whole,))
             for at, title in enumerate(spelt)
             if title == wanted and (field.name in named or at not in positions.values())
         )
@@ -114,5 +118,15 @@ def _check(header: Header, kind: str, named: Mapping[str, str]) -> None:
             f"say so with --column '{number}={header.title(number)}'."
         )
     for name in header.positions:
-        if [_plain(title) for title in header.titles].count(_plain(header.title(name))) > 1:
-            raise OkayedError(f"two columns are headed {header.title(name)!r}. Rename one.")
+        _check_twins(header, name, chosen=name in named)
+
+
+def _check_twins(header: Header, name: str, *, chosen: bool) -> None:
+    title = header.title(name)
+    if sum(_plain(other) == _plain(title) for other in header.titles) > 1:
+        raise OkayedError(f"two columns are headed {title!r}. Rename one.")
+    twins = [repr(other) for other in header.titles if _unitless(other) == _unitless(title)]
+    if len(twins) > 1 and unit_in(title) and not chosen:
+        raise OkayedError(
+            f"{name} could be {listed(twins, joiner='or')}. Say which with --column {name}=HEADER."
+        )

@@ -36,11 +36,12 @@ def load_purchases(tx: Tx, table: Table) -> None:
 
 def _stage(tx: Tx, table: Table, replacement: Replacement, parties: names.Spellings) -> None:
     report, skus = table.report, names.Skus(tx)
+    sku_of, party_of = skus.__getitem__, parties.__getitem__
     for lines in table.batches():
-        kept: list[tuple[Any, ...]] = []
+        kept: list[Any] = []
         for _, code, day, quantity, price, party in lines:
-            if (sku := skus[code]) is None:
-                report.skip_unknown(code)
+            if (sku := sku_of(code)) is None:
+                report.skip_unknown(code or "no code")
                 continue
             if not quantity or price is None or price <= 0:
                 if reason := _reason_to_skip(table, quantity, price):
@@ -48,9 +49,9 @@ def _stage(tx: Tx, table: Table, replacement: Replacement, parties: names.Spelli
                     continue
                 # Some tills write a return's sign on its price as well.
                 price = price and -price
-            kept.append((day, sku, quantity, price, parties[party]))
+            kept += (day, sku, quantity, price, party_of(party))
         replacement.stage(kept)
-        report.imported += len(kept)
+    report.imported = replacement.count
     names.refuse_mostly_unknown(report, table.choices)
     free = report.skipped[Reason.FREE] + report.skipped[Reason.STOCK_ADJUSTMENT]
     if free > report.imported and table.choices.free_lines is None:

@@ -30,6 +30,8 @@ _SKU = Field(
     "item number, item no, part number, part no, article number, article no, internal reference, "
     "item id, product id, code, item, product",
 )
+# Tills leave the code blank on tips, postage and one-off items.
+_SOLD_SKU = replace(_SKU, may_be_blank=True)
 _NAME = Field(
     "name",
     "text",
@@ -96,9 +98,9 @@ KINDS = {
         CURRENCY,
     ),
     "purchases": (_SKU, _DATE, _QUANTITY, _UNIT_COST, _SUPPLIER, CURRENCY),
-    "sales": (_SKU, _DATE, _QUANTITY, _optional(_UNIT_PRICE), _optional(_WAREHOUSE), CURRENCY),
+    "sales": (_SOLD_SKU, _DATE, _QUANTITY, _optional(_UNIT_PRICE), _optional(_WAREHOUSE), CURRENCY),
 }
-"""The first two fields of each are filled in on every line of data."""
+"""The first two fields of each tell a line of data from a total or a note."""
 
 LOOKALIKES = {"items": "sales", "prices": "purchases", "sales": "purchases"}
 """The kind whose files have every column that another kind needs."""

@@ -46,7 +46,7 @@ def add_suppliers(tx: Tx, names: Iterable[str]) -> None:
     tx.run_many(_ADD_SUPPLIER, [{"name": name, "key": key_of(name)} for name in names])
 
 
-class Skus(dict[str, str | None]):
+class Skus(dict[str | None, str | None]):
     """Gives the item that a code means, or None."""
 
     def __init__(self, tx: Tx) -> None:
@@ -61,7 +61,9 @@ class Skus(dict[str, str | None]):
         uses = Counter(number for number, _ in numeric)
         self._by_number = {number: sku for number, sku in numeric if uses[number] == 1}
 
-    def __missing__(self, code: str) -> str | None:
+    def __missing__(self, code: str | None) -> str | None:
+        if code is None:
+            return None
         sku = self._by_key.get(key_of(code))
         if sku is None and (found := _NUMERIC.fullmatch(code)):
             sku = self._by_number.get(found[1])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,7 +11,8 @@ from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, Row, u
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import counted
 
-_BATCH_CELLS = 20_000
+# Few enough to stay in the cache, and to be freed before the garbage collector looks at them.
+_BATCH_ROWS = 250
 _TOTAL_WORDS = ("total", "totals", "grand total", "subtotal", "summe", "gesamt", "totaal", "totale")
 _TOTAL_LABELS = {
     spell(word) + end
@@ -25,7 +25,7 @@ _TOTAL = re.compile(rf"(?:{'|'.join(_TOTAL_WORDS)}|sum)\b", re.IGNORECASE)
 
 @dataclass
 class Batch:
-    indexes: list[int]
+    indexes: Sequence[int]
     rows: list[Row]
 
 
@@ -36,7 +36,7 @@ class DataRows:
         self._header = header
         self._keys = [header.positions[field.name] for field in fields[:2]]
         self._named = max(at for at, title in enumerate(header.titles) if title) + 1
-        self._last_data = header.index
+        self._last_gap: int | None = None
         self._footer: int | None = None
         self.passed_over = 0
         self.units: Row = []
@@ -46,30 +46,35 @@ class DataRows:
         header, (first, second) = self._header, self._keys
         width = len(header.titles)
         suspect: set[Cell] = {"", header.titles[first], *_TOTAL_LABELS}
-        with closing(header.sheet.rows(progress)) as rows:
-            body = islice(enumerate(rows), header.index + 1, None)
-            while True:
-                batch, index = Batch([], []), None
-                for index, row in islice(body, _BATCH_CELLS // width + 1):
-                    plain = len(row) == width and row[first] not in suspect and row[second]
-                    if plain or self._is_data(index, row):
-                        batch.indexes.append(index)
-                        batch.rows.append(row)
-                        self._last_data = index
-                if index is None:
-                    return
-                if self._footer is not None and self._last_data > self._footer:
-                    raise self._fault(self._footer, "it is not a whole line of data. Mend it.")
+        with header.sheet.reading(progress) as rows:
+            start = header.index + 1
+            body = islice(rows, start, None)
+            while found := list(islice(body, _BATCH_ROWS)):
+                odd = [
+                    index
+                    for index, row in enumerate(found, start)
+                    if len(row) != width or row[first] in suspect or not row[second]
+                ]
+                indexes: Sequence[int] = range(start, start + len(found))
+                if aside := {i for i in odd if not self._is_data(i, found[i - start])}:
+                    indexes = [index for index in indexes if index not in aside]
+                batch = Batch(indexes, [found[i - start] for i in indexes] if aside else found)
+                start += len(found)
+                if self._footer is not None and indexes and indexes[-1] > self._footer:
+                    raise self._fault(
+                        self._footer,
+                        f"it has no {header.titles[first]}, or is incomplete. Mend it.",
+                    )
                 yield batch
 
     def _is_data(self, index: int, row: Row) -> bool:
         cells = [str(cell).strip() for cell in row]
-        if not any(cells):
-            return False
-        if not self._is_aside(index, cells):
-            self._check_width(index, cells)
-            return True
-        self.passed_over += 1
+        if any(cells):
+            if not self._is_aside(index, cells):
+                self._check_width(index, cells)
+                return True
+            self.passed_over += 1
+        self._last_gap = index
         return False
 
     def _is_aside(self, index: int, cells: list[str]) -> bool:
@@ -78,7 +83,7 @@ class DataRows:
         if cells == self._header.titles or filled == ["```"]:
             return True
         if keys[0] in _TOTAL_LABELS and filled[0] == keys[0]:
-            # A product may be called Total, but it has a name or a date with letters or digits.
+            # A product may be called Total, but it then has a name, not a blank or a count.
             return not keys[1] or bool(re.fullmatch(r"\d+( \w+)?", keys[1]))
         if not all(keys) and _TOTAL.match(filled[0]) and keys[0] in ("", filled[0]):
             return True
@@ -87,7 +92,7 @@ class DataRows:
             self.units = list(cells)
             return True
         # Unlabelled totals, and notes set apart from the table, may only come last.
-        if not any(keys) or (len(filled) == 1 and index > self._last_data + 1):
+        if not any(keys) or (len(filled) == 1 and index - 1 == self._last_gap):
             if not any(keys) and len(filled) > 1 and self._footer is not None:
                 return False
             self._footer = index if self._footer is None else self._footer

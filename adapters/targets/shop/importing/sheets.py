@@ -5,7 +5,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -26,6 +26,7 @@ WORKBOOK_BYTES = 512 * MEGABYTE
 """Unpacked. A sheet is held in memory, and text is not."""
 GZIP_RATIO = 500
 
+_CHUNK_BYTES = 64 * 1024
 _SEPARATORS = ",;\t|"
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -47,24 +48,20 @@ class TextSheet:
     encoding: str | None
     name = ""
 
-    def rows(self, progress: Progress = unwatched) -> Generator[Row, None, None]:
-        with self._reader(progress) as reader:
-            yield from reader
-
     def head(self, count: int) -> list[Row]:
         """Lenient about quotes, since the separator may be the wrong one."""
-        with self._reader(unwatched, strict=False) as reader:
+        with self.reading(unwatched, strict=False) as reader:
             return list(islice(reader, count))
 
     def place(self, index: int) -> str:
         """Where a row starts. Counted again on demand, since a quoted cell may span lines."""
-        with self._reader(unwatched) as reader:
+        with self.reading(unwatched) as reader:
             for _ in islice(reader, index):
                 pass
             return f"line {reader.line_num + 1}"
 
     @contextmanager
-    def _reader(self, progress: Progress, *, strict: bool = True) -> Iterator[Any]:
+    def reading(self, progress: Progress, *, strict: bool = True) -> Iterator[Any]:
         with self.path.open("rb") as file, self._decoded(_Meter(file, progress)) as text:
             reader = csv.reader(
                 text, delimiter=self.separator, skipinitialspace=True, strict=strict
@@ -87,7 +84,7 @@ class TextSheet:
     def _decoded(self, content: "_Meter") -> io.TextIOWrapper:
         try:
             return io.TextIOWrapper(
-                io.BufferedReader(content), self.encoding or "utf-8-sig", newline=""
+                io.BufferedReader(content, _CHUNK_BYTES), self.encoding or "utf-8-sig", newline=""
             )
         except LookupError:
             raise OkayedError(
@@ -131,7 +128,11 @@ class WorkbookSheet:
     content: Any
     separator = ""
 
-    def rows(self, progress: Progress = unwatched) -> Generator[Row, None, None]:
+    @contextmanager
+    def reading(self, progress: Progress) -> Iterator[Iterator[Row]]:
+        yield self._rows(progress)
+
+    def _rows(self, progress: Progress) -> Iterator[Row]:
         if not self.content.height:
             return
         for index, row in enumerate(self.content.iter_rows(preserve_errors=True)):
@@ -140,7 +141,7 @@ class WorkbookSheet:
             yield [_cell(value) for value in row]
 
     def head(self, count: int) -> list[Row]:
-        return list(islice(self.rows(), count))
+        return list(islice(self._rows(unwatched), count))
 
     def place(self, index: int) -> str:
         return f"row {index + 1}"
@@ -192,4 +193,7 @@ def _workbook_sheets(path: Path, wanted: str | None) -> list[Sheet]:
             names = [name for name in book.sheet_names if name.casefold() == wanted.casefold()]
         if not names:
             raise OkayedError(f"say which --sheet: {listed(book.sheet_names, joiner='or')}.")
-        return [WorkbookSheet(name, book.get_sheet_by_name(name)) for name in names]
+        return [
+            WorkbookSheet(name, book.get_sheet_by_name(name, load_merged_cells=False))
+            for name in names
+        ]

@@ -1,0 +1,102 @@
+"""Importing a year of real sales, beside pandas. Run with the folder that holds the files."""
+
+import asyncio
+import gzip
+import multiprocessing
+import re
+import sqlite3
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from okayed.adapters.targets.shop.importing.loading import import_file
+from okayed.bot.main.shop import configured_shop
+
+SALES = "online-retail.csv.gz"
+SETTINGS = 'timezone = "Europe/London"\n[targets.shop]\nkind = "shop"\ncurrency = "GBP"\n'
+COLUMNS = {
+    "InvoiceDate": "date",
+    "StockCode": "sku",
+    "Quantity": "quantity",
+    "UnitPrice": "unit_price",
+}
+
+
+def _load(folder, kind, path):
+    async def load():
+        async with configured_shop(folder / "okayed.toml", None) as shop:
+            await import_file(shop, kind, path)
+
+    asyncio.run(load())
+
+
+def _with_okayed(folder, sales):
+    _load(folder, "sales", sales)
+
+
+def _with_pandas(folder, sales):
+    import pandas as pd
+
+    frame = pd.read_csv(sales, usecols=list(COLUMNS), dtype={"StockCode": str})
+    with closing(sqlite3.connect(folder / "shop.db")) as connection:
+        frame = frame.rename(columns=COLUMNS).assign(warehouse="")
+        frame.to_sql("sales", connection, if_exists="append", index=False)
+
+
+def _trial(method, data, sales):
+    """Seconds, CPU seconds and peak megabytes, in a shop that has its items."""
+    if method is _with_pandas:
+        import pandas  # noqa: F401
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "okayed.toml").write_text(SETTINGS)
+        _load(folder, "items", data / "items.csv")
+        started, used = time.perf_counter(), time.process_time()
+        method(folder, sales)
+        seconds, cpu = time.perf_counter() - started, time.process_time() - used
+    # Unlike getrusage, this starts again in each process.
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return seconds, cpu, int(peak[1]) / 1024
+
+
+def _best(method, data, sales, runs):
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
+        trials = [pool.submit(_trial, method, data, sales).result() for _ in range(runs)]
+    return [round(min(figures), 2) for figures in zip(*trials, strict=True)]
+
+
+def _write_ten_times(sales, path):
+    """The same trade ten times over, four years apart so that every date exists."""
+    header, body = gzip.decompress(sales.read_bytes()).split(b"\n", 1)
+    with gzip.open(path, "wb", compresslevel=1) as file:
+        file.write(header + b"\n")
+        for year in range(1974, 2011, 4):
+            moved = body.replace(b",2010-", b",%d-" % year)
+            file.write(moved.replace(b",2011-", b",%d-" % (year + 1)))
+
+
+def measure(data: Path) -> list[dict]:
+    """`data` holds items.csv and the sales."""
+    seconds, cpu, peak = _best(_with_okayed, data, data / SALES, runs=3)
+    pandas_seconds, pandas_cpu, pandas_peak = _best(_with_pandas, data, data / SALES, runs=3)
+    with tempfile.TemporaryDirectory() as name:
+        _write_ten_times(data / SALES, larger := Path(name) / SALES)
+        _, larger_cpu, larger_peak = _best(_with_okayed, data, larger, runs=1)
+    rows = [
+        ("Importing 541,909 sales lines", seconds, pandas_seconds, "s", "within 1.5 times pandas"),
+        ("Its CPU time", cpu, pandas_cpu, "s", "within 1.5 times pandas"),
+        ("Its peak memory", peak, pandas_peak, "MB", "report it"),
+        ("CPU time at 10 times the lines", larger_cpu, round(10 * cpu, 2), "s", "linear"),
+        ("Peak memory at 10 times the lines", larger_peak, peak, "MB", "does not grow"),
+    ]
+    keys = ("what", "ours", "baseline", "unit", "target")
+    return [dict(zip(keys, row, strict=True)) for row in rows]
+
+
+if __name__ == "__main__":
+    for row in measure(Path(sys.argv[1])):
+        print("{what}: {ours} {unit}, against {baseline} {unit} ({target})".format(**row))
