@@ -10,7 +10,7 @@ import numpy as np
 
 from okayed.bot.domain.reorder.history import Flags, Floats, History, Ints
 
-DEAD_DAYS = 120
+DEAD_DAYS = 90
 """An item that has not sold for this long is no longer ordered."""
 _QUIET_DAYS = 42
 _UNLIKELY = 8
@@ -28,18 +28,11 @@ class Forecast:
     spread: Floats
     frequency: Floats
     """The share of days on which it sells."""
+    dormant: Flags
+    """It has not sold for an unlikely long time, though not yet for long enough to be dead."""
 
     def at(self, day: int, items: Ints | slice = slice(None)) -> "Forecast":
-        return Forecast(self.rate[day, items], self.spread[day, items], self.frequency[day, items])
-
-
-@dataclass(frozen=True)
-class Life:
-    """Where an item is in its life, on each day of judging."""
-
-    launch: Ints
-    """The column of a new item's first sale, and 0 for any other."""
-    selling: Flags
+        return Forecast(*(figures[day, items] for figures in vars(self).values()))
 
 
 def forecast(history: History, agility: float, ends: Ints | None = None) -> Forecast:
@@ -49,19 +42,22 @@ def forecast(history: History, agility: float, ends: Ints | None = None) -> Fore
     """
     sold = history.sold.T
     ends = np.array([len(sold)]) if ends is None else ends
-    stage = life(history, ends)
+    sells = sold > 0
+    selling_days = _span(len(sold), np.zeros_like(ends), ends) @ (ones := sells.astype(float))
+    launch = launches(sells, selling_days, ends)
     weights = _memories(len(sold), ends)
-    counted = np.maximum(_weight_on_sale(history, weights, stage.launch), _TINY)
-    frequency, root = (weights @ days / counted for days in (np.sign(sold), np.sqrt(sold)))
+    counted = np.maximum(_weight_on_sale(history, weights, launch), _TINY)
+    frequency, root = (weights @ days / counted for days in (ones, np.sqrt(sold)))
+    dead, dormant = _silences(history, selling_days, launch, ends)
     mean, square = (weights[1] @ days / counted[1] for days in (sold, np.square(sold)))
 
     often = agility * frequency[0] + (1 - agility) * frequency[1]
     usual = np.square(agility * root[0] + (1 - agility) * root[1]) / (often + _TINY)
-    rate = np.maximum(usual, _dependable(sold, ends)) * stage.selling
+    rate = np.maximum(usual, _dependable(sold, ends)) * ~dead
     # Variance for each piece sold, measured twice: with freak days tamed, and with them in full.
     tamed = np.maximum(mean - np.square(root[1]), 0) / (frequency[1] + _TINY)
     whole = np.maximum(square - np.square(mean), 0) / (mean + _TINY)
-    return Forecast(rate, np.sqrt(rate * tamed**0.7 * whole**0.3), often)
+    return Forecast(rate, np.sqrt(rate * tamed**0.7 * whole**0.3), often, dormant)
 
 
 def best_agility(history: History) -> float:
@@ -78,23 +74,25 @@ def best_agility(history: History) -> float:
     return float(np.clip(fitted, 0.1, 0.9))
 
 
-def life(history: History, ends: Ints) -> Life:
-    sells = history.sold.T > 0
-    end = ends[:, None]
-    count = np.cumsum(sells, axis=0, dtype=np.int16)[ends - 1].astype(np.int64)
-    columns = np.arange(len(sells), dtype=np.int16)[:, None]
-    last = np.maximum.accumulate(sells * columns, axis=0)[ends - 1].astype(np.int64)
+def launches(sells: Flags, selling_days: Floats, ends: Ints) -> Ints:
+    """The day of a new item's first sale, and 0 for an item that may always have been on sale."""
     first = sells.argmax(axis=0)
-    new = (count >= 4) & (first >= _MONTH) & (first * count >= _UNLIKELY * (end - first))
-    launch = first * new
+    unlikely = first * selling_days >= _UNLIKELY * (ends[:, None] - first)
+    launch: Ints = first * (unlikely & (selling_days >= 4) & (first >= _MONTH))
+    return launch
 
-    silence = quiet = end - 1 - last
-    if history.sold_out is not None:
-        empty = np.cumsum(history.sold_out.T, axis=0)
-        quiet = silence - (empty[ends - 1] - np.take_along_axis(empty, last, axis=0))
-    stopped = (quiet >= _QUIET_DAYS) & (quiet * count >= _UNLIKELY * (last + 1 - launch))
-    one_off = (count == 1) & (end >= 2 * _MONTH)
-    return Life(launch, (count > 0) & (silence < DEAD_DAYS) & ~stopped & ~one_off)
+
+def _silences(
+    history: History, selling_days: Floats, launch: Ints, ends: Ints
+) -> tuple[Flags, Flags]:
+    """Which items are dead, and which are dormant."""
+    sold = history.sold.T
+    one_off = (selling_days == 1) & (ends[:, None] >= 2 * _MONTH)
+    dead = one_off | (_span(len(sold), ends - DEAD_DAYS, ends) @ sold == 0)
+    lately = _span(len(sold), ends - _QUIET_DAYS, ends)
+    stocked = _QUIET_DAYS - (0 if history.sold_out is None else lately @ history.sold_out.T)
+    earlier = np.maximum(ends[:, None] - _QUIET_DAYS - launch, 1)
+    return dead, (lately @ sold == 0) & (stocked * selling_days >= _UNLIKELY * earlier)
 
 
 def _memories(days: int, ends: Ints) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from okayed.bot.domain.reorder.forecast import DEAD_DAYS, life
+from okayed.bot.domain.reorder.forecast import DEAD_DAYS, launches
 from okayed.bot.domain.reorder.history import Floats, History, Ints
 
 USUAL_DAYS = 30
@@ -24,7 +24,8 @@ class Pace:
 
 def pace(history: History) -> Pace:
     count, recorded = history.sold.shape
-    age = recorded - life(history, np.array([recorded])).launch[0]
+    sells = history.sold.T > 0
+    age = recorded - launches(sells, sells.sum(axis=0), np.array([recorded]))[0]
     sold, days, sold_out = np.zeros(count), np.zeros(count, np.int64), np.zeros(count, np.int64)
     for period in (USUAL_DAYS, DEAD_DAYS):
         silent = sold == 0

@@ -38,8 +38,9 @@ def reorder_level(expected: Forecast, lead_days: Floats, safety: float | Floats)
     measure = (wrong_rate + uneven_days) * expected.frequency**0.2
     spare = np.minimum(safety * measure, _MOST_SAFETY_DAYS * expected.rate)
     # Rounded, so that the last bit of a float cannot decide an order.
-    level: Floats = np.round(expected.rate * lead_days + spare, 6)
-    return level
+    level = np.round(expected.rate * lead_days + spare, 6)
+    # A dormant item is not topped up, but only a shelf with something on it can show a revival.
+    return np.where(expected.dormant, np.minimum(level, 1), level)
 
 
 def batch(

@@ -51,6 +51,8 @@ def _level(standing: Standing, level: float) -> str:
     """The level, and why it may look high or low beside the plain rate."""
     if not standing.forecast:
         return " Too few recent sales to reorder on." if standing.sold else ""
+    if standing.dormant:
+        return " It has not sold for six weeks, so it is reordered only when none is left."
     aside = ""
     if standing.forecast > standing.rate * _NOTABLE:
         aside = ", as it has sold faster"

@@ -33,6 +33,7 @@ class Standing:
     recent: Floats
     forecast: float
     """Pieces a day that the policy plans on, which weighs more than the last `days`."""
+    dormant: bool
 
     @property
     def supply(self) -> float:

@@ -70,6 +70,7 @@ class Survey:
             sold_out_days=self._pace.sold_out_days.item(row),
             recent=self._pace.recent[row],
             forecast=self._forecast.rate.item(row),
+            dormant=self._forecast.dormant.item(row),
         )
 
     def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
