@@ -37,6 +37,10 @@ def _address(context: TargetContext, options: _Options) -> tuple[str, str]:
     return context.environ[options.url_env], options.url_env
 
 
+def shop_address(context: TargetContext) -> str:
+    return _address(context, context.options(_Options))[0]
+
+
 @asynccontextmanager
 async def _connected(context: TargetContext) -> AsyncIterator[Shop]:
     options = context.options(_Options)

@@ -39,7 +39,7 @@ _OFFERED: tuple[tuple[Operation, Acceptor], ...] = (
             name=buying.PURCHASE_ORDER,
             version=1,
             title="create purchase orders",
-            description="Create a draft purchase order with one supplier. Prices are the shop's, and"
+            description="Create a draft order with one supplier. Prices are the shop's, and"
             " quantities are rounded up to the supplier's packs.",
             arguments=buying.PurchaseOrder,
             effect=Effect.DRAFT,
