@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from okayed.bot.cli.options import remember_config
+from okayed.bot.cli.printing import inert
 from okayed.bot.domain.errors import OkayedError
 
 
@@ -18,7 +19,11 @@ class _Okayed(click.Group):
         try:
             return super().invoke(ctx)
         except OkayedError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(inert(error)) from None
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from None
 
 
 def okayed() -> click.Group:

@@ -41,3 +41,18 @@ def configured(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..
         asyncio.run(command(config_path(), **options))
 
     return run
+
+
+def with_bot(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
+    """Run an async command, passing it the site's bot first."""
+
+    @configured
+    @wraps(command)
+    async def run(config: Path, **options: Any) -> None:
+        from okayed.bot.main.bot import open_bot
+        from okayed.bot.main.site import Site
+
+        async with open_bot(Site.load(config)) as bot:
+            await command(bot, **options)
+
+    return run

@@ -1,12 +1,18 @@
 """Printing for people and for programs."""
 
+import csv
 import json
 import re
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+import sys
+from collections.abc import AsyncIterable, Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
+if TYPE_CHECKING:
+    from okayed.bot.domain.cards import Part
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -22,6 +28,15 @@ def print_text(text: str) -> None:
 def print_json(value: Any) -> None:
     """Decimals and dates become strings."""
     click.echo(json.dumps(value, indent=2, default=str))
+
+
+async def print_json_list(values: AsyncIterable[Any]) -> None:
+    """One JSON list, a line for each value, without holding them all."""
+    opening = "[\n"
+    async for value in values:
+        sys.stdout.write(opening + json.dumps(value, default=str))
+        opening = ",\n"
+    click.echo("[]" if opening == "[\n" else "\n]")
 
 
 def print_table(
@@ -40,15 +55,30 @@ def print_table(
     Console().print(table)
 
 
-def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    import csv
-    import sys
+def print_parts(parts: Iterable["Part"]) -> None:
+    """The words of a card."""
+    for part in parts:
+        if part.kind == "heading":
+            print_text(f"\n{part.text}")
+        elif part.kind == "text":
+            print_text(f"{part.label}: {part.text}" if part.label else part.text)
+        elif part.kind == "bullets":
+            for entry in part.entries:
+                print_text(f"- {entry.text}" + (f"\n  {entry.detail}" if entry.detail else ""))
 
-    def cell(value: object) -> object:
-        risky = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
-        return f"'{value}" if risky else value
 
+def csv_printer(columns: Sequence[str]) -> Callable[[Sequence[object]], None]:
+    """Print the header, and return what prints a row. Text never becomes a formula."""
     writer = csv.writer(sys.stdout)
     writer.writerow(columns)
-    writer.writerows([cell(value) for value in row] for row in rows)
+
+    def cell(value: object) -> object:
+        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+    return lambda row: writer.writerow([cell(value) for value in row])
+
+
+def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print_row = csv_printer(columns)
+    for row in rows:
+        print_row(row)

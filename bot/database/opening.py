@@ -24,7 +24,7 @@ def connect(
         from okayed.bot.database.postgres import Postgres
 
         return Postgres(url, schema=schema)
-    if not url.startswith("sqlite:///"):
+    if (path := sqlite_path(url, folder)) is None:
         raise OkayedError(f"{key} must start with postgres:// or sqlite:///.")
     if "DYNO" in environ:
         raise OkayedError(
@@ -33,7 +33,11 @@ def connect(
         )
     from okayed.bot.database.sqlite import SQLite
 
-    return SQLite(folder / url.removeprefix("sqlite:///"))
+    return SQLite(path)
+
+
+def sqlite_path(url: str, folder: Path) -> Path | None:
+    return folder / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
 
 
 async def migrate(database: Database, migrations: ModuleType, *, name: str) -> None:

@@ -51,6 +51,7 @@ class Intent:
     """The id of the proposal that this revises."""
 
 
+RevisionCause = Literal["edit", "review", "stale"]
 OriginKind = Literal["command", "agent", "sweep", "scheduled-question", "invoice", "outside-agent"]
 
 
@@ -70,7 +71,7 @@ class Revision:
     """How a proposal differs from the one that it replaces."""
 
     of: str
-    cause: Literal["edit", "review", "stale"]
+    cause: RevisionCause
     by: Actor
     changes: tuple[str, ...] = ()
 
@@ -93,6 +94,7 @@ class Proposal:
     """The same change as a requester who may not see prices sees it."""
     flags: tuple[str, ...] = ()
     """The gate's own reasons to look twice, which rest on past amounts."""
+    requester_has_right: bool = False
 
     @property
     def full_name(self) -> str:
@@ -172,6 +174,7 @@ class State(StrEnum):
 
 
 UNSETTLED = (State.PENDING, State.EXECUTING, State.UNKNOWN)
+Verdict = Literal["approved", "edited", "rejected", "expired", "promoted"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,9 +197,12 @@ class Status:
     decision: Decision | None = None
     document: Document | None = None
     successor: str = ""
+    replaced_because: RevisionCause | None = None
     unanswered: int = 0
     """Attempts that got no answer. After one, only the target can say what happened."""
     undone_by: str = ""
+    shadow: bool = False
+    """Marked only because shadow mode was on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,3 +212,24 @@ class Case:
     proposal: Proposal
     status: Status = field(default_factory=Status)
     step: int = 0
+
+    @property
+    def ref(self) -> str:
+        """All that a button carries."""
+        return f"{self.proposal.id}.{self.proposal.fingerprint}"
+
+    def is_open(self, now: datetime) -> bool:
+        return self.status.state is State.PENDING and now < self.proposal.expires_at
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """How the request fared. A proposal that was replaced leaves that to its successor."""
+        status = self.status
+        if status.state in (State.APPLIED, State.MARKED):
+            if status.approvals[-1].standing:
+                return "promoted"
+            edited = any(revision.cause == "edit" for revision in self.proposal.revisions)
+            return "edited" if edited else "approved"
+        if status.state is State.REJECTED:
+            return "rejected"
+        return "expired" if status.state is State.EXPIRED else None

@@ -97,13 +97,16 @@ class Rulebook:
 
     def requirement(self, proposal: Proposal) -> Requirement:
         covering = self.covering(proposal.full_name, proposal.preview.amount)
+        if proposal.preview.unpriced:
+            # It cannot be approved as it is, and its review will find its tier.
+            covering = tuple(rule for rule in covering if rule.above is None)
         strict = any(not rule.self_approval for rule in covering)
         return Requirement(covering, proposal.authors if strict else frozenset())
 
     def covering(self, operation: str, amount: Money | None) -> tuple[Rule, ...]:
-        return tuple(r for r in self.rules if r.operation == operation and self._over(r, amount))
+        return tuple(r for r in self.rules if r.operation == operation and self.covers(r, amount))
 
-    def _over(self, rule: Rule, amount: Money | None) -> bool:
+    def covers(self, rule: Rule, amount: Money | None) -> bool:
         """An amount that cannot be compared takes the stricter tier."""
         if rule.above is None or amount is None:
             return True

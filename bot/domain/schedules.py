@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -15,6 +15,19 @@ def _day(name: str) -> int:
         if len(name) >= 3 and day.startswith(name):
             return number
     raise ValueError(f"'{name}' is not a day; use names such as mon or mon-fri, never numbers")
+
+
+def day_named(word: str, today: date) -> date | None:
+    """An ISO date, today, tomorrow, or the next such weekday, today included."""
+    word = word.lower()
+    if word in ("today", "tomorrow"):
+        return today + timedelta(days=word == "tomorrow")
+    try:
+        if word[:1].isdigit():
+            return date.fromisoformat(word)
+        return today + timedelta(days=(_day(word) - today.weekday()) % 7)
+    except ValueError:
+        return None
 
 
 def _days(text: str) -> frozenset[int]:

@@ -1,5 +1,6 @@
 """Small turns of phrase shared by every card."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -23,3 +24,16 @@ def number(value: Decimal | int) -> str:
 
 def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def whole_number(typed: str) -> int | None:
+    """48 or 1,200. Anything that two countries would read differently is not guessed at."""
+    plain = re.fullmatch(r"-?([0-9]{1,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})", typed)
+    return int(typed.replace(",", "")) if plain else None
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 2 * size:
+            return counted(round(seconds / size), unit)
+    return counted(round(seconds), "second")

@@ -46,6 +46,10 @@ class Receipt:
     document: Document
     record: str
 
+    @property
+    def approvals(self) -> tuple[Approval, ...]:
+        return _APPROVALS.validate_python(json.loads(self.record)["approvals"])
+
 
 @dataclass(frozen=True, slots=True)
 class Stale:

@@ -1,0 +1,75 @@
+"""Copying whole databases: a backup of SQLite files, and a move from SQLite to PostgreSQL."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.errors import OkayedError
+
+
+def _open(path: Path, *, seconds: float = 60) -> "closing[sqlite3.Connection]":
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    return closing(sqlite3.connect(uri, uri=True, timeout=seconds, isolation_level=None))
+
+
+def snapshot(copies: Mapping[Path, Path], *, holding: Path | None = None) -> None:
+    """Copy each file as it was at one moment, during which nothing could write to `holding`."""
+    try:
+        with ExitStack() as stack:
+            readers = {path: stack.enter_context(_open(path)) for path in copies}
+            with ExitStack() as moment:
+                if holding:
+                    moment.enter_context(_open(holding)).execute("BEGIN IMMEDIATE")
+                for reader in readers.values():
+                    reader.execute("BEGIN").execute("SELECT count(*) FROM sqlite_master")
+            for path, copy in copies.items():
+                # Renamed only when whole, so that a cut-off copy is never taken for a backup.
+                partial = copy.with_name(f"{copy.name}.partial")
+                partial.unlink(missing_ok=True)
+                partial.touch(mode=0o600)
+                with _open(partial) as writer:
+                    readers[path].backup(writer)
+                partial.rename(copy)
+    except (OSError, sqlite3.Error) as error:
+        raise OkayedError(f"The copy failed: {error}. The originals are untouched.") from None
+
+
+@contextmanager
+def sole_use(path: Path) -> Iterator[sqlite3.Connection]:
+    """Refuse if another process has the file open, and keep others out meanwhile."""
+    with _open(path, seconds=0) as connection:
+        try:
+            connection.execute("PRAGMA locking_mode=EXCLUSIVE").execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise OkayedError(f"{path} is in use. Stop okayed first.") from None
+        yield connection
+
+
+def is_unused(tx: Tx, metadata: sa.MetaData, *, seeded: Collection[str]) -> bool:
+    """`seeded` names the tables in which a new database already has rows."""
+    tables = (table for table in metadata.sorted_tables if table.name not in seeded)
+    return not any(
+        tx.connection.execute(sa.select(sa.exists().select_from(t))).scalar() for t in tables
+    )
+
+
+def copy_rows(
+    source: sqlite3.Connection, tx: Tx, metadata: sa.MetaData, *, seeded: Collection[str]
+) -> int:
+    copied = 0
+    for table in metadata.sorted_tables:
+        if table.name in seeded:
+            tx.connection.execute(table.delete())
+        names = table.columns.keys()
+        rows = source.execute(str(sa.select(table)))
+        while batch := rows.fetchmany(2_000):
+            tx.connection.execute(table.insert(), [dict(zip(names, r, strict=True)) for r in batch])
+            copied += len(batch)
+        if (serial := table.autoincrement_column) is not None:
+            sequence = sa.func.pg_get_serial_sequence(table.name, serial.name)
+            tx.connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(serial))))
+    return copied

@@ -1,0 +1,57 @@
+"""What an edit changed, in words."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from okayed.bot.domain.wording import clipped
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> tuple[str, ...]:
+    found: list[str] = []
+    for name in {**before, **after}:
+        old, new = before.get(name), after.get(name)
+        if old == new:
+            continue
+        if _are_lines(old) and _are_lines(new):
+            found += _line_differences(old or [], new or [])
+        else:
+            found.append(f"{_label(name).capitalize()} {_shown(old)} → {_shown(new)}")
+    return tuple(found)
+
+
+def _are_lines(value: Any) -> bool:
+    return value is None or (
+        isinstance(value, list) and all(isinstance(line, dict) and line for line in value)
+    )
+
+
+def _by_name(lines: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    named: dict[str, dict[str, Any]] = {}
+    for number, line in enumerate(lines, 1):
+        name = _shown(next(iter(line.values())))
+        named[f"{name} (line {number})" if name in named else name] = line
+    return named
+
+
+def _line_differences(before: list[dict[str, Any]], after: list[dict[str, Any]]) -> Iterator[str]:
+    old, new = _by_name(before), _by_name(after)
+    for name in {**old, **new}:
+        if name not in new:
+            yield f"{name} dropped"
+        elif name not in old:
+            yield f"{name} added"
+        else:
+            for field, value in new[name].items():
+                if value != (was := old[name].get(field)):
+                    yield f"{name}: {_label(field)} {_shown(was)} → {_shown(value)}"
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _shown(value: Any) -> str:
+    if value is None or value == "":
+        return "none"
+    return clipped(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), 80)

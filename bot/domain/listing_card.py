@@ -1,0 +1,84 @@
+"""A list of proposals, each decidable in place: a digest, a reminder, or someone's inbox."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from okayed.bot.domain.buttons import buttons_for
+from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.showing import Showing
+from okayed.bot.domain.standing import signers
+from okayed.bot.domain.wording import clipped, counted, listed
+
+
+def listing_card(
+    frame: Card, rows: Sequence[Showing | None], *, key: str = "", small: bool = False
+) -> Card:
+    """A row that its readers may not see is None. With the message's `key`, offer Approve all."""
+    parts = [] if small else list(frame.parts)
+    for row in rows:
+        if row:
+            parts.append(Heading(clipped(row.preview.title, 90 if small else 150)))
+            parts += [] if small and row.is_open else [_gist(row)]
+            parts += buttons_for(row)
+    if key:
+        parts += _approve_all(rows, key)
+    return Card(frame.title, tuple(parts))
+
+
+def _gist(row: Showing) -> Text:
+    if not row.is_open:
+        return row.standing
+    proposal, lines = row.case.proposal, row.preview.lines
+    why = row.grounds.summary or (row.grounds.reasons.get(lines[0].key, "") if lines else "")
+    told = [clipped(why or f"Afterwards: {row.preview.afterwards}", 230)]
+    if proposal.origin.requester.chat_id:
+        told.append(f"Requested by {proposal.origin.requester}.")
+    if row.priced and row.case.status.approvals:
+        told.append(f"Signed by {signers(row.case.status.approvals)}.")
+    if row.priced and (awaited := row.requirement.describe(row.case.status.approvals)):
+        told.append(f"Waiting for {awaited}.")
+    changes = (change for revision in row.revisions[-1:] for change in revision.changes)
+    if doubts := " ".join((*row.grounds.blockers, *row.flags, *changes)):
+        return Text(
+            clipped(f"{clipped(doubts, 150)}\n{' '.join(told)}", 430), "Look twice", "warning"
+        )
+    return Text(clipped(" ".join(told), 430))
+
+
+def _is_routine(row: Showing | None) -> bool:
+    if row is None or not row.is_open or not row.priced:
+        return False
+    proposal = row.case.proposal
+    return not (proposal.all_flags or proposal.grounds.blockers or proposal.revisions)
+
+
+def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:
+    routine = [row for row in rows if row and _is_routine(row)]
+    if len(routine) < 2:
+        return
+    # The button names its rows, so it can never come to cover one that the approver did not see.
+    covered = "".join("1" if _is_routine(row) else "0" for row in rows)
+    total = total_of([row.preview.amount for row in routine])
+    what = counted(len(routine), "proposal") + (f", {total} in all" if total else "")
+    parties = clipped(listed([row.preview.party for row in routine if row.preview.party]), 130)
+    what += f": {parties}" if parties else ""
+    text = f"{what}. Each is done in {routine[0].target}, in your name."
+    label = clipped(f"Approve all {len(routine)}" + (f" ({total})" if total else ""), 70)
+    if passed := sum(1 for row in rows if row and row.is_open) - len(routine):
+        yield Text(f"Approve all leaves out the {passed} to look at twice.", tone="quiet")
+    ask = Confirm("Approve all of these?", text, "Approve all")
+    yield Buttons((Button(Action.APPROVE_ALL, label, f"{key}.{covered}", "plain", ask),))
+
+
+def total_of(amounts: Sequence[Money | None]) -> str:
+    totals: dict[str, Decimal] = {}
+    for money in filter(None, amounts):
+        totals[money.currency] = totals.get(money.currency, Decimal(0)) + money.amount
+    return listed([str(Money(amount, currency)) for currency, amount in totals.items()])
+
+
+def stub_card(key: str) -> Card:
+    """Says nothing about what it stands for."""
+    text = "This isn't for everyone here. If you may see it, Review sends it to you privately."
+    return Card(parts=(Text(text), Buttons((Button(Action.REVEAL, "Review", key),))))

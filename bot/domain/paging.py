@@ -1,0 +1,60 @@
+"""Cutting long content into pages that every platform can show whole. Nothing is left out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from okayed.bot.domain.cards import Bullets, Entry, Grid, Part, Quote, Text
+
+# Leaves room within MOST_CHARACTERS and MOST_PARTS for a title and buttons.
+PAGE_CHARACTERS = 6_500
+PAGE_PIECES = 36
+_CHUNK = 2_500
+
+
+def pages(parts: Iterable[Part]) -> list[tuple[Part, ...]]:
+    filled: list[list[Part]] = [[]]
+    characters = pieces = 0
+    for part in parts:
+        for piece, size in _pieces(part):
+            if pieces and (characters + size > PAGE_CHARACTERS or pieces >= PAGE_PIECES):
+                filled.append([])
+                characters = pieces = 0
+            _add(filled[-1], piece)
+            characters, pieces = characters + size, pieces + 1
+    return [tuple(page) for page in filled]
+
+
+def _chunks(text: str) -> list[str]:
+    return [text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK)] or [""]
+
+
+def _pieces(part: Part) -> Iterator[tuple[Part, int]]:
+    """The smallest parts that it can be cut into, with their sizes."""
+    match part:
+        case Text():
+            for number, chunk in enumerate(_chunks(part.text)):
+                yield Text(chunk, "" if number else part.label, part.tone), len(chunk)
+        case Quote():
+            yield from ((Quote(chunk), len(chunk)) for chunk in _chunks(part.text))
+        case Bullets():
+            for entry in part.entries:
+                if len(entry.text) + len(entry.detail) <= _CHUNK:
+                    yield Bullets((entry,)), len(entry.text) + len(entry.detail)
+                else:
+                    for chunk in _chunks(f"{entry.text}\n{entry.detail}".strip()):
+                        yield Bullets((Entry(chunk),)), len(chunk)
+        case Grid():
+            for row in part.rows:
+                yield replace(part, rows=(row,)), sum(map(len, (*part.columns, *row)))
+        case _:
+            yield part, 200
+
+
+def _add(page: list[Part], piece: Part) -> None:
+    last = page[-1] if page else None
+    if isinstance(last, Bullets) and isinstance(piece, Bullets):
+        page[-1] = Bullets(last.entries + piece.entries)
+    elif isinstance(last, Grid) and isinstance(piece, Grid) and last.columns == piece.columns:
+        page[-1] = replace(last, rows=last.rows + piece.rows)
+    else:
+        page.append(piece)

@@ -1,0 +1,82 @@
+"""One case, as one set of readers may see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from okayed.bot.domain.cards import Text
+from okayed.bot.domain.messages import View
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.proposals import Case, Grounds, Revision
+from okayed.bot.domain.rules import Requirement
+from okayed.bot.domain.standing import standing
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """Cards read a case only through this, so that what a view hides is decided in one place."""
+
+    case: Case
+    view: View
+    operation: Operation | None
+    requirement: Requirement
+    target: str
+    """As a sentence names it."""
+    zone: ZoneInfo
+    now: datetime
+    to_requester: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.case.is_open(self.now)
+
+    @property
+    def preview(self) -> Preview:
+        proposal = self.case.proposal
+        if self.view is View.UNPRICED and proposal.unpriced:
+            return proposal.unpriced
+        return proposal.preview
+
+    @property
+    def priced(self) -> bool:
+        return not self.preview.unpriced
+
+    @property
+    def grounds(self) -> Grounds:
+        return self.case.proposal.grounds if self.view is View.FULL else Grounds()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Behind all that this view shows, for passing it on."""
+        proposal = self.case.proposal
+        if self.to_requester and self.note and not self.priced:
+            return (*self.preview.sources, Source(proposal.origin.requester.account))
+        return proposal.sources if self.view is View.FULL else self.preview.sources
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        if not self.priced:
+            return ()
+        proposal = self.case.proposal
+        if self.view is not View.FULL and proposal.grounds.flags:
+            return ("This was flagged, for a reason that you can't see.", *proposal.flags)
+        return proposal.all_flags
+
+    @property
+    def revisions(self) -> tuple[Revision, ...]:
+        """Those worth telling. What went stale is told in prices."""
+        causes = ("edit", "stale") if self.priced else ("edit",)
+        return tuple(r for r in self.case.proposal.revisions if r.cause in causes)
+
+    @property
+    def standing(self) -> Text:
+        return standing(self.case, self.zone, target=self.target, priced=self.priced)
+
+    @property
+    def note(self) -> str:
+        """An approver writes it for the requester, and may well quote a price in it."""
+        decision = self.case.status.decision
+        if decision is None or not (self.priced or self.to_requester):
+            return ""
+        return ". ".join(filter(None, (decision.reason, decision.note)))

@@ -1,0 +1,98 @@
+"""Where a case stands, in words: who decided, when, and with what result."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from okayed.bot.domain.cards import Text
+from okayed.bot.domain.proposals import Approval, Case, State
+from okayed.bot.domain.wording import listed
+
+
+def when(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local.day} {local:%b %Y at %H:%M %Z}"
+
+
+def signer(approval: Approval) -> str:
+    if approval.standing:
+        return f"a standing approval, as {approval.approver}"
+    away = approval.stands_in_for
+    return f"{approval.approver} for {away.login}" if away else str(approval.approver)
+
+
+def signers(approvals: tuple[Approval, ...]) -> str:
+    return listed([signer(approval) for approval in approvals])
+
+
+def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) -> Text:
+    """For a case that is no longer open. How many signed hints at the amount, hence `priced`."""
+    status, decision = case.status, case.status.decision
+    decided = f"by {decision.by} on {when(decision.at, zone)}" if decision else ""
+    approved = ""
+    if status.approvals:
+        names = signers(status.approvals if priced else status.approvals[-1:])
+        approved = f"by {names} on {when(status.approvals[-1].at, zone)}."
+    match status.state:
+        case State.APPLIED:
+            return _applied(case, approved, decided)
+        case State.EXECUTING if status.unanswered:
+            text = f"No answer from {target} yet, so I am asking again. It cannot be made twice."
+            return Text(f"Approved {approved} {text}", "Being checked", "warning")
+        case State.EXECUTING:
+            return Text(f"Approved {approved} Writing it to {target}…", "Working")
+        case State.MARKED if status.shadow:
+            return Text(
+                f"{approved} Shadow mode is on, so nothing was written.", "Approved", "good"
+            )
+        case State.MARKED:
+            return Text(
+                f"{approved} The decision is recorded. Nothing was sent.", "Approved", "good"
+            )
+        case State.UNKNOWN:
+            text = (
+                f"Approved {approved} I could not learn whether {target} did it. "
+                "Look there before asking again, and record what you find."
+            )
+            return Text(text, "Outcome unknown", "bad")
+        case State.FAILED if decision:
+            return Text(f"Found not to have happened, {decided}. Nothing changed.", "Failed", "bad")
+        case State.FAILED:
+            text = f"Approved {approved} It was turned down by {target}. Nothing changed."
+            return Text(text, "Failed", "bad")
+        case State.REJECTED:
+            own = decision and decision.by.account == case.proposal.origin.requester.account
+            return Text(f"{decided}. Nothing changed.", "Withdrawn" if own else "Rejected", "bad")
+        case State.SUPERSEDED if status.replaced_because == "stale":
+            text = "The facts changed, so nothing was written. A fresh card shows what."
+            return Text(text, "Out of date", "quiet")
+        case State.SUPERSEDED:
+            return Text(f"{decided}. A new card takes its place.", "Replaced", "quiet")
+        case State.EXPIRED | State.PENDING:
+            text = f"on {when(case.proposal.expires_at, zone)}, undecided. Nothing changed."
+            return Text(text, "Expired", "quiet")
+
+
+def _applied(case: Case, approved: str, found: str) -> Text:
+    document = case.status.document
+    assert document is not None
+    made = f"{document.kind[:1].upper()}{document.kind[1:]} {document.number}"
+    if case.status.undone_by:
+        return Text(f"{approved} {made} has since been undone.", "Approved", "quiet")
+    made += f" ({document.state})" if document.state else ""
+    made += f", as found {found}" if found else ""
+    return Text(f"{approved} {made}.", "Approved", "good")
+
+
+def too_late(case: Case) -> str:
+    """For someone who presses a button on a case that is no longer open."""
+    status = case.status
+    if status.state in (State.PENDING, State.EXPIRED):
+        return "This proposal has expired. Ask again for a fresh one."
+    if status.state is State.SUPERSEDED:
+        return "This card was replaced by a newer one. Use that."
+    if status.state is State.REJECTED and status.decision:
+        return f"This was already rejected by {status.decision.by}."
+    result = f": {status.document.number}" if status.document else ""
+    if status.state is State.FAILED:
+        result = ", and it failed"
+    return f"This was already approved by {signer(status.approvals[-1])}{result}."

@@ -1,0 +1,126 @@
+"""Cases whose time has come: a first look, a reminder, expiry, or a lapsed lease.
+
+Silence never approves: only a first look can find that a promotion applies.
+"""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from functools import partial
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Card, Text
+from okayed.bot.domain.messages import Note, ProposalCard, listings
+from okayed.bot.domain.people import Actor
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.tasks import Tasks
+from okayed.bot.gate import intake, promote, recover, rights
+from okayed.store import history, identities, outbox, proposals
+
+NOBODY = Note.public(
+    "Nobody who is linked to me can approve your request at the moment. It will wait, but you "
+    "may want to tell an operator."
+)
+
+
+async def attend(bot: Bot, tasks: Tasks) -> None:
+    gate = bot.gate
+    now = gate.clock()
+    waiting, expired = [], []
+    for due_at, case in await bot.store.read(lambda tx: history.due(tx, now)):
+        key = case.proposal.id
+        if case.status.state is State.EXECUTING:
+            tasks.start(key, recover.resend(gate, case))
+        elif not case.is_open(now):
+            expired.append(case)
+        elif due_at <= case.proposal.created_at:
+            tasks.start(key, _first_look(bot, case))
+        else:
+            waiting.append(case)
+    if waiting:
+        tasks.start("reminders", _remind(bot, waiting))
+    if expired:
+        await gate.change(lambda tx: [recover.expire(gate, tx, case) for case in expired])  # type: ignore[func-returns-value]
+
+
+async def _deciders(bot: Bot, case: Case) -> list[str]:
+    """The chat ids of those who could sign now, less any who are away."""
+    gate = bot.gate
+    links, away = await bot.store.read(
+        lambda tx: (identities.everyone(tx), identities.stand_ins(tx, gate.today()))
+    )
+    found = []
+    for chat_id, account in links:
+        if account.target == case.proposal.target and account not in away:
+            signature = await rights.signature(gate, Actor(account, chat_id), case)
+            found += [] if isinstance(signature, Refusal) else [chat_id]
+    return found
+
+
+def _put_off(bot: Bot, tx: Tx, case: Case, now: datetime) -> bool:
+    until = bot.gate.next_reminder(now, expires_at=case.proposal.expires_at)
+    return proposals.put_off(tx, case, until=until, if_due_by=now)
+
+
+async def _first_look(bot: Bot, case: Case) -> None:
+    gate, proposal = bot.gate, case.proposal
+    if await promote.promote(gate, case):
+        return
+    sought = intake.needs_others(gate, proposal)
+    deciders = await _deciders(bot, case) if sought else []
+    requester = proposal.origin.requester.chat_id
+
+    def introduce(tx: Tx) -> None:
+        now = gate.clock()
+        if not _put_off(bot, tx, case, now):
+            return
+        told = {requester, *(copy.place.person for copy in outbox.copies(tx, proposal.id))}
+        for chat_id in deciders:
+            if chat_id not in told:
+                card = ProposalCard(proposal.id, "You are one of those who can decide this.")
+                outbox.put(tx, Place(person=chat_id), card, now)
+        if sought and requester and not deciders:
+            outbox.put(tx, Place(person=requester), NOBODY, now)
+
+    await gate.change(introduce)
+
+
+async def _remind(bot: Bot, cases: list[Case]) -> None:
+    gate, rules, zone = bot.gate, bot.settings.reminders, bot.settings.timezone
+    now = gate.clock()
+    # After an outage they may fall due at night.
+    if (opening := rules.working_hours.after(now, timedelta(0), zone)) > now:
+        await gate.store.write(partial(_wait_until, opening, cases))
+        return
+    links = await bot.store.read(identities.everyone)
+    seniors = [chat_id for chat_id, account in links if account in rules.escalate_to]
+    patience = timedelta(hours=rules.escalate_after_hours)
+    recipients = []
+    for case in cases:
+        overdue = rules.working_hours.after(case.proposal.created_at, patience, zone) <= now
+        people = dict.fromkeys(await _deciders(bot, case), False)
+        recipients.append(people | dict.fromkeys(seniors if overdue else (), True))
+
+    def send(tx: Tx) -> None:
+        lists: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+        for case, people in zip(cases, recipients, strict=True):
+            for recipient in people.items() if _put_off(bot, tx, case, now) else ():
+                lists[recipient].append(case.proposal.id)
+        for (chat_id, escalated), ids in lists.items():
+            why = f"Nobody has decided these in {rules.escalate_after_hours:g} working hours."
+            frame = (
+                Card("Escalated to you", (Text(why),))
+                if escalated
+                else Card("Still waiting for a decision")
+            )
+            for page in listings(frame, ids):
+                outbox.put(tx, Place(person=chat_id), page, now)
+
+    await gate.change(send)
+
+
+def _wait_until(opening: datetime, cases: list[Case], tx: Tx) -> None:
+    for case in cases:
+        proposals.put_off(tx, case, until=min(opening, case.proposal.expires_at))

@@ -1,0 +1,171 @@
+"""What each button does."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from okayed.bot.domain.cards import Action, Dialog, Notice, Picture, Response
+from okayed.bot.domain.details import details_card
+from okayed.bot.domain.messages import Listing, ProposalCard, View, Whisper, proposals_in
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows import dialogs, documents, link
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
+from okayed.bot.flows.identify import not_linked
+from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.render import FRAME, judge, showing, shown_cases
+from okayed.bot.gate import decide, revise
+from okayed.bot.gate.cases import find_case, refused
+from okayed.bot.ports.chat import Click
+from okayed.store import originals, outbox
+
+__all__ = ["handle", "notice"]
+
+SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
+
+
+async def handle(occasion: Occasion, click: Click) -> Response:
+    person = occasion.person
+    if not person.accounts and click.action is not Action.LINK:
+        refusal = Refusal(not_linked(person.chat_id) + ".", Cause.FORBIDDEN)
+        return notice(await refused(occasion.bot.gate, person, click.ref, click.action, refusal))
+    return await _HANDLERS[click.action](occasion, click)
+
+
+async def _approve(occasion: Occasion, click: Click) -> Response:
+    outcome = await decide.approve(occasion.bot.gate, occasion.person, click.ref)
+    if isinstance(outcome, Refusal):
+        return notice(outcome)
+    done = outcome.status.state in (State.APPLIED, State.MARKED)
+    return None if done and not click.from_home else Notice(_result(occasion, outcome))
+
+
+def _result(occasion: Occasion, case: Case) -> str:
+    status = case.status
+    match status.state:
+        case State.APPLIED if status.document:
+            return f"Approved: {status.document.number}."
+        case State.MARKED:
+            return "Your approval is recorded. Nothing was sent or written."
+        case State.PENDING:
+            requirement = occasion.bot.gate.rulebook.requirement(case.proposal)
+            return f"You have signed. It still needs {requirement.describe(status.approvals)}."
+        case State.SUPERSEDED:
+            return (
+                "This card is out of date, so nothing was written. A fresh card shows what changed."
+            )
+        case _:
+            return "No answer came in time. The card will show how it ends, so don't ask again."
+
+
+async def _approve_all(occasion: Occasion, click: Click) -> Response:
+    """Each row is an ordinary approval, with every check."""
+    bot, (key, _, covered) = occasion.bot, click.ref.partition(".")
+    message = await bot.store.read(lambda tx: outbox.load(tx, key))
+    content = message and message.content
+    if not isinstance(content, Listing) or len(covered) != len(content.proposal_ids):
+        return notice(Refusal("That button doesn't match any digest of mine."))
+    ids = [i for i, mark in zip(content.proposal_ids, covered, strict=True) if mark == "1"]
+    audience = Audience.of_person(bot, occasion.person)
+
+    async def one(case: Case) -> str:
+        proposal = case.proposal
+        if await audience.view_of(proposal) not in (View.FULL, View.BARE):
+            return notice(
+                await refused(bot.gate, occasion.person, case.ref, "approve", NOT_FOR_YOU)
+            ).text
+        name = clipped(proposal.preview.party or proposal.preview.title, 60)
+        if proposal.all_flags or proposal.revisions:
+            return f"{name}: left out, because it needs a second look."
+        outcome = await decide.approve(bot.gate, occasion.person, case.ref)
+        told = notice(outcome).text if isinstance(outcome, Refusal) else _result(occasion, outcome)
+        return f"{name}: {told}"
+
+    cases = await bot.store.read(lambda tx: shown_cases(tx, ids))
+    results = [await one(case) for case in cases]
+    return Notice("\n".join(dict.fromkeys(results)) or "Nothing was left to approve.")
+
+
+async def _review(occasion: Occasion, click: Click) -> Response:
+    bot = occasion.bot
+    case = await revise.review(bot.gate, occasion.person, click.ref)
+    if isinstance(case, Refusal):
+        return notice(case)
+    place = Place(person=occasion.person.chat_id)
+    here = await Audience.of_place(bot, click.place)
+    if click.from_home or await here.view_of(case.proposal) in (View.FULL, View.BARE):
+        return None
+    copies = await bot.store.read(lambda tx: outbox.copies(tx, case.proposal.id))
+    if not any(copy.place.person == place.person for copy in copies):
+        card = ProposalCard(case.proposal.id)
+        await bot.gate.change(lambda tx: outbox.put(tx, place, card, bot.gate.clock()))
+    return SENT_PRIVATELY
+
+
+async def _reveal(occasion: Occasion, click: Click) -> Response:
+    bot, person = occasion.bot, occasion.person
+    message = await bot.store.read(lambda tx: outbox.load(tx, click.ref))
+    if message is None or isinstance(content := message.content, Whisper):
+        return Notice("That is no longer kept. Ask again.")
+    cases = await bot.store.read(lambda tx: shown_cases(tx, proposals_in(content)))
+    views = await judge(Audience.of_person(bot, person), content, cases)
+    if views.get(FRAME, next(iter(views.values()))) is View.HIDDEN:
+        return notice(await refused(bot.gate, person, "", "review", NOT_FOR_YOU))
+    if isinstance(content, ProposalCard):
+        content = ProposalCard(cases[0].proposal.id)
+    occasion.place = Place(person=person.chat_id)
+    await occasion.reply([content])
+    return None if click.place.person else SENT_PRIVATELY
+
+
+async def _details(occasion: Occasion, click: Click) -> Response:
+    bot, person = occasion.bot, occasion.person
+    proposal_id, fingerprint, page = [*click.ref.split("."), "", ""][:3]
+    found = await find_case(bot.gate, person, f"{proposal_id}.{fingerprint}")
+    if isinstance(found, Refusal):
+        return notice(found)
+    case, _ = found
+    view = await Audience.of_person(bot, person).view_of(case.proposal)
+    if view is View.HIDDEN:
+        return notice(NOT_FOR_YOU)
+    shown = showing(bot, case, view, to=person.chat_id)
+    pictures = await asyncio.gather(
+        *(_pictures(occasion, digest) for digest in shown.grounds.files)
+    )
+    number = int(page) if page.isdecimal() else 0
+    return Dialog(
+        "Details", details_card(shown, page=number, pictures=[p for own in pictures for p in own])
+    )
+
+
+async def _pictures(occasion: Occasion, digest: str) -> list[Picture]:
+    bot = occasion.bot
+    original = await bot.store.scan(lambda tx: originals.get(tx, digest))
+    jpegs = await bot.documents.pictures(original) if bot.documents else ()
+    return [Picture(f"{original.name}, page {n}", jpeg) for n, jpeg in enumerate(jpegs, 1)]
+
+
+async def _undo(occasion: Occasion, click: Click) -> Response:
+    found = await find_case(occasion.bot.gate, occasion.person, click.ref)
+    if isinstance(found, Refusal) or not (document := found[0].status.document):
+        return notice(found if isinstance(found, Refusal) else Refusal("There is nothing to undo."))
+    occasion.text = f"undo {document.number}"
+    await documents.undo(occasion, f"{found[0].proposal.target}:{document.number}")
+    return None
+
+
+_HANDLERS: dict[Action, Callable[[Occasion, Click], Awaitable[Response]]] = {
+    Action.APPROVE: _approve,
+    Action.APPROVE_ALL: _approve_all,
+    Action.REVIEW: _review,
+    Action.REVEAL: _reveal,
+    Action.DETAILS: _details,
+    Action.UNDO: _undo,
+    Action.EDIT: dialogs.edit,
+    Action.REJECT: dialogs.reject,
+    Action.SETTLE: dialogs.settle,
+    Action.COMPOSE: dialogs.compose,
+    Action.LINK: link.dialog,
+}

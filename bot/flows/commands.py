@@ -1,0 +1,129 @@
+"""Typed commands, which need no model. Anything else goes to the agent."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from okayed.bot.domain.cards import Bullets, Entry, Text
+from okayed.bot.flows import away, documents, link, operate, ordering, pending, stock
+from okayed.bot.flows.converse import converse
+from okayed.bot.flows.identify import not_linked
+from okayed.bot.flows.occasion import Occasion, notes
+from okayed.bot.ports.chat import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    pattern: str
+    """Its groups are passed to `run`, after the occasion."""
+    run: Callable[..., Awaitable[None]]
+    usage: str = ""
+    summary: str = ""
+    needs_link: bool = True
+
+
+async def show_help(occasion: Occasion) -> None:
+    entries = tuple(Entry(c.usage, c.summary) for c in COMMANDS if c.usage)
+    ask = (
+        "Or ask in your own words."
+        if occasion.bot.model
+        else "No model is set up, so I understand only these."
+    )
+    closing = Text(f"{ask} Whatever I propose, only a person's approval makes the change.")
+    await occasion.reply(notes("What I can do", (Bullets(entries), closing), None))
+
+
+async def _words_approve_nothing(occasion: Occasion) -> None:
+    await occasion.tell("Typing approves nothing. Press Approve on the card; `pending` lists them.")
+
+
+_DOCUMENT = r"(\S*\d\S*)"
+_QUANTITY = r"(-?[\d.,]+)"
+COMMANDS = (
+    Command(r"|help|hi|hello", show_help, needs_link=False),
+    Command(r"pending|inbox", pending.list_pending, "pending", "What you can decide, oldest first"),
+    Command(r"low[ -]stock", stock.low_stock, "low stock", "What is running out"),
+    Command(r"stock (.+)", stock.stock_of, "stock ITEM", "One item, by SKU or part of its name"),
+    Command(
+        rf"order {_QUANTITY} (.+)",
+        ordering.order,
+        "order QUANTITY ITEM [from SUPPLIER]",
+        "Propose a purchase order",
+    ),
+    Command(
+        rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
+        ordering.make_it,
+        "make it QUANTITY [cases]",
+        "In reply to a card, change its quantity",
+    ),
+    Command(r"sweep(?: (\S+))?", operate.sweep, "sweep [NAME]", "Run a scheduled check now"),
+    Command(
+        rf"(?:submit|post) {_DOCUMENT}",
+        documents.submit,
+        "submit DOCUMENT",
+        "Propose placing a draft order, or posting a goods receipt",
+    ),
+    Command(
+        rf"receive {_DOCUMENT}(?: {_QUANTITY}(?: (\S+))?)?",
+        documents.receive,
+        "receive ORDER [QUANTITY [SKU]]",
+        "Propose a goods receipt",
+    ),
+    Command(
+        rf"invoice {_DOCUMENT}(?: (\S+))?",
+        documents.invoice,
+        "invoice ORDER NUMBER",
+        "Propose the supplier's invoice for what arrived",
+    ),
+    Command(
+        r"message ([^:]+): ?(.+)",
+        documents.message,
+        "message SUPPLIER: TEXT",
+        "Get words approved, to send yourself",
+    ),
+    Command(r"new", documents.offer_forms, "new", "Propose anything else, with a form"),
+    Command(
+        rf"why {_DOCUMENT}",
+        documents.why,
+        "why DOCUMENT",
+        "Who asked, on what figures, and who approved",
+    ),
+    Command(rf"undo {_DOCUMENT}", documents.undo, "undo DOCUMENT", "Propose reversing it"),
+    Command(
+        r"away(?: (.+))?", away.away, "away until DAY PERSON", "Name a stand-in; `away off` ends it"
+    ),
+    Command(r"stats", operate.stats, "stats", "How proposals have fared"),
+    Command(
+        r"(pause|resume)(?: (\S+\.\S+))?",
+        operate.switch,
+        "pause, resume",
+        "For operators: stop and restart all changes",
+    ),
+    Command(r"who ?am ?i", link.whoami, "whoami", "Your accounts", needs_link=False),
+    Command(
+        r"link(?: (\S+))?", link.offer, "link", "Prove which account is yours", needs_link=False
+    ),
+    Command(r"approved?(?: all| it)?", _words_approve_nothing),
+)
+
+
+async def handle(occasion: Occasion, message: Message) -> None:
+    # People copy commands from help, quotes and all, and phones add a full stop.
+    typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`")
+    for command in COMMANDS:
+        if match := re.fullmatch(
+            rf"(?:{command.pattern})",
+            typed if command.run is documents.message else typed.rstrip(".!? "),
+            re.IGNORECASE | re.DOTALL,
+        ):
+            if command.needs_link and not occasion.person.accounts:
+                break
+            return await command.run(occasion, *match.groups())
+    if not occasion.person.accounts:
+        return await occasion.tell(not_linked(occasion.person.chat_id))
+    usage = next(
+        (c.usage for c in COMMANDS if c.usage.split(" ")[0] == typed.split(" ")[0].lower()), ""
+    )
+    if usage and (" " not in typed or not occasion.bot.model):
+        return await occasion.tell(f"Write it as: {usage}")
+    return await converse(occasion)

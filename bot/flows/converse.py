@@ -1,0 +1,97 @@
+"""A message in a person's own words: one turn of the agent, and its answer or cards."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.proposals import Case, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
+from okayed.bot.flows import propose
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.background import background_for, cards_nearby
+from okayed.bot.flows.occasion import Occasion, notes
+from okayed.bot.flows.thinking import NO_MODEL, parts_of, think
+from okayed.store import conversations
+
+
+async def converse(occasion: Occasion) -> None:
+    bot, person = occasion.bot, occasion.person
+    if bot.model is None:
+        return await occasion.reply([Note.public(NO_MODEL)])
+    nearby = await cards_nearby(occasion)
+    background = await background_for(occasion, nearby)
+    request = Request(occasion.text, bot.gate.today(), await _history(occasion), tuple(background))
+    turn = await think(bot, person.accounts, request)
+    outcome = turn.outcome
+    if isinstance(outcome, Trouble):
+        return await occasion.reply([Note.public(outcome.text)])
+    if not isinstance(outcome, Intents):
+        replies = notes("", parts_of(outcome, turn.evidence), turn.sources)
+        return await occasion.conclude(
+            lambda tx: _remember(occasion, tx, turn, outcome.text, replies)
+        )
+    cases = [case for case, _ in nearby if case.is_open(bot.gate.clock())]
+    drafts = [await _draft(occasion, intent, cases, bot.model.name) for intent in outcome.intents]
+    previews = [entry[1].preview for entry in drafts if not isinstance(entry, Refusal)]
+    said = (
+        " ".join(f"Proposed: {preview.title}." for preview in previews) or "Nothing was proposed."
+    )
+    turn = replace(turn, sources=(*turn.sources, *(s for p in previews for s in p.sources)))
+    return await occasion.conclude(
+        lambda tx: _remember(occasion, tx, turn, said, propose.store(occasion, tx, drafts))
+    )
+
+
+async def _history(occasion: Occasion) -> tuple[Exchange, ...]:
+    """Less any turn that rests on something they may no longer read."""
+    bot, person = occasion.bot, occasion.person
+    since = bot.gate.clock() - timedelta(days=bot.settings.conversation_days)
+    earlier = await bot.store.read(
+        lambda tx: conversations.recent(tx, person.chat_id, occasion.place, since=since)
+    )
+    audience = Audience.of_person(bot, person)
+    return tuple([turn for turn in earlier if await audience.may_see(turn.sources)])
+
+
+def _remember(
+    occasion: Occasion, tx: Tx, turn: Turn, said: str, replies: list[Content]
+) -> list[Content]:
+    sources = tuple({repr(source): source for source in turn.sources}.values())
+    exchange = Exchange(occasion.text, said, sources)
+    conversations.add(
+        tx, occasion.person.chat_id, occasion.place, exchange, occasion.bot.gate.clock()
+    )
+    return replies
+
+
+async def _draft(
+    occasion: Occasion, intent: Intent, nearby: list[Case], model: str
+) -> propose.Draft | Refusal:
+    revised = [case for case in nearby if case.proposal.id == intent.replaces]
+    if not revised and occasion.in_reply:
+        # Left beside the old card, a second order for the same item would invite approving both.
+        revised = [case for case in nearby if _overlaps(case, intent)]
+    if len(revised) != 1:
+        return await propose.draft(occasion, intent, "agent", model=model)
+    old = revised[0].proposal.grounds
+    grounds = replace(
+        intent.grounds,
+        evidence=(*old.evidence, *intent.grounds.evidence),
+        sources=(*old.sources, *intent.grounds.sources),
+        flags=old.flags,
+        files=old.files,
+        memo={**old.memo, "revised_in_words": occasion.text, "revised_by_model": model},
+    )
+    return await propose.draft_edit(occasion, revised[0], intent.arguments, grounds)
+
+
+def _overlaps(case: Case, intent: Intent) -> bool:
+    proposal = case.proposal
+    keys = {line.key for line in proposal.preview.lines}
+    named = {
+        line.get("sku") for line in intent.arguments.get("items", ()) if isinstance(line, dict)
+    }
+    same = (proposal.target, proposal.operation) == (intent.target, intent.operation)
+    return same and len(keys) == 1 and keys == named

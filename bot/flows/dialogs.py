@@ -1,0 +1,155 @@
+"""Buttons that open a form, and what its submission does. The gate checks again at submission."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from okayed.bot.domain.cards import Action, Card, Form, Input, Notice, Response, Text
+from okayed.bot.domain.forms import arguments_from, inputs_for
+from okayed.bot.domain.messages import View
+from okayed.bot.domain.proposals import Case, Intent
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.flows import propose
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.render import showing
+from okayed.bot.gate import recover, rights
+from okayed.bot.gate import reject as rejection
+from okayed.bot.gate.cases import find_case, open_case, refused
+from okayed.bot.ports.chat import Click
+
+NOT_FOR_YOU = Refusal(
+    "Your account may not see this, or I couldn't check that it may.", Cause.FORBIDDEN
+)
+
+# A platform allows three seconds for opening a dialog.
+QUICK_CHECK_SECONDS = 1
+
+
+def notice(refusal: Refusal) -> Notice:
+    return Notice(f"{refusal.reason} Nothing changed.")
+
+
+def sent_back(form: Form, values: Mapping[str, str], refusal: Refusal) -> Response:
+    """The form again with what was typed, unless typing something else could not help."""
+    if refusal.cause is Cause.FORBIDDEN:
+        return notice(refusal)
+    inputs = tuple(replace(i, value=values.get(i.name, i.value)[:3_000]) for i in form.inputs)
+    return replace(form, inputs=inputs, error=refusal.reason)
+
+
+async def _case_to_handle(
+    occasion: Occasion, click: Click, *, seconds: float | None = None
+) -> Case | Refusal:
+    """With `seconds`, a slower target is left to be asked at submission."""
+    gate, person = occasion.bot.gate, occasion.person
+    found = await open_case(gate, person, click.ref)
+    if isinstance(found, Refusal):
+        return await refused(gate, person, click.ref, click.action, found)
+    case, actor = found
+    try:
+        async with asyncio.timeout(seconds):
+            refusal = (
+                await rights.handler_refusal(gate, actor, case) if click.values is None else None
+            )
+    except TimeoutError:
+        return case
+    return await refused(gate, person, click.ref, click.action, refusal) if refusal else case
+
+
+async def reject(occasion: Occasion, click: Click) -> Response:
+    case = await _case_to_handle(occasion, click, seconds=QUICK_CHECK_SECONDS)
+    if isinstance(case, Refusal):
+        return notice(case)
+    reasons = rejection.quick_reasons(case.proposal)
+    inputs = [
+        Input(
+            "note", "Note", "paragraph", hint="The requester reads it, and it shows on the card."
+        ),
+        Input("reason", "Quick reason", "choice", choices=reasons),
+    ]
+    if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
+        hint = "For the last two reasons: the SKUs that sweeps should stop proposing."
+        inputs.append(Input("skus", "Only these items", hint=hint))
+    form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs))
+    if (values := click.values) is None:
+        return form
+    outcome = await rejection.reject(
+        occasion.bot.gate,
+        occasion.person,
+        click.ref,
+        note=values.get("note", "").strip(),
+        reason=values.get("reason", ""),
+        skus=re.findall(r"[^,;\s]+", values.get("skus", "")),
+    )
+    return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None
+
+
+async def edit(occasion: Occasion, click: Click) -> Response:
+    bot = occasion.bot
+    case = await _case_to_handle(occasion, click)
+    if isinstance(case, Refusal):
+        return notice(case)
+    view = await Audience.of_person(bot, occasion.person).view_of(case.proposal)
+    shown = showing(bot, case, view)
+    if view is View.HIDDEN or shown.operation is None:
+        return notice(NOT_FOR_YOU)
+    model, preview = shown.operation.arguments, shown.preview
+    inputs = inputs_for(model, preview.arguments, labels={x.key: x.text for x in preview.lines})
+    intro = Card(
+        parts=(Text(preview.title), *(Text(b, tone="bad") for b in shown.grounds.blockers[:5]))
+    )
+    form = Form(Action.EDIT, click.ref, "Edit", "Save", inputs, intro)
+    if click.values is None:
+        return form
+    arguments = arguments_from(model, preview.arguments, click.values)
+    if isinstance(arguments, Refusal):
+        return sent_back(form, click.values, arguments)
+    refusal = await propose.edit(occasion, case, arguments)
+    return sent_back(form, click.values, refusal) if refusal else None
+
+
+async def compose(occasion: Occasion, click: Click) -> Response:
+    """A blank form for any operation, so that none needs a model."""
+    target, _, name = click.ref.partition(".")
+    operation = occasion.bot.gate.operation(target, name)
+    if operation is None or operation.reverses or not occasion.person.actor_in(target):
+        return notice(Refusal("That is not offered to you."))
+    inputs = inputs_for(operation.arguments, {}, labels={})
+    form = Form(Action.COMPOSE, click.ref, "New proposal", "Propose", inputs)
+    if click.values is None:
+        return form
+    arguments = arguments_from(operation.arguments, {}, click.values)
+    if isinstance(arguments, Refusal):
+        return sent_back(form, click.values, arguments)
+    occasion.text = f"new {name.replace('_', ' ')}"
+    refusal = await propose.propose(occasion, Intent(target, name, arguments))
+    return sent_back(form, click.values, refusal) if refusal else None
+
+
+async def settle(occasion: Occasion, click: Click) -> Response:
+    gate, person = occasion.bot.gate, occasion.person
+    happened, never = "It was done", "It was not done"
+    inputs = (
+        Input("finding", "What did you find?", "choice", choices=(happened, never), required=True),
+        Input("document", "Its number, if it was done"),
+        Input("note", "Where you looked", "paragraph"),
+    )
+    form = Form(Action.SETTLE, click.ref, "What happened?", "Record", inputs)
+    if (values := click.values) is None:
+        found = await find_case(gate, person, click.ref)
+        refusal = (
+            found
+            if isinstance(found, Refusal)
+            else await rights.approver_refusal(gate, found[1], found[0])
+        )
+        return notice(refusal) if refusal else form
+    number = values.get("document", "").strip()
+    if (values.get("finding"), bool(number)) not in ((happened, True), (never, False)):
+        return sent_back(
+            form, values, Refusal("Give a number if it was done, and none if it was not.")
+        )
+    note = values.get("note", "").strip()
+    outcome = await recover.settle(gate, person, click.ref, document=number or None, note=note)
+    return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None

@@ -1,0 +1,84 @@
+"""How the bot is doing, for metrics and for `okayed doctor`. Every process sees the same."""
+
+from collections.abc import AsyncIterator
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import UNSETTLED, State
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import counted
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.thinking import SPEND
+from okayed.bot.gate import switches
+from okayed.bot.gate.rights import answered
+from okayed.bot.ports.health import Finding
+from okayed.store import audit, history, identities, inbox, memory, sending
+
+
+def gauges(bot: Bot, tx: Tx) -> list[tuple[str, str, float]]:
+    in_hand, (unsent, failures) = history.in_hand_by_state(tx), sending.backlog(tx)
+    return [
+        *((f"proposals_{s}", f"Proposals that are {s}.", in_hand.get(s, 0)) for s in UNSETTLED),
+        ("proposals_filed", "Proposals ever filed.", history.newest(tx)),
+        ("audit_events", "Events in the audit trail.", audit.head(tx)[0]),
+        ("inbox_unhandled", "Events acknowledged and not yet handled.", inbox.backlog(tx)),
+        ("outbox_unsent", "Messages waiting to be posted or updated.", unsent),
+        ("outbox_most_failures", "Failures of the most troubled unsent message.", failures),
+        ("model_spend_today", "Dollars.", float(memory.total_on(tx, SPEND, bot.gate.today()))),
+        ("paused", "1 while an operator has paused all changes.", switches.paused(tx)),
+    ]
+
+
+async def check_up(bot: Bot) -> AsyncIterator[Finding]:
+    yield Finding("ok", "settings", "They are valid, and the store is up to date.")
+    for name, target in bot.targets.items():
+        found = await answered(bot.gate, name, target.diagnose())
+        for finding in (
+            [Finding("error", name, found.reason)] if isinstance(found, Refusal) else found
+        ):
+            yield finding
+    for key, account in bot.settings.named_accounts():
+        if refusal := await _unusable(bot, account):
+            yield Finding("error", key, f"{account}: {refusal.reason}", "Name a working account.")
+    links = await bot.store.read(identities.everyone)
+    for chat_id, account in links:
+        if refusal := await _unusable(bot, account):
+            cure = f"Restore the account, or run: okayed unlink {chat_id}"
+            yield Finding(
+                "warning", "links", f"{chat_id} is linked to {account}. {refusal.reason}", cure
+            )
+    if links:
+        yield Finding("ok", "links", f"{counted(len(links), 'link')}.")
+    else:
+        yield Finding(
+            "warning", "links", "Nobody is linked.", "Run: okayed link CHAT_ID TARGET:LOGIN"
+        )
+    if bot.model:
+        yield Finding("ok", "model", f"A key is set for {bot.model.name}. It was not called.")
+    else:
+        yield Finding("warning", "model", "Only typed commands work.", "Set ANTHROPIC_API_KEY.")
+    for finding in await bot.store.read(lambda tx: _backlog(bot, tx)):
+        yield finding
+
+
+async def _unusable(bot: Bot, account: Account) -> Refusal | None:
+    if account.target not in bot.targets:
+        return Refusal("The settings no longer have that target.")
+    reader = bot.targets[account.target].reader(account.login)
+    schema = await answered(bot.gate, account.target, reader.schema())
+    return schema if isinstance(schema, Refusal) else None
+
+
+def _backlog(bot: Bot, tx: Tx) -> list[Finding]:
+    found = []
+    if unknown := history.in_hand_by_state(tx).get(State.UNKNOWN):
+        text = f"The outcome of {counted(unknown, 'proposal')} is unknown."
+        found.append(Finding("error", "gate", text, "An approver settles each from `pending`."))
+    if switches.paused(tx):
+        found.append(Finding("warning", "gate", "All changes are paused.", "Say `resume` in chat."))
+    if bot.settings.shadow:
+        found.append(Finding("warning", "gate", "Shadow mode writes nothing.", "Remove `shadow`."))
+    if sending.backlog(tx)[1] >= sending.PATIENCE:
+        cure = "Invite the bot to each channel in the settings, and check its token."
+        found.append(Finding("error", "outbox", "Some messages keep failing to send.", cure))
+    return found

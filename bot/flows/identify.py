@@ -1,0 +1,32 @@
+"""From a chat id to a person. A name or an e-mail address links nothing."""
+
+from okayed.bot.domain.people import Person, platform_of
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows.bot import Bot
+from okayed.bot.ports.chat import ChatRefused, ChatUnavailable
+from okayed.store import identities
+
+
+def not_linked(chat_id: str) -> str:
+    return (
+        "You aren't linked to an account yet. Send me `link` to prove which is yours, or ask an "
+        f"operator to run: okayed link {chat_id} TARGET:LOGIN"
+    )
+
+
+async def identify(bot: Bot, chat_id: str) -> Person | Refusal:
+    """Someone who is not linked is a person with no accounts."""
+    chat = bot.chats.get(platform_of(chat_id))
+    try:
+        name = await chat.member_name(chat_id) if chat else None
+    except (ChatUnavailable, ChatRefused):
+        return Refusal("I couldn't check who you are. Try again shortly.", Cause.UNAVAILABLE)
+    if name is None:
+        return Refusal(
+            "I work only for full members of this workspace, not for guests or people from "
+            "other organisations.",
+            Cause.FORBIDDEN,
+        )
+    accounts = await bot.store.read(lambda tx: identities.accounts_of(tx, chat_id))
+    return Person(chat_id, clipped(name, 80), tuple(a for a in accounts if a.target in bot.targets))

@@ -1,0 +1,74 @@
+"""Taking a person's intent or edit through the gate's intake, and answering with its card."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.messages import Content, ProposalCard
+from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.flows.occasion import Occasion
+from okayed.bot.gate import intake, revise, rights
+from okayed.store import outbox
+
+Draft = tuple[Case | None, Proposal]
+"""A checked proposal that is not yet stored, and the case that it would replace."""
+
+
+async def draft(
+    occasion: Occasion, intent: Intent, kind: OriginKind = "command", *, model: str = ""
+) -> Draft | Refusal:
+    requester = rights.actor_for(occasion.person, intent.target)
+    if isinstance(requester, Refusal):
+        return requester
+    origin = occasion.origin(kind, requester, model=model)
+    proposal = await intake.prepare(occasion.bot.gate, intent, origin)
+    return proposal if isinstance(proposal, Refusal) else (None, proposal)
+
+
+async def draft_edit(
+    occasion: Occasion, case: Case, arguments: Mapping[str, Any], grounds: Grounds | None = None
+) -> Draft | Refusal:
+    return await revise.prepare_edit(
+        occasion.bot.gate, occasion.person, case.ref, arguments, grounds
+    )
+
+
+def store(occasion: Occasion, tx: Tx, drafts: Sequence[Draft | Refusal]) -> list[Content]:
+    """File the drafts, and return the replies that show them."""
+    gate = occasion.bot.gate
+    replies: list[Content] = []
+    for entry in drafts:
+        if isinstance(entry, Refusal):
+            replies.append(occasion.privately(f"{entry.reason} Nothing was proposed."))
+            continue
+        old, proposal = entry
+        if old is None:
+            intake.file(gate, tx, proposal)
+            replies.append(ProposalCard(proposal.id))
+        elif not revise.supersede(gate, tx, old, proposal):
+            replies.append(occasion.privately(revise.DECIDED_MEANWHILE.reason))
+        elif all(c.lane != occasion.place.conversation for c in outbox.copies(tx, proposal.id)):
+            replies.append(ProposalCard(proposal.id))
+    return replies
+
+
+async def propose(occasion: Occasion, intent: Intent) -> Refusal | None:
+    return await _conclude(occasion, await draft(occasion, intent))
+
+
+async def edit(occasion: Occasion, case: Case, arguments: Mapping[str, Any]) -> Refusal | None:
+    return await _conclude(occasion, await draft_edit(occasion, case, arguments))
+
+
+async def _conclude(occasion: Occasion, entry: Draft | Refusal) -> Refusal | None:
+    """A refusal is left to the caller, who may have a form to send back."""
+    if isinstance(entry, Refusal):
+        return entry
+    await occasion.conclude(lambda tx: store(occasion, tx, [entry]))
+    return None
+
+
+async def propose_or_say_why(occasion: Occasion, intent: Intent | Refusal) -> None:
+    entry = intent if isinstance(intent, Refusal) else await draft(occasion, intent)
+    await occasion.conclude(lambda tx: store(occasion, tx, [entry]))

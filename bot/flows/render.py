@@ -1,0 +1,107 @@
+"""Turning what a message is to show into a card, as things stand at this moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Card, Text
+from okayed.bot.domain.listing_card import listing_card, stub_card
+from okayed.bot.domain.messages import Listing, Note, ProposalCard, View, proposals_in
+from okayed.bot.domain.proposal_card import proposal_card
+from okayed.bot.domain.proposals import Case
+from okayed.bot.domain.showing import Showing
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.bot import Bot
+from okayed.store import proposals
+from okayed.store.outbox import Outgoing
+
+FRAME = ""
+"""In a message's views, stands for all that is not a proposal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    card: Card
+    views: dict[str, View]
+    withheld: bool = False
+    """It was found just now that this place may not see all of it."""
+
+
+def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
+    """`to` is the chat id of the one person who will read it, if there is only one."""
+    gate, proposal = bot.gate, case.proposal
+    target = bot.targets.get(proposal.target)
+    return Showing(
+        case=case,
+        view=view,
+        operation=gate.operation(proposal.target, proposal.operation),
+        requirement=gate.rulebook.requirement(proposal),
+        target=target.label if target else proposal.target,
+        zone=bot.settings.timezone,
+        now=gate.clock(),
+        to_requester=bool(to) and to == proposal.origin.requester.chat_id,
+    )
+
+
+def shown_cases(tx: Tx, proposal_ids: Sequence[str]) -> list[Case]:
+    """A request that has been priced is shown as the priced proposal."""
+    cases = [proposals.get(tx, proposal_id) for proposal_id in proposal_ids]
+    return [
+        proposals.get(tx, case.status.successor)
+        if case.status.replaced_because == "review"
+        else case
+        for case in cases
+    ]
+
+
+async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendered:
+    """What was found fit for a place once stays so, and an outage cannot freeze its cards."""
+    content = message.content
+    assert isinstance(content, Note | ProposalCard | Listing)
+    if isinstance(content, Note) and content.sources is None:
+        return Rendered(_fitted(content.card, small), message.views)
+    cases = await bot.store.read(lambda tx: shown_cases(tx, proposals_in(content)))
+    keys = [case.proposal.id for case in cases]
+    keys += [] if isinstance(content, ProposalCard) else [FRAME]
+    views = message.views
+    if unjudged := not views.keys() >= set(keys):
+        audience = await Audience.of_place(bot, message.place)
+        views = await judge(audience, content, cases) | views
+    whole = all(views[key] is View.FULL for key in keys)
+    rows = [
+        None if view is View.HIDDEN else showing(bot, case, view, to=message.place.person)
+        for case in cases
+        for view in [views[case.proposal.id]]
+    ]
+    card = stub_card(message.key)
+    match content:
+        case Note() if whole:
+            card = _fitted(content.card, small)
+        case ProposalCard() if rows[0]:
+            card = proposal_card(
+                rows[0],
+                lead=content.lead if rows[0].case.proposal.id == content.proposal_id else "",
+                small=small,
+            )
+        case Listing() if whole or (message.place.person and views[FRAME] is View.FULL):
+            key = message.key if content.approve_all else ""
+            card = listing_card(content.frame, rows, key=key, small=small)
+    return Rendered(card, views, withheld=unjudged and not whole)
+
+
+async def judge(
+    audience: Audience, content: Note | ProposalCard | Listing, cases: Sequence[Case]
+) -> dict[str, View]:
+    views = {case.proposal.id: await audience.view_of(case.proposal) for case in cases}
+    if not isinstance(content, ProposalCard):
+        views[FRAME] = View.FULL if await audience.may_see(content.sources or ()) else View.HIDDEN
+    return views
+
+
+def _fitted(card: Card, small: bool) -> Card:
+    if not small:
+        return card
+    words = " ".join(part.text for part in card.parts if isinstance(part, Text))
+    excuse = Text("The rest would not fit here. Ask for less at a time.", tone="quiet")
+    return replace(card, parts=(Text(clipped(words, 1_500) or card.headline), excuse))

@@ -1,0 +1,73 @@
+"""Which scheduled runs are due, and running one."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from okayed.bot.database.errors import DatabaseUnavailable
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.messages import Note
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.sweep import last_run_key, post, run_sweep
+from okayed.bot.flows.tasks import report
+from okayed.store import inbox, memory
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Scheduled:
+    sweep: str
+    due_at: datetime
+    kind: Literal["scheduled"] = "scheduled"
+
+    @property
+    def key(self) -> str:
+        return f"sweep {self.sweep} {self.due_at.isoformat()}"
+
+    def is_new(self, tx: Tx) -> bool:
+        last = memory.get(tx, last_run_key(self.sweep))
+        return last is None or datetime.fromisoformat(last) < self.due_at
+
+    def claim(self, tx: Tx) -> bool:
+        """A sweep that never ran has missed nothing, so a first claim only starts the count."""
+        known = memory.get(tx, last_run_key(self.sweep)) is not None
+        if not self.is_new(tx):
+            return False
+        memory.put(tx, last_run_key(self.sweep), self.due_at.isoformat())
+        return known
+
+
+async def due_runs(bot: Bot) -> list[Scheduled]:
+    """Only the latest time of each sweep, so that any number of missed runs is caught up once."""
+    now, zone = bot.gate.clock(), bot.settings.timezone
+    runs = [
+        Scheduled(name, s.at.latest(now, zone)) for name, s in bot.settings.sweeps.items() if s.at
+    ]
+    return await bot.store.read(lambda tx: [run for run in runs if run.is_new(tx)]) if runs else []
+
+
+async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> None:
+    try:
+        if not give_up:
+            await run_sweep(bot, run.sweep, event=run.key)
+            return
+    except DatabaseUnavailable:
+        raise  # Its lease lapses, and it is taken up again.
+    except OkayedError as error:
+        log.error("sweep failed", extra={"sweep": run.sweep, "error": str(error)})
+    except Exception as error:
+        report(error, doing=run.key)
+    # The cause may hold business data, so the channel is told only where to find it.
+    news = Note.public(
+        f"The {run.sweep} sweep could not run, so nothing was checked. Its system may be down, or "
+        f"its account may have lost access. An operator can see why with: okayed sweep {run.sweep}"
+    )
+
+    def announce(tx: Tx) -> None:
+        if inbox.finish(tx, run.key) and run.sweep in bot.settings.sweeps:
+            post(bot, tx, run.sweep, [news])
+
+    await bot.gate.change(announce)

@@ -1,0 +1,120 @@
+"""Assessing a target's stock as one account, with what the store knows about supply."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from pydantic import TypeAdapter
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.buying import PURCHASE_ORDER
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.people import Account, Person
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.reorder.assessment import (
+    HISTORY_DAYS,
+    Assessment,
+    Calibration,
+    Known,
+    assess,
+    calibrate,
+)
+from okayed.bot.flows.bot import Bot
+from okayed.bot.gate.rights import answered
+from okayed.bot.ports.read import Buying
+from okayed.bot.settings import Sweep
+from okayed.store import audit, history, memory, shelves
+
+_CALIBRATION = TypeAdapter(Calibration)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    bot: Bot
+    account: Account
+    buying: Buying
+
+    @classmethod
+    def of(cls, bot: Bot, account: Account) -> "Shelf | None":
+        buying = bot.targets[account.target].reader(account.login).buying
+        return cls(bot, account, buying) if buying else None
+
+    async def assess(
+        self,
+        *,
+        as_of: date | None = None,
+        skus: Collection[str] | None = None,
+        fill_rate: float | None = None,
+    ) -> Assessment | Refusal:
+        """A few items are judged by the last sweep's calibration, and a whole shop by its own."""
+        target, day = self.account.target, as_of or self.bot.gate.today()
+        # The store first: a proposal applied between the two reads then counts twice, not never.
+        known, stored = await self.bot.store.read(lambda tx: self._remembered(tx, day))
+        reading = self.buying.position(as_of=day, days=HISTORY_DAYS, skus=skus)
+        position = await answered(self.bot.gate, target, reading)
+        if isinstance(position, Refusal):
+            return position
+
+        def judge() -> Assessment:
+            if skus is not None:
+                return assess(position, known, stored)
+            wanted = fill_rate or self._usual_fill_rate()
+            return assess(position, known, calibrate(position, known, fill_rate=wanted))
+
+        return await asyncio.to_thread(judge)
+
+    def remember(self, tx: Tx, assessment: Assessment) -> None:
+        target, survey = self.account.target, assessment.survey
+        memory.put(tx, f"calibration/{target}", _CALIBRATION.dump_json(survey.calibration).decode())
+        # Stock is always read as it is now, which says nothing about another day.
+        if survey.position.as_of == self.bot.gate.today():
+            shelves.record_sold_out(tx, target, survey.position.as_of, assessment.sold_out)
+
+    def orders_in_hand(self, tx: Tx) -> list[Case]:
+        name, now = f"{self.account.target}.{PURCHASE_ORDER}", self.bot.gate.clock()
+        return [
+            case
+            for _, case in history.unsettled(tx)
+            if case.proposal.full_name == name
+            and (case.status.state is not State.PENDING or case.is_open(now))
+        ]
+
+    def _remembered(self, tx: Tx, day: date) -> tuple[Known, Calibration]:
+        target = self.account.target
+        proposed: Counter[str] = Counter()
+        for case in self.orders_in_hand(tx):
+            for line in case.proposal.preview.lines:
+                proposed[line.key] += int(line.quantity or 0)
+        sold_out = shelves.sold_out(tx, target, since=day - timedelta(days=HISTORY_DAYS))
+        known = Known(proposed, sold_out, shelves.held(tx, target, self.bot.gate.today()))
+        return known, _CALIBRATION.validate_json(memory.get(tx, f"calibration/{target}") or "{}")
+
+    def _usual_fill_rate(self) -> float:
+        sweeps = self.bot.settings.sweeps.values()
+        rates = (
+            s.fill_rate
+            for s in sweeps
+            if s.kind == "low-stock" and s.run_as.target == self.account.target
+        )
+        return next(rates, Sweep.model_fields["fill_rate"].default)
+
+
+def shelves_of(bot: Bot, person: Person) -> list[Shelf]:
+    return [shelf for account in person.accounts if (shelf := Shelf.of(bot, account))]
+
+
+async def holds_after_lifting(bot: Bot, skus: Collection[str]) -> list[tuple[str, str, str]]:
+    """Target, SKU and reason."""
+
+    def lift(tx: Tx) -> list[tuple[str, str, str]]:
+        for sku in skus:
+            if not sum(shelves.lift_holds(tx, target, [sku]) for target in bot.targets):
+                raise OkayedError(f"{sku} is not on hold. `okayed holds` lists those that are.")
+            audit.append(tx, "hold lifted", bot.gate.clock(), actor="operator", data={"sku": sku})
+        today = bot.gate.today()
+        return [(t, *hold) for t in bot.targets for hold in shelves.held(tx, t, today).items()]
+
+    return await bot.store.write(lift)

@@ -1,0 +1,166 @@
+"""Running a sweep: it reads as its own account, and files proposals with one digest."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain import digests
+from okayed.bot.domain.cards import Card
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.messages import Content, listings
+from okayed.bot.domain.people import Actor
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.proposals import Origin, Proposal
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.reorder.assessment import Skipped
+from okayed.bot.domain.reorder.orders import order_intents
+from okayed.bot.domain.reorder.reports import late_orders
+from okayed.bot.domain.turns import Intents, Request, Trouble
+from okayed.bot.domain.wording import clipped, listed
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.occasion import notes
+from okayed.bot.flows.shelf import Shelf
+from okayed.bot.flows.thinking import parts_of, think
+from okayed.bot.gate import intake
+from okayed.bot.gate.rights import answered
+from okayed.bot.settings import Sweep
+from okayed.store import history, inbox, memory, outbox
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    digest: list[Content]
+    checked: int = 0
+    proposals: list[Proposal] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    remember: Callable[[Tx], None] | None = None
+
+
+async def run_sweep(
+    bot: Bot, name: str, *, as_of: date | None = None, dry_run: bool = False, event: str = ""
+) -> SweepResult:
+    """`event` is the inbox key of a scheduled run, which ends with the same transaction."""
+    if (sweep := bot.settings.sweeps.get(name)) is None:
+        known = listed(list(bot.settings.sweeps), joiner="or") or "one under [sweeps] first"
+        raise OkayedError(f"There is no sweep named '{name}'. Name {known}.")
+    # Two runs can race, so one that finds itself overtaken starts again from what is now true.
+    for _ in range(5):
+        mark = await bot.store.read(history.newest)
+        result = await _KINDS[sweep.kind](bot, name, sweep, as_of or bot.gate.today())
+        if isinstance(result, Refusal):
+            raise OkayedError(f"The {name} sweep could not run as {sweep.run_as}. {result.reason}")
+        if dry_run or await bot.gate.change(partial(_store, bot, name, result, mark, event)):
+            return result
+    raise OkayedError(f"Other orders kept overtaking the {name} sweep. Run it again.")
+
+
+def _store(bot: Bot, name: str, result: SweepResult, mark: int, event: str, tx: Tx) -> bool:
+    wanted = {(p.full_name, line.key) for p in result.proposals for line in p.preview.lines}
+    while wanted and (newer := history.page(tx, after=mark)):
+        mark = newer[-1][0]
+        if any(
+            (c.proposal.full_name, x.key) in wanted
+            for _, c in newer
+            for x in c.proposal.preview.lines
+        ):
+            return False
+    if event and not inbox.finish(tx, event):
+        return True
+    for proposal in result.proposals:
+        intake.file(bot.gate, tx, proposal)
+    if result.remember:
+        result.remember(tx)
+    if memory.get(tx, last_run_key(name)) is None:
+        memory.put(tx, last_run_key(name), bot.gate.clock().isoformat())
+    post(bot, tx, name, result.digest)
+    return True
+
+
+def last_run_key(name: str) -> str:
+    return f"swept/{name}"
+
+
+def post(bot: Bot, tx: Tx, name: str, contents: list[Content]) -> None:
+    if channel := bot.settings.channels.get(bot.settings.sweeps[name].post_to or ""):
+        for content in contents:
+            outbox.put(tx, Place(channel.id), content, bot.gate.clock())
+
+
+def _shelf(bot: Bot, sweep: Sweep) -> Shelf | Refusal:
+    return Shelf.of(bot, sweep.run_as) or Refusal(f"{sweep.run_as.target} keeps no stock.")
+
+
+async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
+    if isinstance(shelf := _shelf(bot, sweep), Refusal):
+        return shelf
+    assessment = await shelf.assess(as_of=day, fill_rate=sweep.fill_rate)
+    if isinstance(assessment, Refusal):
+        return assessment
+    position = assessment.survey.position
+    if not position.priced:
+        return Refusal("That account can't see costs. Set run_as to one that can.")
+    origin, proposals, skipped = (
+        Origin("sweep", name, Actor(sweep.run_as)),
+        [],
+        list(assessment.skipped),
+    )
+    for intent in await asyncio.to_thread(order_intents, assessment, sweep.run_as.target):
+        proposal = await intake.prepare(bot.gate, intent, origin)
+        if not isinstance(proposal, Refusal):
+            proposals.append(proposal)
+        elif proposal.cause is Cause.INVALID:
+            skipped += [Skipped(line["sku"], proposal.reason) for line in intent.arguments["items"]]
+        else:
+            return proposal
+    frame = digests.low_stock(
+        day,
+        checked=assessment.checked,
+        proposals=proposals,
+        waiting=len(await bot.store.read(shelf.orders_in_hand)),
+        skipped=[(entry.sku, entry.reason) for entry in skipped],
+        late=late_orders(position),
+        remarks=assessment.notes,
+    )
+    sources = (*position.stock_sources, *position.cost_sources)
+    digest = listings(frame, [p.id for p in proposals], sources=sources, approve_all=True)
+    remember = partial(shelf.remember, assessment=assessment)
+    return SweepResult([*digest], assessment.checked, proposals, skipped, remember)
+
+
+async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
+    if isinstance(shelf := _shelf(bot, sweep), Refusal):
+        return shelf
+    position = await answered(
+        bot.gate, sweep.run_as.target, shelf.buying.position(as_of=day, days=1)
+    )
+    if isinstance(position, Refusal):
+        return position
+    checked = sum(not order.closed for order in position.open_orders)
+    card = digests.overdue(day, checked=checked, late=late_orders(position))
+    return SweepResult(notes(card.title, card.parts, position.stock_sources), checked)
+
+
+async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
+    assert sweep.question is not None
+    turn = await think(bot, [sweep.run_as], Request(sweep.question, day))
+    if isinstance(turn.outcome, Trouble):
+        return Refusal(turn.outcome.text)
+    title = clipped(sweep.question, 140)
+    if not isinstance(turn.outcome, Intents):
+        return SweepResult(notes(title, parts_of(turn.outcome, turn.evidence), turn.sources))
+    model = bot.model.name if bot.model else ""
+    origin = Origin(
+        "scheduled-question", name, Actor(sweep.run_as), turn=sweep.question, model=model
+    )
+    prepared = [await intake.prepare(bot.gate, intent, origin) for intent in turn.outcome.intents]
+    proposals = [proposal for proposal in prepared if not isinstance(proposal, Refusal)]
+    if not proposals:
+        return next(refusal for refusal in prepared if isinstance(refusal, Refusal))
+    digest = listings(Card(title), [p.id for p in proposals], sources=turn.sources)
+    return SweepResult([*digest], proposals=proposals)
+
+
+_KINDS = {"low-stock": _low_stock, "overdue": _overdue, "question": _question}

@@ -1,0 +1,50 @@
+"""What a finished write means for other things that the store remembers."""
+
+from dataclasses import replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.buying import PURCHASE_ORDER
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.gate import switches
+from okayed.bot.gate.cases import move
+from okayed.bot.gate.gate import Gate
+from okayed.store import history, shelves
+
+
+def applied(gate: Gate, tx: Tx, case: Case) -> None:
+    proposal = case.proposal
+    if proposal.operation == PURCHASE_ORDER and proposal.origin.requester.chat_id:
+        # Someone chose to order these again, so they are no longer discontinued.
+        shelves.lift_holds(tx, proposal.target, (line.key for line in proposal.preview.lines))
+    for number in proposal.preview.undoes:
+        for earlier in _reversed_by(gate, tx, case, number):
+            by = case.status.approvals[-1].approver
+            status = replace(earlier.status, undone_by=proposal.id)
+            move(gate, tx, earlier, status, event="undone", by=by)
+            if earlier.status.approvals[-1].standing:
+                switches.suspend_promotion(tx, earlier.proposal.full_name, by=by, at=gate.clock())
+
+
+def lasting_writes(gate: Gate, tx: Tx, *, target: str, number: str) -> list[Case]:
+    """The writes to a document that have not been undone, oldest first."""
+
+    def lasts(case: Case) -> bool:
+        operation = gate.operation(case.proposal.target, case.proposal.operation)
+        forward = case.proposal.target == target and not (operation and operation.reverses)
+        return forward and case.status.state is State.APPLIED and not case.status.undone_by
+
+    return [case for case in history.behind(tx, number) if lasts(case)]
+
+
+def _reversed_by(gate: Gate, tx: Tx, undo: Case, number: str) -> list[Case]:
+    """Reopening an order undoes its closing, and not the order. A dependant goes whole."""
+    target = undo.proposal.target
+    writes = lasting_writes(gate, tx, target=target, number=number)
+    writes = [case for case in writes if case.proposal.id != undo.proposal.id]
+    own = [
+        case
+        for case in writes
+        if (operation := gate.operation(target, case.proposal.operation))
+        and operation.reversal == undo.proposal.operation
+    ]
+    return own or writes

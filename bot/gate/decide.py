@@ -1,0 +1,113 @@
+"""A person's yes: check, then claim. Only the click that wins the claim goes on to commit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.operations import Effect
+from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.proposals import Approval, Case, State, Status
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.gate import rights, switches
+from okayed.bot.gate.cases import move, open_case, refused
+from okayed.bot.gate.execute import execute
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.revise import replace_if_stale
+from okayed.store import identities
+
+PAUSED = Refusal("An operator has paused all changes. Try again once they resume.")
+
+
+async def approve(gate: Gate, person: Person, ref: str) -> Case | Refusal:
+    """Return the case as this click left it."""
+    while True:
+        outcome = await _check_and_claim(gate, person, ref)
+        if isinstance(outcome, Refusal):
+            return await refused(gate, person, ref, "approve", outcome)
+        if outcome is not None:
+            break
+        # Someone else moved the case first, so it is judged again as it now stands.
+    return await execute(gate, outcome) if outcome.status.state is State.EXECUTING else outcome
+
+
+async def _check_and_claim(gate: Gate, person: Person, ref: str) -> Case | Refusal | None:
+    opened = await open_case(gate, person, ref)
+    if isinstance(opened, Refusal):
+        return opened
+    case, approver = opened
+    approvals = await _check(gate, approver, case)
+    if isinstance(approvals, Refusal):
+        return approvals
+    status = signed(gate, case, approvals)
+    # A commit checks the facts itself, in its own transaction. Nothing else would.
+    if status.state is not State.EXECUTING or _operation_changed(gate, case):
+        stale = await replace_if_stale(gate, case, approver)
+        if stale is not None:
+            return stale
+    return await gate.change(lambda tx: claim(gate, tx, case, status))
+
+
+async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...] | Refusal:
+    """Every approval that stands, with this person's last."""
+    approval = await rights.signature(gate, approver, case)
+    if isinstance(approval, Refusal):
+        return approval
+    if case.proposal.preview.unpriced:
+        return Refusal("This request has no prices yet. Press Review to price it.")
+    if case.proposal.grounds.blockers:
+        return Refusal("Something on this card has to be settled first. Press Edit.")
+    earlier = [a for a in case.status.approvals if a.approver.account != approver.account]
+    if not gate.rulebook.requirement(case.proposal).missing([*earlier, approval]):
+        standing = await _still_standing(gate, case, earlier)
+        if isinstance(standing, Refusal):
+            return standing
+        earlier = standing
+    return (*earlier, approval)
+
+
+async def _still_standing(
+    gate: Gate, case: Case, earlier: Sequence[Approval]
+) -> list[Approval] | Refusal:
+    """At the last click, drop the signatures of those who have since left or lost the right."""
+    if not earlier:
+        return []
+    linked = {account for _, account in await gate.store.read(identities.everyone)}
+    standing = []
+    for approval in earlier:
+        account = approval.approver.account
+        refusal = await rights.target_refusal(gate, account.login, case.proposal)
+        if account in linked and refusal and refusal.cause is Cause.UNAVAILABLE:
+            return Refusal(f"I couldn't check that {approval.approver} may still approve this.")
+        if account in linked and not refusal:
+            standing.append(approval)
+    return standing
+
+
+def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
+    status = replace(case.status, approvals=approvals)
+    if gate.rulebook.requirement(case.proposal).missing(approvals):
+        return status
+    if case.proposal.effect is Effect.MARK_ONLY:
+        return replace(status, state=State.MARKED)
+    if gate.settings.shadow:
+        return replace(status, state=State.MARKED, shadow=True)
+    return replace(status, state=State.EXECUTING)
+
+
+def _operation_changed(gate: Gate, case: Case) -> bool:
+    proposal = case.proposal
+    operation = gate.operation(proposal.target, proposal.operation)
+    return not operation or (operation.version, operation.effect) != (
+        proposal.version,
+        proposal.effect,
+    )
+
+
+def claim(gate: Gate, tx: Tx, case: Case, status: Status) -> Case | Refusal | None:
+    """One conditional update. None means that someone else moved the case first."""
+    if switches.paused(tx):
+        return PAUSED
+    if not case.is_open(gate.clock()):
+        return None
+    event = "signed" if status.state is State.PENDING else "approved"
+    return move(gate, tx, case, status, event=event, by=status.approvals[-1].approver)

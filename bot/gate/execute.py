@@ -1,0 +1,120 @@
+"""Commit a claimed case in its target, then record what the target said."""
+
+import asyncio
+import hashlib
+import json
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.gate import aftermath
+from okayed.bot.gate.cases import move
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.revise import supersede_stale
+from okayed.bot.ports.write import Mandate, Receipt, Stale
+from okayed.store import originals, proposals
+
+log = logging.getLogger(__name__)
+
+# Past this the attempt counts as unanswered, which is always safe to say.
+COMMIT_SECONDS = 180
+RESEND_FOR = timedelta(hours=1)
+
+
+async def execute(gate: Gate, case: Case) -> Case | Refusal:
+    """Return the case as it now stands, or the target's refusal of the approver or content."""
+    gate.committing.add(case.proposal.id)
+    try:
+        mandate = await _mandate(gate, case)
+        answer = await _commit(gate, mandate)
+        if isinstance(answer, Refusal) and answer.cause is Cause.UNAVAILABLE:
+            # That says nothing about an earlier attempt, which may have landed.
+            answer = None if case.status.unanswered else answer
+        moved = await gate.change(lambda tx: _record(gate, tx, case, mandate, answer))
+    finally:
+        gate.committing.discard(case.proposal.id)
+    return answer if isinstance(answer, Refusal) and moved else moved or case
+
+
+async def _mandate(gate: Gate, case: Case) -> Mandate:
+    files: list[Original] = []
+    if digests := case.proposal.grounds.files:
+        files = await gate.store.scan(lambda tx: [originals.get(tx, one) for one in digests])
+    return Mandate(case.proposal, case.status.approvals, files)
+
+
+async def _commit(gate: Gate, mandate: Mandate) -> Receipt | Stale | Refusal | None:
+    """None is no answer: the write may exist, so reporting failure would invite a second."""
+    about = {"proposal": mandate.proposal.id}
+    try:
+        async with asyncio.timeout(COMMIT_SECONDS):
+            return await gate.writers[mandate.proposal.target].commit(mandate)
+    except (TargetUnreachable, TimeoutError) as error:
+        log.warning("commit got no answer", extra={**about, "error": repr(error)})
+    except Exception:
+        log.exception("commit raised", extra=about)
+    return None
+
+
+def _record(
+    gate: Gate, tx: Tx, case: Case, mandate: Mandate, answer: Receipt | Stale | Refusal | None
+) -> Case | None:
+    """Anything but a receipt counts only if no later attempt has taken the case over."""
+    status, approver = case.status, case.status.approvals[-1].approver
+    match answer:
+        case Receipt():
+            return record_receipt(gate, tx, case, answer, sent=mandate)
+        case Stale():
+            return supersede_stale(gate, tx, case, approver, answer.current, answer.changes)
+        case Refusal(cause=Cause.INVALID):
+            failed, detail = replace(status, state=State.FAILED), json.dumps(answer.reason)
+            return move(gate, tx, case, failed, event="failed", by=approver, detail=detail)
+        case Refusal():
+            reopened = replace(
+                status, state=State.PENDING, approvals=status.approvals[:-1], unanswered=0
+            )
+            detail = json.dumps(answer.reason)
+            return move(gate, tx, case, reopened, event="refused", by=approver, detail=detail)
+        case None:
+            return _record_silence(gate, tx, case)
+
+
+def record_receipt(
+    gate: Gate, tx: Tx, case: Case, receipt: Receipt, *, sent: Mandate | None = None
+) -> Case:
+    """A receipt is the truth, whatever was believed meanwhile."""
+    # An earlier attempt that landed late may have had another approver.
+    approvals = sent.approvals if sent and sent.record == receipt.record else receipt.approvals
+    detail = f'{{"receipt":"{hashlib.sha256(receipt.record.encode()).hexdigest()}"}}'
+    while case.status.state is not State.APPLIED:
+        status = replace(
+            case.status, state=State.APPLIED, approvals=approvals, document=receipt.document
+        )
+        by = approvals[-1].approver
+        if moved := move(gate, tx, case, status, event="applied", by=by, detail=detail):
+            aftermath.applied(gate, tx, moved)
+            return moved
+        case = proposals.get(tx, case.proposal.id)
+    return case
+
+
+def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
+    now, status = gate.clock(), case.status
+    too_long = status.unanswered and now - status.approvals[-1].at > RESEND_FOR
+    if too_long or not gate.writers[case.proposal.target].keeps_receipts:
+        return give_up(gate, tx, case)
+    checking: Case | None = case
+    if not status.unanswered:
+        checking = move(gate, tx, case, replace(status, unanswered=1), event="unanswered", by=None)
+    if checking:
+        wait = timedelta(seconds=2 ** min(status.unanswered, 6))
+        proposals.put_off(tx, checking, until=now + min(wait, gate.lease))
+    return checking
+
+
+def give_up(gate: Gate, tx: Tx, case: Case) -> Case | None:
+    return move(gate, tx, case, replace(case.status, state=State.UNKNOWN), event="unknown", by=None)

@@ -1,0 +1,47 @@
+"""What every step of the gate works with."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+
+from okayed.bot.database.transactions import Database, Result, Tx
+from okayed.bot.domain.clock import Clock
+from okayed.bot.domain.operations import Operation
+from okayed.bot.domain.rules import Rulebook
+from okayed.bot.ports.read import Target
+from okayed.bot.ports.write import Writer
+from okayed.bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Gate:
+    store: Database
+    targets: Mapping[str, Target]
+    writers: Mapping[str, Writer]
+    settings: Settings
+    rulebook: Rulebook
+    clock: Clock
+    lease: timedelta
+    committing: set[str] = field(default_factory=set)
+    """The proposals that this process is sending now, whose leases it keeps renewing."""
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    """Wakes this process's sender. Other processes poll."""
+
+    async def change(self, unit: Callable[[Tx], Result]) -> Result:
+        """A store transaction that may leave something in the outbox."""
+        result = await self.store.write(unit)
+        self.changed.set()
+        return result
+
+    def operation(self, target: str, name: str) -> Operation | None:
+        known = self.targets.get(target)
+        return known.operations.get(name) if known else None
+
+    def today(self) -> date:
+        return self.clock().astimezone(self.settings.timezone).date()
+
+    def next_reminder(self, now: datetime, *, expires_at: datetime) -> datetime:
+        reminders = self.settings.reminders
+        pause = timedelta(hours=reminders.every_hours)
+        return min(expires_at, reminders.working_hours.after(now, pause, self.settings.timezone))

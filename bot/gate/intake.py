@@ -1,0 +1,106 @@
+"""From intent to proposal: the target's own acceptor checks it, and then it is stored."""
+
+import secrets
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.warnings import flags_for
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.rights import answered
+from okayed.store import history, proposals
+
+
+class Accepted(NamedTuple):
+    preview: Preview
+    has_right: bool
+
+
+async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refusal:
+    """Check an intent as its requester. Nothing is stored until `file`."""
+    operation = gate.operation(intent.target, intent.operation)
+    requester = origin.requester.account
+    if operation is None or requester.target != intent.target:
+        return Refusal(f"{intent.target}.{intent.operation} is not offered.", sources=())
+    accepted = await accept(gate, requester, operation, intent.arguments)
+    if isinstance(accepted, Refusal):
+        return accepted
+    now = gate.clock()
+    return Proposal(
+        id=new_id(now),
+        target=intent.target,
+        operation=operation.name,
+        version=operation.version,
+        effect=operation.effect,
+        preview=accepted.preview,
+        grounds=intent.grounds,
+        origin=origin,
+        created_at=now,
+        expires_at=now + timedelta(days=gate.settings.expire_days),
+        flags=await warnings(gate, f"{intent.target}.{operation.name}", accepted.preview),
+        requester_has_right=accepted.has_right,
+    )
+
+
+async def accept(
+    gate: Gate, account: Account, operation: Operation, arguments: Mapping[str, Any]
+) -> Accepted | Refusal:
+    """Preview as this account, and rehearse too if it has the right to write."""
+    parsed = operation.parse(arguments)
+    if isinstance(parsed, Refusal):
+        return parsed
+    reader, writer = (
+        gate.targets[account.target].reader(account.login),
+        gate.writers[account.target],
+    )
+
+    async def consult() -> Accepted | Refusal:
+        preview = await reader.preview(operation, parsed)
+        if isinstance(preview, Refusal):
+            return preview
+        if preview.unpriced or await writer.check(account.login, operation, preview):
+            return Accepted(preview, has_right=False)
+        rehearsed = await writer.rehearse(account.login, operation, preview)
+        return rehearsed if isinstance(rehearsed, Refusal) else Accepted(rehearsed, has_right=True)
+
+    return await answered(gate, account.target, consult())
+
+
+async def warnings(
+    gate: Gate, operation: str, preview: Preview, *, replacing: str = ""
+) -> tuple[str, ...]:
+    if preview.amount is None or not preview.party or preview.undoes:
+        return ()
+    earlier = await gate.store.read(
+        lambda tx: history.precedents(tx, operation=operation, party=preview.party)
+    )
+    others = [precedent for precedent in earlier if precedent.id != replacing]
+    return flags_for(
+        preview.amount, others, operation=operation, rulebook=gate.rulebook, now=gate.clock()
+    )
+
+
+def new_id(now: datetime) -> str:
+    """Begins with the time, so that every index on it grows at one end."""
+    return f"{int(now.timestamp() * 1000):011x}{secrets.token_hex(6)}"
+
+
+def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
+    promoted = any(p.operation == proposal.full_name for p in gate.settings.promotions)
+    due = proposal.created_at
+    if not promoted and not needs_others(gate, proposal):
+        due = gate.next_reminder(due, expires_at=proposal.expires_at)
+    return proposals.add(tx, proposal, due=due)
+
+
+def needs_others(gate: Gate, proposal: Proposal) -> bool:
+    """Whether approvers must be sought out, because they may not be where the card is."""
+    rules = gate.rulebook.requirement(proposal).rules
+    if not proposal.origin.requester.chat_id:
+        return any(rule.approvers for rule in rules)
+    return bool(rules) or not proposal.requester_has_right

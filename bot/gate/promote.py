@@ -1,0 +1,109 @@
+"""Standing approvals: the one way through the gate without a click, and off by default."""
+
+from dataclasses import dataclass
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.people import Actor
+from okayed.bot.domain.proposals import Approval, Case, Proposal, State
+from okayed.bot.gate import rights, switches
+from okayed.bot.gate.decide import claim, signed
+from okayed.bot.gate.execute import execute
+from okayed.bot.gate.gate import Gate
+from okayed.bot.settings import Promotion
+from okayed.store import history, memory
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Whether an operation has the record that a promotion needs."""
+
+    operation: str
+    decisions: int
+    needed: int
+    unedited: float
+    qualifies: bool
+    promotion: str
+    """none, active, suspended, expired or waiting (for its record)."""
+
+    @property
+    def sentence(self) -> str:
+        record = (
+            f"{self.decisions} of {self.needed} decisions, {self.unedited:.0%} approved unedited"
+        )
+        verdict = "It qualifies" if self.qualifies else "It does not qualify yet"
+        if self.promotion == "suspended":
+            return f"Suspended by an undo, until an operator says `resume {self.operation}`."
+        state = (
+            "" if self.promotion in ("none", "waiting") else f" Its promotion is {self.promotion}."
+        )
+        return f"{verdict}: {record}.{state}"
+
+
+def standing(gate: Gate, tx: Tx, operation: str) -> Standing:
+    promotion = _promotion_of(gate, operation)
+    needed, share = (
+        getattr(promotion, name) if promotion else Promotion.model_fields[name].default
+        for name in ("min_decisions", "min_unedited")
+    )
+    decisions, plain = history.record(tx, operation=operation, most=needed)
+    qualifies = decisions >= needed and plain >= round(share * decisions, 6)
+    if promotion is None:
+        state = "none"
+    elif gate.today() > promotion.expires:
+        state = "expired"
+    elif switches.promotion_suspended(tx, operation):
+        state = "suspended"
+    else:
+        state = "active" if qualifies else "waiting"
+    return Standing(operation, decisions, needed, plain / (decisions or 1), qualifies, state)
+
+
+async def promote(gate: Gate, case: Case) -> bool:
+    """Approve a new proposal under its operation's promotion, if every condition holds."""
+    proposal = case.proposal
+    promotion = _promotion_of(gate, proposal.full_name)
+    approver = promotion and _approver(promotion, proposal)
+    if not promotion or not approver or not _is_routine(gate, case) or not proposal.preview.amount:
+        return False
+    currency = gate.targets[proposal.target].currency or proposal.preview.amount.currency
+    amount = gate.rulebook.convert(proposal.preview.amount, currency)
+    if amount is None or abs(amount) > promotion.max_amount:
+        return False
+    for account in {promotion.owner, approver.account}:
+        if await rights.target_refusal(gate, account.login, proposal):
+            return False
+    status = signed(gate, case, (Approval(approver, gate.clock(), standing=True),))
+    cap = f"promoted/{proposal.full_name}"
+
+    def claim_within_cap(tx: Tx) -> Case | None:
+        fits = memory.total_on(tx, cap, gate.today()) + abs(amount) <= promotion.daily_amount
+        if not fits or standing(gate, tx, proposal.full_name).promotion != "active":
+            return None
+        if not isinstance(claimed := claim(gate, tx, case, status), Case):
+            return None
+        memory.add_to_total(tx, cap, gate.today(), abs(amount))
+        return claimed
+
+    claimed = await gate.change(claim_within_cap)
+    if claimed and claimed.status.state is State.EXECUTING:
+        await execute(gate, claimed)
+    return claimed is not None
+
+
+def _promotion_of(gate: Gate, operation: str) -> Promotion | None:
+    return next((p for p in gate.settings.promotions if p.operation == operation), None)
+
+
+def _approver(promotion: Promotion, proposal: Proposal) -> Actor | None:
+    """Whatever a model wrote runs only with the rights of the person who asked for it."""
+    if proposal.origin.kind == "sweep":
+        return Actor(promotion.owner)
+    return (
+        proposal.origin.requester if proposal.origin.kind == "agent" and promotion.agent else None
+    )
+
+
+def _is_routine(gate: Gate, case: Case) -> bool:
+    proposal = case.proposal
+    doubts = proposal.all_flags or proposal.grounds.blockers or proposal.revisions
+    return case.step == 0 and not doubts and not gate.rulebook.requirement(proposal).rules

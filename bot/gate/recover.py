@@ -1,0 +1,92 @@
+"""Cases that time has caught up with: lapsed leases, expiry, and unknown outcomes."""
+
+from dataclasses import replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain import limits
+from okayed.bot.domain.messages import Whisper
+from okayed.bot.domain.people import Person
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.proposals import Case, Decision, Document, State
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.gate import aftermath, rights, switches
+from okayed.bot.gate.cases import find_case, move, refused
+from okayed.bot.gate.execute import execute, give_up, record_receipt
+from okayed.bot.gate.gate import Gate
+from okayed.bot.ports.write import Receipt
+from okayed.store import outbox, proposals
+
+
+async def resend(gate: Gate, case: Case) -> None:
+    """Send a case whose lease has lapsed again, under the same key.
+
+    Looking first and then retrying would not be safe: a slow first attempt may still land.
+    """
+    writer = gate.writers.get(case.proposal.target)
+
+    def take(tx: Tx) -> Case | None:
+        now = gate.clock()
+        if not proposals.put_off(tx, case, until=now + gate.lease, if_due_by=now):
+            return None
+        if writer is None or not writer.keeps_receipts:
+            give_up(gate, tx, case)
+            return None
+        if switches.paused(tx) or gate.settings.shadow:
+            return None
+        status = replace(case.status, unanswered=case.status.unanswered + 1)
+        return move(gate, tx, case, status, event="resent", by=None)
+
+    if case.proposal.id in gate.committing or not (taken := await gate.change(take)):
+        return
+    outcome = await execute(gate, taken)
+    approver = case.status.approvals[-1].approver.chat_id
+    if isinstance(outcome, Refusal) and approver:
+        text = f"Your approval was not carried out. {outcome.reason} Nothing changed."
+        word = Whisper(text, approver)
+        await gate.change(lambda tx: outbox.put(tx, Place(person=approver), word, gate.clock()))
+
+
+def expire(gate: Gate, tx: Tx, case: Case) -> None:
+    move(gate, tx, case, replace(case.status, state=State.EXPIRED), event="expired", by=None)
+
+
+async def settle(
+    gate: Gate, person: Person, ref: str, *, document: str | None, note: str
+) -> Case | Refusal:
+    """Record a person's finding on an unknown outcome: the document made, or None for nothing."""
+    found = await find_case(gate, person, ref)
+    if isinstance(found, Refusal):
+        return await refused(gate, person, ref, "settle", found)
+    case, finder = found
+    if refusal := await rights.approver_refusal(gate, finder, case):
+        return await refused(gate, person, ref, "settle", refusal)
+    if case.status.state is not State.UNKNOWN:
+        return Refusal("This has already been settled.")
+    if len(note) > limits.NOTE_CHARACTERS or len(document or "") > limits.NAME_CHARACTERS:
+        return Refusal("That is too long.")
+    receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
+    if isinstance(receipt, Receipt):
+        return await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
+    status = replace(
+        case.status,
+        state=State.APPLIED if document else State.FAILED,
+        document=Document(document, "document") if document else None,
+        decision=Decision(finder, gate.clock(), note),
+    )
+
+    def record(tx: Tx) -> Case | None:
+        moved = move(gate, tx, case, status, event="finding", by=finder)
+        if moved and document:
+            aftermath.applied(gate, tx, moved)
+        return moved
+
+    return await gate.change(record) or Refusal("This has already been settled.")
+
+
+async def _late_receipt(gate: Gate, case: Case) -> Receipt | None:
+    found = None
+    login = case.status.approvals[-1].approver.account.login
+    async for receipt in gate.writers[case.proposal.target].receipts(login):
+        if receipt.proposal_id == case.proposal.id:
+            found = receipt
+    return found

@@ -1,0 +1,173 @@
+"""Replacing a proposal: by an edit, by pricing it, or because the facts have moved.
+
+The successor is a new proposal. Approvals start again, and the old buttons refuse.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.edits import differences
+from okayed.bot.domain.messages import ProposalCard
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.proposals import Case, Decision, Grounds, Proposal, Revision, State
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.gate import intake, rights
+from okayed.bot.gate.cases import move, open_case, refused
+from okayed.bot.gate.gate import Gate
+from okayed.store import outbox
+
+DECIDED_MEANWHILE = Refusal("Someone else acted on this a moment ago. Look at the card again.")
+
+
+async def prepare_edit(
+    gate: Gate, person: Person, ref: str, arguments: Mapping[str, Any], grounds: Grounds | None
+) -> tuple[Case, Proposal] | Refusal:
+    """Check an edit as its editor. `grounds` replace the old ones. Then call `supersede`."""
+    opened = await open_case(gate, person, ref)
+    if isinstance(opened, Refusal):
+        return await refused(gate, person, ref, "edit", opened)
+    case, editor = opened
+    if refusal := await rights.handler_refusal(gate, editor, case):
+        return await refused(gate, person, ref, "edit", refusal)
+    old, operation = case.proposal, _operation(gate, case)
+    if operation is None or operation.reverses:
+        return Refusal("This can't be edited. Reject it and ask again.")
+    preview = await _preview(gate, case, editor, arguments)
+    if isinstance(preview, Refusal):
+        return preview
+    changes = differences(old.preview.arguments, preview.arguments)
+    if not changes and not old.grounds.blockers:
+        return Refusal("That is what the card already says.")
+    unpriced = None
+    if (old.unpriced or old.preview.unpriced) and not preview.unpriced:
+        as_requester = await _preview(gate, case, old.origin.requester, preview.arguments)
+        unpriced = None if isinstance(as_requester, Refusal) else as_requester
+    revision = Revision(old.id, "edit", editor, changes or ("Checked, and left as it was",))
+    grounds = grounds or _grounds_that_still_hold(old, preview)
+    return case, await _successor(gate, case, preview, revision, grounds, unpriced)
+
+
+async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
+    """Price an unpriced request as its reviewer. Return the new case."""
+    opened = await open_case(gate, person, ref)
+    if isinstance(opened, Refusal):
+        return await refused(gate, person, ref, "review", opened)
+    case, reviewer = opened
+    old = case.proposal
+    if refusal := await rights.target_refusal(gate, reviewer.account.login, old):
+        return await refused(gate, person, ref, "review", refusal)
+    if not old.preview.unpriced:
+        return case
+    preview = await _preview(gate, case, reviewer, old.preview.arguments)
+    if isinstance(preview, Refusal):
+        return preview
+    if preview.unpriced:
+        return Refusal("You can't see prices, so someone else must review this.")
+    revision = Revision(old.id, "review", reviewer)
+    priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
+    moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
+    return Case(priced) if moved else DECIDED_MEANWHILE
+
+
+async def replace_if_stale(gate: Gate, case: Case, approver: Actor) -> Case | Refusal | None:
+    """None when the card is still true."""
+    old, operation = case.proposal, _operation(gate, case)
+    current = await _preview(gate, case, approver, old.preview.arguments)
+    if isinstance(current, Refusal) or operation is None:
+        return current if isinstance(current, Refusal) else None
+    changes = operation.changes(pinned=old.preview, current=current)
+    if (operation.version, operation.effect) != (old.version, old.effect):
+        changes = ("The way this operation works has changed", *changes)
+    if not changes:
+        return None
+    moved = await gate.change(
+        lambda tx: supersede_stale(gate, tx, case, approver, current, changes)
+    )
+    return moved or DECIDED_MEANWHILE
+
+
+def supersede_stale(
+    gate: Gate, tx: Tx, case: Case, by: Actor, current: Preview, changes: tuple[str, ...]
+) -> Case | None:
+    revision = Revision(case.proposal.id, "stale", by, changes)
+    return supersede(gate, tx, case, _renewed(gate, case, current, revision))
+
+
+def supersede(gate: Gate, tx: Tx, case: Case, successor: Proposal) -> Case | None:
+    """Return the old case as it now stands, or None if it had already moved."""
+    revision, now = successor.revisions[-1], successor.created_at
+    status = replace(
+        case.status,
+        state=State.SUPERSEDED,
+        successor=successor.id,
+        decision=Decision(revision.by, now),
+        replaced_because=revision.cause,
+    )
+    event = {"edit": "edited", "review": "priced", "stale": "stale"}[revision.cause]
+    moved = move(gate, tx, case, status, event=event, by=revision.by)
+    if moved is None:
+        return None
+    intake.file(gate, tx, successor)
+    copies = outbox.copies(tx, case.proposal.id)
+    if revision.cause == "review":
+        # An unpriced card has no Approve to be caught out by, so it turns into the priced one.
+        for copy in copies:
+            outbox.show(tx, key=copy.key, proposal_id=successor.id)
+        return moved
+    for place in {copy.place.conversation: copy.place for copy in reversed(copies)}.values():
+        outbox.put(tx, place, ProposalCard(successor.id), now)
+    return moved
+
+
+def _operation(gate: Gate, case: Case) -> Operation | None:
+    return gate.operation(case.proposal.target, case.proposal.operation)
+
+
+async def _preview(
+    gate: Gate, case: Case, actor: Actor, arguments: Mapping[str, Any]
+) -> Preview | Refusal:
+    if (operation := _operation(gate, case)) is None:
+        return Refusal(f"{case.proposal.full_name} is no longer offered.")
+    accepted = await intake.accept(gate, actor.account, operation, arguments)
+    return accepted if isinstance(accepted, Refusal) else accepted.preview
+
+
+def _renewed(gate: Gate, case: Case, preview: Preview, revision: Revision) -> Proposal:
+    old, now, operation = case.proposal, gate.clock(), _operation(gate, case)
+    return replace(
+        old,
+        id=intake.new_id(now),
+        version=operation.version if operation else old.version,
+        effect=operation.effect if operation else old.effect,
+        preview=preview,
+        created_at=now,
+        expires_at=now + timedelta(days=gate.settings.expire_days),
+        revisions=(*old.revisions, revision),
+    )
+
+
+async def _successor(
+    gate: Gate,
+    case: Case,
+    preview: Preview,
+    revision: Revision,
+    grounds: Grounds,
+    unpriced: Preview | None,
+) -> Proposal:
+    old = case.proposal
+    flags = await intake.warnings(gate, old.full_name, preview, replacing=old.id)
+    renewed = _renewed(gate, case, preview, revision)
+    return replace(renewed, grounds=grounds, unpriced=unpriced, flags=flags)
+
+
+def _grounds_that_still_hold(old: Proposal, preview: Preview) -> Grounds:
+    """Charts and summaries describe the old quantities, and reasons name the old supplier."""
+    kept = {line.key for line in preview.lines} if preview.party == old.preview.party else set()
+    reasons = {key: reason for key, reason in old.grounds.reasons.items() if key in kept}
+    return replace(
+        old.grounds, summary="", reasons=reasons, charts=(), comparison=None, blockers=()
+    )

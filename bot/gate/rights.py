@@ -1,0 +1,85 @@
+"""May this person decide this proposal? The rules are asked first, then the target, now."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.proposals import Approval, Case, Proposal
+from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.domain.rules import Requirement
+from okayed.bot.gate.gate import Gate
+from okayed.store import identities
+
+log = logging.getLogger(__name__)
+Answer = TypeVar("Answer")
+
+# Long enough for an ERP that takes several slow calls to answer one question.
+ANSWER_SECONDS = 90
+
+
+async def answered(gate: Gate, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
+    """What the target says, or a refusal if it says nothing. Never for a write."""
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            return await call
+    except (TargetUnreachable, TimeoutError) as error:
+        log.warning("target gave no answer", extra={"target": target, "error": repr(error)})
+        label = gate.targets[target].label
+        return Refusal(f"I couldn't reach {label}. Try again shortly.", Cause.UNAVAILABLE, ())
+
+
+def actor_for(person: Person, target: str) -> Actor | Refusal:
+    return person.actor_in(target) or Refusal(
+        f"You aren't linked to an account in {target}. Send me `link` to prove which is yours.",
+        Cause.FORBIDDEN,
+    )
+
+
+async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal | None:
+    operation = gate.operation(proposal.target, proposal.operation)
+    if operation is None:
+        return Refusal(f"{proposal.full_name} is no longer offered.")
+    check = gate.writers[proposal.target].check(login, operation, proposal.preview)
+    return await answered(gate, proposal.target, check)
+
+
+async def signature(gate: Gate, actor: Actor, case: Case) -> Approval | Refusal:
+    """The approval that this person could add now."""
+    requirement = gate.rulebook.requirement(case.proposal)
+    approval = await _seated(gate, actor, case, requirement)
+    return (
+        requirement.refuse(approval, case.status.approvals)
+        or await target_refusal(gate, actor.account.login, case.proposal)
+        or approval
+    )
+
+
+async def approver_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
+    """Rejecting and editing need the right to approve, even of someone who has signed."""
+    rules = Requirement(gate.rulebook.requirement(case.proposal).rules)
+    approval = await _seated(gate, actor, case, rules)
+    return rules.refuse(approval, ()) or await target_refusal(
+        gate, actor.account.login, case.proposal
+    )
+
+
+async def handler_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
+    """A requester may also withdraw or edit their own proposal."""
+    requester = case.proposal.origin.requester
+    if requester.chat_id and requester.account == actor.account:
+        return None
+    return await approver_refusal(gate, actor, case)
+
+
+async def _seated(gate: Gate, actor: Actor, case: Case, requirement: Requirement) -> Approval:
+    """An approval in the person's own name, filling the seat of whoever they stand in for."""
+    named = [account for rule in requirement.rules for account in rule.approvers]
+    seat = None
+    # Standing in never lets someone second their own request.
+    if named and actor.account not in case.proposal.authors:
+        stand_ins = await gate.store.read(lambda tx: identities.stand_ins(tx, gate.today()))
+        seats = (*requirement.awaited(case.status.approvals), *named)
+        seat = next((away for away in seats if stand_ins.get(away) == actor.account), None)
+    return Approval(actor, gate.clock(), seat)

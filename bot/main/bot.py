@@ -1,0 +1,106 @@
+"""Putting a bot together from a site's settings."""
+
+import importlib
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from typing import TYPE_CHECKING
+
+from okayed.adapters.chat.context import PlatformContext
+from okayed.adapters.models.anthropic import open_model
+from okayed.bot.database.transactions import Database
+from okayed.bot.flows.bot import Bot
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.policies import rulebook_for
+from okayed.bot.main.site import Site
+from okayed.bot.main.targets import open_target, target_context
+from okayed.bot.ports.memory import Memory
+from okayed.store.memory import StoredMemory
+from okayed.store.opening import open_store
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+    from okayed.adapters.chat.platform import Platform
+
+PLATFORMS = {
+    "slack": ("SLACK_BOT_TOKEN",),
+    "teams": ("MICROSOFT_APP_ID", "OKAYED_TEAMS_DEVELOPMENT"),
+}
+"""Each is a package in adapters/chat, and is on when one of its variables is set."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    bot: Bot
+    platforms: "list[Platform]"
+    routes: "list[web.RouteDef]" = field(default_factory=list)
+    """The pages that targets want served."""
+
+
+@asynccontextmanager
+async def open_bot(site: Site) -> AsyncIterator[Bot]:
+    """With no chat platform, for commands. What it queues is posted by a running server."""
+    async with open_parts(site, chat=False) as parts:
+        yield parts.bot
+
+
+@asynccontextmanager
+async def open_parts(
+    site: Site, *, chat: bool, extra: "Sequence[Platform]" = ()
+) -> AsyncIterator[Parts]:
+    async with AsyncExitStack() as stack:
+        url = site.environment.database_url
+        store = await stack.enter_async_context(
+            open_store(url, folder=site.folder, environ=site.environ)
+        )
+        routes: list[web.RouteDef] = []
+        gate = await _open_gate(site, store, routes, stack)
+        platforms = []
+        for platform in (*extra, *(_open_platforms(site, store) if chat else ())):
+            stack.push_async_callback(platform.close)
+            platforms.append(platform)
+        model = None
+        if site.environ.get("ANTHROPIC_API_KEY"):
+            model = await stack.enter_async_context(open_model(site.environ))
+        yield Parts(Bot(gate, {p.platform: p for p in platforms}, model), platforms, routes)
+
+
+async def _open_gate(
+    site: Site, store: Database, routes: "list[web.RouteDef]", stack: AsyncExitStack
+) -> Gate:
+    opened = {}
+    for name, target in site.settings.targets.items():
+        context = target_context(site, name, partial(_vault, site, store, name))
+        opened[name] = await stack.enter_async_context(open_target(target.kind, context))
+        routes += context.routes
+    targets = {name: halves.target for name, halves in opened.items()}
+    return Gate(
+        store=store,
+        targets=targets,
+        writers={name: halves.writer for name, halves in opened.items()},
+        settings=site.settings,
+        rulebook=rulebook_for(site.settings, targets),
+        clock=site.clock,
+        lease=timedelta(seconds=site.environment.okayed_lease_seconds),
+    )
+
+
+def _vault(site: Site, store: Database, target: str) -> Memory:
+    from okayed.store.vault import Vault
+
+    return Vault(StoredMemory(store, f"vault/{target}"), site.environment.okayed_secret_key)
+
+
+def _open_platforms(site: Site, store: Database) -> "list[Platform]":
+    environ = {name: value for name, value in site.environ.items() if value.strip()}
+    return [
+        # Imported by name, so that a site loads only the libraries that it uses.
+        importlib.import_module(f"okayed.adapters.chat.{name}.opening").open_platform(
+            PlatformContext(environ, site.environment.host, StoredMemory(store, name))
+        )
+        for name, variables in PLATFORMS.items()
+        if any(variable in environ for variable in variables)
+    ]

@@ -1,0 +1,91 @@
+"""Starting and draining the web server, the platforms' connections and the background work."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from aiohttp import web
+from yarl import URL
+
+from okayed.adapters.chat.platform import Platform
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.running import Workers
+from okayed.bot.main.bot import open_parts
+from okayed.bot.main.monitoring import monitoring_routes
+from okayed.bot.main.site import Site
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    bot: Bot
+    workers: Workers
+
+
+@asynccontextmanager
+async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterator[Server]:
+    async with open_parts(site, chat=True, extra=extra) as parts:
+        workers = Workers(parts.bot)
+        application = web.Application()
+        application.add_routes(monitoring_routes(parts.bot, site.environment.okayed_metrics_token))
+        application.add_routes(parts.routes)
+        for platform in parts.platforms:
+            application.add_routes(platform.routes(workers.reception))
+        runner = web.AppRunner(application, access_log=None, shutdown_timeout=2)
+        await runner.setup()
+        try:
+            listener = await _listen(runner, site)
+
+            async def stop_listening() -> None:
+                await listener.stop()
+                await asyncio.gather(*(platform.stop_listening() for platform in parts.platforms))
+
+            async with workers.running(stop_listening):
+                for platform in parts.platforms:
+                    await platform.listen(workers.reception)
+                host, port = runner.addresses[0][:2]
+                yield Server(
+                    str(URL.build(scheme="http", host=host, port=port)), parts.bot, workers
+                )
+        finally:
+            await runner.cleanup()
+
+
+async def _listen(runner: web.AppRunner, site: Site) -> web.TCPSite:
+    host, port = site.environment.host, site.environment.port
+    listener = web.TCPSite(runner, host, port)
+    try:
+        await listener.start()
+    except OSError as error:
+        raise OkayedError(
+            f"Can't listen on {host}:{port} ({error.strerror}). Set HOST or PORT."
+        ) from None
+    return listener
+
+
+async def serve(site: Site) -> None:
+    """Until Ctrl-C or SIGTERM, and then until the work in flight is done."""
+    # A sweep computes in a thread. By default it could keep each click waiting 5 ms at every step.
+    sys.setswitchinterval(0.0005)
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with serving(site) as server:
+        bot = server.bot
+        about = {
+            "url": server.url,
+            "platforms": [*bot.chats],
+            "model": bot.model and bot.model.name,
+        }
+        log.info("ready", extra=about)
+        if not bot.chats:
+            log.warning("no chat platform is on: set SLACK_BOT_TOKEN or MICROSOFT_APP_ID")
+        await stop.wait()
+        log.info("finishing the work in flight")

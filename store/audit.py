@@ -1,0 +1,58 @@
+"""The audit trail: append-only events, each hashed together with the one before."""
+
+import hashlib
+import json
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from okayed.bot.database.statements import insert_into
+from okayed.bot.database.transactions import Tx
+from okayed.store.tables import audit_events, audit_head
+
+_HEAD = sa.select(audit_head.c.seq, audit_head.c.hash)
+_MOVE_HEAD = audit_head.update().values(seq=sa.bindparam("seq"), hash=sa.bindparam("hash"))
+_ADD = insert_into(audit_events)
+_PAGE = (
+    sa.select(audit_events)
+    .where(audit_events.c.seq > sa.bindparam("after"))
+    .order_by(audit_events.c.seq)
+    .limit(2000)
+)
+
+
+class Event(NamedTuple):
+    seq: int
+    at: str
+    kind: str
+    proposal: str
+    actor: str
+    data: str
+    hash: str
+
+    def hash_after(self, previous: str) -> str:
+        # As a JSON list, so that no text can move from one field into the next.
+        head = json.dumps([previous, self.seq, self.at, self.kind, self.proposal, self.actor])
+        return hashlib.sha256((head + self.data).encode()).hexdigest()
+
+
+def head(tx: Tx) -> tuple[int, str]:
+    seq, digest = tx.row(_HEAD) or (0, "")
+    return seq, digest
+
+
+def append(
+    tx: Tx, kind: str, at: datetime, *, actor: str, data: str | dict[str, Any], proposal: str = ""
+) -> None:
+    """Writers take turns, so the chain cannot fork. Text given as `data` is JSON already."""
+    seq, previous = head(tx)
+    text = data if isinstance(data, str) else json.dumps(data, default=str)
+    event = Event(seq + 1, at.isoformat(), kind, proposal, actor, text, "")
+    digest = event.hash_after(previous)
+    tx.run(_ADD, **event._replace(hash=digest)._asdict())
+    tx.run(_MOVE_HEAD, seq=event.seq, hash=digest)
+
+
+def page(tx: Tx, *, after: int) -> list[Event]:
+    return [Event(*row) for row in tx.rows(_PAGE, after=after)]

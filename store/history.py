@@ -1,0 +1,162 @@
+"""Finding cases: those in hand, those behind a document, and how past ones fared."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.statistics import Tally
+from okayed.bot.domain.warnings import Precedent
+from okayed.store.proposals import CASES, case_from
+from okayed.store.tables import cases, millis, moment
+
+_OF_OPERATION = cases.c.operation == sa.bindparam("operation")
+_AFTER = cases.c.seq > sa.bindparam("after")
+_IN_HAND = CASES.add_columns(cases.c.seq).where(cases.c.due_at.is_not(None))
+_UNSETTLED = _IN_HAND.where(_AFTER).order_by(cases.c.seq).limit(sa.bindparam("most"))
+_DUE = (
+    CASES.add_columns(cases.c.due_at)
+    .where(cases.c.due_at.is_not(None), cases.c.due_at <= sa.bindparam("now"))
+    .order_by(cases.c.seq)
+    .limit(200)
+)
+_NEWEST = sa.select(sa.func.max(cases.c.seq))
+_PAGE = (
+    CASES.add_columns(cases.c.seq, cases.c.id, cases.c.state)
+    .where(_AFTER)
+    .order_by(cases.c.seq)
+    .limit(200)
+)
+_BY_DOCUMENT = CASES.where(cases.c.document == sa.bindparam("document")).order_by(cases.c.seq)
+_PRECEDENTS = (
+    sa.select(cases.c.id, cases.c.amount, cases.c.currency, cases.c.created_at, cases.c.state)
+    .where(_OF_OPERATION, cases.c.party == sa.bindparam("party"), cases.c.undone == 0)
+    .order_by(cases.c.seq.desc())
+    .limit(20)
+)
+# Looks only so far back, so that a history with few rejections is not read whole.
+_REJECTIONS = (
+    CASES.where(cases.c.seq > _NEWEST.scalar_subquery() - 500, cases.c.verdict == "rejected")
+    .where(cases.c.decided_at > sa.bindparam("since"))
+    .order_by(cases.c.seq.desc())
+    .limit(20)
+)
+_DECISIONS = (
+    sa.select(cases.c.verdict, cases.c.undone)
+    .where(_OF_OPERATION, cases.c.verdict.not_like("promoted"), cases.c.verdict.not_like("expired"))
+    .order_by(cases.c.seq.desc())
+    .limit(sa.bindparam("most"))
+)
+_GROUP = (cases.c.operation, cases.c.source, cases.c.model, cases.c.verdict, cases.c.reason)
+_TALLIES = (
+    sa.select(
+        *_GROUP,
+        sa.func.count(),
+        sa.func.sum(cases.c.undone),
+        sa.func.sum(cases.c.decided_at - cases.c.created_at),
+    )
+    .where(cases.c.verdict.is_not(None), cases.c.created_at > sa.bindparam("since"))
+    .group_by(*_GROUP)
+)
+_SUMMARIES = (
+    sa.select(*(cases.c[n] for n in ("seq", "id", "operation", "state", "party", "amount")))
+    .add_columns(cases.c.currency, cases.c.document, cases.c.created_at)
+    .where(_AFTER)
+    .order_by(cases.c.seq)
+    .limit(5000)
+)
+_IN_HAND_BY_STATE = (
+    sa.select(cases.c.state, sa.func.count())
+    .where(cases.c.due_at.is_not(None))
+    .group_by(cases.c.state)
+)
+
+
+class Summary(NamedTuple):
+    seq: int
+    id: str
+    operation: str
+    state: str
+    party: str
+    amount: str | None
+    currency: str | None
+    document: str | None
+    created_at: str
+
+
+class Raw(NamedTuple):
+    """A case as stored, for checking without trusting that it parses."""
+
+    body: str
+    status: str
+    step: int
+    seq: int
+    id: str
+    state: str
+
+
+def raw_page(tx: Tx, *, after: int) -> list[Raw]:
+    return [Raw(*row) for row in tx.rows(_PAGE, after=after)]
+
+
+def unsettled(tx: Tx, *, after: int = 0, most: int = 2**31 - 1) -> list[tuple[int, Case]]:
+    """Oldest first, each with the number to pass as `after` for those that follow it."""
+    return [(row[3], case_from(row)) for row in tx.rows(_UNSETTLED, after=after, most=most)]
+
+
+def due(tx: Tx, now: datetime) -> list[tuple[datetime, Case]]:
+    return [(moment(row[3]), case_from(row)) for row in tx.rows(_DUE, now=millis(now))]
+
+
+def newest(tx: Tx) -> int:
+    return int(tx.value(_NEWEST) or 0)
+
+
+def page(tx: Tx, *, after: int) -> list[tuple[int, Case]]:
+    return [(row[3], case_from(row)) for row in tx.rows(_PAGE, after=after)]
+
+
+def summaries(tx: Tx, *, after: int) -> list[Summary]:
+    rows = tx.rows(_SUMMARIES, after=after)
+    return [Summary._make((*row[:-1], moment(row[-1]).isoformat())) for row in rows]
+
+
+def behind(tx: Tx, document: str) -> list[Case]:
+    return [case_from(row) for row in tx.rows(_BY_DOCUMENT, document=document.upper())]
+
+
+def precedents(tx: Tx, *, operation: str, party: str) -> list[Precedent]:
+    return [
+        Precedent(proposal_id, Money(Decimal(amount), currency), moment(at), State(state))
+        for proposal_id, amount, currency, at, state in tx.rows(
+            _PRECEDENTS, operation=operation, party=party
+        )
+        if amount is not None
+    ]
+
+
+def rejections(tx: Tx, *, since: datetime) -> list[Case]:
+    return [case_from(row) for row in tx.rows(_REJECTIONS, since=millis(since))]
+
+
+def record(tx: Tx, *, operation: str, most: int) -> tuple[int, int]:
+    """Of people's latest decisions: how many there are, and how many were a plain, lasting yes."""
+    rows = tx.rows(_DECISIONS, operation=operation, most=most)
+    return len(rows), sum(verdict == "approved" and not undone for verdict, undone in rows)
+
+
+def tallies(tx: Tx, *, since: datetime) -> list[Tally]:
+    return [
+        Tally(operation, source, model, verdict, reason, count, int(undone), int(wait or 0) / 1000)
+        for operation, source, model, verdict, reason, count, undone, wait in tx.rows(
+            _TALLIES, since=millis(since)
+        )
+    ]
+
+
+def in_hand_by_state(tx: Tx) -> dict[str, int]:
+    return {row[0]: row[1] for row in tx.rows(_IN_HAND_BY_STATE)}

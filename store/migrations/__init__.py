@@ -1,0 +1,1 @@
+"""The store's formats, in order. A released one is never edited."""

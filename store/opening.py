@@ -1,0 +1,21 @@
+"""Opening the store at today's format."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from okayed.bot.database.opening import connect, migrate
+from okayed.bot.database.transactions import Database
+from okayed.store import migrations
+
+
+@asynccontextmanager
+async def open_store(
+    url: str, *, folder: Path, environ: Mapping[str, str]
+) -> AsyncIterator[Database]:
+    store = connect(url, folder=folder, schema="okayed", key="DATABASE_URL", environ=environ)
+    try:
+        await migrate(store, migrations, name="store")
+        yield store
+    finally:
+        await store.close()

@@ -1,0 +1,93 @@
+"""Taking messages from the outbox, in order, one process at a time."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from okayed.bot.database.statements import as_list, one_of
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.messages import View
+from okayed.store.outbox import MESSAGES, VIEWS, WITH_KEY, Outgoing, outgoing_from
+from okayed.store.tables import millis, outbox
+
+PATIENCE = 10
+"""After this many failures a message keeps trying, but no longer holds up its lane."""
+
+_UNSENT = outbox.c.due_at.is_not(None)
+_IS_DUE = outbox.c.due_at <= sa.bindparam("now")
+_IN_LINE = (_UNSENT, sa.or_(outbox.c.attempts < PATIENCE, _IS_DUE))
+_IS_READY = sa.and_(_IS_DUE, outbox.c.lease_until <= sa.bindparam("now"))
+_FIRSTS = sa.select(sa.func.min(outbox.c.seq)).where(*_IN_LINE).group_by(outbox.c.lane)
+_READY_LANES = sa.select(outbox.c.lane).where(outbox.c.seq.in_(_FIRSTS.correlate(None)), _IS_READY)
+_FIRST = (
+    MESSAGES.add_columns(_IS_READY)
+    .where(outbox.c.lane == sa.bindparam("lane"), *_IN_LINE)
+    .order_by(outbox.c.seq)
+    .limit(1)
+)
+_LEASE = (
+    outbox.update()
+    .where(one_of(outbox.c.key, "keys"), _UNSENT)
+    .values(lease_until=sa.bindparam("until"))
+)
+_RENEW = _LEASE.where(outbox.c.lease_until > 0)
+_SENT = (
+    outbox.update()
+    .where(WITH_KEY)
+    .values(
+        handle=sa.bindparam("handle"),
+        thread=sa.func.coalesce(sa.bindparam("in_thread", type_=sa.Text), outbox.c.thread),
+        views=sa.bindparam("views"),
+        # It may have changed again while it was on its way.
+        due_at=sa.case((outbox.c.revision == sa.bindparam("sent"), sa.null()), else_=0),
+        lease_until=0,
+        attempts=0,
+    )
+)
+_FAILED = (
+    outbox.update()
+    .where(WITH_KEY)
+    .values(due_at=sa.bindparam("due_at"), attempts=sa.bindparam("attempts"), lease_until=0)
+)
+_DROP = outbox.delete().where(WITH_KEY)
+_BACKLOG = sa.select(sa.func.count(), sa.func.max(outbox.c.attempts)).where(_UNSENT)
+
+
+def ready_lanes(tx: Tx, now: datetime) -> list[str]:
+    return [lane for (lane,) in tx.rows(_READY_LANES, now=millis(now))]
+
+
+def take(tx: Tx, lane: str, *, now: datetime, until: datetime) -> Outgoing | None:
+    """The lane's oldest unsent message, unless that is waiting or another process has it."""
+    row = tx.row(_FIRST, lane=lane, now=millis(now))
+    if row is None or not row[-1]:
+        return None
+    tx.run(_LEASE, keys=as_list([row[0]]), until=millis(until))
+    return outgoing_from(row)
+
+
+def renew_leases(tx: Tx, keys: Collection[str], *, until: datetime) -> None:
+    tx.run(_RENEW, keys=as_list(keys), until=millis(until))
+
+
+def sent(
+    tx: Tx, message: Outgoing, *, handle: str, thread: str | None, views: Mapping[str, View]
+) -> None:
+    stored = VIEWS.dump_json(dict(views)).decode()
+    values = {"handle": handle, "in_thread": thread, "views": stored, "sent": message.revision}
+    tx.run(_SENT, message=message.key, **values)
+
+
+def failed(tx: Tx, message: Outgoing, *, retry_at: datetime, attempts: int) -> None:
+    tx.run(_FAILED, message=message.key, due_at=millis(retry_at), attempts=attempts)
+
+
+def drop(tx: Tx, message: Outgoing) -> None:
+    tx.run(_DROP, message=message.key)
+
+
+def backlog(tx: Tx) -> tuple[int, int]:
+    """How many are unsent, and the most failures that any of them has had."""
+    count, attempts = tx.rows(_BACKLOG)[0]
+    return count, attempts or 0

@@ -1,0 +1,46 @@
+"""What sweeps remember about items: holds on ordering them, and the days they were sold out."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+import sqlalchemy as sa
+
+from okayed.bot.database.statements import as_list, one_of, upsert_into
+from okayed.bot.database.transactions import Tx
+from okayed.store.tables import holds, shelf_days
+
+_HOLD = upsert_into(holds)
+_OF_TARGET = holds.c.target == sa.bindparam("target")
+_LIFT = holds.delete().where(_OF_TARGET, one_of(holds.c.sku, "skus"))
+_HOLDS = sa.select(holds.c.sku, holds.c.reason, holds.c.until).where(
+    _OF_TARGET, sa.or_(holds.c.until.is_(None), holds.c.until > sa.bindparam("today"))
+)
+_RECORD = upsert_into(shelf_days)
+_SOLD_OUT = sa.select(shelf_days.c.day, shelf_days.c.sold_out).where(
+    shelf_days.c.target == sa.bindparam("target"), shelf_days.c.day >= sa.bindparam("since")
+)
+
+
+def hold(tx: Tx, target: str, skus: Iterable[str], *, reason: str, until: date | None) -> None:
+    row = {"target": target, "reason": reason, "until": until and until.isoformat()}
+    tx.run_many(_HOLD, [{"sku": sku, **row} for sku in skus])
+
+
+def lift_holds(tx: Tx, target: str, skus: Iterable[str]) -> int:
+    return tx.run(_LIFT, target=target, skus=as_list(skus))
+
+
+def held(tx: Tx, target: str, today: date) -> dict[str, str]:
+    """The reason, by SKU."""
+    rows = tx.rows(_HOLDS, target=target, today=today.isoformat())
+    return {sku: f"on hold until {until}" if until else reason for sku, reason, until in rows}
+
+
+def record_sold_out(tx: Tx, target: str, day: date, skus: Sequence[str]) -> None:
+    tx.run(_RECORD, target=target, day=day.isoformat(), sold_out=json.dumps(skus))
+
+
+def sold_out(tx: Tx, target: str, *, since: date) -> dict[date, list[str]]:
+    rows = tx.rows(_SOLD_OUT, target=target, since=since.isoformat())
+    return {date.fromisoformat(day): json.loads(skus) for day, skus in rows}
