@@ -26,6 +26,7 @@ def read_einvoice(xml: bytes) -> Content | None:
     header = next((each for each in root if each.tag.endswith("ExchangedDocument")), root)
     currency = values.currency(root.findtext(".//InvoiceCurrencyCode", ""))
     credit = _text(header, "TypeCode") in _CREDIT_NOTE_CODES
+    lines = map(_line, root.iter("IncludedSupplyChainTradeLineItem"))  # Some hold only a note.
     content = Content(
         kind=Kind.CREDIT_NOTE if credit else Kind.INVOICE,
         supplier=_text(root, ".//SellerTradeParty/Name"),
@@ -34,7 +35,7 @@ def read_einvoice(xml: bytes) -> Content | None:
         currency=currency,
         order=_text(root, ".//BuyerOrderReferencedDocument/IssuerAssignedID")
         or _text(root, ".//BuyerOrderReferencedDocument/ID"),
-        lines=tuple(map(_line, root.iter("IncludedSupplyChainTradeLineItem"))),
+        lines=tuple(line for line in lines if line.description or line.amount is not None),
         adjustments=_adjustments(root),
         tax=_tax(root, currency),
         total=_number(root, ".//GrandTotalAmount"),

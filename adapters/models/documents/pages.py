@@ -124,7 +124,9 @@ class _Photo:
             image = image.convert("RGBA" if image.mode == "P" else "L")
         image.thumbnail((side, side))
         upright = ImageOps.exif_transpose(image).convert("RGBA")
-        return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+        return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert(
+            "RGB"
+        )
 
     def attached_xml(self) -> list[bytes]:
         return []

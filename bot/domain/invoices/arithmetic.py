@@ -21,13 +21,15 @@ class Product:
 
 
 def find_product(figures: Sequence[Figure], header: Header) -> Product | None:
-    """Where nothing multiplies as read, a number such as 1.234 may be read the other way."""
+    """Where nothing multiplies as read, 1.234 or 2 617,28 may be read the other way."""
     figures = figures[-_MOST_FIGURES:]
     readings = [list(figures)]
     for place, figure in enumerate(figures):
         if figure.otherwise is not None:
             other = replace(figure, value=figure.otherwise)
             readings.append([*figures[:place], other, *figures[place + 1 :]])
+        elif halves := figure.halves():
+            readings.append([*figures[:place], *halves, *figures[place + 1 :]])
     for reading in readings:
         if products := list(_products(reading, header)):
             return max(products, key=lambda product: _fit(product, header))

@@ -50,6 +50,8 @@ def problems(content: Content) -> Iterator[Doubt]:
             yield Doubt(field, f"The {field} could not be read.", blocks=needed)
     if not content.lines:
         yield Doubt("lines", "No lines could be read.")
+    elif bill and any(line.amount is None for line in content.lines):
+        yield Doubt("lines", "Not every line's amount could be read.")
     elif bill and content.total is not None and not reconcile(content):
         tax = content.tax or 0
         yield Doubt(
@@ -95,7 +97,9 @@ def _unchecked(content: Content, sources: Sequence[Method]) -> Iterator[Doubt]:
     if len(sources) > 1 or sources[0] not in (Method.OCR, Method.MODEL):
         return
     if content.kind is Kind.DELIVERY_NOTE:
-        yield Doubt("lines", "No sum checks these quantities. Compare them with the picture.", False)
+        yield Doubt(
+            "lines", "No sum checks these quantities. Compare them with the picture.", False
+        )
     elif (how := reconcile(content)) and how.rounding:
         text = f"The figures miss the total by {abs(how.rounding)}: rounding, or a misread digit."
         yield Doubt("total", text, blocks=False)
@@ -107,7 +111,9 @@ def _clipped(content: Content) -> Content:
 
     def line(each: Line) -> Line:
         text = each.description or each.code or "No description"
-        return replace(each, description=clipped(text, _DESCRIPTION_CHARACTERS), code=name(each.code))
+        return replace(
+            each, description=clipped(text, _DESCRIPTION_CHARACTERS), code=name(each.code)
+        )
 
     return replace(
         content,

@@ -7,6 +7,7 @@ from enum import Enum
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.layout import Cell, Row
+from okayed.bot.domain.invoices.regions import CURRENCY
 from okayed.bot.domain.invoices.vocabulary import fold
 
 
@@ -53,6 +54,10 @@ def find_header(rows: Sequence[Row]) -> Header:
     first = index - (index > 0 and _wraps(rows[index - 1], rows[index]))
     last = index + (index + 1 < len(rows) and _wraps(rows[index + 1], rows[index]))
     headings = [each for row in rows[first : last + 1] for each in _headings(row)]
+    described = [each for each in headings if each[0] is Column.DESCRIPTION]
+    if len(described) == 2 and described[0][1].gap(described[1][1]) > described[0][1].height:
+        # In "Item | Description", the item is a code.
+        headings[headings.index(described[0])] = (Column.CODE, described[0][1])
     return Header(range(first, last + 1), headings)
 
 
@@ -82,6 +87,8 @@ def _headings(row: Row) -> _Headings:
                 kept.append((span, column))
         if len(kept) > 1:  # OCR runs neighbouring headings together.
             headings += [(column, cell.part(*span)) for span, column in kept]
+        elif re.fullmatch(rf"\(?(?:{CURRENCY})\)?", cell.text) and cell is row.cells[-1]:
+            headings.append((Column.AMOUNT, cell))
         else:
             headings.append((kept[0][1] if kept else None, cell))
     return headings

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from okayed.bot.domain.invoices.layout import Cell, Row
@@ -12,7 +12,8 @@ from okayed.bot.domain.invoices.regions import CURRENCY
 _NUMBER = re.compile(
     rf"(?<![\w.,/'’#])(?<!\w[-–])(?<!\d:)(?P<open>\()?(?P<minus>[-−–](?: (?={CURRENCY}))?)?"
     rf"(?P<before>(?:{CURRENCY}) ?)?(?P<inner>[-−–])?"
-    r"(?P<digits>[1-9]\d{0,2}(?:[ '’]\d{3}){1,3}[.,]\d\d(?!\d)|\d(?:[.,'’]?\d){0,19})"
+    r"(?P<digits>[1-9]\d{0,2}(?:[ '’]\d{3}){1,3}[.,]\d\d(?!\d)"
+    r"|^[1-9]\d{0,2}(?: \d{3}){1,3}(?=$| ?[^\W\d]{1,4}$| ?€)|\d(?:[.,'’]?\d){0,19})"
     r"(?![.,'’/:-]?\d)(?P<whole>[.,][-–]{1,2})?"
     rf"(?P<percent> ?%)?(?P<trailing>-(?!\w))?(?P<after> ?(?:{CURRENCY})(?! ?\d))?(?P<close>\))?"
 )
@@ -42,6 +43,17 @@ class Figure:
         """Nothing shares its cell but, at most, a unit or a tax code."""
         rest = self.cell.text[: self.start] + self.cell.text[self.end :]
         return self.start <= 2 and len(rest.split()) <= 1
+
+    def halves(self) -> tuple["Figure", "Figure"] | None:
+        """The two numbers that 2 617,28 is if its space does not group thousands."""
+        if not (found := re.match(r"(\d+) \d{3}[.,]", self.place.text)):
+            return None
+        first, second = divmod(self.value, 1000)
+        space = self.start + found.end(1)
+        return (
+            replace(self, value=first, end=space, money=False),
+            replace(self, value=second, start=space + 1),
+        )
 
 
 def likely_marks(rows: Iterable[Row]) -> str:

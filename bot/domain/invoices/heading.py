@@ -19,7 +19,7 @@ _TITLES = {
 }
 _IDENTIFIER = re.compile(
     r"[\s:.#°º-]*(?:(?i:n[or°º]|n\.º?|number|nummer)[.:° ]+)?"
-    r"((?:[A-Z]{1,3} )?(?=[\w/.-]*\d)\w(?:[\w/.-]{0,38}\w)?)(?![\w%]|,\d)"
+    r"((?:[A-Z]{1,3} )?(?=[\w/.-]*\d)\w(?:[\w/.-]{0,38}\w)?)(?![\w%]|[,./-]\w)"
 )
 _LONGEST_TITLE = 60
 
@@ -118,7 +118,7 @@ def _labelled(
     for index, row in enumerate(rows):
         for place, cell in enumerate(row.cells):
             text = fold(cell.text)
-            if not (found := label.search(text)):
+            if not (found := label.search(text)) or words.TOTAL.search(text):
                 continue
             if re.search(r"\d", rest := cell.text[found.end() :]):
                 yield text[: found.end()], rest

@@ -10,7 +10,7 @@ from okayed.bot.domain.invoices.columns import Column, Header
 from okayed.bot.domain.invoices.content import Line
 from okayed.bot.domain.invoices.figures import Figure
 from okayed.bot.domain.invoices.layout import Cell, Row, joined_words
-from okayed.bot.domain.invoices.summary import Role, labelled, role_of
+from okayed.bot.domain.invoices.summary import Role, labelled, role_of, sums_in
 from okayed.bot.domain.invoices.vocabulary import fold
 
 _CODE = re.compile(r"(?=.*[\d_-])(?![\d,.]*[,.]\d+$)[A-Z\d][A-Z\d_./-]{3,29}")
@@ -43,6 +43,9 @@ class Table:
             if not (sums := labelled(self.rows[index], self.figures[index])):
                 continue
             roles = [role_of(label) for label, _ in sums]
+            if not any(map(_is_wordy, self.rows[index].cells)):
+                roles = [each.role for each in sums_in(self.rows, self.figures, index, self.header)]
+                roles = [role for role in roles if role in (*_CLOSING, Role.TAX)]
             spare = not items or items[-1].row < index - 1
             item = self._priced(index, section, any(roles), borrow=spare)
             if item:
@@ -63,9 +66,9 @@ class Table:
             else:
                 count = figures[0] if re.match(r"\d+ ?[x×] ", row.text) and figures else None
             label = role_of(row.cells[0].text)
-            if not count or label in _CLOSING or (label and ":" in row.text):
+            if not count or (label and (":" in row.text or self._is_only_a_label(index))):
                 continue
-            product = find_product(figures, self.header)
+            product = find_product(figures, self.header) if self.header.has(Column.PRICE) else None
             line = Line("", count.value)
             if product:
                 line = Line("", count.value, product.price.value, product.amount.value)
@@ -106,7 +109,7 @@ class Table:
         text = fold(self.rows[index].text)
         for label in (words.NET, words.TOTAL, words.DUE, words.TAX, words.NOT_A_CHARGE):
             text = label.sub("", text)
-        return not re.search("[a-z]{4}", re.sub("items?", "", text))
+        return not re.search("[a-z]{4}", words.COUNTED.sub("", text))
 
     def _ends_row(self, amount: Figure, index: int) -> bool:
         """A sum in the middle of a sentence is no line's amount."""
@@ -146,7 +149,7 @@ class Table:
     def _is_code(self, cell: Cell) -> bool:
         over = self.header.over(cell)
         if Column.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
-            return over == {Column.CODE} or not cell.text.isalpha()
+            return not cell.text.isalpha() or (over == {Column.CODE} and cell.text.isupper())
         return bool(_CODE.fullmatch(cell.text)) and not over & {Column.QUANTITY, Column.PRICE}
 
     def _described(self, items: list[Item]) -> list[Item]:
@@ -159,14 +162,17 @@ class Table:
             return sum(0.5 if ":" in cell.text else 1 for cell in found if cell)
 
         step = max((-1, 1), key=likelihood)
-        taken |= {row + step for row in bare if step < 0}
+        claimed = taken | {row + step for row in bare}
         described = []
         for item in items:
             if item.words_at:
-                text = " ".join([item.words_at.text, *self._wrapped(item.words_at, item.row, taken)])
+                text = " ".join(
+                    [item.words_at.text, *self._wrapped(item.words_at, item.row, claimed)]
+                )
             else:
-                near = (self._words_on(item.row + way, {i.row for i in described}) for way in (step, -step))
-                text = next((cell.text for cell in near if cell), "")
+                near = self._words_on(item.row + step, taken)
+                near = near or self._words_on(item.row - step, claimed)
+                text = near.text if near else ""
             line = replace(item.line, description=text)
             if not line.code and (code := _LEADING_CODE.match(text)):
                 rest = text[code.end() :] if code[1] else text
@@ -188,6 +194,8 @@ class Table:
         for below in range(index + 1, index + 1 + _WRAPPED_ROWS):
             more = self._words_on(below, taken)
             if not more or ":" in more.text or abs(more.left - cell.left) > cell.height:
+                break
+            if sum(map(_is_wordy, self.rows[below].cells)) > 1:
                 break
             if not 0 < more.middle - cell.middle < 1.6 * cell.height:
                 break

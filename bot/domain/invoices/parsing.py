@@ -11,14 +11,12 @@ from okayed.bot.domain.invoices.figures import Figure, figures_in, likely_marks
 from okayed.bot.domain.invoices.heading import date_of, number_of, order_of, titled
 from okayed.bot.domain.invoices.items import Table
 from okayed.bot.domain.invoices.layout import Row
-from okayed.bot.domain.invoices.reconciling import multiplies, reconcile
-from okayed.bot.domain.invoices.regions import currency_of
+from okayed.bot.domain.invoices.reconciling import CENT, multiplies, reconcile
+from okayed.bot.domain.invoices.regions import currency_of, usual_mark
 from okayed.bot.domain.invoices.summary import sums_in
 from okayed.bot.domain.invoices.supplier import supplier_of
 from okayed.bot.domain.invoices.totals import Settlement
 from okayed.bot.domain.invoices.vocabulary import fold
-
-_NO_CENTS = ("JPY", "KRW", "CLP", "VND", "ISK", "HUF", "IDR", "COP")
 
 
 def parse(rows: Sequence[Row], method: Method) -> Finding:
@@ -42,8 +40,9 @@ def _content(rows: Sequence[Row]) -> Content | None:
     titles = titled([row for row in outside if row.page == rows[0].page]) or titled(outside)
     if not (kind := titles[0] if titles else Kind.INVOICE):
         return None
-    currency = currency_of("\n".join(row.text for row in rows))
-    content = _figures(rows, header, kind, currency)
+    text = "\n".join(row.text for row in rows)
+    currency = currency_of(text)
+    content = _figures(rows, header, kind, usual_mark(text, currency))
     # With no title, only figures that add up show this to be a bill.
     if not (reconcile(content) or (titles and (content.lines or content.total is not None))):
         return None
@@ -60,14 +59,17 @@ def _content(rows: Sequence[Row]) -> Content | None:
     return signed(heading)
 
 
-def _figures(rows: Sequence[Row], header: Header, kind: Kind, currency: str | None) -> Content:
+def _figures(rows: Sequence[Row], header: Header, kind: Kind, usual: str | None) -> Content:
     """Where the decimal mark is in doubt, read it both ways and see which adds up."""
-    readings = [_with_mark(rows, header, kind, mark) for mark in likely_marks(rows)]
+    readings = {mark: _with_mark(rows, header, kind, mark) for mark in likely_marks(rows)}
     # Whole thousands are far likelier than thousandths.
-    readings.sort(key=lambda each: (_soundness(each), _size(each)), reverse=True)
-    best, other = readings[0], readings[-1]
-    if best == other or _soundness(best) > _soundness(other) or currency in _NO_CENTS:
+    ranked = sorted(readings.values(), key=lambda each: (_soundness(each), _size(each)))
+    other, best = ranked[0], ranked[-1]
+    if best == other or _soundness(best) > _soundness(other):
         return best
+    # No invoice in pounds is for 1.234 of them, so custom settles only what it makes whole cents.
+    if usual and (readings[usual].total or 0) % CENT == 0:
+        return readings[usual]
     field = "lines" if best.total == other.total else "total"
     text = "Nothing shows which mark is the decimal, so a figure such as 1.234 could be 1234."
     return replace(best, doubts=(*best.doubts, Doubt(field, text)))

@@ -1,4 +1,4 @@
-"""Where a document comes from: its currency, and which way round it writes dates."""
+"""Where a document comes from: its currency, and how it writes numbers and dates."""
 
 import re
 from collections import Counter
@@ -30,10 +30,15 @@ _DOLLARS = {
     "USD": _UNITED_STATES,
 }
 _NOT_ALWAYS_DAY_FIRST = {None, "USD", "CAD", "PHP", "JPY", "CNY", "KRW", "TWD", "HUF"}
-_DAY_FIRST_WORDS = phrases(
+_CONTINENTAL = phrases(
     "[a-z]*datum, fecha, factur[ae], fattura, factuur, rechnung, lieferschein, livraison, albaran,"
-    "descrizione, vat, pty, bhd, plc, united kingdom, ireland, australia, new zealand, india"
+    "descrizione, menge, aantal, cantidad, quantit[ae], documento"
 )
+_COMMONWEALTH = phrases(
+    "vat, pty, bhd, plc, united kingdom, ireland, australia, new zealand, india"
+)
+_POINT_CURRENCIES = {"GBP", "USD", "AUD", "NZD", "MYR", "SGD", "HKD", "INR", "CHF", "MXN", "JPY"}
+_POINT_CURRENCIES |= {"KRW", "CNY"}
 _BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 
 
@@ -52,10 +57,21 @@ def currency_of(text: str) -> str | None:
     return dollars[0] if len(dollars) == 1 else None
 
 
+def usual_mark(text: str, currency: str | None) -> str | None:
+    """The decimal mark of its language and country. None when nothing shows it, or they differ."""
+    point = currency in _POINT_CURRENCIES or bool(
+        _UNITED_STATES.search(text) or _BRITISH_POSTCODE.search(text)
+    )
+    comma = bool(_CONTINENTAL.search(fold(text)))
+    return None if point == comma else "." if point else ","
+
+
 def writes_day_first(text: str, currency: str | None) -> bool | None:
     """None when nothing shows it, or the signs disagree."""
     american = bool(_UNITED_STATES.search(text))
     elsewhere = currency not in _NOT_ALWAYS_DAY_FIRST or bool(
-        _DAY_FIRST_WORDS.search(fold(text)) or _BRITISH_POSTCODE.search(text)
+        _CONTINENTAL.search(fold(text))
+        or _COMMONWEALTH.search(fold(text))
+        or _BRITISH_POSTCODE.search(text)
     )
     return None if american == elsewhere else elsewhere

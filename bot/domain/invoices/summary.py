@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.columns import Header
@@ -37,6 +38,7 @@ class Sum:
 _ROWS_UP = 4
 
 
+@lru_cache(maxsize=4096)
 def role_of(label: str) -> Role | None:
     text = fold(label).strip()
     total, due = words.TOTAL.search(text), words.DUE.search(text)

@@ -55,7 +55,9 @@ def _blocks(rows: Sequence[Row], label: re.Pattern[str]) -> set[Cell]:
     named = set()
     for index, row in enumerate(rows):
         for place, cell in enumerate(row.cells):
-            if label.fullmatch(re.split("[:/]", fold(cell.text))[0].removesuffix(" address").strip()):
+            if label.fullmatch(
+                re.split("[:/]", fold(cell.text))[0].removesuffix(" address").strip()
+            ):
                 below = under(cell, rows, index, depth=3)
                 beside = row.cells[place + 1 : place + 2]
                 close = [each for each in beside if cell.gap(each) < 6 * cell.height]
@@ -77,7 +79,11 @@ def _name_in(cell: Cell) -> str | None:
     letters = len(_letters(folded))
     if letters < 3 or letters < len(name) / 2 or len(name.split()) > 7 or "@" in name:
         return None
-    if re.search(r"^\d+\w? |^\W|\d$", name) or dates_in(name) or any(w.search(folded) for w in _NOT_NAMES):
+    if (
+        re.search(r"^\d+\w? |^\W|\d$", name)
+        or dates_in(name)
+        or any(w.search(folded) for w in _NOT_NAMES)
+    ):
         return None
     role = words.SELLER.fullmatch(folded) or words.BUYER.fullmatch(folded.split("/")[0])
     return None if role else name

@@ -13,7 +13,7 @@ from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind
 from okayed.bot.domain.invoices.items import Item
 from okayed.bot.domain.invoices.reconciling import CENT, HIGHEST_TAX_RATE, reconcile, slack
-from okayed.bot.domain.invoices.summary import Role, Sum
+from okayed.bot.domain.invoices.summary import Role, Sum, role_of
 from okayed.bot.domain.invoices.vocabulary import fold
 
 # These keep the search small whatever the document's length. The last of each are tried.
@@ -42,21 +42,24 @@ class _Account:
     total: Sum
     tax: _Tax
     tax_fits: bool
+    net_printed: bool
     items: Sequence[Item] | None = None
     adjustments: _Adjustments = ()
 
     @property
-    def score(self) -> tuple[float, int]:
+    def score(self) -> tuple[float, int, int]:
         score = 8.0 * (self.items is not None) + 4 * self.tax_fits + 3 * bool(self.adjustments)
-        score += _LABEL_WEIGHT.get(self.total.role or Role.NET, 0)
+        score += self.net_printed + _LABEL_WEIGHT.get(self.total.role or Role.NET, 0)
         score += self.tax.labelled * (self.tax.amount is not None) + self.tax.parts / 10
-        return score - len(self.adjustments) / 4, self.total.row
+        score += any(role_of(each.label) is Role.ROUNDING for each in self.adjustments)
+        return score, self.total.row, -len(self.adjustments)
 
 
 class Settlement:
     """Works on a credit as if it were a charge, and restores the sign at the end."""
 
     def __init__(self, items: Sequence[Item], sums: Sequence[Sum], rates: set[Decimal]) -> None:
+        self._items = items
         self._selections = list(_selections(items))
         first = self._selections[0]
         self._sign = -1 if sum(item.line.amount or 0 for item in first) < 0 else 1
@@ -140,21 +143,20 @@ class Settlement:
     def _account(self, total: Sum, tax: _Tax) -> _Account:
         whole, charged = abs(total.value), tax.amount or Decimal(0)
         plausible = 0 < charged <= (whole - charged) * HIGHEST_TAX_RATE
-        fits = plausible and (tax.included or self._is_tax_on(whole - charged, charged))
-        goals = [whole - charged, *([whole] if plausible else [])]
+        net = whole - charged
+        nets = {net + way * rounding for rounding in self._roundings for way in (1, -1)}
+        shown = plausible and bool(nets & self._printed)
+        at_a_rate = any(abs(net * rate / 100 - charged) <= CENT for rate in self._rates)
+        fits = plausible and (tax.included or shown or at_a_rate)
+        goals = [net, *([whole] if plausible else [])]
         for exact, goal in product((True, False), goals):
             for items, ways in zip(self._selections, self._reachable, strict=True):
                 cents = 0 if exact else int(max(slack(len(items)), 2 * CENT) / CENT)
                 near = (goal + step * CENT for step in range(-cents, cents + 1))
                 if items and (found := [ways[each] for each in near if each in ways]):
                     fits |= bool(charged) and goal != whole
-                    return _Account(total, tax, fits, items, min(found, key=len))
-        return _Account(total, tax, fits)
-
-    def _is_tax_on(self, net: Decimal, tax: Decimal) -> bool:
-        nets = {net + way * rounding for rounding in self._roundings for way in (1, -1)}
-        at_a_rate = any(abs(net * rate / 100 - tax) <= CENT for rate in self._rates)
-        return at_a_rate or bool(nets & self._printed)
+                    return _Account(total, tax, fits, shown, items, min(found, key=len))
+        return _Account(total, tax, fits, shown)
 
     def _may_stand(self, account: _Account) -> bool:
         if account.tax.amount and account.tax.amount > abs(account.total.value) / 3:
@@ -164,7 +166,7 @@ class Settlement:
         if not (account.total.role and account.tax.labelled):
             return False
         # Unless tax bears it out, a total that a larger one follows is a subtotal.
-        return not any(rival.role is Role.TOTAL for rival in self._larger_after(account.total))
+        return not self._larger_after(account.total)
 
     def _larger_after(self, total: Sum) -> list[Sum]:
         named = (each for each in self._sums if each.role in _LABEL_WEIGHT)
@@ -183,6 +185,25 @@ class Settlement:
             yield Doubt("tax", f"Nothing shows that the total includes the tax of {tax}.")
         elif not tax and set(shown) - {abs(total.value)}:
             yield Doubt("tax", f"Tax of {min(shown)} is printed, but the total leaves it out.")
+        for item in self._left_out(account):
+            name = item.line.description
+            yield Doubt("lines", f"The total leaves out {item.line.amount} for “{name}”.")
+
+    def _left_out(self, account: _Account) -> Iterator[Item]:
+        """Rows that stand in line with the others, and that no sum accounts for."""
+        kept = account.items or self._selections[0]
+        rows, sections = {item.row for item in kept}, {item.section for item in kept}
+        edge = min((item.words_at.left for item in kept if item.words_at), default=None)
+        known = {0, abs(account.total.value), account.tax.amount}
+        known |= {abs(each.amount) for each in account.adjustments}
+        known.add(abs(sum((item.line.amount or 0 for item in kept), Decimal(0))))
+        for item in self._items:
+            if item.row in rows or item.section not in sections or not (at := item.words_at):
+                continue
+            in_line = edge is not None and abs(at.left - edge) < at.height / 2
+            included = words.INCLUDING.match(fold(at.text))
+            if in_line and not included and abs(item.line.amount or 0) not in known:
+                yield item
 
 
 def _says_total(total: Sum) -> bool:

@@ -58,9 +58,11 @@ OTHER_TITLE = phrases(
 )
 
 INVOICE_NUMBER = phrases(f"{_INVOICE} {_NO}, {_NO} {_OF}{_INVOICE}")
-DELIVERY_NUMBER = phrases(f"{_DELIVERY} {_NO}, {_NO} {_OF}(?:{_DELIVERY}|bl), (?:delivery|do) {_NO}")
+DELIVERY_NUMBER = phrases(
+    f"{_DELIVERY} {_NO}, {_NO} {_OF}(?:{_DELIVERY}|bl), (?:delivery|do) {_NO}"
+)
 DOCUMENT_NUMBER = phrases(
-    f"(?:document|doc|beleg|receipt|bill|bon|note|ticket) {_NO}, {_NO} {_OF}documento?"
+    f"(?:document|doc|beleg|receipt|bill|bon|note|ticket|slip|trans(?:action)?) {_NO}, {_NO} {_OF}documento?"
 )
 ANY_NUMBER = phrases(f"{_NO}, [a-z][a-z] #")
 ORDER = phrases(
@@ -136,6 +138,9 @@ AMOUNT_COLUMN = phrases(
     "amount, amt, (?:line |sub )?total(?: price)?, net, value, ext(?:ended)?(?: price)?,"
     "[a-z]*betrag, gesamt(?:preis)?, summe, [a-z]*wert, montant, prix total, bedrag,"
     "[a-z]*totaal, importe, importo, totale"
+)
+COUNTED = phrases(
+    "items?, pieces, units, packages, parcels, cartons, artikel, colis, colli, bultos"
 )
 UNIT = phrases(
     "pcs?, pieces?, each, ea, units?, unit.s., box(?:es)?, packs?, bags?, cases?, rolls?, sets?,"
