@@ -123,7 +123,7 @@ class Ordered(NamedTuple):
 
 
 _line, _invoice, _billed = tables.order_lines.c, tables.invoices.c, tables.invoice_lines.c
-_ORDER = sa.bindparam("order")
+_ORDER = sa.bindparam("order", type_=sa.Integer)
 _INVOICED = (
     sa.select(sa.cast(sa.func.coalesce(sa.func.sum(_billed.quantity), 0), sa.BigInteger))
     .select_from(tables.invoices.join(tables.invoice_lines))

@@ -1,7 +1,7 @@
 """Finding suppliers and items in any letter case, and suggesting what was meant."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import sqlalchemy as sa
 
@@ -20,8 +20,8 @@ _MOST_FOUND = 20
 _NEIGHBOURS = 300
 
 
-def _around(table: sa.Table, shown: str) -> tuple[sa.Select[Any], ...]:
-    key, sought = table.c.key, sa.bindparam("key")
+def _around(table: sa.Table, shown: str) -> tuple[sa.Executable, ...]:
+    key, sought = table.c.key, sa.bindparam("key", type_=sa.Text)
     names = sa.select(table.c[shown].label("shown"), table.c.name).limit(_NEIGHBOURS)
     return names.where(key < sought).order_by(key.desc()), names.where(key > sought).order_by(key)
 
@@ -44,7 +44,7 @@ def find_supplier(tx: Tx, name: str) -> str:
 
 def find_skus(tx: Tx, given: Sequence[str]) -> dict[str, str]:
     """The shop's spelling of each, by its key."""
-    found = {key: sku for key, sku in tx.rows(_SKUS, keys=as_list(map(key_of, given)))}  # noqa: C416
+    found = {row[0]: row[1] for row in tx.rows(_SKUS, keys=as_list(map(key_of, given)))}
     if unknown := [sku for sku in given if key_of(sku) not in found]:
         decline_skus(tx, unknown)
     return found
@@ -78,7 +78,7 @@ def items_named(tx: Tx, text: str) -> list[Item]:
     return [Item(*row) for row in found or tx.connection.execute(_ITEMS.where(*words))]
 
 
-def _suggestion(tx: Tx, around: Iterable[sa.Select[Any]], text: str) -> str:
+def _suggestion(tx: Tx, around: Iterable[sa.Executable], text: str) -> str:
     from rapidfuzz import fuzz
 
     key = key_of(text)

@@ -23,6 +23,7 @@ _DAY_BITS = 22
 
 _price, _purchase = tables.prices.c, tables.purchases.c
 _sale, _day = tables.sales.c, tables.daily_sales.c
+_NAMED = ALL_ITEMS.where(one_of(tables.items.c.key, "keys"))
 _STOCK = sa.select(tables.stock).order_by(*tables.stock.primary_key)
 _OFFERS = sa.select(tables.prices).order_by(*tables.prices.primary_key)
 _COST = sa.cast(_purchase.unit_cost, sa.Double)
@@ -54,13 +55,9 @@ def fetch(
 ) -> Callable[[], Position]:
     """The result builds the position, and is slow enough to belong on another thread."""
     tx, priced, last = desk.tx, desk.role.sees_costs, as_of.toordinal()
-    if skus is None:
-        items = tx.rows(ALL_ITEMS)
-    else:
-        named = ALL_ITEMS.where(one_of(tables.items.c.key, "keys"))
-        items = tx.rows(named, keys=as_list(map(key_of, skus)))
+    items = tx.rows(ALL_ITEMS) if skus is None else tx.rows(_NAMED, keys=as_list(map(key_of, skus)))
 
-    def rows(statement: sa.Select[Any], **values: Any) -> Sequence[Row]:
+    def rows(statement: sa.Select[*tuple[Any, ...]], **values: Any) -> Sequence[Row]:
         if skus is None:
             return tx.rows(statement, **values)
         narrowed = statement.where(one_of(statement.selected_columns.sku, "skus"))

@@ -180,6 +180,7 @@ invoice_lines = sa.Table(
     _text("sku", sa.ForeignKey("items.sku"), nullable=True),
     _whole("quantity"),  # In millionths, since a bill may be for hours or kilos.
     _whole("amount"),
+    sa.Index("invoice_lines_by_item", "invoice_id", "sku"),
 )
 
 originals = sa.Table(

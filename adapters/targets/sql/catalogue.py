@@ -98,6 +98,8 @@ class Catalogue:
 
     def permits(self, plan: Plan) -> bool:
         """Whether this account may read every column that someone else's plan touched."""
+        if not self._masked and not plan.joins:
+            return plan.table in self._views
         counted = [aggregate.column for aggregate in plan.aggregates if aggregate.column]
         results = {aggregate.name for aggregate in plan.aggregates}
         tested = [condition.column for condition in plan.filters]

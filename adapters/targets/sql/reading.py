@@ -2,6 +2,7 @@
 
 import operator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -16,7 +17,7 @@ from okayed.bot.domain.plans import Aggregate, Evidence, Filter, Plan, Source
 from okayed.bot.domain.refusals import Refusal
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_PERIOD_LENGTHS = {"day": 10, "month": 7, "year": 4}
+_PERIOD_LENGTHS = {"day": "10", "month": "7", "year": "4"}
 _AVERAGE_PLACES = 4
 _DATES = ("date", "datetime")
 
@@ -27,24 +28,42 @@ class _Output:
     field: Field
 
 
-def read(tx: Tx, plan: Plan, *, catalogue: Catalogue, account: Account) -> Evidence | Refusal:
+@dataclass(frozen=True)
+class Compiled:
+    scope: Scope
+    explicit: Plan
+    """The plan, with "every column" spelt out."""
+    title: str
+    outputs: dict[str, _Output]
+    statement: sa.Select[Any]
+
+
+def compile_plan(plan: Plan, catalogue: Catalogue, dialect: str) -> Compiled | Refusal:
+    """Every rule that a plan must keep is checked here, whatever runs it afterwards."""
     try:
         scope = catalogue.scope(plan)
         explicit = plan
         if not (plan.columns or plan.group_by or plan.aggregates):
             explicit = plan.model_copy(update={"columns": scope.readable()})
-        outputs = _outputs(scope, explicit, tx.connection.dialect.name)
+        outputs = _outputs(scope, explicit, dialect)
         statement = _select(scope, explicit, outputs)
     except BadPlan as complaint:
         return complaint.refusal
-    found = tx.connection.execute(statement).all()
-    fields = [output.field for output in outputs.values()]
-    rows = tuple(tuple(map(cell, fields, row)) for row in found[: plan.limit])
     dates = {name for name in scope.readable() if scope.term(name).field.kind in _DATES}
+    return Compiled(scope, explicit, title_of(plan, dates=dates), outputs, statement)
+
+
+def read(tx: Tx, plan: Plan, *, catalogue: Catalogue, account: Account) -> Evidence | Refusal:
+    compiled = compile_plan(plan, catalogue, tx.connection.dialect.name)
+    if isinstance(compiled, Refusal):
+        return compiled
+    found = tx.connection.execute(compiled.statement).all()
+    fields = [output.field for output in compiled.outputs.values()]
+    rows = tuple(tuple(map(cell, fields, row)) for row in found[: plan.limit])
     return Evidence(
-        title_of(plan, dates=dates),
-        (Source(account, explicit),),
-        tuple(outputs),
+        compiled.title,
+        (Source(account, compiled.explicit),),
+        tuple(compiled.outputs),
         rows,
         truncated=len(found) > plan.limit,
     )
@@ -77,9 +96,9 @@ def _outputs(scope: Scope, plan: Plan, dialect: str) -> dict[str, _Output]:
 def _period(term: Term, period: str, dialect: str) -> sa.ColumnElement[Any]:
     """A week is named by its Monday."""
     # Constants are written in, since PostgreSQL cannot tell that two bound values are the same.
-    constant = sa.literal_column
+    constant = partial(sa.literal_column, type_=sa.Text())
     if period != "week":
-        length = constant(str(_PERIOD_LENGTHS[period]))
+        length = constant(_PERIOD_LENGTHS[period])
         return sa.func.substr(sa.cast(term.column, sa.Text), constant("1"), length)
     if dialect == "sqlite":
         return sa.func.date(term.column, constant("'weekday 0'"), constant("'-6 days'"))

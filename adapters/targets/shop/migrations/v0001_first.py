@@ -172,6 +172,7 @@ def _invoices(op: "Operations") -> None:
         _column("sku", sa.Text, "items.sku", nullable=True),
         _column("quantity", sa.BigInteger),
         _column("amount", sa.BigInteger),
+        sa.Index("invoice_lines_by_item", "invoice_id", "sku"),
     )
 
 

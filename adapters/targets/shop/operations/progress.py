@@ -1,5 +1,6 @@
 """Accepting the steps of an existing order: submitting, closing and reopening it."""
 
+from dataclasses import replace
 from functools import partial
 
 import sqlalchemy as sa
@@ -69,16 +70,9 @@ def accept_closing(desk: Desk, named: OrderNumber) -> Accepted:
     if drafts := [d.number for d in deliveries_of(desk.tx, order) if d.status == DRAFT]:
         raise Declined(f"Post or undo {listed(drafts)} before closing {order.number}.")
     pieces = counted(int(sum(line.quantity or 0 for line in missing)), "piece")
-    preview = Preview(
-        title=f"Close {order.number} from {order.supplier}, dropping the {pieces} still to come",
-        afterwards="what has arrived stays, and the rest no longer counts as on order. "
-        "Nothing is sent to the supplier.",
-        arguments={"order": order.number},
-        sources=desk.sources(DOCUMENTS),
-        lines=missing,
-        party=order.supplier,
-        facts=_pinned(missing),
-    )
+    title = f"Close {order.number} from {order.supplier}, dropping the {pieces} still to come"
+    afterwards = "what has arrived stays, and the rest no longer counts as on order."
+    preview = _about_the_rest(desk, order, missing, title=title, afterwards=afterwards)
     return Accepted(preview, partial(_stamp, desk, order, _CLOSE, desk.shop.today().isoformat()))
 
 
@@ -86,19 +80,14 @@ def accept_reopening(desk: Desk, named: OrderNumber) -> Accepted:
     order = Order(*ORDERS.find(desk.tx, named.order))
     if not order.closed_on:
         raise Declined(f"{order.number} is not closed.")
-    missing = _missing(desk, order)
-    preview = Preview(
-        title=f"Reopen {order.number} from {order.supplier}",
-        afterwards="what has not arrived counts as on order again. "
-        "Nothing is sent to the supplier.",
-        arguments={"order": order.number},
-        sources=desk.sources(DOCUMENTS),
-        lines=missing,
-        party=order.supplier,
-        facts=_pinned(missing),
-        undoes=(order.number,),
+    title = f"Reopen {order.number} from {order.supplier}"
+    afterwards = "what has not arrived counts as on order again."
+    preview = _about_the_rest(
+        desk, order, _missing(desk, order), title=title, afterwards=afterwards
     )
-    return Accepted(preview, partial(_stamp, desk, order, _CLOSE, None))
+    return Accepted(
+        replace(preview, undoes=(order.number,)), partial(_stamp, desk, order, _CLOSE, None)
+    )
 
 
 def _missing(desk: Desk, order: Order) -> tuple[Line, ...]:
@@ -109,8 +98,20 @@ def _missing(desk: Desk, order: Order) -> tuple[Line, ...]:
     )
 
 
-def _pinned(missing: tuple[Line, ...]) -> tuple[Fact, ...]:
-    return tuple(Fact(f"The {line.key} still to come", f"{line.quantity:,}") for line in missing)
+def _about_the_rest(
+    desk: Desk, order: Order, missing: tuple[Line, ...], *, title: str, afterwards: str
+) -> Preview:
+    return Preview(
+        title=title,
+        afterwards=f"{afterwards} Nothing is sent to the supplier.",
+        arguments={"order": order.number},
+        sources=desk.sources(DOCUMENTS),
+        lines=missing,
+        party=order.supplier,
+        facts=tuple(
+            Fact(f"The {line.key} still to come", f"{line.quantity:,}") for line in missing
+        ),
+    )
 
 
 def _stamp(desk: Desk, order: Order, statement: sa.Update, day: str | None) -> Document:
