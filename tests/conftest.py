@@ -77,3 +77,32 @@ def database_url(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return f"sqlite:///{tmp_path / 'test.db'}"
+
+
+SURFACES = ["slack-http", "slack-socket", "teams", "demo", "slack-http+postgres"]
+STORES = ["slack-http", "slack-http+postgres"]
+
+
+@pytest.fixture
+def postgres_if_asked(request, setting):
+    return request.getfixturevalue("postgres_url") if "postgres" in setting else None
+
+
+@pytest.fixture
+async def world(request, tmp_path, setting, postgres_if_asked):
+    """A running bot. `@pytest.mark.settings(...)` passes its arguments on to `open_world`."""
+    from tests.support.world import open_world
+
+    mark = request.node.get_closest_marker("settings") or pytest.mark.settings()
+    surface = setting.partition("+")[0]
+    async with open_world(
+        tmp_path, surface, *mark.args, url=postgres_if_asked, **mark.kwargs
+    ) as opened:
+        yield opened
+
+
+def pytest_generate_tests(metafunc):
+    """Scenarios run on every surface and both stores; other tests of a world, on both stores."""
+    if "setting" in metafunc.fixturenames:
+        in_scenarios = metafunc.definition.path.parent.name == "scenarios"
+        metafunc.parametrize("setting", SURFACES if in_scenarios else STORES)

@@ -1,0 +1,151 @@
+"""The audience rule, the inbox, and linking."""
+
+from okayed.adapters.targets.shop.accounts import issue_code
+from okayed.bot.flows.link import unlink
+from tests.support import shop
+
+COSTS = ("1.30", "62.40", "1.45", "£")
+
+
+def shows_a_cost(messages):
+    return any(cost in shown.text for shown in messages for cost in COSTS)
+
+
+async def test_a_card_is_a_stub_where_the_audience_may_not_see_costs(world):
+    await world.order(channel="floor")
+
+    [stub] = world.chat.channel("floor")
+    [card] = world.chat.direct("bea")
+    assert stub.buttons == ("Review",)
+    assert "oat" not in stub.text.lower()
+    assert "£62.40" in card.text
+    await world.told("cal", stub, "Review", "may not see this")
+    await world.press("bob", stub, "Review")
+    await world.press("bob", world.chat.direct("bob")[0], "Approve")
+
+    assert "PO-0001" in world.now(card).text
+    assert "PO-0001" in world.chat.direct("bob")[0].text
+    assert not shows_a_cost([*world.chat.channel("floor"), *world.chat.private("cal")])
+
+
+async def test_unconfigured_and_shared_channels_get_no_data_at_all(world):
+    world.chat.share("purchasing")
+
+    for channel in ("general", "purchasing"):
+        await world.say("bea", "stock oat milk", channel=channel)
+
+        assert [shown.buttons for shown in world.chat.channel(channel)] == [("Review",)]
+        assert "14 on hand" in world.chat.direct("bea")[-1].text
+    await world.sweep()
+    assert world.latest().buttons == ("Review",)
+    await world.press("mia", world.latest(), "Review")
+    assert shop.DAIRY in world.chat.direct("mia")[0].text
+
+
+async def test_an_answer_is_inline_only_if_the_audience_could_have_read_it(world):
+    world.model.call("query", table="items", columns=["name", "on_hand"])
+    world.model.say("We hold 14.")
+    inline = await world.ask("bea", "How much oat milk is there?", channel="floor")
+    world.model.call("query", table="prices", columns=["sku"], order_by=[{"column": "unit_cost"}])
+    world.model.say("Tea is cheapest.")
+    await world.say("bea", "And what is cheapest?", channel="floor", thread=inline.thread)
+    world.model.say("As I said, tea.")
+    await world.say("bea", "Say that again?", channel="floor", thread=inline.thread)
+    world.model.say("I don't know.")
+    await world.say("cal", "What did you tell Bea?", channel="floor", thread=inline.thread)
+
+    assert "We hold 14." in inline.text
+    assert "Based on" in inline.text
+    assert [s.buttons for s in world.chat.channel("floor")] == [(), ("Review",), ("Review",), ()]
+    assert "As I said, tea." in world.chat.direct("bea")[-1].text
+    assert "cheapest" not in str(world.model.requests[-1]["messages"])
+
+
+async def test_earlier_turns_are_forgotten_with_the_right_to_them(world):
+    world.model.call("query", table="prices", columns=["sku", "unit_cost"])
+    world.model.say("Oat milk costs 1.30.")
+    await world.say("bea", "What does oat milk cost?", channel=None)
+    await shop.set_role(world.shop, "buyer", "clerk")
+    world.model.say("I can't say.")
+
+    await world.say("bea", "Remind me?", channel=None)
+
+    assert "1.30" not in str(world.model.requests[-1])
+
+
+async def test_a_clerks_request_is_priced_by_a_reviewer_and_stays_unpriced_to_them(world):
+    request = await world.order("cal", channel="floor")
+
+    assert "Order 48 oat milk" in request.text
+    assert "can't make this change themselves" in request.text
+    assert request.buttons[0] == "Review"
+    assert world.chat.direct("ada") == []
+    await world.told("cal", request, "Review", "You can't create purchase orders")
+    await world.press("bea", world.chat.direct("bea")[0], "Review")
+    [priced] = world.chat.direct("bea")
+    assert "£62.40" in priced.text
+    await world.told("cal", world.now(request), "Details", "Oat milk")
+    await world.press("bea", priced, "Approve")
+
+    assert [order["created_by"] for order in await world.orders()] == ["buyer"]
+    assert "PO-0001" in world.now(request).text
+    assert "PO-0001" in world.chat.direct("cal")[-1].text
+    assert "PO-0001" in (await world.ask("cal", "why PO-0001", channel=None)).text
+    assert not shows_a_cost([*world.chat.channel("floor"), *world.chat.private("cal")])
+
+
+async def test_details_and_why_check_the_viewer(world):
+    card = await world.order()
+    await world.told("cal", card, "Details", "may not see this")
+    details = await world.told("ada", card, "Details", "order 48 oat milk")
+    await world.press("bea", card, "Approve")
+
+    hidden = await world.ask("cal", "why PO-0001", channel=None)
+    absent = await world.ask("cal", "why PO-0002", channel=None)
+
+    assert "£1.30" in details.text
+    assert hidden.text.replace("1", "2") == absent.text
+    assert not shows_a_cost(world.chat.private("cal"))
+
+
+async def test_a_requester_hears_the_note_and_can_answer_it(world):
+    request = await world.order("cal", channel="floor")
+    await world.fill("bea", request, "Reject", {"Note": "Half would do, at that price"})
+    news = world.chat.direct("cal")[-1]
+
+    revised = await world.ask("cal", "make it 2 cases", channel=None, thread=news.thread)
+
+    assert "Half would do" in news.text
+    assert "Half would do" not in world.now(request).text
+    assert "Order 24 oat milk" in revised.text
+    assert await world.states() == ["rejected", "pending"]
+
+
+async def test_pending_lists_what_this_person_can_decide_oldest_first(world):
+    await world.order(what="10 flour")
+    await world.order("cal", "20 butter")
+
+    inbox = await world.ask("bob", "pending", channel=None)
+
+    assert inbox.text.index("bread flour") < inbox.text.index("salted butter")
+    assert "Nothing is waiting for you" in (await world.ask("ada", "pending")).text
+    assert "1 request of your own" in (await world.ask("cal", "pending")).text
+    await world.press("bob", inbox, "Approve", row="bread flour")
+    assert "PO-0001" in world.now(inbox).text
+    assert "PO-0001" in world.chat.channel("purchasing")[0].text
+
+
+async def test_a_person_links_themselves_with_a_code_that_works_once(world):
+    assert world.chat.chat_id("una") in (await world.ask("una", "order 48 oat milk")).text
+    code = await issue_code(world.shop, "buyer")
+
+    for who, words in (("una", "You are linked to shop:buyer"), ("eve", "code")):
+        form = await world.form(who, await world.ask(who, "link", channel=None), "Link")
+        await world.answer_to(who, world.chat.submit(who, form, {"code": code}), holding=words)
+
+    assert "shop:buyer" in (await world.ask("una", "whoami")).text
+    assert "aren't linked" in (await world.ask("eve", "whoami")).text
+    card = await world.order("una")
+    await unlink(world.bot, world.chat.chat_id("una"))
+    await world.told("una", card, "Approve", "aren't linked")
+    assert await world.nothing_was_written()
