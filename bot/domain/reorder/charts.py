@@ -24,10 +24,12 @@ def stock_chart(standing: Standing, *, lead_days: int, gap: int, order: int = 0)
     without = (*before, *_projected(standing, coming, ahead))
     series = [Series("Sold each day", (*sales, *(None,) * (len(days) - len(sales))), "bars")]
     if order:
-        ordered = (*before, *_projected(standing, [*coming, (lead_days, order)], ahead))
+        ordered = _projected(standing, [*coming, (lead_days, order)], ahead)
+        # Until the eve of the delivery the two lines are one, and this would hide the other.
+        same = min(max(lead_days - 1, 0), ahead)
         series += [
             Series("Stock without this order", without, "dashed"),
-            Series("Stock with this order", ordered),
+            Series("Stock with this order", (*before, *(None,) * same, *ordered[same:])),
         ]
     else:
         series.append(Series("Projected stock", without, "dashed"))

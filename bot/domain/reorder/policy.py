@@ -10,8 +10,8 @@ from okayed.bot.domain.reorder.history import Floats, History, Ints
 USUAL_SAFETY = 3.0
 _MOST_SAFETY_DAYS = 120
 _BATCH_DAYS = 12.5
-_BATCH_RANGE = (0.3, 4.0)
-"""An item's batch lasts from 4 to 50 days, before the allowance for uneven sales."""
+_BATCH_RANGE = (0.44, 4.8)
+"""An item's batch lasts from 5½ to 60 days, before the allowance for uneven sales."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,7 @@ def _level(standing: Standing, level: float) -> str:
     aside = ""
     if standing.forecast > standing.rate * _NOTABLE:
         aside = ", as it has sold faster"
-    elif standing.rate > standing.forecast * _NOTABLE:
+    elif standing.rate > max(standing.forecast * _NOTABLE, 1):
         aside = ", as it usually sells less"
     return f" Reorder level {math.ceil(level):,}{aside}."
 

@@ -52,10 +52,12 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
     survey = assessment.survey
     if (row := survey.row_of.get(sku)) is None:
         return f"There is no item {sku}.", None
-    standing = survey.standing(row)
+    standing = replace(survey.standing(row), proposed=0.0)
     offer = suppliers.quickest(standing.offers)
     lead_days = suppliers.lead_days(offer)
     text = reasons.situation(standing, offer, survey.levels(np.array([row]), [lead_days]).item())
+    if proposed := survey.proposed.item(row):
+        text += f" An order for {reasons.pieces(proposed)} awaits a decision."
     if not standing.sold:
         return text, None
     return text, stock_chart(standing, lead_days=lead_days, gap=survey.records.gap)

@@ -11,7 +11,7 @@ from okayed.bot.domain.wording import listed
 ASSUMED_LEAD_DAYS = 14
 _HOLDING_PER_DAY = 0.25 / 365
 """Keeping a piece for a year costs a quarter of its price."""
-_MISSED_SALE = 0.3
+_MISSED_SALE = 0.5
 """The margin lost on a missed sale, as a share of the piece's cost."""
 
 
@@ -34,7 +34,7 @@ class Quote:
 def lead_days(offer: Offer | None) -> int:
     if offer is None or offer.lead_time_days is None:
         return ASSUMED_LEAD_DAYS
-    return offer.lead_time_days
+    return max(offer.lead_time_days, 0)
 
 
 def cheapest(offers: Sequence[Offer]) -> Offer | None:
@@ -52,9 +52,7 @@ def unit_value(offer: Offer | None) -> float:
 
 
 def fitted(quantity: int, offer: Offer) -> int:
-    if not offer.pack_size:
-        return quantity
-    return round_up_to_packs(quantity, pack_size=offer.pack_size, min_order=offer.min_order)
+    return round_up_to_packs(quantity, pack_size=offer.pack_size or 1, min_order=offer.min_order)
 
 
 def usable(offers: Sequence[Offer], *, priced: bool) -> list[Offer]:

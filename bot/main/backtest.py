@@ -1,0 +1,72 @@
+"""Reading a target's history for a backtest, and drawing the result."""
+
+from datetime import date, timedelta
+from pathlib import Path
+
+from okayed.adapters.chat.chart import png
+from okayed.bot.domain.buying import Position
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, Known
+from okayed.bot.domain.reorder.backtest import Backtest, backtest
+from okayed.bot.domain.reorder.calibration import LEAST_DAYS
+from okayed.bot.flows.bot import Bot
+from okayed.bot.gate.rights import answered
+from okayed.bot.settings import Settings, Sweep
+from okayed.store import shelves
+
+
+async def run_backtest(bot: Bot, login: str | None) -> Backtest:
+    """Replay the year that ends with the last recorded sale, however long ago that was."""
+    account = _account(bot.settings, login)
+    last = (await _position(bot, account, bot.gate.today(), days=1)).last_sale or bot.gate.today()
+    position = await _position(bot, account, last, days=HISTORY_DAYS)
+    since = last - timedelta(days=HISTORY_DAYS)
+    sold_out = await bot.store.read(lambda tx: shelves.sold_out(tx, account.target, since=since))
+    rates = (s.fill_rate for s in _sweeps(bot.settings) if s.run_as.target == account.target)
+    fill_rate = next(rates, Sweep.model_fields["fill_rate"].default)
+    if (result := backtest(position, Known(sold_out=sold_out), fill_rate=fill_rate)) is None:
+        raise OkayedError(
+            f"{account.target} has too few sales to replay. A backtest needs at least "
+            f"{LEAST_DAYS} days of them, with items that sold both early and late in that time. "
+            "Load more history and run it again."
+        )
+    return result
+
+
+def write_plot(result: Backtest, path: Path) -> None:
+    try:
+        path.write_bytes(png(result.chart()))
+    except OSError as error:
+        raise OkayedError(f"{path} can't be written: {error.strerror}. Name another.") from None
+
+
+def _sweeps(settings: Settings) -> list[Sweep]:
+    return [sweep for sweep in settings.sweeps.values() if sweep.kind == "low-stock"]
+
+
+def _account(settings: Settings, login: str | None) -> Account:
+    if login is None:
+        shops = (name for name, target in settings.targets.items() if target.kind == "shop")
+        usual = [*(s.run_as for s in _sweeps(settings)), *(Account(s, "viewer") for s in shops)]
+        if not usual:
+            raise OkayedError("No low-stock sweep names an account. Pass --as TARGET:LOGIN.")
+        return usual[0]
+    try:
+        account = Account.parse(login)
+    except ValueError as error:
+        raise OkayedError(f"--as: {error}.") from None
+    if account.target not in settings.targets:
+        raise OkayedError(f"--as: there is no target named '{account.target}' in the settings.")
+    return account
+
+
+async def _position(bot: Bot, account: Account, as_of: date, *, days: int) -> Position:
+    buying = bot.targets[account.target].reader(account.login).buying
+    if buying is None:
+        raise OkayedError(f"{account.target} keeps no stock. Name a target that does with --as.")
+    position = await answered(bot.gate, account.target, buying.position(as_of=as_of, days=days))
+    if isinstance(position, Refusal):
+        raise OkayedError(f"The backtest could not run as {account}. {position.reason}")
+    return position
