@@ -30,20 +30,21 @@ _MODEL_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OKAYED_MODEL")
 
 _PEOPLE = {
     "buyer": Member(
-        "Buyer",
+        "buyer",
         "Approves, submits and receives orders.",
         (
             *("low stock", "stock oat milk", "order 24 ginger beer", "sweep"),
-            *("why PO-0001", "submit PO-0001", "receive PO-0001", "undo PO-0001", "help"),
+            *("why PO-0001", "submit PO-0001", "receive PO-0001", "submit GR-0001"),
+            *("undo PO-0001", "help"),
         ),
     ),
     "clerk": Member(
-        "Clerk",
+        "clerk",
         "Can ask for an order, but can't approve it or look up costs.",
         ("stock oat milk", "low stock", "order 12 almond milk", "whoami", "help"),
     ),
     "manager": Member(
-        "Manager",
+        "manager",
         "May do everything, and can pause the bot.",
         (
             *("pending", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
@@ -51,7 +52,7 @@ _PEOPLE = {
         ),
     ),
     "accountant": Member(
-        "Accountant",
+        "accountant",
         "Books supplier invoices, but can't approve orders.",
         ("invoice PO-0001 INV-1042", "why PO-0001", "pending", "whoami", "help"),
     ),
@@ -62,6 +63,11 @@ _CHANNELS = {
     "purchasing": "Everyone here may see costs. Orders above £500 need two signatures.",
     "shop-floor": "Nothing that shows a cost is ever posted here.",
 }
+
+_WELCOME = (
+    "okayed proposes, and people decide. Approve the oat milk as the buyer, "
+    "then become the clerk and try another order."
+)
 
 _SAMPLES: tuple[Sample, ...] = ()
 """Files that the page offers to send, such as an invoice."""
@@ -115,6 +121,7 @@ def _workspace(site: Site) -> Workspace:
         timezone=site.settings.timezone.key,
         people=_PEOPLE,
         channels=_CHANNELS,
+        welcome=_WELCOME,
         note=note,
         samples=_SAMPLES,
     )

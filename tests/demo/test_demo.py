@@ -86,7 +86,7 @@ async def test_from_the_waiting_digest_to_approved_orders(chromium, tmp_path):
         await expect(milk).to_contain_text("PO-0001")
         await expect(milk.get_by_role("button", name="Approve")).to_have_count(0)
         await approve(page, coffee)
-        await expect(coffee).to_contain_text("Signed by Buyer")
+        await expect(coffee).to_contain_text("Signed by buyer")
         await become(page, "Manager")
         await approve(page, coffee)
         await expect(coffee).to_contain_text("PO-0002")

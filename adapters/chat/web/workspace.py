@@ -40,6 +40,8 @@ class Workspace:
     """By name. The page opens as the first."""
     channels: dict[str, str] = field(default_factory=dict)
     """Each channel's topic, by name. Everyone is in every channel."""
+    welcome: str = ""
+    """Shown at the top of the first channel."""
     note: str = ""
     """Shown under the box that people type in."""
     samples: tuple[Sample, ...] = ()

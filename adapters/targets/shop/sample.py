@@ -35,7 +35,7 @@ class _Product:
     pack: int
     min_order: int = 1
     on_hand: int | None = None
-    """Given for what is running low. The rest have weeks of cover."""
+    """Given for what is low, or soon will be. The rest have weeks of cover."""
     reserved: int = 0
 
 
@@ -45,21 +45,21 @@ _RANGE = {
     "Northfield Dairy": (
         _Product("OAT-1L", "Oat milk", 2.1, 130, 12, 48, on_hand=14, reserved=2),
         _Product("SOY-1L", "Soya milk", 0.9, 115, 12),
-        _Product("ALM-1L", "Almond milk", 0.7, 145, 12),
+        _Product("ALM-1L", "Almond milk", 0.7, 145, 12, on_hand=16),
         _Product("BUT-250", "Salted butter 250 g", 1.6, 185, 20),
         _Product("CHE-200", "Mature cheddar 200 g", 1.3, 240, 12),
         _Product("HAL-225", "Halloumi 225 g", 0.8, 210, 10),
     ),
     "Harbour Roasters": (
         _Product("ESP-1K", "Espresso beans 1 kg", 1.9, 1450, 6, 36, on_hand=17),
-        _Product("DEC-1K", "Decaf beans 1 kg", 0.5, 1580, 6, 12, on_hand=4),
+        _Product("DEC-1K", "Decaf beans 1 kg", 0.5, 1580, 6, 12, on_hand=2),
         _Product("ETH-250", "Ethiopian filter coffee 250 g", 1.1, 520, 12),
         _Product("COL-250", "Colombian filter coffee 250 g", 0.9, 470, 12),
         _Product("COC-500", "Drinking chocolate 500 g", 0.5, 430, 6),
     ),
     "Millrace Wholefoods": (
         _Product("GRA-500", "Maple granola 500 g", 1.4, 235, 8, 24, on_hand=6),
-        _Product("HON-340", "Wildflower honey 340 g", 0.7, 360, 6, 12, on_hand=4),
+        _Product("HON-340", "Wildflower honey 340 g", 0.7, 360, 6, 12, on_hand=3),
         _Product("POR-1K", "Porridge oats 1 kg", 1.2, 140, 10),
         _Product("FLO-15", "Strong white flour 1.5 kg", 1.5, 125, 5),
         _Product("PEA-280", "Peanut butter 280 g", 0.9, 195, 6),
@@ -75,7 +75,7 @@ _RANGE = {
     ),
     "Orchard Lane Drinks": (
         _Product("APP-750", "Cloudy apple juice 750 ml", 1.8, 170, 12),
-        _Product("GIN-330", "Ginger beer 330 ml", 3.4, 78, 24),
+        _Product("GIN-330", "Ginger beer 330 ml", 3.4, 78, 24, on_hand=42),
         _Product("LEM-330", "Lemonade 330 ml", 2.9, 74, 24),
         _Product("SPA-500", "Sparkling water 500 ml", 4.1, 38, 24),
         _Product("ELD-500", "Elderflower cordial 500 ml", 0.5, 230, 6),

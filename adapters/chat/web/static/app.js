@@ -70,12 +70,14 @@ function open(chosen) {
 function redraw() {
   timeline = new Timeline(workspace, {
     emptyText: view.emptyText,
+    welcome: view === views[0] && workspace.welcome,
     replyTo: (post) => composer.replyTo(post),
     pressFor: ({ id, channel, thread }) =>
       presser(session, view.home ? { from_home: true } : { channel, thread: thread || id }),
   });
   const articles = [...posts.values()].filter(view.holds).map((post) => timeline.show(post));
-  articles.at(-1)?.scrollIntoView({ block: "start" });
+  if (articles.length > 1) articles.at(-1).scrollIntoView({ block: "start" });
+  else scroller.scrollTop = 0;
   showUnread();
 }
 
@@ -150,7 +152,7 @@ function renderPerson([person, { display_name, about }], number) {
     { class: "person" },
     element("input", { type: "radio", name: "person", autocomplete: "off", checked: !number, change }),
     avatar(display_name, number),
-    element("span", {}, element("strong", {}, display_name), " ", element("small", {}, about)),
+    element("span", {}, element("strong", { class: "name" }, display_name), " ", element("small", {}, about)),
   );
 }
 

@@ -7,13 +7,13 @@ const NUMERIC = /^[-−+]?\p{Sc}?\d[\d,.]*\s?%?$/u;
 
 const PARTS = {
   text: ({ text, label, tone }) =>
-    element("p", { class: `text ${tone}` }, label && [element("strong", {}, labelled(label)), " "], text),
+    element("p", { class: `text ${tone}` }, label && [element("strong", {}, labelled(label)), " "], prose(text)),
   heading: ({ text }) => element("h3", {}, text),
   bullets: ({ entries }) =>
     element(
       "ul",
       { class: "bullets" },
-      entries.map(({ text, detail }) => element("li", {}, text, detail && element("small", {}, detail))),
+      entries.map(({ text, detail }) => element("li", {}, text, detail && element("small", {}, prose(detail)))),
     ),
   grid: ({ columns, rows }) => element("div", { class: "grid" }, renderGrid(columns, rows)),
   quote: ({ text }) => element("div", { class: "quote" }, element("pre", {}, text), copyButton(text)),
@@ -46,15 +46,19 @@ export function renderCard({ title, parts }, press) {
   let subject = title;
   const sections = [section];
   for (const part of parts) {
-    if (part.kind === "heading") {
+    if (part.kind === "heading" || part.buttons?.[0]?.action === "approve_all") {
       sections.push((section = element("section", {})));
-      subject = part.text;
+      subject = part.text ?? title;
     }
     section.append(PARTS[part.kind](part, press, subject));
   }
   const filled = sections.filter((each) => each.hasChildNodes());
   return element("div", { class: framed ? "card framed" : "card" }, filled);
 }
+
+/** Block characters would run together at the size and colour of the words around them. */
+const prose = (text) =>
+  text.split(/([▁-█]{3,})/).map((run, index) => (index % 2 ? element("span", { class: "sparkline" }, run) : run));
 
 const labelled = (label) => (/[:.?!]$/.test(label) ? label : `${label}:`);
 

@@ -7,6 +7,7 @@ const [form, text, tags, picker] = ["composer", "text", "tags", "files"].map(byI
 export class Composer {
   #files = [];
   #reply = null;
+  #addressee = "";
   #sending = false;
 
   /** `say(text, files, thread)` resolves with whether it was sent. */
@@ -49,12 +50,13 @@ export class Composer {
   /** With no name there is nobody to write to, as in the inbox. */
   address(name) {
     form.hidden = !name;
-    text.placeholder = `Message ${name}`;
+    this.#addressee = name;
     this.replyTo(null);
   }
 
   replyTo(post) {
     this.#reply = post;
+    text.placeholder = post ? "Reply, as in “make it 6 cases”" : `Message ${this.#addressee}`;
     this.#showTags();
     if (post) text.focus();
   }

@@ -29,7 +29,7 @@ export function closeButton(label, click) {
 }
 
 export function avatar(name, number) {
-  return element("span", { class: `avatar hue-${number % 4}`, "aria-hidden": "true" }, name[0]);
+  return element("span", { class: `avatar hue-${number % 4}`, "aria-hidden": "true" }, name[0].toUpperCase());
 }
 
 /** From the server's URL-safe alphabet to the one that browsers read. */

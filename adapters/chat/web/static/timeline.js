@@ -5,30 +5,39 @@ import { avatar, button, byId, element } from "./dom.js";
 
 const timeline = byId("timeline");
 
+function isWhollyShown(article) {
+  const [inner, outer] = [article, byId("scroller")].map((each) => each.getBoundingClientRect());
+  return inner.top >= outer.top && inner.bottom <= outer.bottom;
+}
+
 /** Posts are redrawn one by one, so that focus, selection and screen readers keep their place. */
 export class Timeline {
   #articles = new Map();
   #threads = new Map();
+  #newest;
 
-  constructor({ people, timezone }, { pressFor, replyTo, emptyText }) {
+  constructor({ people, timezone }, { pressFor, replyTo, emptyText, welcome }) {
     const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short", timeZone: timezone });
     Object.assign(this, { people, clock, pressFor, replyTo });
-    timeline.replaceChildren(element("p", { class: "empty" }, emptyText));
+    timeline.replaceChildren(element("p", { class: welcome ? "welcome" : "empty" }, welcome || emptyText));
   }
 
-  /** Returns its element if the post is new here, or was a short placeholder until now. */
+  /** Returns its element if it deserves to be in view: it is new, or has just grown there. */
   show(post) {
     const article = this.#render(post);
     const old = this.#articles.get(post.id);
     this.#articles.set(post.id, article);
     if (!old) {
       this.#threadOf(post).append(article);
+      this.#newest = post.id;
       return article;
     }
     const focused = old.contains(document.activeElement);
+    const wasPlaceholder = !old.querySelector(".framed");
+    const wasAtEnd = post.id === this.#newest && !focused && isWhollyShown(old);
     old.replaceWith(article);
     if (focused) article.focus({ preventScroll: true });
-    return old.querySelector(".framed") ? null : article;
+    return wasPlaceholder || wasAtEnd ? article : null;
   }
 
   #threadOf(post) {
@@ -50,7 +59,7 @@ export class Timeline {
     const byline = element(
       "div",
       { class: "byline" },
-      element("strong", {}, name),
+      element("strong", { class: post.author && "name" }, name),
       element("time", { datetime: post.at }, this.clock.format(new Date(post.at))),
       post.kind === "whisper" && element("span", { class: "private" }, "Only you can see this"),
       post.kind === "message" &&
