@@ -10,6 +10,8 @@ import numpy as np
 
 from okayed.bot.domain.reorder.history import Flags, Floats, History, Ints
 
+USUAL_DAYS = 30
+"""The period of the plain rate, which is the one that people are shown."""
 DEAD_DAYS = 90
 """An item that has not sold for this long is no longer ordered."""
 _QUIET_DAYS = 42
@@ -22,7 +24,7 @@ _TINY = 1e-9
 
 @dataclass(frozen=True)
 class Forecast:
-    """Pieces a day. Each array has a row for each day of judging, and a column for each item."""
+    """In pieces a day. Each array has a row for each day of judging, and a column for each item."""
 
     rate: Floats
     spread: Floats
@@ -30,6 +32,16 @@ class Forecast:
     """The share of days on which it sells."""
     dormant: Flags
     """It has not sold for an unlikely long time, though not yet for long enough to be dead."""
+    sold: Floats
+    days: Ints
+    """The last 30: fewer for a new item, and 90 for one that sold nothing in them."""
+    sold_out_days: Floats
+    """Of those days."""
+
+    @property
+    def plain_rate(self) -> Floats:
+        plain: Floats = self.sold / np.maximum(self.days - self.sold_out_days, 1)
+        return plain
 
     def at(self, day: int, items: Ints | slice = slice(None)) -> "Forecast":
         return Forecast(*(figures[day, items] for figures in vars(self).values()))
@@ -42,22 +54,25 @@ def forecast(history: History, agility: float, ends: Ints | None = None) -> Fore
     """
     sold = history.sold.T
     ends = np.array([len(sold)]) if ends is None else ends
-    sells = sold > 0
-    selling_days = _span(len(sold), np.zeros_like(ends), ends) @ (ones := sells.astype(float))
-    launch = launches(sells, selling_days, ends)
+    sells = (sold > 0).astype(float)
+    selling_days = _sums(sells, ends, len(sold))
+    launch = _launches(sold, selling_days, ends)
     weights = _memories(len(sold), ends)
     counted = np.maximum(_weight_on_sale(history, weights, launch), _TINY)
-    frequency, root = (weights @ days / counted for days in (ones, np.sqrt(sold)))
-    dead, dormant = _silences(history, selling_days, launch, ends)
+    frequency, root = (weights @ days / counted for days in (sells, np.sqrt(sold)))
     mean, square = (weights[1] @ days / counted[1] for days in (sold, np.square(sold)))
 
     often = agility * frequency[0] + (1 - agility) * frequency[1]
     usual = np.square(agility * root[0] + (1 - agility) * root[1]) / (often + _TINY)
-    rate = np.maximum(usual, _dependable(sold, ends)) * ~dead
+    pieces, days, sold_out_days = _lately(history, launch, ends)
+    one_off = (selling_days == 1) & (ends[:, None] >= 2 * _MONTH)
+    rate = np.maximum(usual, _dependable(sold, ends)) * ((pieces > 0) & ~one_off)
     # Variance for each piece sold, measured twice: with freak days tamed, and with them in full.
     tamed = np.maximum(mean - np.square(root[1]), 0) / (frequency[1] + _TINY)
     whole = np.maximum(square - np.square(mean), 0) / (mean + _TINY)
-    return Forecast(rate, np.sqrt(rate * tamed**0.7 * whole**0.3), often, dormant)
+    spread = np.sqrt(rate * tamed**0.7 * whole**0.3)
+    dormant = _dormant(history, selling_days, launch, ends)
+    return Forecast(rate, spread, often, dormant, pieces, days, sold_out_days)
 
 
 def best_agility(history: History) -> float:
@@ -67,32 +82,40 @@ def best_agility(history: History) -> float:
     ends = np.arange(len(root) - horizon, _MONTH - 1, -7)
     weights = _memories(len(root), ends)
     short, long = weights / weights.sum(axis=2, keepdims=True) @ root
-    came = _span(len(root), ends, ends + horizon) @ root / horizon
+    came = _sums(root, ends + horizon, horizon) / horizon
     # Busy items vary more, and would otherwise decide for all.
     lean = (short - long) / (root.mean(axis=0) + 0.05)
     fitted = (lean * (came - long)).sum() / ((lean * (short - long)).sum() + _TINY)
     return float(np.clip(fitted, 0.1, 0.9))
 
 
-def launches(sells: Flags, selling_days: Floats, ends: Ints) -> Ints:
+def _launches(sold: Floats, selling_days: Floats, ends: Ints) -> Ints:
     """The day of a new item's first sale, and 0 for an item that may always have been on sale."""
-    first = sells.argmax(axis=0)
+    first = (sold > 0).argmax(axis=0)
     unlikely = first * selling_days >= _UNLIKELY * (ends[:, None] - first)
     launch: Ints = first * (unlikely & (selling_days >= 4) & (first >= _MONTH))
     return launch
 
 
-def _silences(
-    history: History, selling_days: Floats, launch: Ints, ends: Ints
-) -> tuple[Flags, Flags]:
-    """Which items are dead, and which are dormant."""
-    sold = history.sold.T
-    one_off = (selling_days == 1) & (ends[:, None] >= 2 * _MONTH)
-    dead = one_off | (_span(len(sold), ends - DEAD_DAYS, ends) @ sold == 0)
-    lately = _span(len(sold), ends - _QUIET_DAYS, ends)
-    stocked = _QUIET_DAYS - (0 if history.sold_out is None else lately @ history.sold_out.T)
+def _lately(history: History, launch: Ints, ends: Ints) -> tuple[Floats, Ints, Floats]:
+    """The pieces sold in the plain rate's period, its days, and how many were sold out."""
+    periods = (USUAL_DAYS, DEAD_DAYS)
+    short, long = (_sums(history.sold.T, ends, days) for days in periods)
+    sold_out = (_sold_out_days(history, ends, days) for days in periods)
+    days = np.minimum(np.where(short > 0, *periods), ends[:, None] - launch)
+    return np.where(short > 0, short, long), days, np.where(short > 0, *sold_out)
+
+
+def _dormant(history: History, selling_days: Floats, launch: Ints, ends: Ints) -> Flags:
+    stocked = _QUIET_DAYS - _sold_out_days(history, ends, _QUIET_DAYS)
     earlier = np.maximum(ends[:, None] - _QUIET_DAYS - launch, 1)
-    return dead, (lately @ sold == 0) & (stocked * selling_days >= _UNLIKELY * earlier)
+    silent = _sums(history.sold.T, ends, _QUIET_DAYS) == 0
+    dormant: Flags = silent & (stocked * selling_days >= _UNLIKELY * earlier)
+    return dormant
+
+
+def _sold_out_days(history: History, ends: Ints, days: int) -> Floats | float:
+    return 0.0 if history.sold_out is None else _sums(history.sold_out.T, ends, days)
 
 
 def _memories(days: int, ends: Ints) -> Floats:
@@ -115,11 +138,17 @@ def _weight_on_sale(history: History, weights: Floats, launch: Ints) -> Floats:
 def _dependable(sold: Floats, ends: Ints) -> Floats:
     """The lowest of the last three months' plain rates: large sales that recur are no freaks."""
     month = np.clip(ends // 3, 1, _MONTH)
-    spans = [_span(len(sold), ends - (n + 1) * month, ends - n * month) for n in range(3)]
-    lowest: Floats = (np.array(spans) @ sold).min(axis=0) / month[:, None]
+    totals = [_sums(sold, ends - n * month, month) for n in range(3)]
+    lowest: Floats = np.min(totals, axis=0) / month[:, None]
     return lowest
 
 
-def _span(days: int, starts: Ints, stops: Ints) -> Floats:
-    day = np.arange(days)
-    return ((day >= starts[:, None]) & (day < stops[:, None])).astype(float)
+def _sums(daily: Floats | Flags, ends: Ints, days: Ints | int) -> Floats:
+    """Each item's total over the `days` before each end. A product is quicker than a cumsum."""
+    starts = ends - days
+    first = max(starts.min(initial=len(daily)), 0)
+    day = np.arange(first, len(daily))
+    totals: Floats = ((day >= starts[:, None]) & (day < ends[:, None])).astype(float) @ daily[
+        first:
+    ]
+    return totals

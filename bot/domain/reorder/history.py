@@ -17,7 +17,6 @@ Flags = NDArray[np.bool_]
 HISTORY_DAYS = 364
 _RETURN_DAYS = 90
 """How far back a return looks for the sale that it reverses."""
-_SPREAD_DAYS = 30
 _UNSWEPT_DAYS = 7
 """An empty shelf is taken to stay empty until the next sweep, if that comes within this."""
 _BLOCK = 2_048
@@ -107,15 +106,11 @@ def _net_returns(sold: Floats) -> None:
 
 
 def _reverse(sold: Floats, rows: Ints, days: Ints, returned: Floats) -> None:
-    """Reverse the latest day that sold as much, or else a share of each recent day."""
+    """Reverse the latest day that sold as much, or else the latest sales that add up to it."""
     columns = days[:, None] - np.arange(1, _RETURN_DAYS + 1)
-    recorded = columns >= 0
-    before = np.where(recorded, sold[rows[:, None], np.maximum(columns, 0)], 0.0)
+    before = np.where(columns >= 0, sold[rows[:, None], np.maximum(columns, 0)], 0.0)
     large_enough = before >= returned[:, None]
-    matched = large_enough.any(axis=1)
-    sale = columns[np.arange(len(rows)), large_enough.argmax(axis=1)]
-    sold[rows[matched], sale[matched]] -= returned[matched]
-    for row, day, amount in zip(rows[~matched], days[~matched], returned[~matched], strict=True):
-        recent = sold[row, max(day + 1 - _SPREAD_DAYS, 0) : day]
-        if total := recent.sum():
-            recent *= max(1 - amount / total, 0.0)
+    before *= large_enough | ~large_enough.any(axis=1, keepdims=True)
+    taken = np.clip(returned[:, None] - (before.cumsum(axis=1) - before), 0, before)
+    which, back = np.nonzero(taken)
+    sold[rows[which], columns[which, back]] -= taken[which, back]

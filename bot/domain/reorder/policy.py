@@ -9,6 +9,7 @@ from okayed.bot.domain.reorder.history import Floats, History, Ints
 
 USUAL_SAFETY = 3.0
 _MOST_SAFETY_DAYS = 120
+_MOST_COVER_DAYS = 150
 _BATCH_DAYS = 12.5
 _BATCH_RANGE = (0.44, 4.8)
 """An item's batch lasts from 5½ to 60 days, before the allowance for uneven sales."""
@@ -37,8 +38,10 @@ def reorder_level(expected: Forecast, lead_days: Floats, safety: float | Floats)
     # Stock kept for a rare seller waits longer for each sale that it saves.
     measure = (wrong_rate + uneven_days) * expected.frequency**0.2
     spare = np.minimum(safety * measure, _MOST_SAFETY_DAYS * expected.rate)
+    # Whatever it once sold, nothing is ordered that has months of cover at its present pace.
+    most = expected.plain_rate * (lead_days + _MOST_COVER_DAYS)
     # Rounded, so that the last bit of a float cannot decide an order.
-    level = np.round(expected.rate * lead_days + spare, 6)
+    level = np.round(np.minimum(expected.rate * lead_days + spare, most), 6)
     # A dormant item is not topped up, but only a shelf with something on it can show a revival.
     return np.where(expected.dormant, np.minimum(level, 1), level)
 
@@ -50,8 +53,8 @@ def batch(
     own = expected.rate * unit_value
     relative = np.divide(turnover, own, out=np.ones_like(own), where=own * turnover > 0)
     days = _BATCH_DAYS * np.clip(np.sqrt(relative), *_BATCH_RANGE)
-    pieces: Floats = expected.rate * days + expected.spread * (1.8 + safety / 5)
-    return pieces
+    pieces = expected.rate * days + expected.spread * (1.8 + safety / 5)
+    return np.minimum(pieces, _MOST_SAFETY_DAYS * expected.rate)
 
 
 def shortfall(supply: Floats, level: Floats, batch: Floats) -> Floats:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from okayed.bot.domain.buying import Offer
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.reorder.pace import USUAL_DAYS
+from okayed.bot.domain.reorder.forecast import USUAL_DAYS
 from okayed.bot.domain.reorder.standing import Standing
 from okayed.bot.domain.reorder.suppliers import Quote, lead_days
 from okayed.bot.domain.wording import counted, listed

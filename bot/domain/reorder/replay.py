@@ -14,8 +14,11 @@ WARM_UP_DAYS = 56
 RUN_IN_DAYS = 28
 """Replayed and not scored, so that the opening stock does not flatter a rule."""
 
+_REVIEW_DAYS = 3
+"""Levels are worked out this often, and supply is checked against them daily."""
+
 Rule = Callable[[int], tuple[Floats, Floats]]
-"""From the days since the warm-up to levels and batches, by setting and item."""
+"""From a review's number to levels and batches, by setting and item."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,12 @@ class Frontier:
 
 
 def replay_policy(shop: Shop, calibration: policy.Calibration, safeties: Floats) -> Frontier:
-    ends = np.arange(WARM_UP_DAYS, shop.history.sold.shape[1]) + 1
+    ends = np.arange(WARM_UP_DAYS, shop.history.sold.shape[1], _REVIEW_DAYS) + 1
     forecasts = forecast(shop.history, calibration.agility, ends)
     safety = safeties[:, None]
 
-    def rule(day: int) -> tuple[Floats, Floats]:
-        expected = forecasts.at(day)
+    def rule(review: int) -> tuple[Floats, Floats]:
+        expected = forecasts.at(review)
         level = policy.reorder_level(expected, shop.lead_days, safety)
         return level, policy.batch(expected, shop.unit_value, calibration.turnover, safety)
 
@@ -87,7 +90,9 @@ def _replay(shop: Shop, rule: Rule, settings: Floats) -> Frontier:
         sold = np.minimum(on_hand, asked)
         on_hand -= sold
         supply -= sold
-        ordered = policy.shortfall(supply, *rule(day))
+        if day % _REVIEW_DAYS == 0:
+            level, batch = rule(day // _REVIEW_DAYS)
+        ordered = policy.shortfall(supply, level, batch)
         supply += ordered
         arrivals[(day + waits) % len(arrivals), :, items] = ordered.T
         if day >= RUN_IN_DAYS:

@@ -30,18 +30,16 @@ class Standing:
     sold: float
     days: int
     sold_out_days: int
+    rate: float
+    """The plain one: pieces sold for each of those days that was not sold out."""
     recent: Floats
     forecast: float
-    """Pieces a day that the policy plans on, which weighs more than the last `days`."""
+    """Pieces a day that the policy plans on, which looks further back and tames freak days."""
     dormant: bool
 
     @property
     def supply(self) -> float:
         return self.on_hand - self.reserved + self.on_order + self.proposed
-
-    @property
-    def rate(self) -> float:
-        return self.sold / max(self.days - self.sold_out_days, 1)
 
     @property
     def cover(self) -> float:

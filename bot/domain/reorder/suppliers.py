@@ -56,14 +56,14 @@ def fitted(quantity: int, offer: Offer) -> int:
 
 
 def usable(offers: Sequence[Offer], *, priced: bool) -> list[Offer]:
-    return [o for o in offers if o.pack_size and not (priced and o.unit_cost is None)]
+    return [o for o in offers if _packed(o) and not (priced and o.unit_cost is None)]
 
 
 def why_unusable(offers: Sequence[Offer], *, priced: bool) -> str:
     if not offers:
         return "no supplier is on record for it"
     unpriced = [o.supplier for o in offers if priced and o.unit_cost is None]
-    unpacked = [o.supplier for o in offers if not o.pack_size]
+    unpacked = [o.supplier for o in offers if not _packed(o)]
     lacks = {"price": unpriced, "pack size": unpacked}
     return "; ".join(
         f"no {what} is on record from {listed(who)}" for what, who in lacks.items() if who
@@ -102,6 +102,10 @@ def regular(standing: Standing, batch: int, *, priced: bool) -> Offer | None:
         default=None,
     )
     return calm.offer if calm else quickest(standing.offers)
+
+
+def _packed(offer: Offer) -> bool:
+    return (offer.pack_size or 0) > 0
 
 
 def _price_risk(offer: Offer, cost: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
@@ -12,12 +12,12 @@ from okayed.bot.domain.buying import Offer, Position, Stock
 from okayed.bot.domain.reorder import policy, suppliers
 from okayed.bot.domain.reorder.forecast import Forecast, forecast
 from okayed.bot.domain.reorder.history import Floats, Ints, Records
-from okayed.bot.domain.reorder.pace import Pace, pace
 from okayed.bot.domain.reorder.policy import Calibration
 from okayed.bot.domain.reorder.standing import Delivery, Standing
 
 _Row = TypeVar("_Row", Stock, Offer)
-_Columns = TypeVar("_Columns", Pace, Forecast)
+_RECENT_DAYS = 56
+"""Of daily sales, kept for sparklines and charts."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,13 @@ class Survey:
         self.proposed = self._totals(known.proposed.items())
         self.supply = self.on_hand - self._reserved + self._on_order + self.proposed
         self.records = Records(position, known.sold_out)
-        blocks = [(pace(h), forecast(h, calibration.agility)) for h in self.records.blocks()]
-        self._pace = _joined([paces for paces, _ in blocks], axis=0)
-        self._forecast = _joined([forecasts for _, forecasts in blocks], axis=1)
+        forecasts, recent = [], []
+        for history in self.records.blocks():
+            forecasts.append(vars(forecast(history, calibration.agility)).values())
+            recent.append(history.sold[:, -_RECENT_DAYS:].copy())
+        self._forecast = Forecast(*map(np.hstack, zip(*forecasts, strict=True)))
+        self._plain_rate = self._forecast.plain_rate
+        self._recent = np.vstack(recent)
 
     def standing(self, row: int) -> Standing:
         item = self.position.items[row]
@@ -65,10 +69,11 @@ class Survey:
             reserved=self._reserved.item(row),
             on_order=self._on_order.item(row),
             proposed=self.proposed.item(row),
-            sold=self._pace.sold.item(row),
-            days=self._pace.days.item(row),
-            sold_out_days=self._pace.sold_out_days.item(row),
-            recent=self._pace.recent[row],
+            sold=self._forecast.sold.item(row),
+            days=self._forecast.days.item(row),
+            sold_out_days=int(self._forecast.sold_out_days.item(row)),
+            rate=self._plain_rate.item(row),
+            recent=self._recent[row],
             forecast=self._forecast.rate.item(row),
             dormant=self._forecast.dormant.item(row),
         )
@@ -114,8 +119,3 @@ def _deliveries(position: Position) -> dict[str, list[Delivery]]:
             if not order.closed and line.quantity > line.received:
                 due[line.sku].append(Delivery(line.quantity - line.received, order.due_on))
     return due
-
-
-def _joined(blocks: Sequence[_Columns], *, axis: int) -> _Columns:
-    columns = ([getattr(block, column.name) for block in blocks] for column in fields(blocks[0]))
-    return type(blocks[0])(*(np.concatenate(parts, axis=axis) for parts in columns))
