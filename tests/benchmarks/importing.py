@@ -44,11 +44,23 @@ def _with_pandas(folder, sales):
     with closing(sqlite3.connect(folder / "shop.db")) as connection:
         frame = frame.rename(columns=COLUMNS).assign(warehouse="")
         frame.to_sql("sales", connection, if_exists="append", index=False)
+    return frame
+
+
+def _with_pandas_and_totals(folder, sales):
+    """An import also leaves each item's daily totals, which the plain baseline does not."""
+    import pandas as pd
+
+    frame = _with_pandas(folder, sales)
+    day = pd.to_datetime(frame["date"]).to_numpy().astype("datetime64[D]").astype(int)
+    totals = frame.assign(day=day).groupby(["sku", "day"], as_index=False)["quantity"].sum()
+    with closing(sqlite3.connect(folder / "shop.db")) as connection:
+        totals.to_sql("daily_sales", connection, if_exists="append", index=False)
 
 
 def _trial(method, data, sales):
     """Seconds, CPU seconds and peak megabytes, in a shop that has its items."""
-    if method is _with_pandas:
+    if method is not _with_okayed:
         import pandas  # noqa: F401
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -83,12 +95,14 @@ def measure(data: Path) -> list[dict]:
     """`data` holds items.csv and the sales."""
     seconds, cpu, peak = _best(_with_okayed, data, data / SALES, runs=3)
     pandas_seconds, pandas_cpu, pandas_peak = _best(_with_pandas, data, data / SALES, runs=3)
+    _, totalling_cpu, _ = _best(_with_pandas_and_totals, data, data / SALES, runs=3)
     with tempfile.TemporaryDirectory() as name:
         _write_ten_times(data / SALES, larger := Path(name) / SALES)
         _, larger_cpu, larger_peak = _best(_with_okayed, data, larger, runs=1)
     rows = [
         ("Importing 541,909 sales lines", seconds, pandas_seconds, "s", "within 1.5 times pandas"),
         ("Its CPU time", cpu, pandas_cpu, "s", "within 1.5 times pandas"),
+        ("Its CPU time, if pandas totals the days too", cpu, totalling_cpu, "s", "report it"),
         ("Its peak memory", peak, pandas_peak, "MB", "report it"),
         ("CPU time at 10 times the lines", larger_cpu, round(10 * cpu, 2), "s", "linear"),
         ("Peak memory at 10 times the lines", larger_peak, peak, "MB", "does not grow"),

@@ -99,7 +99,7 @@ REFUSED = {
     "cut in a quote": (CLEAN + '2026-03-26,"OA', "line 5: unexpected end of data"),
     "unquoted comma": (CLEAN.replace("1200", "1,200"), "line 2: it has 5 cells"),
     "gzip cut short": (SAME["gzip"][:-12], "gzip is damaged"),
-    "workbook cut short": (SAME["workbook"][:-200], "damaged workbook"),
+    "workbook cut short": (SAME["workbook"][:-200], "can't be read as a workbook"),
     "pdf": (b"%PDF-1.7\n", "it is a PDF"),
     "picture": (b"\x89PNG\r\n\x1a\n", "not UTF-8 text"),
     "gzip bomb": (gzip.compress(CLEAN.encode() + b"\n" * 20_000_000), "500 times its size"),

@@ -174,9 +174,10 @@ def sheets_in(path: Path, choices: Choices) -> list[Sheet]:
         return [TextSheet(path, separator, choices.encoding) for separator in _SEPARATORS]
     try:
         return _workbook_sheets(path, choices.sheet)
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise OkayedError(
-            "it is a damaged workbook, or a zip of something else. Unpack it or export it again."
+            f"it can't be read as a workbook ({error}). If it is a zip, unpack it. Otherwise "
+            "export it again, or save it as CSV."
         ) from None
 
 
