@@ -17,6 +17,7 @@ from playwright.async_api import expect
 
 from okayed.bot.main.demo import DEFAULT_PORT
 from tests.support.browser import become, browser_page, type_message
+from tests.support.model import model_double
 
 OKAYED = Path(sys.executable).with_name("okayed")
 MARKUP = "<img src=x onerror=alert(1)> <b>Figs</b>"
@@ -109,7 +110,7 @@ async def test_from_the_waiting_digest_to_approved_orders(chromium, tmp_path):
         await expect(page.locator("b, [onerror]")).to_have_count(0)
 
 
-async def test_it_ignores_the_real_installation_and_finds_a_free_port(tmp_path):
+async def test_it_takes_only_the_model_from_a_real_installation_and_finds_a_free_port(tmp_path):
     (tmp_path / "okayed.toml").write_text("not even TOML")
     real = {
         "DATABASE_URL": f"sqlite:///{tmp_path / 'real.db'}",
@@ -118,15 +119,20 @@ async def test_it_ignores_the_real_installation_and_finds_a_free_port(tmp_path):
         "PORT": "no-such-port",
         "MICROSOFT_APP_ID": "an-app-with-no-password",
         "SLACK_BOT_TOKEN": "a-token-with-no-transport",
-        "ANTHROPIC_API_KEY": "a-key",
     }
-    with socket.create_server(("127.0.0.1", 0)) as model, taken(DEFAULT_PORT):
-        real["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{model.getsockname()[1]}"
-        async with (
-            running_demo(stop=signal.SIGINT, cwd=tmp_path, env=os.environ | real) as demo,
-            aiohttp.ClientSession(demo.url) as http,
-        ):
-            workspace = await (await http.get("/demo/workspace")).json()
+    said = {"key": "key-0001", "person": "buyer", "text": "What sells best?"}
+    async with model_double() as model, aiohttp.ClientSession() as http:
+        model.say("Crisps do.")
+        environ = os.environ | real | model.env
+        with taken(DEFAULT_PORT):
+            async with running_demo(stop=signal.SIGINT, cwd=tmp_path, env=environ) as demo:
+                workspace = await (await http.get(f"{demo.url}/demo/workspace")).json()
+                live = await http.ws_connect(f"{demo.url}/demo/live?person=buyer", origin=demo.url)
+                form, headers = {"message": json.dumps(said)}, {"Origin": demo.url}
+                await http.post(f"{demo.url}/demo/messages", data=form, headers=headers)
+                while "Crisps do." not in await live.receive_str():
+                    pass
+        await live.close()  # Only now: an open page must not hold up Ctrl-C.
 
     assert demo.url.startswith("http://127.0.0.1:")
     assert not demo.url.endswith(f":{DEFAULT_PORT}")
