@@ -23,10 +23,11 @@ _BOXES_THAT_VOTE = 12
 
 def read_page(page: Image.Image) -> list[Cell]:
     boxes = _find_text(page)
+    if _is_sideways(boxes):  # Search again, since lone digits are overlooked on their sides.
+        page = page.transpose(Image.Transpose.ROTATE_90)
+        boxes = _find_text(page)
     if not len(boxes):
         return []
-    if _is_sideways(boxes):
-        boxes = np.roll(boxes, 1, axis=1)
     if _is_upside_down(page, boxes):
         boxes = np.roll(boxes, 2, axis=1)
     read = _engine().recognize_txt([_cut_out(page, box) for box in boxes])
@@ -51,7 +52,8 @@ def _engine() -> Any:
             "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
             "Cls.model_path": str(models / "ch_ppocr_mobile_v2.0_cls_mobile.onnx"),
             "Det.limit_side_len": 32,
-            "Det.box_thresh": 0.4,
+            "Det.thresh": 0.2,  # Lower than usual, to find a quantity that stands alone.
+            "Det.box_thresh": 0.3,
             "Rec.rec_img_shape": [3, 48, 64],  # Short cells need no padding to a long line.
             "Rec.rec_batch_num": 1,
             "Global.use_vertical_padding": False,

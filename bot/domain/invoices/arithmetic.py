@@ -56,7 +56,8 @@ def _misplaced(quantity: Figure, price: Figure, header: Header) -> bool:
     """A number that merely happens to fit, such as a row's position or the size of a tin."""
     if not (price.money or price.alone):
         return True
-    return header.has(Column.QUANTITY) and header.over(quantity.place) in ({None}, {Column.PRICE})
+    astray = header.has(Column.QUANTITY) and Column.QUANTITY not in header.over(quantity.place)
+    return astray and abs(quantity.value) == 1 and not (quantity.start == 0 and quantity.alone)
 
 
 def _explains(other: Decimal, quantity: Figure, price: Figure, amount: Figure) -> bool:
@@ -73,4 +74,7 @@ def _fit(product: Product, header: Header) -> tuple[float, float]:
     score = 3.0 * (Column.QUANTITY in header.over(quantity.place)) - 2.5 * product.discounted
     score += 2 * (Column.PRICE in header.over(price.place)) + price.money + (not quantity.money)
     score += 2 * (Column.AMOUNT in header.over(product.amount.place)) + (quantity.start == 0)
-    return score + 0.5 * (quantity.place.left < price.place.left), quantity.place.left
+    # Figures may stand well away from their headings, but never in another order.
+    ordered = (quantity.place.left < price.place.left) == header.puts_quantity_first()
+    certain = header.has(Column.QUANTITY) and header.has(Column.PRICE)
+    return score + ordered * (4 if certain else 0.5), quantity.place.left

@@ -33,11 +33,16 @@ class Header:
     def has(self, column: Column) -> bool:
         return any(column is each for each, _ in self.headings)
 
+    def puts_quantity_first(self) -> bool:
+        lefts = {column: heading.left for column, heading in self.headings}
+        return lefts.get(Column.QUANTITY, 0) <= lefts.get(Column.PRICE, float("inf"))
+
     def over(self, cell: Cell) -> set[Column | None]:
         """The headings over a cell, or else the nearest if it is near."""
         gaps = [(heading.gap(cell), column) for column, heading in self.headings]
         nearest = min((gap for gap, _ in gaps), default=0)
-        if nearest > 4 * cell.height:
+        beyond = all(heading.right < cell.left for _, heading in self.headings)
+        if nearest > 4 * cell.height and not beyond:
             return set()
         return {column for gap, column in gaps if gap <= max(nearest, 0)}
 

@@ -8,26 +8,14 @@ from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.arithmetic import Product, find_product
 from okayed.bot.domain.invoices.columns import Column, Header
 from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.dates import dates_in
+from okayed.bot.domain.invoices.descriptions import CODE, Descriptions, Item, is_wordy
 from okayed.bot.domain.invoices.figures import Figure
-from okayed.bot.domain.invoices.layout import Cell, Row, joined_words
+from okayed.bot.domain.invoices.layout import Cell, Row
 from okayed.bot.domain.invoices.summary import Role, labelled, role_of, sums_in
 from okayed.bot.domain.invoices.vocabulary import fold
 
-_CODE = re.compile(r"(?=.*[\d_-])(?![\d,.]*[,.]\d+$)[A-Z\d][A-Z\d_./-]{3,29}")
-_LEADING_CODE = re.compile(r"[\[*](\S{2,30})[\]*] (?=.)|([A-Z]{2,}-?\d[\w-]*) (?:[-–] )?(?=\w{3})")
-_WRAPPED_ROWS = 2
 _CLOSING = (Role.NET, Role.TOTAL, Role.DUE)
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    row: int
-    line: Line
-    proved: bool
-    """Its quantity and price multiply to its amount."""
-    section: int
-    """How many subtotals and totals come between it and the first item."""
-    words_at: Cell | None
 
 
 @dataclass(frozen=True)
@@ -43,7 +31,7 @@ class Table:
             if not (sums := labelled(self.rows[index], self.figures[index])):
                 continue
             roles = [role_of(label) for label, _ in sums]
-            if not any(map(_is_wordy, self.rows[index].cells)):
+            if not any(map(is_wordy, self.rows[index].cells)):
                 roles = [each.role for each in sums_in(self.rows, self.figures, index, self.header)]
                 roles = [role for role in roles if role in (*_CLOSING, Role.TAX)]
             spare = not items or items[-1].row < index - 1
@@ -52,12 +40,12 @@ class Table:
                 items.append(item)
             elif items and any(role in _CLOSING for role in roles):
                 section = items[-1].section + 1
-        return self._described(items)
+        return Descriptions(self.rows, self.figures, self.header).added_to(items)
 
     def counted_items(self) -> list[Item]:
         """A delivery note's: a quantity in its column, or at the start of a row of words."""
         wanted = Column.DELIVERED if self.header.has(Column.DELIVERED) else Column.QUANTITY
-        items = []
+        items: list[Item] = []
         for index in range(self.header.rows.stop, len(self.rows)):
             row, figures = self.rows[index], self.figures[index]
             if self.header.has(wanted):
@@ -66,14 +54,24 @@ class Table:
             else:
                 count = figures[0] if re.match(r"\d+ ?[x×] ", row.text) and figures else None
             label = role_of(row.cells[0].text)
-            if not count or (label and (":" in row.text or self._is_only_a_label(index))):
+            if label and (":" in row.text or self._is_only_a_label(index)):
+                continue
+            if not count:
+                uncounted = self._item(index, Line(""), [], proved=False, section=0)
+                follows = index - (items[-1].row if items else self.header.rows.stop - 1) == 1
+                if follows and uncounted.line.code and uncounted.words_at:
+                    items.append(uncounted)
                 continue
             product = find_product(figures, self.header) if self.header.has(Column.PRICE) else None
             line = Line("", count.value)
             if product:
                 line = Line("", count.value, product.price.value, product.amount.value)
             items.append(self._item(index, line, [count], proved=bool(product), section=0))
-        return [item for item in self._described(items) if item.line.description or item.line.code]
+        return [
+            item
+            for item in Descriptions(self.rows, self.figures, self.header).added_to(items)
+            if item.line.description or item.line.code
+        ]
 
     def _priced(self, index: int, section: int, has_role: bool, *, borrow: bool) -> Item | None:
         figures = self.figures[index]
@@ -95,8 +93,9 @@ class Table:
         if not self._ends_row(last, index):
             return None
         line = Line("", count and count.value, each and each.value, last.value)
-        if each and not count and self.header.has(Column.QUANTITY) and each.value == last.value:
-            line = replace(line, quantity=each.value and each.value / each.value)  # OCR drops a 1.
+        lost = not count and self.header.has(Column.QUANTITY)  # OCR overlooks lone digits.
+        if lost and each and each.value and (times := last.value / each.value) in range(1, 10):
+            line = replace(line, quantity=round(times, 0))
         used = [figure for figure in (count, each, last) if figure]
         return self._item(index, line, used, proved=False, section=section)
 
@@ -135,7 +134,7 @@ class Table:
     ) -> Item:
         cells = [_without(cell, used) for cell in self.rows[index].cells]
         codes = [cell for cell in cells if self._is_code(cell)]
-        texts = [cell for cell in cells if cell not in codes and _is_wordy(cell)]
+        texts = [cell for cell in cells if cell not in codes and is_wordy(cell)]
         placed = [cell for cell in texts if Column.DESCRIPTION in self.header.over(cell)]
         counted = {figure.cell.right for figure in used if figure.alone and figure.start == 0}
         loose = [cell for cell in texts if cell.right not in counted or " " in cell.text]
@@ -147,60 +146,12 @@ class Table:
         return Item(index, line, proved, section, text)
 
     def _is_code(self, cell: Cell) -> bool:
+        if dates_in(cell.text):
+            return False
         over = self.header.over(cell)
         if Column.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
             return not cell.text.isalpha() or (over == {Column.CODE} and cell.text.isupper())
-        return bool(_CODE.fullmatch(cell.text)) and not over & {Column.QUANTITY, Column.PRICE}
-
-    def _described(self, items: list[Item]) -> list[Item]:
-        """Add the words that stand on the rows above or below a line's figures."""
-        taken = {item.row for item in items}
-        bare = [item.row for item in items if not item.words_at]
-
-        def likelihood(step: int) -> float:
-            found = (self._words_on(row + step, taken) for row in bare)
-            return sum(0.5 if ":" in cell.text else 1 for cell in found if cell)
-
-        step = max((-1, 1), key=likelihood)
-        claimed = taken | {row + step for row in bare}
-        described = []
-        for item in items:
-            if item.words_at:
-                text = " ".join(
-                    [item.words_at.text, *self._wrapped(item.words_at, item.row, claimed)]
-                )
-            else:
-                near = self._words_on(item.row + step, taken)
-                near = near or self._words_on(item.row - step, claimed)
-                text = near.text if near else ""
-            line = replace(item.line, description=text)
-            if not line.code and (code := _LEADING_CODE.match(text)):
-                rest = text[code.end() :] if code[1] else text
-                line = replace(line, description=rest, code=code[1] or code[2])
-            described.append(replace(item, line=line))
-        return described
-
-    def _words_on(self, index: int, taken: set[int]) -> Cell | None:
-        if index in taken or not self.header.rows.stop <= index < len(self.rows):
-            return None
-        if any(role_of(label) for label, _ in labelled(self.rows[index], self.figures[index])):
-            return None
-        cells = [cell for cell in self.rows[index].cells if not _CODE.fullmatch(cell.text)]
-        joined = filter(_is_wordy, joined_words(cells, within=1.5))
-        return max(joined, key=lambda cell: len(cell.text), default=None)
-
-    def _wrapped(self, cell: Cell, index: int, taken: set[int]) -> list[str]:
-        rest = []
-        for below in range(index + 1, index + 1 + _WRAPPED_ROWS):
-            more = self._words_on(below, taken)
-            if not more or ":" in more.text or abs(more.left - cell.left) > cell.height:
-                break
-            if sum(map(_is_wordy, self.rows[below].cells)) > 1:
-                break
-            if not 0 < more.middle - cell.middle < 1.6 * cell.height:
-                break
-            rest.append((cell := more).text)
-        return rest
+        return bool(CODE.fullmatch(cell.text)) and not over & {Column.QUANTITY, Column.PRICE}
 
 
 def _without(cell: Cell, used: Sequence[Figure]) -> Cell:
@@ -211,8 +162,3 @@ def _without(cell: Cell, used: Sequence[Figure]) -> Cell:
     text = cell.text[start:end]
     kept = re.sub(r"^\s*(?:[x×*]\s)?\s*", "", text) if start else text
     return cell.part(end - len(kept), end - len(kept) + len(kept.rstrip()))
-
-
-def _is_wordy(cell: Cell) -> bool:
-    text = fold(cell.text)
-    return bool(re.search(r"[^\W\d]{3}", text)) and not words.UNIT.fullmatch(text.strip(" ."))

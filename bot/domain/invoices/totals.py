@@ -33,6 +33,8 @@ class _Tax:
     included: bool = False
     """Its label says that the total includes it."""
     labelled: bool = True
+    base: Decimal | None = None
+    """The sum of what its parts are shown to be charged on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +108,17 @@ class Settlement:
             if len(amounts) > 1:
                 whole = sum(amounts, Decimal(0))
                 repeats = whole == 2 * max(amounts)
-                yield _Tax(whole, 0 if repeats else len(amounts), _says_included(parts[start]))
+                base = sum((self._beside(each) for each in parts[start:end]), Decimal(0))
+                count = 0 if repeats else len(amounts)
+                yield _Tax(whole, count, _says_included(parts[start]), base=base)
         unnamed = [e for e in self._sums if not e.role and "%" in e.label and e.row > self._after]
         for each in [] if taxed else unnamed[-_MOST_TAXES:]:
             yield _Tax(abs(each.value), labelled=False)
+
+    def _beside(self, tax: Sum) -> Decimal:
+        """The next larger sum in its row: the net, where the gross is printed too."""
+        row = (abs(each.value) for each in self._sums if each.row == tax.row)
+        return min((value for value in row if value > abs(tax.value)), default=Decimal(0))
 
     def _ways_to_adjust(self, items: Sequence[Item]) -> dict[Decimal, _Adjustments]:
         """Each sum that these lines can be brought to, with the fewest adjustments that do it."""
@@ -145,7 +154,7 @@ class Settlement:
         plausible = 0 < charged <= (whole - charged) * HIGHEST_TAX_RATE
         net = whole - charged
         nets = {net + way * rounding for rounding in self._roundings for way in (1, -1)}
-        shown = plausible and bool(nets & self._printed)
+        shown = plausible and (tax.base in nets or bool(nets & self._printed))
         at_a_rate = any(abs(net * rate / 100 - charged) <= CENT for rate in self._rates)
         fits = plausible and (tax.included or shown or at_a_rate)
         goals = [net, *([whole] if plausible else [])]
@@ -185,6 +194,11 @@ class Settlement:
             yield Doubt("tax", f"Nothing shows that the total includes the tax of {tax}.")
         elif not tax and set(shown) - {abs(total.value)}:
             yield Doubt("tax", f"Tax of {min(shown)} is printed, but the total leaves it out.")
+        last = next((each for each in self._sums if each.row > total.row), None)
+        counted = {0, *(each.amount for each in account.adjustments)}
+        charged = last and last.role is Role.CHARGE and not _says_included(last)
+        if last and charged and abs(last.value) not in counted:
+            yield Doubt("total", f"The total leaves out {last.value} for “{last.label}”.")
         for item in self._left_out(account):
             name = item.line.description
             yield Doubt("lines", f"The total leaves out {item.line.amount} for “{name}”.")

@@ -62,12 +62,14 @@ DELIVERY_NUMBER = phrases(
     f"{_DELIVERY} {_NO}, {_NO} {_OF}(?:{_DELIVERY}|bl), (?:delivery|do) {_NO}"
 )
 DOCUMENT_NUMBER = phrases(
-    f"(?:document|doc|beleg|receipt|bill|bon|note|ticket|slip|trans(?:action)?) {_NO}, {_NO} {_OF}documento?"
+    f"(?:document|doc|beleg|receipt|bill|bon|note|ticket|slip|trans(?:action)?) {_NO},"
+    f"{_NO} {_OF}documento?"
 )
 ANY_NUMBER = phrases(f"{_NO}, [a-z][a-z] #")
 ORDER = phrases(
     f"(?:your |customer |purchase )?(?:order|p o) (?:{_NO}|ref(?:erence)?), purchase order,"
-    f"your order, p o(?![-/]?[0-9]| box), (?:ihre )?bestell(?:ung)? {_NO}, ihre bestellung, ihr auftrag, bestellung,"
+    f"your order, p o(?![-/]?[0-9]| box), (?:ihre )?bestell(?:ung)? {_NO}, ihre bestellung,"
+    "ihr auftrag, bestellung,"
     f"(?:{_NO} {_OF}|votre |ref |bon de )?commande(?: {_NO})?, (?:uw|inkoop) order(?: {_NO})?,"
     f"uw bestelling, (?:{_NO} {_OF}|su |vostro |vs |rif )?(?:pedido|ordine)(?: {_NO})?"
 )
@@ -164,7 +166,8 @@ NET = phrases(
     "grondslag, neto, totale merce"
 )
 TOTAL = phrases(
-    "tota+le?, gesamt(?:betrag|summe|preis)?, rechnungs(?:betrag|summe), end(?:betrag|summe), summe,"
+    "tota+le?, gesamt(?:betrag|summe|preis)?, rechnungs(?:betrag|summe),"
+    "end(?:betrag|summe), summe,"
     "brutto[a-z]*, ttc, totaalbedrag, factuur(?:bedrag|totaal), gutschrifts?betrag, gross,"
     "invoice (?:amount|value), totalt, summa, razem"
 )
@@ -173,12 +176,14 @@ DUE = phrases(
     "te voldoen, a pagar, da pagare, a pagare, total paid, att betala"
 )
 DISCOUNT = phrases(
-    "discount, rebate, voucher, coupon, [a-z]*rabatt[a-z]*, nachlass, abschlag[a-z]*, remise, rabais,"
+    "discount, rebate, voucher, coupon, [a-z]*rabatt[a-z]*, nachlass, abschlag[a-z]*,"
+    "remise, rabais,"
     "[a-z]*korting, descuento, dto, sconto, retencion, irpf, ritenuta, withholding"
 )
 CHARGE = phrases(
     "freight, shipping, delivery, carriage, postage, handling, surcharge, service charge,"
-    "[a-z]*fracht[a-z]*, versand[a-z]*, verpackung[a-z]*, porto, zuschlag[a-z]*, transport[a-z]*, port,"
+    "[a-z]*fracht[a-z]*, versand[a-z]*, verpackung[a-z]*, porto, zuschlag[a-z]*,"
+    "transport[a-z]*, port,"
     "frais, livraison, verzend[a-z]*, vracht[a-z]*, bezorgkosten, portes, envio, spedizione,"
     "trasporto, spese, bollo"
 )
