@@ -132,7 +132,8 @@ def _weight_on_sale(history: History, weights: Floats, launch: Ints) -> Floats:
     launched = np.take_along_axis(onwards, launch[None], axis=2)
     if history.sold_out is None:
         return launched
-    return launched - weights @ history.sold_out.T.astype(float)
+    in_stock: Floats = launched - weights @ history.sold_out.T.astype(float)
+    return in_stock
 
 
 def _dependable(sold: Floats, ends: Ints) -> Floats:

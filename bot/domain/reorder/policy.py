@@ -11,6 +11,7 @@ USUAL_SAFETY = 3.0
 _MOST_SAFETY_DAYS = 120
 _MOST_COVER_DAYS = 150
 _BATCH_DAYS = 12.5
+_MOST_BATCH_DAYS = 120
 _BATCH_RANGE = (0.44, 4.8)
 """An item's batch lasts from 5½ to 60 days, before the allowance for uneven sales."""
 
@@ -54,7 +55,8 @@ def batch(
     relative = np.divide(turnover, own, out=np.ones_like(own), where=own * turnover > 0)
     days = _BATCH_DAYS * np.clip(np.sqrt(relative), *_BATCH_RANGE)
     pieces = expected.rate * days + expected.spread * (1.8 + safety / 5)
-    return np.minimum(pieces, _MOST_SAFETY_DAYS * expected.rate)
+    bounded: Floats = np.minimum(pieces, _MOST_BATCH_DAYS * expected.rate)
+    return bounded
 
 
 def shortfall(supply: Floats, level: Floats, batch: Floats) -> Floats:

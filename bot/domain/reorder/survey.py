@@ -90,11 +90,10 @@ class Survey:
         return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
     def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
-        """The rows that are short, given the delivery time that `pick` takes from each item's."""
-        leads = [
-            pick(map(suppliers.lead_days, self.offers.get(item.sku) or [None]))
-            for item in self.position.items
-        ]
+        """The rows that are short, for each item's quickest (`min`) or slowest (`max`) supplier."""
+        offers = (self.offers.get(item.sku, ()) for item in self.position.items)
+        assumed = suppliers.ASSUMED_LEAD_DAYS
+        leads = [pick(map(suppliers.lead_days, own), default=assumed) for own in offers]
         return np.flatnonzero(supply < self.levels(np.arange(len(leads)), leads))
 
     def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
