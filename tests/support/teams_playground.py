@@ -58,12 +58,15 @@ async def playground(package, *, bot_url, chromium, folder):
         await eventually(lambda: "Listening on" in log.read_text(), seconds=90)
         browser = await driver.chromium.launch(executable_path=chromium)
         page = await browser.new_page(viewport={"width": 1400, "height": 1600})
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         await page.route(lambda url: URL(url).host != "127.0.0.1", lambda route: route.abort())
         await page.goto(address)
         await page.get_by_text("Connected.").first.wait_for()
-        yield Playground(page, folder)
-        await browser.close()
+        try:
+            yield Playground(page, folder)
+        finally:
+            await page.screenshot(path=folder / "page.png")
+            await browser.close()
 
 
 class Playground:
@@ -93,6 +96,12 @@ class Playground:
         card = cards.filter(has_text=holding).last
         await card.wait_for()
         return card
+
+    async def type_into(self, card, label, text):
+        field = card.get_by_role("textbox", name=label)
+        await field.select_text()
+        await field.press_sequentially(text, delay=50)
+        await field.press("Tab")
 
     async def photograph(self, card, name):
         """Save it as wide as it would be on a phone, for a person to look at."""

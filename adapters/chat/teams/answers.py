@@ -20,9 +20,10 @@ ANSWER_SECONDS = 2.5
 """Teams tells the person that a click failed after as little as five seconds."""
 
 RECEIVED = "Received."
-WORKING = "Working on it. There is no need to press again."
+WORKING = "Working on it. The result will be on the card, or in your own chat with me."
 SEE_CHAT = "I sent it to your own chat with me."
 SEE_BELOW = "It is at the end of this chat."
+_WAIT = "Working on it. There is no need to press again."
 _TAKEN = "Received. The card shows the outcome."
 _UNREACHABLE = "I could not message you. Open a chat with me, say hello, then press again."
 _TOO_LARGE = "That is too large for Teams to show."
@@ -87,7 +88,7 @@ class Answers:
     ) -> None:
         if not (await asyncio.wait([result], timeout=ANSWER_SECONDS))[0]:
             # So that a slow form cannot be submitted a second time.
-            await self._deliver(Notice(WORKING), person, dialog)
+            await self._deliver(Notice(_WAIT), person, dialog)
         response = await asyncio.shield(result) or Notice(_TAKEN)
         shown = await self._deliver(response, person, dialog) or await self._deliver(
             response, person

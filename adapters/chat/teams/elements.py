@@ -24,13 +24,9 @@ from okayed.bot.domain.cards import (
     Tone,
 )
 
-_TONES: dict[Tone, Json] = {
-    "plain": {},
-    "quiet": {"isSubtle": True, "size": "Small"},
-    "good": {"color": "Good"},
-    "warning": {},  # Yellow letters are hard to read, so a warning gets a yellow ground.
-    "bad": {"color": "Attention"},
-}
+_QUIET: Json = {"isSubtle": True, "size": "Small"}
+_LETTERS: dict[Tone, Json] = {"quiet": _QUIET, "bad": {"color": "Attention"}}
+_GROUNDS = ("good", "warning")  # Teams' green and yellow letters are too pale to read.
 _STYLES = {"plain": {}, "primary": {"style": "positive"}, "danger": {"style": "destructive"}}
 _BUTTONS_IN_A_ROW = 6  # Teams hides any more behind a menu.
 _COLUMNS_ON_A_PHONE = 4
@@ -82,14 +78,16 @@ def input_elements(field: Input) -> list[Json]:
     elif field.kind == "choice":
         choices = [{"title": inert(choice), "value": choice} for choice in field.choices]
         element |= {"type": "Input.ChoiceSet", "choices": choices}
-    hint = paragraph(run(field.hint, **_TONES["quiet"]), spacing="None")
+    hint = paragraph(run(field.hint, **_QUIET), spacing="None")
     return [element, hint] if field.hint else [element]
 
 
 def _text(text: Text) -> list[Json]:
-    tone, label = _TONES[text.tone], f"{text.label} " if text.label else ""
+    tone, label = _LETTERS.get(text.tone, {}), text.label
+    if label and text.text:
+        label += " " if label[-1] in ":.?!" else ": "
     words = paragraph(run(label, weight="Bolder", **tone), run(text.text, **tone))
-    return _boxed(words, "warning") if text.tone == "warning" else [words]
+    return _boxed(words, text.tone) if text.tone in _GROUNDS else [words]
 
 
 def _boxed(words: Json, style: str) -> list[Json]:
@@ -111,7 +109,7 @@ def _bullets(entries: Sequence[Entry]) -> list[Json]:
     return [
         paragraph(
             run(f"• {entry.text}"),
-            run(f"\n{entry.detail}" if entry.detail else "", **_TONES["quiet"]),
+            run(f"\n{entry.detail}" if entry.detail else "", **_QUIET),
             spacing="Small",
         )
         for entry in entries
