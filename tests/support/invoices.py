@@ -255,12 +255,6 @@ class _Typesetter:
         return format_decimal(amount, "#,##0.00##", locale=self.paper.locale)
 
 
-def typed(text):
-    """A PDF of plain text in a fixed-width font, laid out as it is typed."""
-    rows = [(40, 50 + 13 * n, 9, line) for n, line in enumerate(text.splitlines())]
-    return pdf_of([rows], font="Courier")
-
-
 def pdf_of(pages, *, font="Helvetica", locked=False):
     """Each page lists (x, y from the top, size, text). A negative x is a right edge."""
     widths = FONT_METRICS[font][1]
@@ -294,6 +288,15 @@ def with_attachment(pdf, xml):
     with pypdfium2.PdfDocument(pdf) as document:
         document.new_attachment("factur-x.xml").set_data(xml)
         document.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def stapled(*pdfs):
+    with pypdfium2.PdfDocument.new() as whole:
+        for pdf in pdfs:
+            with pypdfium2.PdfDocument(pdf) as part:
+                whole.import_pages(part)
+        whole.save(saved := io.BytesIO())
     return saved.getvalue()
 
 

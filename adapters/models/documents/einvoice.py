@@ -45,8 +45,9 @@ def read_einvoice(xml: bytes) -> Content | None:
 
 def _line(item: Element) -> Line:
     price = _number(item, ".//NetPriceProductTradePrice/ChargeAmount")
-    if price and (basis := _number(item, ".//NetPriceProductTradePrice/BasisQuantity")):
-        price /= basis
+    basis = _number(item, ".//NetPriceProductTradePrice/BasisQuantity")
+    if price and basis and basis != 1:
+        price = round(price / basis, 6)
     return Line(
         description=_text(item, "SpecifiedTradeProduct/Name") or "",
         quantity=_number(item, ".//BilledQuantity"),

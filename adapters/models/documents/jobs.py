@@ -11,6 +11,8 @@ class Report(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     refusal: str = ""
+    fault: str = ""
+    """The kind of exception. Its message may quote the document, so that stays out of the log."""
     pages: int = 0
     findings: list[Finding] = []
     unread_pages: list[int] = []

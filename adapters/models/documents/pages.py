@@ -8,6 +8,8 @@ from typing import Protocol
 
 import pdfplumber
 import pypdfium2
+from pdfplumber.pdf import PDF
+from pdfplumber.utils.text import extract_words
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from okayed.bot.domain.invoices.layout import Cell
@@ -59,7 +61,7 @@ class _Pdf:
         return len(self._document)
 
     @cached_property
-    def _text(self) -> pdfplumber.PDF:
+    def _text(self) -> PDF:
         return pdfplumber.open(io.BytesIO(self._content))
 
     def words(self, page: int) -> list[Cell] | None:
@@ -70,7 +72,7 @@ class _Pdf:
             for char in sheet.chars
             if char["upright"] and char["text"].strip() and not char["text"].startswith("(cid:")
         }
-        words = pdfplumber.utils.extract_words(list(letters.values()), x_tolerance_ratio=0.14)
+        words = extract_words(list(letters.values()), x_tolerance_ratio=0.14)
         drawn = bool(sheet.images or sheet.curves or len(sheet.chars) > 4 * len(letters))
         sheet.close()
         if len(words) < _FEWEST_WORDS and drawn:

@@ -97,7 +97,6 @@ class Documents:
 async def _run_worker(content: bytes, job: tuple[str, ...]) -> Report:
     command = (sys.executable, "-P", "-m", f"{__package__}.worker", *job)
     environ = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-    # Its errors may quote the document, so they stay out of the log.
     worker = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environ
     )
@@ -107,10 +106,12 @@ async def _run_worker(content: bytes, job: tuple[str, ...]) -> Report:
         if worker.returncode is None:
             worker.kill()
             await worker.communicate()
-    if worker.returncode:
-        log.warning("the document worker ended with status %s", worker.returncode)
+    status = worker.returncode
+    report = Report(fault=f"status {status}") if status else Report.model_validate_json(output)
+    if report.fault:
+        log.warning("the document worker failed with %s", report.fault)
         return Report(refusal="This file could not be read. It may be damaged: send a new copy.")
-    return Report.model_validate_json(output)
+    return report
 
 
 def _local_reading(report: Report) -> Reading | Refusal:

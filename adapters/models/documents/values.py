@@ -12,7 +12,11 @@ def text(given: str) -> str | None:
 
 def number(given: str) -> Decimal | None:
     plain = re.fullmatch(r"\s*[-+]?(\d{1,12}(\.\d{0,12})?|\.\d{1,12})\s*", given)
-    return Decimal(given) if plain else None
+    if not plain:
+        return None
+    value = Decimal(given)
+    # A target keeps six places, and 0.00000000 would print as 0E-8.
+    return round(value, 6) if len(given.strip().partition(".")[2]) > 6 else value
 
 
 def day(given: str) -> date | None:

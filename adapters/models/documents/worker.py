@@ -68,6 +68,8 @@ def main(job: str, *arguments: str) -> None:
             report = read(pages, ocr=installed and arguments == ("ocr",))
     except Unreadable as error:
         report = Report(refusal=str(error))
+    except Exception as error:
+        report = Report(fault=type(error).__name__)
     sys.stdout.buffer.write(report.model_dump_json().encode())
 
 

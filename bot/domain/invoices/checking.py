@@ -17,7 +17,7 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, number
 
 _HEADING = ("supplier", "number", "date", "currency", "order")
-_DESCRIPTION_CHARACTERS = 500
+_TEXT_CHARACTERS = 500
 
 
 def conclude(findings: Sequence[Finding]) -> Reading | Refusal:
@@ -37,8 +37,7 @@ def conclude(findings: Sequence[Finding]) -> Reading | Refusal:
         content = _filled(content, check.content) if check.content else content
     sources = (method, *(check.method for check in checks))
     doubts = (*problems(content), *content.doubts, *disputes, *_unchecked(content, sources))
-    values = vars(_clipped(content))
-    return Reading(**values | {"doubts": doubts}, sources=sources)
+    return Reading(**vars(_clipped(replace(content, doubts=doubts))), sources=sources)
 
 
 def problems(content: Content) -> Iterator[Doubt]:
@@ -111,15 +110,14 @@ def _clipped(content: Content) -> Content:
 
     def line(each: Line) -> Line:
         text = each.description or each.code or "No description"
-        return replace(
-            each, description=clipped(text, _DESCRIPTION_CHARACTERS), code=name(each.code)
-        )
+        return replace(each, description=clipped(text, _TEXT_CHARACTERS), code=name(each.code))
 
     return replace(
         content,
         supplier=name(content.supplier),
         number=name(content.number),
         order=name(content.order),
+        doubts=tuple(replace(d, text=clipped(d.text, _TEXT_CHARACTERS)) for d in content.doubts),
         lines=tuple(map(line, content.lines)),
         adjustments=tuple(replace(a, label=name(a.label) or "") for a in content.adjustments),
     )

@@ -1,6 +1,7 @@
 """What one source says that a document holds. Nothing here has room for bank details."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -84,9 +85,13 @@ class Finding:
     """Every number on the pages, unsigned, from a source that sees them all."""
 
 
+def amount_of(lines: Iterable[Line]) -> Decimal:
+    return sum((line.amount for line in lines if line.amount), Decimal(0))
+
+
 def signed(content: Content) -> Content:
     """Make a credit negative throughout, whichever of its signs the supplier printed."""
-    if content.total is not None and content.total < 0:
+    if (content.total or amount_of(content.lines)) < 0:
         content = replace(content, kind=Kind.CREDIT_NOTE)
     elif content.kind is Kind.CREDIT_NOTE:
         content = replace(

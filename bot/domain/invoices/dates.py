@@ -13,7 +13,7 @@ from okayed.bot.domain.invoices.vocabulary import fold
 _YEAR = r"(?P<year>(?:19|20)\d\d|\d\d(?![\d:]))"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|°)?"
 _FORMS = [
-    re.compile(rf"(?<![\d/.-]){form}")
+    re.compile(rf"(?<!\d)(?<!\d[/.-]){form}")
     for form in (
         r"(?P<year>20\d\d)(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?![\d/-])",
         rf"(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<either>\d\d?)(?P=mark) ?{_YEAR}",

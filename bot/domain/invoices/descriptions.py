@@ -76,7 +76,7 @@ class Descriptions:
         above = self._wrapped(cell, index - 1, -1, claimed)
         sunk = cell.middle - min(each.middle for each in self.rows[index].cells) > cell.height / 3
         evenly = above and cell.middle - above[0][1].middle < 1.1 * spacing
-        above = above[: len(below) + sunk] if evenly else []
+        above = above[: len(below) + sunk] if evenly and above[0][1].text[0].isalnum() else []
         claimed.update(row for row, _ in below)
         return [*(each for _, each in reversed(above)), cell, *(each for _, each in below)]
 

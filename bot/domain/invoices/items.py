@@ -92,7 +92,7 @@ class Table:
             return None
         if not self._ends_row(last, index):
             return None
-        line = Line("", count and count.value, each and each.value, last.value)
+        line = Line("", count.value if count else None, each.value if each else None, last.value)
         lost = not count and self.header.has(Column.QUANTITY)  # OCR overlooks lone digits.
         if lost and each and each.value and (times := last.value / each.value) in range(1, 10):
             line = replace(line, quantity=round(times, 0))
@@ -142,7 +142,9 @@ class Table:
         # A long run of digits is a barcode, and no code of the supplier's own.
         codes.sort(key=lambda cell: bool(re.fullmatch(r"\d{12,}\W?", cell.text)))
         code = max(codes, key=lambda c: Column.CODE in self.header.over(c), default=None)
-        line = replace(line, description=text.text if text else "", code=code and code.text)
+        line = replace(
+            line, description=text.text if text else "", code=code.text if code else None
+        )
         return Item(index, line, proved, section, text)
 
     def _is_code(self, cell: Cell) -> bool:

@@ -64,7 +64,7 @@ def under(cell: Cell, rows: Sequence[Row], index: int, *, depth: int = 2) -> lis
 
 def _belongs(cell: Cell, group: list[Cell]) -> bool:
     anchor = group[len(group) // 2]
-    return cell.middle - anchor.middle < _SAME_ROW * min(cell.height, anchor.height)
+    return cell.middle - anchor.middle < _SAME_ROW * (cell.height * anchor.height) ** 0.5
 
 
 def joined_words(words: list[Cell], *, within: float = _WORD_GAP) -> list[Cell]:

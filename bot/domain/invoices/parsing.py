@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import groupby
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.arithmetic import find_product
@@ -17,6 +19,7 @@ from okayed.bot.domain.invoices.summary import sums_in
 from okayed.bot.domain.invoices.supplier import supplier_of
 from okayed.bot.domain.invoices.totals import Settlement
 from okayed.bot.domain.invoices.vocabulary import fold
+from okayed.bot.domain.wording import listed
 
 
 def parse(rows: Sequence[Row], method: Method) -> Finding:
@@ -54,9 +57,18 @@ def _content(rows: Sequence[Row]) -> Content | None:
         date=day,
         currency=currency,
         order=order_of(outside),
-        doubts=(*content.doubts, *doubts),
+        doubts=(*_second_documents(outside, kind), *content.doubts, *doubts),
     )
     return signed(heading)
+
+
+def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
+    """Pages that each have a title, and differ in their numbers, were scanned together."""
+    pages = (list(page) for _, page in groupby(rows, key=lambda row: row.page))
+    found = (number_of(page, kind) for page in pages if kind in titled(page)[:1])
+    if len(numbers := list(dict.fromkeys(filter(None, found)))) < 2:
+        return []
+    return [Doubt("number", f"This file seems to hold {listed(numbers)}. Send each on its own.")]
 
 
 def _figures(rows: Sequence[Row], header: Header, kind: Kind, usual: str | None) -> Content:
@@ -83,8 +95,9 @@ def _soundness(content: Content) -> int:
     )
 
 
-def _size(content: Content) -> float:
-    return float(abs(content.total or sum(line.quantity or 0 for line in content.lines)))
+def _size(content: Content) -> Decimal:
+    quantities = (line.quantity for line in content.lines if line.quantity)
+    return abs(content.total or sum(quantities, Decimal(0)))
 
 
 def _with_mark(rows: Sequence[Row], header: Header, kind: Kind, mark: str) -> Content:

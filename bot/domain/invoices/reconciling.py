@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import isqrt
 
-from okayed.bot.domain.invoices.content import Adjustment, Content, Line
+from okayed.bot.domain.invoices.content import Adjustment, Content, Line, amount_of
 
 CENT = Decimal("0.01")
 HIGHEST_TAX_RATE = Decimal("0.3")
@@ -33,8 +33,7 @@ def multiplies(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
 
 def lines_sum(content: Content) -> Decimal:
     """With the adjustments."""
-    amounts = [line.amount or 0 for line in content.lines]
-    return sum([*amounts, *(each.amount for each in content.adjustments)], Decimal(0))
+    return amount_of(content.lines) + sum(each.amount for each in content.adjustments)
 
 
 def reconcile(content: Content) -> Reconciliation | None:

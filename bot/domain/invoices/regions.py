@@ -39,6 +39,7 @@ _COMMONWEALTH = phrases(
 )
 _POINT_CURRENCIES = {"GBP", "USD", "AUD", "NZD", "MYR", "SGD", "HKD", "INR", "CHF", "MXN", "JPY"}
 _POINT_CURRENCIES |= {"KRW", "CNY"}
+_DAY_FIRST_TELEPHONE = re.compile(r"\+(?!1|36|63|8[1268])\d{2,3}[ (-]{1,2}\d")
 _BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 
 
@@ -73,5 +74,6 @@ def writes_day_first(text: str, currency: str | None) -> bool | None:
         _CONTINENTAL.search(fold(text))
         or _COMMONWEALTH.search(fold(text))
         or _BRITISH_POSTCODE.search(text)
+        or _DAY_FIRST_TELEPHONE.search(text)
     )
     return None if american == elsewhere else elsewhere

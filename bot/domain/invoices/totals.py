@@ -7,11 +7,12 @@ supplies one.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from heapq import nlargest
 from itertools import combinations, product
 
 from okayed.bot.domain.invoices import vocabulary as words
-from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind
-from okayed.bot.domain.invoices.items import Item
+from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind, amount_of
+from okayed.bot.domain.invoices.descriptions import Item
 from okayed.bot.domain.invoices.reconciling import CENT, HIGHEST_TAX_RATE, reconcile, slack
 from okayed.bot.domain.invoices.summary import Role, Sum, role_of
 from okayed.bot.domain.invoices.vocabulary import fold
@@ -49,12 +50,19 @@ class _Account:
     adjustments: _Adjustments = ()
 
     @property
-    def score(self) -> tuple[float, int, int]:
-        score = 8.0 * (self.items is not None) + 4 * self.tax_fits + 3 * bool(self.adjustments)
-        score += self.net_printed + _LABEL_WEIGHT.get(self.total.role or Role.NET, 0)
+    def evidence(self) -> float:
+        """Among accounts of one total only."""
+        score = 8.0 * (self.items is not None) + 4 * self.tax_fits + self.net_printed
         score += self.tax.labelled * (self.tax.amount is not None) + self.tax.parts / 10
+        return score
+
+    @property
+    def finality(self) -> tuple[float, int]:
+        """Among totals. One that comes after discounts and rounding outranks one before them."""
+        score = self.evidence + 3 * bool(self.adjustments)
+        score += _LABEL_WEIGHT.get(self.total.role or Role.NET, 0)
         score += any(role_of(each.label) is Role.ROUNDING for each in self.adjustments)
-        return score, self.total.row, -len(self.adjustments)
+        return score, self.total.row
 
 
 class Settlement:
@@ -64,20 +72,24 @@ class Settlement:
         self._items = items
         self._selections = list(_selections(items))
         first = self._selections[0]
-        self._sign = -1 if sum(item.line.amount or 0 for item in first) < 0 else 1
+        self._sign = -1 if _amount(first) < 0 else 1
         self._sums, self._rates = sums, rates
         self._printed = {abs(each.value) for each in sums}
-        self._roundings = {0, *(abs(e.value) for e in sums if e.role is Role.ROUNDING)}
+        self._roundings = {
+            way * e.value for e in sums if e.role is Role.ROUNDING for way in (1, -1)
+        }
         self._after = max((item.row for item in first if item.proved), default=-1)
         self._reachable = [self._ways_to_adjust(selection) for selection in self._selections]
 
     def content(self, kind: Kind) -> Content:
         taxes = list(self._taxes())
-        accounts = [self._account(*pair) for pair in product(self._totals(), taxes)]
-        accounts = [each for each in accounts if self._may_stand(each)]
+        accounts: list[_Account] = []
+        for total in self._totals():
+            possible = filter(self._may_stand, (self._account(total, tax) for tax in taxes))
+            accounts += nlargest(1, possible, key=lambda a: a.evidence - len(a.adjustments) / 4)
         if not accounts:
             return Content(kind=kind, lines=tuple(item.line for item in self._selections[0]))
-        best = max(accounts, key=lambda account: account.score)
+        best = max(accounts, key=lambda account: account.finality)
         items = self._selections[0] if best.items is None else best.items
         sign = -1 if best.total.value < 0 or self._sign < 0 else 1
         content = Content(
@@ -123,7 +135,7 @@ class Settlement:
     def _ways_to_adjust(self, items: Sequence[Item]) -> dict[Decimal, _Adjustments]:
         """Each sum that these lines can be brought to, with the fewest adjustments that do it."""
         rows = {item.row for item in items}
-        start = sum((item.line.amount or 0 for item in items), Decimal(0)) * self._sign
+        start = _amount(items) * self._sign
         named = (Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
         last_total = max((e.row for e in self._sums if e.role in _LABEL_WEIGHT), default=0)
         choices = [
@@ -153,7 +165,7 @@ class Settlement:
         whole, charged = abs(total.value), tax.amount or Decimal(0)
         plausible = 0 < charged <= (whole - charged) * HIGHEST_TAX_RATE
         net = whole - charged
-        nets = {net + way * rounding for rounding in self._roundings for way in (1, -1)}
+        nets = {net, *(net + rounding for rounding in self._roundings)}
         shown = plausible and (tax.base in nets or bool(nets & self._printed))
         at_a_rate = any(abs(net * rate / 100 - charged) <= CENT for rate in self._rates)
         fits = plausible and (tax.included or shown or at_a_rate)
@@ -210,7 +222,7 @@ class Settlement:
         edge = min((item.words_at.left for item in kept if item.words_at), default=None)
         known = {0, abs(account.total.value), account.tax.amount}
         known |= {abs(each.amount) for each in account.adjustments}
-        known.add(abs(sum((item.line.amount or 0 for item in kept), Decimal(0))))
+        known.add(abs(_amount(kept)))
         for item in self._items:
             if item.row in rows or item.section not in sections or not (at := item.words_at):
                 continue
@@ -218,6 +230,10 @@ class Settlement:
             included = words.INCLUDING.match(fold(at.text))
             if in_line and not included and abs(item.line.amount or 0) not in known:
                 yield item
+
+
+def _amount(items: Sequence[Item]) -> Decimal:
+    return amount_of(item.line for item in items)
 
 
 def _says_total(total: Sum) -> bool:

@@ -154,7 +154,7 @@ _TAX = (
     "(?:vat|[cis]?gst|hst|pst|qst|sst|tax|taxes|mwst|ust|mehrwertsteuer|umsatzsteuer|steuer|t v a"
     "|b t w|i v a|igic|impuestos?|impost[ae]|moms|tps|tvq)"
 )
-TAX = phrases(f"{_TAX}, {_TAX} (?:betrag|bedrag), cuota")
+TAX = phrases(f"{_TAX}, {_TAX} (?:betrag|bedrag), cuota, (?:tva|mwst|btw)[a-z]+")
 INCLUDING = phrases(
     "in[ck]l?, includ(?:ing|es|ed), inclusive?, inklusive, enthalten[a-z]*, davon, ttc, dont,"
     "inclusief, waarvan, incluido, inclus[ao]?, di cui, with, con, mit"

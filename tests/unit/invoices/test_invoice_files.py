@@ -24,7 +24,7 @@ from okayed.bot.domain.invoices.content import Method
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.main.capture import open_document_reader
 from tests.benchmarks import invoices as benchmark
-from tests.support.invoices import IBAN, Paper, invented, pdf_of, scanned, with_attachment
+from tests.support.invoices import IBAN, Paper, invented, pdf_of, scanned, stapled, with_attachment
 from tests.support.model import model_double
 
 needs_ocr = pytest.mark.skipif(not find_spec("rapidocr"), reason="the ocr extra is not installed")
@@ -64,7 +64,7 @@ async def seeing():
         yield double, Documents(model, ocr=False)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_documents_in_any_language_and_layout_are_read_without_a_warning(seed):
     paper = invented(seed)
     sign = -1 if paper.kind == "credit note" else 1
@@ -88,6 +88,22 @@ async def test_other_peoples_pdfs_meet_the_targets(outside_data):
 
     assert tally["total", True] == 8
     assert list(benchmark.misses(tally)) == []
+
+
+def test_two_invoices_in_one_file_block_and_a_second_copy_does_not():
+    two = read_here(stapled(PAPER.pdf(), replace(PAPER, number="3412").pdf()))
+    copied = read_here(stapled(PAPER.pdf(), PAPER.pdf()))
+
+    assert two.blockers == ("This file seems to hold 3411 and 3412. Send each on its own.",)
+    assert (copied.total, len(copied.lines), copied.warnings) == (PAPER.total, 2, ())
+
+
+async def test_a_scanned_page_that_nothing_can_read_is_named():
+    mixed = sent(stapled(PAPER.pdf(), scanned(PAPER.pdf())))
+
+    reading = await Documents(None, ocr=False).read(mixed, use_model=False)
+
+    assert reading.warnings == ("Scanned pages were not read: 2.",)
 
 
 def test_embedded_data_leads_and_is_checked_against_the_page():

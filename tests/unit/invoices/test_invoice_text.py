@@ -106,6 +106,20 @@ def test_a_page_cut_off_before_its_total_blocks(sums):
     assert read(bill(*sums)).blockers
 
 
+def test_part_of_the_tax_is_not_taken_for_a_fee():
+    sums = [("Subtotal", "30.00"), ("VAT 5%", "1.00"), ("Standard rate", "2.00")]
+
+    reading = read(bill(*sums, ("Total VAT", "3.00"), ("Total", "£33.00")))
+
+    assert (reading.tax, reading.adjustments) == (3, ())
+
+
+def test_the_rounded_total_outranks_the_one_before_it():
+    sums = [("Discount", "0.94"), ("Total", "£29.06"), ("Rounding", "-0.01"), ("To pay", "£29.05")]
+
+    assert read(bill(*sums)).total == Decimal("29.05")
+
+
 def test_a_line_that_does_not_multiply_blocks():
     line = "Milk             28      1.00       20.00\n"
 
