@@ -10,6 +10,7 @@ from okayed.bot.domain.reorder.history import Floats, History, Ints
 USUAL_SAFETY = 3.0
 _MOST_SAFETY_DAYS = 120
 _MOST_COVER_DAYS = 150
+_TURNOVER_DAYS = 90
 _BATCH_DAYS = 12.5
 _MOST_BATCH_DAYS = 120
 _BATCH_RANGE = (0.44, 4.8)
@@ -83,6 +84,6 @@ def sample(sales_value: Floats, most: int) -> tuple[Ints, Floats]:
 
 def adapt(history: History, unit_value: Floats, stands_for: Floats) -> Calibration:
     """The shop's agility and turnover, from a sample of its items."""
-    roots = np.sqrt(history.sold.mean(axis=1) * unit_value)
+    roots = np.sqrt(history.sold[:, -_TURNOVER_DAYS:].mean(axis=1) * unit_value)
     turnover = float(np.average(roots, weights=stands_for) ** 2)
     return Calibration(agility=best_agility(history), turnover=turnover)
