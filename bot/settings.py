@@ -1,5 +1,6 @@
 """okayed.toml, validated. Secrets are never in it: they come from the environment."""
 
+import re
 import tomllib
 from datetime import date
 from decimal import Decimal
@@ -34,6 +35,12 @@ def _text(value: object) -> str:
 def _channel_id(value: str) -> str:
     if not CHAT_ID.fullmatch(value):
         raise ValueError("write slack:TEAM:CHANNEL or teams:TENANT:CHANNEL")
+    return value
+
+
+def _host_name(value: str) -> str:
+    if not re.fullmatch(r"[\w.-]+|\[[0-9a-fA-F:]+\]", value, re.ASCII):
+        raise ValueError("write a name such as okayed.example.com, with no scheme, port or path")
     return value
 
 
@@ -139,6 +146,16 @@ class ModelSettings(Section):
     output_price: Amount = Decimal(10)
 
 
+class OutsideAgents(Section):
+    hosts: Annotated[
+        tuple[Annotated[str, AfterValidator(_host_name)], ...], BeforeValidator(_one_or_many)
+    ] = ()
+    """The names under which /mcp is reached, besides loopback."""
+    requests_per_minute: Count = 120
+    open_proposals: Count = 20
+    """Both limits are for each token."""
+
+
 class Settings(Section):
     timezone: ZoneInfo = ZoneInfo("UTC")
     operators: Accounts = ()
@@ -158,6 +175,7 @@ class Settings(Section):
     promotions: tuple[Promotion, ...] = ()
     reminders: Reminders = Reminders()
     model: ModelSettings = ModelSettings()
+    outside_agents: OutsideAgents = OutsideAgents()
 
     def named_accounts(self) -> list[tuple[str, Account]]:
         """Every account that the settings name, with its key."""

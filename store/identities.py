@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from okayed.bot.database.statements import upsert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Account
-from okayed.store import audit
+from okayed.store import audit, tokens
 from okayed.store.tables import absences, links
 
 _LINK = upsert_into(links)
@@ -36,6 +36,8 @@ def link(tx: Tx, chat_id: str, account: Account, *, by: str, at: datetime) -> No
 def unlink(tx: Tx, chat_id: str, *, by: str, at: datetime) -> tuple[Account, ...]:
     if accounts := accounts_of(tx, chat_id):
         tx.run(_UNLINK, chat_id=chat_id)
+        # Or linking this person again would bring their old tokens back to life.
+        tokens.revoke_all(tx, chat_id, by=by, at=at)
         audit.append(
             tx,
             "unlinked",

@@ -89,6 +89,22 @@ links = sa.Table(
     _text("login"),
 )
 
+tokens = sa.Table(
+    "tokens",
+    METADATA,
+    _text("id", key=True),
+    _text("digest"),
+    _text("chat_id"),
+    _text("name"),
+    _number("created_at"),
+    _number("expires_at"),
+    _number("revoked_at", null=True),
+    # The rate limit's count, kept here so that it holds across processes.
+    _number("counted_since", null=True),
+    _number("requests"),
+    sa.Index("tokens_by_digest", "digest", unique=True),
+)
+
 absences = sa.Table(
     "absences", METADATA, _text("account", key=True), _text("stand_in"), _text("until")
 )

@@ -7,14 +7,17 @@ import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from aiohttp import web
 from yarl import URL
 
 from okayed.adapters.chat.platform import Platform
+from okayed.adapters.outside.endpoint import outside_routes
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.running import Workers
+from okayed.bot.flows.tokens import admit
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.monitoring import monitoring_routes
 from okayed.bot.main.site import Site
@@ -36,6 +39,8 @@ async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterato
         application = web.Application()
         application.add_routes(monitoring_routes(parts.bot, site.environment.okayed_metrics_token))
         application.add_routes(parts.routes)
+        hosts = site.settings.outside_agents.hosts
+        application.add_routes(outside_routes(partial(admit, parts.bot), hosts))
         for platform in parts.platforms:
             application.add_routes(platform.routes(workers.reception))
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=2)
@@ -70,13 +75,18 @@ async def _listen(runner: web.AppRunner, site: Site) -> web.TCPSite:
     return listener
 
 
+def on_signal_to_stop() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
 async def serve(site: Site) -> None:
     """Until Ctrl-C or SIGTERM, and then until the work in flight is done."""
     # A sweep computes in a thread. By default it could keep each click waiting 5 ms at every step.
     sys.setswitchinterval(0.0005)
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    stop = on_signal_to_stop()
     async with serving(site) as server:
         bot = server.bot
         about = {

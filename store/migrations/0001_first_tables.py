@@ -36,6 +36,13 @@ def upgrade(op: Operations) -> None:
     _create_record(op)
     _create_mail(op)
     op.create_table("links", *_keys("chat_id target"), *_texts("login"))
+    op.create_table(
+        "tokens",
+        *_keys("id"),
+        *_texts("digest chat_id name"),
+        *_numbers("created_at expires_at revoked_at? counted_since? requests"),
+    )
+    op.create_index("tokens_by_digest", "tokens", ["digest"], unique=True)
     op.create_table("absences", *_keys("account"), *_texts("stand_in until"))
     op.create_table("holds", *_keys("target sku"), *_texts("reason until?"))
     op.create_table("shelf_days", *_keys("target day"), *_texts("sold_out"))

@@ -1,0 +1,1 @@
+"""okayed as an MCP server, for outside agents."""

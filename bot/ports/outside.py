@@ -1,0 +1,35 @@
+"""What an outside agent can reach: one person's tools, for as long as its token holds."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.ports.model import Tool
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    tool: Tool
+    proposes: bool = False
+    """Any other tool only reads."""
+
+
+class Visit(Protocol):
+    """One request by a token's holder. Nothing here decides, edits or undoes."""
+
+    async def offers(self) -> list[Offer]: ...
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any] | Refusal:
+        """The answer is JSON, and holds only what the token's person may see."""
+
+
+@dataclass(frozen=True, slots=True)
+class Denial:
+    cause: Literal["token", "person", "rate", "outage"]
+    reason: str
+    retry_seconds: int = 0
+
+
+Admit = Callable[[str], Awaitable[Visit | Denial]]
+"""Checks a token's secret, and counts one request against its rate limit."""
