@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import sqrt
 
 # In text heights. A space is about a third of one; columns stand further apart.
 _WORD_GAP = 0.65
@@ -64,7 +65,7 @@ def under(cell: Cell, rows: Sequence[Row], index: int, *, depth: int = 2) -> lis
 
 def _belongs(cell: Cell, group: list[Cell]) -> bool:
     anchor = group[len(group) // 2]
-    return cell.middle - anchor.middle < _SAME_ROW * (cell.height * anchor.height) ** 0.5
+    return cell.middle - anchor.middle < _SAME_ROW * sqrt(cell.height * anchor.height)
 
 
 def joined_words(words: list[Cell], *, within: float = _WORD_GAP) -> list[Cell]:

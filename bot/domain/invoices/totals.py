@@ -51,7 +51,7 @@ class _Account:
 
     @property
     def evidence(self) -> float:
-        """Among accounts of one total only."""
+        """Lines that add up outweigh all else; then tax that fits; then what is printed."""
         score = 8.0 * (self.items is not None) + 4 * self.tax_fits + self.net_printed
         score += self.tax.labelled * (self.tax.amount is not None) + self.tax.parts / 10
         return score
@@ -198,9 +198,11 @@ class Settlement:
         total, tax = account.total, account.tax.amount
         if rivals := self._larger_after(total):
             yield Doubt("total", f"A larger total, {abs(rivals[-1].value)}, is printed as well.")
-        elif total.role not in _LABEL_WEIGHT and not (account.tax_fits and _says_total(total)):
+        elif total.role not in _LABEL_WEIGHT and not (
+            account.tax_fits and self._is_after_tax(total)
+        ):
             text = f"No figure is labelled as the total, so {abs(total.value)} was taken for it."
-            yield Doubt("total", text, blocks=not account.tax_fits)
+            yield Doubt("total", text, blocks=bool(total.role) or not account.tax_fits)
         shown = [abs(e.value) for e in self._sums if e.role is Role.TAX and e.value]
         if tax and not account.tax_fits:
             yield Doubt("tax", f"Nothing shows that the total includes the tax of {tax}.")
@@ -214,6 +216,11 @@ class Settlement:
         for item in self._left_out(account):
             name = item.line.description
             yield Doubt("lines", f"The total leaves out {item.line.amount} for “{name}”.")
+
+    def _is_after_tax(self, total: Sum) -> bool:
+        """A "net total" is before tax in some countries and after it in others."""
+        taxed = any(each.role is Role.TAX and each.row < total.row for each in self._sums)
+        return taxed and bool(words.TOTAL.search(fold(total.label)))
 
     def _left_out(self, account: _Account) -> Iterator[Item]:
         """Rows that stand in line with the others, and that no sum accounts for."""
@@ -234,11 +241,6 @@ class Settlement:
 
 def _amount(items: Sequence[Item]) -> Decimal:
     return amount_of(item.line for item in items)
-
-
-def _says_total(total: Sum) -> bool:
-    """A "net total" is before tax in some countries and after it in others."""
-    return bool(words.TOTAL.search(fold(total.label)))
 
 
 def _says_included(tax: Sum) -> bool:

@@ -112,7 +112,10 @@ LEGAL_FORM = phrases(
     "kg, ohg, ug, gbr, e k, s a r l, s a s, s a, eurl, b v, n v, v o f, bvba, s l u?, s r l, s p a,"
     "s n c, lda, ab, oy, aps, a/s, & co, & sons"
 )
-BANK = phrases("iban, bic, swift, sort code, bank (?:account|details), bankverbindung, routing")
+BANK = phrases(
+    "iban, (?:bic|swift) (?::|code), sort code, bank (?:account|details), bankverbindung,"
+    f"routing {_NO}"
+)
 
 DESCRIPTION_COLUMN = phrases(
     "(?:item )?desc(?:ription)?, items?(?: name)?, products?, services?, details, particulars,"

@@ -120,6 +120,15 @@ def test_the_rounded_total_outranks_the_one_before_it():
     assert read(bill(*sums)).total == Decimal("29.05")
 
 
+def test_goods_named_like_labels_are_still_goods():
+    names = ["BIC pens", "Total Care", "Tax discs", "Freight bag"]
+    lines = "".join(f"{name:<18}2      1.00        2.00\n" for name in names)
+
+    reading = read(bill(("Total", "£8.00"), lines=lines))
+
+    assert [line.description for line in reading.lines] == names
+
+
 def test_a_line_that_does_not_multiply_blocks():
     line = "Milk             28      1.00       20.00\n"
 
