@@ -85,7 +85,7 @@ def _provenance(showing: Showing) -> Iterator[Part]:
     asked = f"{origin.requester} on {when(proposal.created_at, showing.zone)}"
     if showing.view is View.FULL or showing.to_requester:
         asked += f": “{origin.question}”"
-    yield Text(asked, "Asked by" if origin.requester.chat_id else "Sweep run as")
+    yield Text(asked if origin.requester.chat_id else f"a sweep, as {asked}", "Asked by")
     if showing.grounds.evidence:
         yield rests_on(showing.grounds.evidence)
     model = f" Model: {origin.model}." if origin.model else ""

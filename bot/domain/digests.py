@@ -32,7 +32,7 @@ def low_stock(
         )
         summary += " The most urgent comes first." if proposals[1:] else ""
     if waiting:
-        summary += f" {counted(waiting, 'earlier proposal')} still to decide: send me `pending`."
+        summary += f" {counted(waiting, 'earlier proposal')} still to decide: send me “pending”."
     parts: list[Part] = [Text(summary)]
     if remarks:
         parts.append(Text(clipped(" ".join(remarks), 400), tone="quiet"))

@@ -7,14 +7,17 @@ from typing import Any
 from okayed.bot.domain.wording import clipped
 
 
-def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> tuple[str, ...]:
+def differences(
+    before: Mapping[str, Any], after: Mapping[str, Any], *, names: Mapping[str, str]
+) -> tuple[str, ...]:
+    """`names` gives a friendlier name for a line, by the value of its first field."""
     found: list[str] = []
     for name in {**before, **after}:
         old, new = before.get(name), after.get(name)
         if old == new:
             continue
         if _are_lines(old) and _are_lines(new):
-            found += _line_differences(old or [], new or [])
+            found += _line_differences(_by_name(old or [], names), _by_name(new or [], names))
         else:
             found.append(f"{_label(name).capitalize()} {_shown(old)} → {_shown(new)}")
     return tuple(found)
@@ -26,16 +29,18 @@ def _are_lines(value: Any) -> bool:
     )
 
 
-def _by_name(lines: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+def _by_name(lines: list[dict[str, Any]], names: Mapping[str, str]) -> dict[str, dict[str, Any]]:
     named: dict[str, dict[str, Any]] = {}
     for number, line in enumerate(lines, 1):
-        name = _shown(next(iter(line.values())))
+        key = _shown(next(iter(line.values())))
+        name = f"{names[key]} ({key})" if key in names else key
         named[f"{name} (line {number})" if name in named else name] = line
     return named
 
 
-def _line_differences(before: list[dict[str, Any]], after: list[dict[str, Any]]) -> Iterator[str]:
-    old, new = _by_name(before), _by_name(after)
+def _line_differences(
+    old: Mapping[str, dict[str, Any]], new: Mapping[str, dict[str, Any]]
+) -> Iterator[str]:
     for name in {**old, **new}:
         if name not in new:
             yield f"{name} dropped"

@@ -1,6 +1,7 @@
 """A list of proposals, each decidable in place: a digest, a reminder, or someone's inbox."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from okayed.bot.domain.buttons import buttons_for
@@ -28,10 +29,13 @@ def listing_card(
 
 def _gist(row: Showing) -> Text:
     if not row.is_open:
-        return row.standing
+        note = f"\n“{clipped(row.note, 200)}”" if row.note else ""
+        return replace(row.standing, text=row.standing.text + note)
     proposal, lines = row.case.proposal, row.preview.lines
     why = row.grounds.summary or (row.grounds.reasons.get(lines[0].key, "") if lines else "")
     told = [clipped(why or f"Afterwards: {row.preview.afterwards}", 230)]
+    if len(lines) > 1 and lines[0].name:
+        told.insert(0, f"{listed([clipped(line.name, 36) for line in lines], most=3)}.")
     if proposal.origin.requester.chat_id:
         told.append(f"Requested by {proposal.origin.requester}.")
     if row.priced and row.case.status.approvals:

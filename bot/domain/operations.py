@@ -62,6 +62,8 @@ class Line:
     quantity: Decimal | None = None
     unit_cost: Decimal | None = None
     pack_size: int | None = None
+    name: str = ""
+    """The item's name, for where the whole text would be too much."""
 
 
 @dataclass(frozen=True, slots=True)

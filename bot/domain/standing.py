@@ -27,48 +27,52 @@ def signers(approvals: tuple[Approval, ...]) -> str:
 def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) -> Text:
     """For a case that is no longer open. How many signed hints at the amount, hence `priced`."""
     status, decision = case.status, case.status.decision
-    decided = f"by {decision.by} on {when(decision.at, zone)}" if decision else ""
+    decided = f"{decision.by} on {when(decision.at, zone)}" if decision else ""
     approved = ""
     if status.approvals:
         names = signers(status.approvals if priced else status.approvals[-1:])
-        approved = f"by {names} on {when(status.approvals[-1].at, zone)}."
+        approved = f"{names} on {when(status.approvals[-1].at, zone)}."
     match status.state:
         case State.APPLIED:
             return _applied(case, approved, decided)
         case State.EXECUTING if status.unanswered:
             text = f"No answer from {target} yet, so I am asking again. It cannot be made twice."
-            return Text(f"Approved {approved} {text}", "Being checked", "warning")
+            return Text(f"Approved by {approved} {text}", "Being checked", "warning")
         case State.EXECUTING:
-            return Text(f"Approved {approved} Writing it to {target}…", "Working")
+            return Text(f"Approved by {approved} Writing it to {target}…", "Working")
         case State.MARKED if status.shadow:
             return Text(
-                f"{approved} Shadow mode is on, so nothing was written.", "Approved", "good"
+                f"{approved} Shadow mode is on, so nothing was written.", "Approved by", "good"
             )
         case State.MARKED:
             return Text(
-                f"{approved} The decision is recorded. Nothing was sent.", "Approved", "good"
+                f"{approved} The decision is recorded. Nothing was sent.", "Approved by", "good"
             )
         case State.UNKNOWN:
             text = (
-                f"Approved {approved} I could not learn whether {target} did it. "
+                f"Approved by {approved} I could not learn whether {target} did it. "
                 "Look there before asking again, and record what you find."
             )
             return Text(text, "Outcome unknown", "bad")
         case State.FAILED if decision:
-            return Text(f"Found not to have happened, {decided}. Nothing changed.", "Failed", "bad")
+            return Text(
+                f"Found not to have happened, by {decided}. Nothing changed.", "Failed", "bad"
+            )
         case State.FAILED:
-            text = f"Approved {approved} It was turned down by {target}. Nothing changed."
+            text = f"Approved by {approved} It was turned down by {target}. Nothing changed."
             return Text(text, "Failed", "bad")
         case State.REJECTED:
             own = decision and decision.by.account == case.proposal.origin.requester.account
-            return Text(f"{decided}. Nothing changed.", "Withdrawn" if own else "Rejected", "bad")
+            return Text(
+                f"{decided}. Nothing changed.", "Withdrawn by" if own else "Rejected by", "bad"
+            )
         case State.SUPERSEDED if status.replaced_because == "stale":
             text = "The facts changed, so nothing was written. A fresh card shows what."
             return Text(text, "Out of date", "quiet")
         case State.SUPERSEDED:
-            return Text(f"{decided}. A new card takes its place.", "Replaced", "quiet")
+            return Text(f"{decided}. A new card takes its place.", "Edited by", "quiet")
         case State.EXPIRED | State.PENDING:
-            text = f"on {when(case.proposal.expires_at, zone)}, undecided. Nothing changed."
+            text = f"{when(case.proposal.expires_at, zone)}, undecided. Nothing changed."
             return Text(text, "Expired", "quiet")
 
 
@@ -77,10 +81,10 @@ def _applied(case: Case, approved: str, found: str) -> Text:
     assert document is not None
     made = f"{document.kind[:1].upper()}{document.kind[1:]} {document.number}"
     if case.status.undone_by:
-        return Text(f"{approved} {made} has since been undone.", "Approved", "quiet")
+        return Text(f"{approved} {made} has since been undone.", "Approved by", "quiet")
     made += f" ({document.state})" if document.state else ""
-    made += f", as found {found}" if found else ""
-    return Text(f"{approved} {made}.", "Approved", "good")
+    made += f", as found by {found}" if found else ""
+    return Text(f"{approved} {made}.", "Approved by", "good")
 
 
 def too_late(case: Case) -> str:

@@ -13,7 +13,7 @@ from okayed.store import identities, outbox
 
 USAGE = (
     "Write it as: away until DAY PERSON. DAY is a weekday or a date such as 2027-01-29, and "
-    "PERSON is a mention or a login. `away off` ends it."
+    "PERSON is a mention or a login. “away off” ends it."
 )
 LONGEST = timedelta(days=366)
 _FILLER = {"until", "till", "to", "with", "ask", "stand-in", "standin"}
@@ -50,7 +50,7 @@ def _leave(
         identities.leave(tx, account, stand_in=stand_in, until=until, at=now)
     news = Note.public(
         f"{occasion.person.name} is away until the end of {last_day}, and named you as their "
-        "stand-in. You decide on your own rights and in your own name. `pending` shows what waits."
+        "stand-in. You decide on your own rights and in your own name. “pending” shows what waits."
     )
     for chat_id in sorted(told):
         outbox.put(tx, Place(person=chat_id), news, now)

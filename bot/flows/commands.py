@@ -34,7 +34,7 @@ async def show_help(occasion: Occasion) -> None:
 
 
 async def _words_approve_nothing(occasion: Occasion) -> None:
-    await occasion.tell("Typing approves nothing. Press Approve on the card; `pending` lists them.")
+    await occasion.tell("Typing approves nothing. Press Approve on the card; “pending” lists them.")
 
 
 _DOCUMENT = r"(\S*\d\S*)"
@@ -90,7 +90,7 @@ COMMANDS = (
     ),
     Command(rf"undo {_DOCUMENT}", documents.undo, "undo DOCUMENT", "Propose reversing it"),
     Command(
-        r"away(?: (.+))?", away.away, "away until DAY PERSON", "Name a stand-in; `away off` ends it"
+        r"away(?: (.+))?", away.away, "away until DAY PERSON", "Name a stand-in; “away off” ends it"
     ),
     Command(r"stats", operate.stats, "stats", "How proposals have fared"),
     Command(
@@ -109,7 +109,7 @@ COMMANDS = (
 
 async def handle(occasion: Occasion, message: Message) -> None:
     # People copy commands from help, quotes and all, and phones add a full stop.
-    typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`")
+    typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
     for command in COMMANDS:
         if match := re.fullmatch(
             rf"(?:{command.pattern})",

@@ -1,10 +1,12 @@
 """Sending the outbox: each conversation in order, and each message as it stands when sent."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
+from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import Whisper
 from okayed.bot.domain.people import platform_of
@@ -46,13 +48,24 @@ class Sender:
             now = gate.clock()
             return sending.take(tx, lane, now=now, until=now + gate.lease)
 
-        record = None
-        while message := await gate.store.write(partial(next_after, record)):
-            self.sending.add(message.key)
+        message = await gate.store.write(partial(next_after, None))
+        while message:
+            key = message.key
+            self.sending.add(key)
             try:
                 record = await self._attempt(message)
+                message = await self._insist(partial(next_after, record))
             finally:
-                self.sending.discard(message.key)
+                self.sending.discard(key)
+
+    async def _insist(self, unit: Callable[[Tx], Outgoing | None]) -> Outgoing | None:
+        """A post that goes unrecorded is posted again, so this waits out the store's outage."""
+        while True:
+            try:
+                return await self._bot.store.write(unit)
+            except DatabaseUnavailable as error:
+                report(error, doing="recording a sent message")
+                await asyncio.sleep(0.5)
 
     async def _attempt(self, message: Outgoing) -> Bookkeeping:
         about = {"message_key": message.key, "lane": message.lane, "attempts": message.attempts}

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from okayed.bot.domain.cards import Action, Card, Form, Input, Notice, Response, Text
@@ -24,7 +25,7 @@ NOT_FOR_YOU = Refusal(
 )
 
 # A platform allows three seconds for opening a dialog.
-QUICK_CHECK_SECONDS = 1
+QUICK_CHECK_SECONDS = 0.7
 
 
 def notice(refusal: Refusal) -> Notice:
@@ -58,6 +59,16 @@ async def _case_to_handle(
     return await refused(gate, person, click.ref, click.action, refusal) if refusal else case
 
 
+async def _naming(occasion: Occasion, case: Case) -> Card:
+    """The proposal's title, if it can be learnt in time that this person may see it."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(QUICK_CHECK_SECONDS):
+            view = await Audience.of_person(occasion.bot, occasion.person).view_of(case.proposal)
+            if view is not View.HIDDEN:
+                return Card.saying(showing(occasion.bot, case, view).preview.title)
+    return Card()
+
+
 async def reject(occasion: Occasion, click: Click) -> Response:
     case = await _case_to_handle(occasion, click, seconds=QUICK_CHECK_SECONDS)
     if isinstance(case, Refusal):
@@ -72,7 +83,8 @@ async def reject(occasion: Occasion, click: Click) -> Response:
     if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
         hint = "For the last two reasons: the SKUs that sweeps should stop proposing."
         inputs.append(Input("skus", "Only these items", hint=hint))
-    form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs))
+    intro = await _naming(occasion, case)
+    form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs), intro)
     if (values := click.values) is None:
         return form
     outcome = await rejection.reject(
@@ -96,7 +108,9 @@ async def edit(occasion: Occasion, click: Click) -> Response:
     if view is View.HIDDEN or shown.operation is None:
         return notice(NOT_FOR_YOU)
     model, preview = shown.operation.arguments, shown.preview
-    inputs = inputs_for(model, preview.arguments, labels={x.key: x.text for x in preview.lines})
+    inputs = inputs_for(
+        model, preview.arguments, labels={x.key: x.name or x.text for x in preview.lines}
+    )
     intro = Card(
         parts=(Text(preview.title), *(Text(b, tone="bad") for b in shown.grounds.blockers[:5]))
     )

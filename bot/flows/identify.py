@@ -10,7 +10,7 @@ from okayed.store import identities
 
 def not_linked(chat_id: str) -> str:
     return (
-        "You aren't linked to an account yet. Send me `link` to prove which is yours, or ask an "
+        "You aren't linked to an account yet. Send me “link” to prove which is yours, or ask an "
         f"operator to run: okayed link {chat_id} TARGET:LOGIN"
     )
 

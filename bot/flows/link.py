@@ -113,4 +113,4 @@ async def _prove(occasion: Occasion, target: str, values: Mapping[str, str]) -> 
     if isinstance(login, Refusal):
         return await refused(bot.gate, person, "", "link", login)
     await _link(bot, person.chat_id, Account(target, login), by=person.chat_id)
-    return Notice(f"You are linked to {target}:{login}. Send me `help` to see what I can do.")
+    return Notice(f"You are linked to {target}:{login}. Send me “help” to see what I can do.")

@@ -39,14 +39,14 @@ async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
         await refused(gate, occasion.person, "", verb.lower(), refusal)
         return await occasion.tell(f"{refusal.reason} Nothing changed.")
     if operation and (pausing or all(p.operation != operation for p in bot.settings.promotions)):
-        return await occasion.tell("Say `pause`, `resume`, or `resume` and a promoted operation.")
+        return await occasion.tell("Say “pause”, “resume”, or “resume” and a promoted operation.")
 
     def flip(tx: Tx) -> list[Content]:
         if operation:
             switches.resume_promotion(tx, operation, by=str(operator), at=gate.clock())
             return [Note.public(f"The standing approval for {operation} applies again.")]
         switches.set_paused(tx, on=pausing, by=str(operator), at=gate.clock())
-        paused = "Paused. Nothing can be approved or written until an operator says `resume`."
+        paused = "Paused. Nothing can be approved or written until an operator says “resume”."
         return [Note.public(paused if pausing else "Resumed. Approvals work again.")]
 
     return await occasion.conclude(flip)
@@ -60,7 +60,7 @@ async def sweep(occasion: Occasion, name: str | None) -> None:
     usual = [n for n, s in offered.items() if s.kind == "low-stock"] or list(offered)
     name = name or (usual[0] if len(usual) == 1 else None)
     if name not in offered:
-        which = f"Say which: {listed([f'`sweep {n}`' for n in offered], joiner='or')}."
+        which = f"Say which: {listed([f'“sweep {n}”' for n in offered], joiner='or')}."
         return await occasion.tell(which if offered else "No sweep is set up in the settings.")
     actor = occasion.person.actor_in(offered[name].run_as.target)
     assert actor is not None
@@ -74,7 +74,7 @@ async def sweep(occasion: Occasion, name: str | None) -> None:
         result = await run_sweep(bot, name)
     except OkayedError:
         return await occasion.tell(
-            f"The {name} sweep could not run. `okayed sweep {name}` tells an operator why."
+            f"The {name} sweep could not run. “okayed sweep {name}” tells an operator why."
         )
     channel = bot.settings.channels.get(offered[name].post_to or "")
     if channel and channel.id == occasion.place.channel:
@@ -115,7 +115,7 @@ def _entry(record: Record) -> Entry:
     if record.mean_seconds_to_decide is not None:
         told.append(f"Deciding takes {duration(record.mean_seconds_to_decide)} on average.")
     if record.expired or record.promoted:
-        told.append(f"{record.expired:,} expired and {record.promoted:,} were promoted.")
+        told.append(f"Besides those, {record.expired:,} expired and {record.promoted:,} promoted.")
     if record.reasons:
         told.append(
             f"Reasons: {listed([f'{r.lower()} ({n})' for r, n in record.reasons.items()])}."

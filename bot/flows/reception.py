@@ -31,7 +31,7 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="k
 PATIENCE_SECONDS = 0.6
 # An event that has been in hand at this many crashes may be their cause.
 MOST_ATTEMPTS = 10
-FAULT = "Something went wrong on my side. Check the card or `pending` before trying again."
+FAULT = "Something went wrong on my side. Check the card or “pending” before trying again."
 DELAYED = "I can't use my own database just now. I'll carry on with this when it is back."
 
 

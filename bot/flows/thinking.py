@@ -24,8 +24,8 @@ from okayed.bot.ports.read import Buying, Query, Reader, Schema
 from okayed.store import memory
 
 SPEND = "model spend"
-NO_MODEL = "No model is set up, so I understand only typed commands. Send me `help` to see them."
-SPENT = "Today's spending limit for the model is used up. Typed commands still work; see `help`."
+NO_MODEL = "No model is set up, so I understand only typed commands. Send me “help” to see them."
+SPENT = "Today's spending limit for the model is used up. Typed commands still work; see “help”."
 
 
 async def may_spend(bot: Bot) -> bool:

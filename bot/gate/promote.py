@@ -27,16 +27,13 @@ class Standing:
 
     @property
     def sentence(self) -> str:
-        record = (
-            f"{self.decisions} of {self.needed} decisions, {self.unedited:.0%} approved unedited"
-        )
-        verdict = "It qualifies" if self.qualifies else "It does not qualify yet"
         if self.promotion == "suspended":
-            return f"Suspended by an undo, until an operator says `resume {self.operation}`."
-        state = (
-            "" if self.promotion in ("none", "waiting") else f" Its promotion is {self.promotion}."
-        )
-        return f"{verdict}: {record}.{state}"
+            return f"Suspended by an undo, until an operator says “resume {self.operation}”."
+        if self.promotion in ("active", "expired"):
+            return f"Its standing approval is {self.promotion}."
+        verdict = "It qualifies" if self.qualifies else "It does not qualify yet"
+        record = f"{self.decisions} of {self.needed} decisions"
+        return f"{verdict}: {record}, {self.unedited:.0%} of them approved unedited."
 
 
 def standing(gate: Gate, tx: Tx, operation: str) -> Standing:

@@ -39,7 +39,8 @@ async def prepare_edit(
     preview = await _preview(gate, case, editor, arguments)
     if isinstance(preview, Refusal):
         return preview
-    changes = differences(old.preview.arguments, preview.arguments)
+    names = {line.key: line.name for line in (*old.preview.lines, *preview.lines) if line.name}
+    changes = differences(old.preview.arguments, preview.arguments, names=names)
     if not changes and not old.grounds.blockers:
         return Refusal("That is what the card already says.")
     unpriced = None

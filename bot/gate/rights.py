@@ -32,7 +32,7 @@ async def answered(gate: Gate, target: str, call: Awaitable[Answer]) -> Answer |
 
 def actor_for(person: Person, target: str) -> Actor | Refusal:
     return person.actor_in(target) or Refusal(
-        f"You aren't linked to an account in {target}. Send me `link` to prove which is yours.",
+        f"You aren't linked to an account in {target}. Send me “link” to prove which is yours.",
         Cause.FORBIDDEN,
     )
 

@@ -31,5 +31,5 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
         plans.append(await answered(gate, account.target, plan))
     intents = [plan for plan in plans if isinstance(plan, Intent)]
     if len(intents) > 1:
-        return Refusal(f"Several systems have a {number}. Say `undo {intents[0].target}:{number}`.")
+        return Refusal(f"Several systems have a {number}. Say “undo {intents[0].target}:{number}”.")
     return (intents or plans or [Refusal("You aren't linked to any account.")])[0]

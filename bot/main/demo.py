@@ -1,8 +1,6 @@
 """What `okayed demo` does: the real bot and gate, a sample shop, and a chat in the browser."""
 
-import asyncio
 import shutil
-import signal
 import socket
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -19,7 +17,7 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
 from okayed.bot.flows.link import link_account
 from okayed.bot.flows.sweep import run_sweep
-from okayed.bot.main.server import serving
+from okayed.bot.main.server import on_signal_to_stop, serving
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
 
@@ -83,9 +81,7 @@ async def run_demo(
     port: int | None, environ: Mapping[str, str], announce: Callable[[Demo], None]
 ) -> None:
     """Until Ctrl-C or SIGTERM."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    stop = on_signal_to_stop()
     async with _running(_usable_port(port), environ) as demo:
         if not stop.is_set():
             announce(demo)

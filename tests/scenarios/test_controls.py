@@ -29,8 +29,8 @@ async def test_an_edit_replaces_the_card_and_the_old_one_writes_nothing(world):
     second = world.latest()
     for words in (
         "Edited by Bob (buyer2)",
-        "OAT: quantity 48 → 72",
-        "BUTTER dropped",
+        "Oat milk (OAT): quantity 48 → 72",
+        "Salted butter (BUTTER) dropped",
         "2027-02-01",
     ):
         assert words in second.text
@@ -71,7 +71,7 @@ async def test_replying_to_a_card_edits_it(world):
 
 @pytest.mark.settings(TWO_ABOVE_100)
 async def test_editing_upwards_needs_two_fresh_signatures_from_two_accounts(world):
-    await world.link("bea's phone", "shop:buyer")
+    await world.link("bel", "shop:buyer")
     small = await world.order()
     await world.fill("bea", small, "Edit", {"Oat milk": "96"})
     large = world.latest()
@@ -81,7 +81,7 @@ async def test_editing_upwards_needs_two_fresh_signatures_from_two_accounts(worl
     assert "Signed by" not in larger.text
 
     await world.told("bea", larger, "Approve", "You have signed")
-    await world.told("bea's phone", larger, "Approve", "already signed")
+    await world.told("bel", larger, "Approve", "already signed")
 
     assert "Bea (buyer)" in world.now(larger).text
     assert await world.nothing_was_written()
@@ -258,13 +258,13 @@ async def test_a_message_is_only_marked(world):
 
 
 async def test_any_operation_can_be_proposed_with_a_form(world):
-    menu = await world.ask("bea", "new")
+    menu = await world.ask("bea", "new", channel=None)
 
     await world.fill(
         "bea", menu, "Purchase order", {"Supplier": shop.DAIRY, "Items": "oat; 24\nBUTTER; 10"}
     )
 
-    assert "£49.70" in world.latest().text
+    assert "£49.70" in world.chat.direct("bea")[-1].text
 
 
 @pytest.mark.settings(PROMOTION)

@@ -52,7 +52,8 @@ async def test_every_line_of_a_long_order_can_be_read_before_approving(world):
         + ",".join(
             f"('{s}', '{s.lower()}', 'Gift {s} with a long and winding name')" for s in skus
         ),
-        "INSERT INTO prices SELECT sku, 'Northfield Dairy', (SELECT unit_cost FROM prices WHERE sku = 'FLOUR'), 1, 0, 7 FROM items WHERE sku LIKE 'S%'",
+        "INSERT INTO prices SELECT items.sku, 'Northfield Dairy', unit_cost, 1, 0, 7 "
+        "FROM items, prices WHERE items.sku LIKE 'S%' AND prices.sku = 'FLOUR'",
     )
     items = [{"sku": sku, "quantity": 10} for sku in skus]
     rationale = "Because. " * 999 + "The end."

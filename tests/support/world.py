@@ -266,6 +266,7 @@ async def open_world(
     environ=None,
     now=WEDNESDAY_MORNING,
     audited=True,
+    stocked=True,
     **settings,
 ):
     """Unless `audited` is off, the audit trail must verify when the world closes."""
@@ -279,7 +280,10 @@ async def open_world(
         }
         site = Site.load(config, variables | (environ or {}), Clock(now))
         async with open_shop(target_context(site, "shop")) as shop:
-            await shop_support.fill_shop(shop)
+            if stocked:
+                await shop_support.fill_shop(shop)
+            for login, role in shop_support.ACCOUNTS.items():
+                await shop_support.set_role(shop, login, role)
             world = World(chat, double, site, shop)
             await world.start()
             try:

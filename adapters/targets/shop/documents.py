@@ -188,7 +188,7 @@ def goods_line(
     text = f"{quantity:,} × {name} ({sku})"
     if cost:
         text += f" at {cost} = {Money(cost.amount * quantity, cost.currency).rounded()}"
-    return Line(sku, text, Decimal(quantity), cost.amount if cost else None, pack_size)
+    return Line(sku, text, Decimal(quantity), cost.amount if cost else None, pack_size, name)
 
 
 def goods_in_words(name: str, quantity: int, *, lines: int) -> str:

@@ -1,0 +1,162 @@
+"""The operator's commands."""
+
+import csv
+import io
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+
+import pytest
+
+from okayed.bot.domain.clock import utc_now
+from tests.support import shop
+from tests.support.cli import CommandLine
+from tests.support.world import open_world
+
+
+@pytest.fixture
+def okayed(tmp_path):
+    return CommandLine(tmp_path / "okayed.toml")
+
+
+@pytest.fixture
+async def lived_in(tmp_path):
+    async with open_world(tmp_path, now=utc_now()) as world:
+        world.model.call("query", table="items", columns=["sku", "on_hand"])
+        items = [{"sku": "OAT", "quantity": 48}]
+        world.model.call("propose_purchase_order", supplier=shop.DAIRY, items=items, rationale="@x")
+        await world.press("bob", await world.ask("bea", "=1+1, and more oat milk"), "Approve")
+        yield world
+
+
+async def test_init_writes_settings_that_work_and_never_overwrites(okayed):
+    assert "okayed init" in await okayed.error("doctor")
+    await okayed("init")
+
+    assert "Nobody is linked" in await okayed("doctor")
+    assert "already exists" in await okayed.error("init")
+    assert await okayed.json("proposals", "--json") == []
+    assert await okayed.json("audit", "export") == []
+
+
+async def test_linking_names_what_is_wrong(okayed):
+    await okayed("init")
+
+    assert "slack:TEAM:USER" in await okayed.error("link", "U1", "shop:clerk")
+    assert "TARGET:LOGIN" in await okayed.error("link", "slack:T:U1", "clerk")
+    assert "shop:nobody" in await okayed.error("link", "slack:T:U1", "shop:nobody")
+    await okayed("link", "slack:T:U1", "shop:clerk")
+    assert await okayed.json("links", "--json") == [
+        {"chat_id": "slack:T:U1", "account": "shop:clerk"}
+    ]
+    await okayed("unlink", "slack:T:U1")
+    assert "not linked" in await okayed.error("unlink", "slack:T:U1")
+    events = await okayed.json("audit", "export", "--events")
+    assert [event["kind"] for event in events] == ["linked", "unlinked"]
+
+
+async def test_doctor_fails_on_an_account_that_is_gone(okayed):
+    await okayed("init")
+    await okayed("shop", "user", "remove", "viewer")
+
+    assert "sweeps.low-stock.run_as" in await okayed.error("doctor")
+
+
+async def test_why_and_the_export_tell_the_whole_story(okayed, lived_in):
+    why = await okayed("why", "PO-0001")
+    [record] = await okayed.json("audit", "export", "--format", "json")
+    [row] = csv.DictReader(io.StringIO(await okayed("audit", "export", "--format", "csv")))
+
+    for words in (
+        "=1+1, and more oat milk",
+        '"table":"items"',
+        "on_hand 14",
+        "Bob (buyer2)",
+        "£62.40",
+    ):
+        assert words in why
+    assert (record["document"], record["approved_by"]) == ("PO-0001", ["buyer2"])
+    assert (row["question"], row["rationale"]) == ("'=1+1, and more oat milk", "'@x")
+    assert "intact" in await okayed("audit", "verify")
+    assert "no document 'PO-7'" in await okayed.error("why", "PO-7")
+    assert (await okayed.json("stats", "--json"))["records"][0]["approved"] == 1
+
+
+async def test_a_dry_run_stores_nothing_and_a_running_server_posts_a_real_one(okayed, lived_in):
+    dry = await okayed.json("sweep", "low-stock", "--dry-run", "--json")
+    assert len(await okayed.json("proposals", "--json")) == 1
+
+    assert await okayed.json("sweep", "low-stock", "--json") == dry
+    await lived_in.idle()
+
+    assert dry["checked"] == 5
+    for order in dry["orders"]:
+        assert order["supplier"] in lived_in.latest().text
+        assert Decimal(order["total"]) == sum(
+            Decimal(x["unit_cost"]) * x["quantity"] for x in order["lines"]
+        )
+    assert (await okayed.json("sweep", "low-stock", "--json"))["orders"] == []
+    assert "Name low-stock" in await okayed.error("sweep", "lowstock")
+
+
+async def test_a_backup_taken_while_serving_restores_whole(okayed, lived_in, tmp_path):
+    await okayed("backup", tmp_path / "backup")
+    await lived_in.carry_out("bea", "order 10 flour")
+    assert "overwrites nothing" in await okayed.error("restore", tmp_path / "backup")
+    (tmp_path / "new").mkdir()
+    restored = CommandLine(tmp_path / "new" / "okayed.toml")
+    restored.config.write_bytes(okayed.config.read_bytes())
+
+    await restored("restore", tmp_path / "backup")
+
+    assert [order["number"] for order in await restored.json("shop", "orders", "--json")] == [
+        "PO-0001"
+    ]
+    assert "intact" in await restored("audit", "verify")
+
+
+async def test_one_command_moves_everything_to_postgres(okayed, tmp_path, postgres_url):
+    async with open_world(tmp_path, now=utc_now()) as world:
+        await world.carry_out("bea", "order 48 oat milk")
+        assert "Stop okayed first" in await okayed.error("move", postgres_url)
+    before = await okayed.json("audit", "export")
+
+    await okayed("move", postgres_url)
+
+    assert "already holds" in await okayed.error("move", postgres_url)
+    settings = okayed.config.read_text("utf-8")
+    okayed.config.write_text(settings.replace('"GBP"', '"GBP"\nurl_env = "DATABASE_URL"'), "utf-8")
+    moved = CommandLine(okayed.config, {"DATABASE_URL": postgres_url})
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as old:
+        old.execute("DROP TABLE order_lines")
+    assert await moved.json("audit", "export") == before
+    assert len((await moved.json("sweep", "low-stock", "--json"))["orders"]) == 2
+    assert "intact" in await moved("audit", "verify")
+
+
+@pytest.mark.timeout(300)
+async def test_a_real_years_sales_become_one_audited_order(okayed, tmp_path, outside_data):
+    async with open_world(tmp_path, stocked=False, now=utc_now()) as world:
+        for kind in ("items", "prices", "purchases"):
+            await okayed("shop", "import", kind, outside_data / "data" / f"{kind}.csv")
+        await okayed("shop", "import", "sales", outside_data / "data" / "online-retail.csv.gz")
+
+        swept = await okayed.json("sweep", "low-stock", "--as-of", "2011-12-09", "--json")
+        await world.idle()
+        first = swept["orders"][0]
+        await world.press(
+            "bea", world.chat.channel("purchasing")[0], "Approve", row=first["supplier"]
+        )
+
+    quantities = {x["sku"]: x["quantity"] for order in swept["orders"] for x in order["lines"]}
+    assert len({order["supplier"] for order in swept["orders"]}) == len(swept["orders"])
+    # 80,995 and 74,215 of these were ordered and cancelled within minutes.
+    assert quantities.get("23843", 0) == 0
+    assert quantities.get("23166", 0) < 2_000
+    [order] = await okayed.json("shop", "orders", "--json")
+    assert (order["status"], order["created_by"], order["total"]) == (
+        "draft",
+        "buyer",
+        first["total"],
+    )
+    assert "low-stock" in await okayed("why", order["number"])

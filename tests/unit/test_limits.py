@@ -1,0 +1,86 @@
+"""Stated limits, the spending cap and forgetting."""
+
+import aiohttp
+import pytest
+
+from okayed.bot.domain import limits
+
+
+async def test_an_overlong_message_is_refused_before_any_model_call(world):
+    reply = await world.ask("bea", "x" * (limits.MESSAGE_CHARACTERS + 1))
+
+    assert "8,000 characters" in reply.text
+    assert world.model.requests == []
+
+
+async def test_a_burst_of_thirty_is_admitted_and_clicks_are_never_limited(world):
+    card = await world.order(channel=None)
+    for _ in range(30):
+        await world.chat.say("bea", "whoami")
+    await world.press("bea", card, "Approve")
+
+    replies = [shown.text for shown in world.chat.direct("bea")]
+    assert sum("You act as" in text for text in replies) == 29
+    assert sum("more than 30 messages in a minute" in text for text in replies) == 1
+    assert len(await world.orders()) == 1
+    world.clock.advance(minutes=1)
+    assert "You act as" in (await world.ask("bea", "whoami")).text
+
+
+@pytest.mark.settings('[model]\ndaily_spend = "0.002"')
+async def test_the_model_stops_for_the_day_at_its_cap(world):
+    for answer in ("One.", "Two."):
+        world.model.say(answer)
+
+    assert "One." in (await world.ask("bea", "A question?")).text
+    assert "spending limit" in (await world.ask("bea", "Another?")).text
+    world.clock.advance(days=1)
+    assert "Two." in (await world.ask("bea", "Another?")).text
+
+
+async def test_old_conversations_are_forgotten(world):
+    world.model.say("Noted.")
+    await world.say("bea", "Remember the walrus", channel=None)
+    world.clock.advance(days=8)
+
+    await world.server.workers.forget_the_old()
+
+    for table in ("turns", "outbox", "inbox"):
+        count = f"SELECT count(*) FROM {table}"
+        assert (
+            await world.bot.store.read(
+                lambda tx, count=count: tx.connection.exec_driver_sql(count).scalar()
+            )
+            == 0
+        )
+
+
+async def test_metrics_are_not_served_without_a_token(world):
+    async with aiohttp.ClientSession() as http, http.get(f"{world.server.url}/metrics") as reply:
+        assert reply.status == 404
+
+
+@pytest.mark.settings(model=False)
+@pytest.mark.parametrize(
+    ("typed", "reply"),
+    [
+        ("What sells best?", "No model is set up"),
+        ("`order 2 cases of oat milk from north`", "Order 24 oat milk from Northfield Dairy"),
+        ("Order 1,200 FLOUR.", "Order 1,200 bread flour"),
+        ("order 50 x oat", "Order 54 oat milk from Valley Wholesale|Order 60 oat milk"),
+        ("order 2 cases of oat milk", "I can't tell how many are in a pack"),
+        ("order 1.5 flour", "whole number above 0"),
+        ("order -3 flour", "whole number above 0"),
+        ("order 999999999999 flour", "Order from 1 to"),
+        ("order 5 b", "Several items match"),
+        ("order 5 caviar", "No item matches"),
+        ("order 5 flour from Nobody", "Nobody"),
+        ("order flour", "Write it as: order QUANTITY ITEM"),
+        ("undo PO-9", "PO-9|PO-0009"),
+        ("away until someday mia", "Write it as: away until"),
+    ],
+)
+async def test_typed_commands_are_read_as_people_type_them(world, typed, reply):
+    answer = await world.ask("bea", typed)
+
+    assert any(words in answer.text for words in reply.split("|")), answer.text
