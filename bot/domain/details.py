@@ -50,7 +50,7 @@ def _story(showing: Showing) -> Iterator[Part]:
     if grounds.comparison:
         yield grounds.comparison
     if grounds.summary:
-        yield Text(grounds.summary, "Why")
+        yield Text(grounds.summary, showing.why)
     yield Bullets(tuple(Entry(x.text, grounds.reasons.get(x.key, "")) for x in preview.lines))
     if preview.text_to_copy:
         yield Quote(preview.text_to_copy)
@@ -70,7 +70,7 @@ def explanation(showing: Showing, *, most_lines: int | None = None) -> Iterator[
     for revision in showing.revisions:
         yield Text(clipped("\n".join(revision.changes), 1_000), revision_label(revision))
     if grounds.summary:
-        yield Text(grounds.summary, "Why")
+        yield Text(grounds.summary, showing.why)
     lines = preview.lines[:most_lines]
     yield Bullets(tuple(Entry(x.text, grounds.reasons.get(x.key, "")) for x in lines))
     if len(lines) < len(preview.lines):

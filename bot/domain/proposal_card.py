@@ -32,7 +32,7 @@ def _open(showing: Showing) -> Iterator[Part]:
     yield Text(clipped(preview.afterwards, 500), "Afterwards")
     yield from cautions(showing, most=450)
     if grounds.summary:
-        yield Text(clipped(grounds.summary, 400), "Why")
+        yield Text(clipped(grounds.summary, 400), showing.why)
     yield from _lines(showing)
     if grounds.comparison:
         rows = grounds.comparison.rows[:6]
@@ -53,7 +53,7 @@ def _open(showing: Showing) -> Iterator[Part]:
 def _lines(showing: Showing) -> Iterator[Part]:
     lines, reasons = showing.preview.lines, showing.grounds.reasons
     if len(lines) == 1 and lines[0].key in reasons:
-        label = "" if showing.grounds.summary else "Why"
+        label = "" if showing.grounds.summary else showing.why
         yield Text(clipped(reasons[lines[0].key], 700), label)
         reasons = {}
     first = lines[:LINES_ON_A_CARD]

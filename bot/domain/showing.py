@@ -70,6 +70,12 @@ class Showing:
         return tuple(r for r in self.case.proposal.revisions if r.cause in causes)
 
     @property
+    def why(self) -> str:
+        """The label of the grounds, which predate any change of facts."""
+        dated = self.revisions and self.revisions[-1].cause == "stale"
+        return "Why, before that change" if dated else "Why"
+
+    @property
     def standing(self) -> Text:
         return standing(self.case, self.zone, target=self.target, priced=self.priced)
 

@@ -11,6 +11,7 @@ from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
 from okayed.bot.flows import propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.background import background_for, cards_nearby
+from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.flows.thinking import NO_MODEL, parts_of, think
 from okayed.store import conversations
@@ -74,6 +75,7 @@ async def _draft(
         # Left beside the old card, a second order for the same item would invite approving both.
         revised = [case for case in nearby if _overlaps(case, intent)]
     if len(revised) != 1:
+        intent = await with_figures(occasion.bot, occasion.person.accounts, intent)
         return await propose.draft(occasion, intent, "agent", model=model)
     old = revised[0].proposal.grounds
     grounds = replace(

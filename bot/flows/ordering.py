@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from okayed.bot.domain.buying import PURCHASE_ORDER, Offer
-from okayed.bot.domain.proposals import Intent, State
+from okayed.bot.domain.proposals import Grounds, Intent, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reorder.orders import hand_order
 from okayed.bot.domain.wording import listed, whole_number
 from okayed.bot.flows import propose, stock
 from okayed.bot.flows.background import cards_nearby
 from okayed.bot.flows.converse import converse
+from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import Occasion
 
 _PACKS = r"cases?|packs?|box(?:es)?|cartons?"
@@ -97,9 +97,10 @@ async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> 
     quantity *= line.pack_size if in_packs and line.pack_size else 1
     arguments = {**proposal.preview.arguments, "items": [{"sku": line.key, "quantity": quantity}]}
     if case.status.state is State.REJECTED:
-        grounds = replace(proposal.grounds, charts=(), rationale="")
-        return await propose.propose_or_say_why(
-            occasion, Intent(proposal.target, PURCHASE_ORDER, arguments, grounds)
+        again = Intent(
+            proposal.target, PURCHASE_ORDER, arguments, Grounds(sources=proposal.grounds_sources)
         )
+        again = await with_figures(occasion.bot, occasion.person.accounts, again)
+        return await propose.propose_or_say_why(occasion, again)
     entry = await propose.draft_edit(occasion, case, arguments)
     return await occasion.conclude(lambda tx: propose.store(occasion, tx, [entry]))

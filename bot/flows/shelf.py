@@ -48,11 +48,15 @@ class Shelf:
         as_of: date | None = None,
         skus: Collection[str] | None = None,
         fill_rate: float | None = None,
+        without: str = "",
     ) -> Assessment | Refusal:
-        """A few items are judged by the last sweep's calibration, and a whole shop by its own."""
+        """A few items are judged by the last sweep's calibration, and a whole shop by its own.
+
+        `without` is a proposal that is being replaced, and so is no longer supply.
+        """
         target, day = self.account.target, as_of or self.bot.gate.today()
         # The store first: a proposal applied between the two reads then counts twice, not never.
-        known, stored = await self.bot.store.read(lambda tx: self._remembered(tx, day))
+        known, stored = await self.bot.store.read(lambda tx: self._remembered(tx, day, without))
         reading = self.buying.position(as_of=day, days=HISTORY_DAYS, skus=skus)
         position = await answered(self.bot.gate, target, reading)
         if isinstance(position, Refusal):
@@ -82,11 +86,11 @@ class Shelf:
             and (case.status.state is not State.PENDING or case.is_open(now))
         ]
 
-    def _remembered(self, tx: Tx, day: date) -> tuple[Known, Calibration]:
+    def _remembered(self, tx: Tx, day: date, without: str) -> tuple[Known, Calibration]:
         target = self.account.target
         proposed: Counter[str] = Counter()
         for case in self.orders_in_hand(tx):
-            for line in case.proposal.preview.lines:
+            for line in case.proposal.preview.lines if case.proposal.id != without else ():
                 proposed[line.key] += int(line.quantity or 0)
         sold_out = shelves.sold_out(tx, target, since=day - timedelta(days=HISTORY_DAYS))
         known = Known(proposed, sold_out, shelves.held(tx, target, self.bot.gate.today()))

@@ -21,6 +21,7 @@ from okayed.bot.domain.reorder.reports import late_orders
 from okayed.bot.domain.turns import Intents, Request, Trouble
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import notes
 from okayed.bot.flows.shelf import Shelf
 from okayed.bot.flows.thinking import parts_of, think
@@ -155,7 +156,8 @@ async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult
     origin = Origin(
         "scheduled-question", name, Actor(sweep.run_as), turn=sweep.question, model=model
     )
-    prepared = [await intake.prepare(bot.gate, intent, origin) for intent in turn.outcome.intents]
+    intents = [await with_figures(bot, [sweep.run_as], intent) for intent in turn.outcome.intents]
+    prepared = [await intake.prepare(bot.gate, intent, origin) for intent in intents]
     proposals = [proposal for proposal in prepared if not isinstance(proposal, Refusal)]
     if not proposals:
         return next(refusal for refusal in prepared if isinstance(refusal, Refusal))

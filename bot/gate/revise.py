@@ -48,7 +48,10 @@ async def prepare_edit(
         as_requester = await _preview(gate, case, old.origin.requester, preview.arguments)
         unpriced = None if isinstance(as_requester, Refusal) else as_requester
     revision = Revision(old.id, "edit", editor, changes or ("Checked, and left as it was",))
-    grounds = grounds or _grounds_that_still_hold(old, preview)
+    # What described the old content would mislead, and the edit is what settles a blocker.
+    grounds = grounds or replace(
+        old.grounds, summary="", reasons={}, charts=(), comparison=None, blockers=()
+    )
     return case, await _successor(gate, case, preview, revision, grounds, unpriced)
 
 
@@ -163,12 +166,3 @@ async def _successor(
     flags = await intake.warnings(gate, old.full_name, preview, replacing=old.id)
     renewed = _renewed(gate, case, preview, revision)
     return replace(renewed, grounds=grounds, unpriced=unpriced, flags=flags)
-
-
-def _grounds_that_still_hold(old: Proposal, preview: Preview) -> Grounds:
-    """Charts and summaries describe the old quantities, and reasons name the old supplier."""
-    kept = {line.key for line in preview.lines} if preview.party == old.preview.party else set()
-    reasons = {key: reason for key, reason in old.grounds.reasons.items() if key in kept}
-    return replace(
-        old.grounds, summary="", reasons=reasons, charts=(), comparison=None, blockers=()
-    )

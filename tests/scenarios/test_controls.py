@@ -64,6 +64,8 @@ async def test_replying_to_a_card_edits_it(world):
     refusal = await world.ask("ada", "make it 1", thread=first.thread)
 
     assert "48 → 72" in second.text
+    assert "0 on order = 12" in second.text
+    assert "£104.40 for 72" in second.text
     assert "72 → 24" in third.text
     assert "You can't create purchase orders" in refusal.text
     assert await world.states() == ["superseded", "superseded", "pending"]
