@@ -31,12 +31,14 @@ _COUNT = (
     .where(_WITH_ID)
     .values(counted_since=sa.bindparam("since"), requests=sa.bindparam("count"))
 )
-# The search of the body only spares parsing other tokens' proposals. `Token.made` decides.
-_IN_HAND = (
-    CASES.where(cases.c.due_at.is_not(None), cases.c.source == "outside-agent")
-    .where(proposals.c.body.like(sa.bindparam("pattern")))
-    .order_by(cases.c.seq)
+# Successors keep their origin, so the stored body finds a token's proposals through any revision.
+_OF_TOKEN = (
+    cases.c.due_at.is_not(None),
+    cases.c.source == "outside-agent",
+    proposals.c.body.like(sa.bindparam("pattern")),
 )
+_IN_HAND = CASES.where(*_OF_TOKEN).order_by(cases.c.seq)
+_HOW_MANY = sa.select(sa.func.count()).select_from(cases.join(proposals)).where(*_OF_TOKEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,16 @@ def set_count(tx: Tx, token: Token, requests: int, *, since: datetime) -> None:
     tx.run(_COUNT, token=token.id, since=millis(since), count=requests)
 
 
-def in_hand(tx: Tx, token: Token) -> list[Case]:
-    """Its unsettled proposals, oldest first."""
-    found = map(case_from, tx.rows(_IN_HAND, pattern=f"%{token.conversation}%"))
+def in_hand(tx: Tx, token: Token, *, turn: str = "") -> list[Case]:
+    """Its unsettled proposals, oldest first. With `turn`, only those whose origin has it."""
+    found = map(case_from, tx.rows(_IN_HAND, pattern=_origin_pattern(token, turn)))
     return [case for case in found if token.made(case)]
+
+
+def count_in_hand(tx: Tx, token: Token) -> int:
+    return int(tx.value(_HOW_MANY, pattern=_origin_pattern(token)))
+
+
+def _origin_pattern(token: Token, turn: str = "") -> str:
+    """No text can imitate it, because JSON escapes the quotes in text."""
+    return f'%"conversation":"{token.conversation}","turn":"{turn}%'

@@ -25,9 +25,10 @@ from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.wording import clipped, counted
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.render import showing
 from okayed.bot.flows.tasks import report
-from okayed.bot.flows.thinking import readers_for, with_figures
+from okayed.bot.flows.thinking import readers_for
 from okayed.bot.gate import intake, rights
 from okayed.bot.ports.model import Tool
 from okayed.bot.ports.outside import Offer
@@ -143,21 +144,21 @@ class OutsideVisit:
         gate = self.bot.gate
         if tokens.get(tx, self.token.id).state(gate.clock()) != "active":
             return Refusal("This token no longer works. Nothing was proposed.")
-        in_hand = self._in_hand(tx)
-        for case in in_hand:
-            if case.proposal.origin.turn == proposal.origin.turn:
-                return case
-        if len(in_hand) >= gate.settings.outside_agents.open_proposals:
+        if same := self._in_hand(tx, turn=proposal.origin.turn):
+            return same[0]
+        most = gate.settings.outside_agents.open_proposals
+        if tokens.count_in_hand(tx, self.token) >= most:
             return Refusal(
-                f"This token has {counted(len(in_hand), 'open proposal')}, which is its limit. "
+                f"This token has {counted(most, 'open proposal')}, which is its limit. "
                 "Nothing was proposed. Try again once one is decided."
             )
         case = intake.file(gate, tx, proposal)
         outbox.put(tx, Place(person=self.person.chat_id), ProposalCard(proposal.id), gate.clock())
         return case
 
-    def _in_hand(self, tx: Tx) -> list[Case]:
-        return [c for c in tokens.in_hand(tx, self.token) if self._state(c) is not State.EXPIRED]
+    def _in_hand(self, tx: Tx, *, turn: str = "") -> list[Case]:
+        cases = tokens.in_hand(tx, self.token, turn=turn)
+        return [case for case in cases if self._state(case) is not State.EXPIRED]
 
     def _state(self, case: Case) -> State:
         """A proposal expires on time, even if that has yet to be recorded."""

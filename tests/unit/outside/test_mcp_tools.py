@@ -215,6 +215,7 @@ async def test_a_token_has_only_so_many_proposals_open(world):
     world.clock.advance(days=8)
 
     assert (await agent.status(first))["state"] == "expired"
+    await world.idle()
     assert (await agent.order(120))["state"] == "pending"
 
 
