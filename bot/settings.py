@@ -25,6 +25,8 @@ from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.people import CHAT_ID, Account
 from okayed.bot.domain.schedules import Schedule, WorkingHours
 
+_FILL_RATE = 0.95
+
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
@@ -82,7 +84,7 @@ class Sweep(Section):
         None
     )
     post_to: str | None = None
-    fill_rate: float = Field(default=0.95, ge=0.5, le=0.995)
+    fill_rate: float = Field(default=_FILL_RATE, ge=0.5, le=0.995)
     question: str | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
@@ -176,6 +178,12 @@ class Settings(Section):
     reminders: Reminders = Reminders()
     model: ModelSettings = ModelSettings()
     outside_agents: OutsideAgents = OutsideAgents()
+
+    def fill_rate_in(self, target: str) -> float:
+        own = (
+            s for s in self.sweeps.values() if s.kind == "low-stock" and s.run_as.target == target
+        )
+        return next((sweep.fill_rate for sweep in own), _FILL_RATE)
 
     def named_accounts(self) -> list[tuple[str, Account]]:
         """Every account that the settings name, with its key."""

@@ -25,7 +25,6 @@ from okayed.bot.domain.reorder.assessment import (
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.read import Buying
-from okayed.bot.settings import Sweep
 from okayed.store import audit, history, memory, shelves
 
 _CALIBRATION = TypeAdapter(Calibration)
@@ -50,7 +49,7 @@ class Shelf:
         fill_rate: float | None = None,
         without: str = "",
     ) -> Assessment | Refusal:
-        """A few items are judged by the last sweep's calibration, and a whole shop by its own.
+        """A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's.
 
         `without` is a proposal that is being replaced, and so is no longer supply.
         """
@@ -63,9 +62,9 @@ class Shelf:
             return position
 
         def judge() -> Assessment:
-            if skus is not None:
-                return assess(position, known, stored)
-            wanted = fill_rate or self._usual_fill_rate()
+            if not fill_rate and (stored or skus is not None):
+                return assess(position, known, _CALIBRATION.validate_json(stored or "{}"))
+            wanted = fill_rate or self.bot.settings.fill_rate_in(target)
             return assess(position, known, calibrate(position, known, fill_rate=wanted))
 
         return await asyncio.to_thread(judge)
@@ -86,7 +85,7 @@ class Shelf:
             and (case.status.state is not State.PENDING or case.is_open(now))
         ]
 
-    def _remembered(self, tx: Tx, day: date, without: str) -> tuple[Known, Calibration]:
+    def _remembered(self, tx: Tx, day: date, without: str) -> tuple[Known, str | None]:
         target = self.account.target
         proposed: Counter[str] = Counter()
         for case in self.orders_in_hand(tx):
@@ -94,16 +93,7 @@ class Shelf:
                 proposed[line.key] += int(line.quantity or 0)
         sold_out = shelves.sold_out(tx, target, since=day - timedelta(days=HISTORY_DAYS))
         known = Known(proposed, sold_out, shelves.held(tx, target, self.bot.gate.today()))
-        return known, _CALIBRATION.validate_json(memory.get(tx, f"calibration/{target}") or "{}")
-
-    def _usual_fill_rate(self) -> float:
-        sweeps = self.bot.settings.sweeps.values()
-        rates = (
-            s.fill_rate
-            for s in sweeps
-            if s.kind == "low-stock" and s.run_as.target == self.account.target
-        )
-        return next(rates, Sweep.model_fields["fill_rate"].default)
+        return known, memory.get(tx, f"calibration/{target}")
 
 
 def shelves_of(bot: Bot, person: Person) -> list[Shelf]:

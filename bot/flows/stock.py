@@ -4,7 +4,7 @@ from okayed.bot.domain.buying import Item
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reorder import reports
-from okayed.bot.domain.wording import clipped, counted
+from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.converse import converse
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.flows.shelf import Shelf, shelves_of
@@ -77,10 +77,6 @@ async def low_stock(occasion: Occasion) -> None:
             for r in rows
         ]
         remarks = [f"These are the {len(rows)} most urgent."] * low.truncated + assessment.notes
-        if proposed := len(assessment.survey.known.proposed):
-            remarks.append(
-                f"Proposals that await a decision count as supply, for {counted(proposed, 'item')}."
-            )
         parts: list[Part] = [Bullets(tuple(entries)), *(Text(r, tone="quiet") for r in remarks)]
         replies += notes(low.title, parts, low.sources)
     await occasion.reply(replies or [occasion.privately(NO_STOCK.reason)])

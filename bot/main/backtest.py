@@ -24,8 +24,7 @@ async def run_backtest(bot: Bot, login: str | None) -> Backtest:
     position = await _position(bot, account, last, days=HISTORY_DAYS)
     since = last - timedelta(days=HISTORY_DAYS)
     sold_out = await bot.store.read(lambda tx: shelves.sold_out(tx, account.target, since=since))
-    rates = (s.fill_rate for s in _sweeps(bot.settings) if s.run_as.target == account.target)
-    fill_rate = next(rates, Sweep.model_fields["fill_rate"].default)
+    fill_rate = bot.settings.fill_rate_in(account.target)
     if (result := backtest(position, Known(sold_out=sold_out), fill_rate=fill_rate)) is None:
         raise OkayedError(
             f"{account.target} has too few sales to replay. A backtest needs at least "

@@ -1,22 +1,18 @@
-"""Importing a year of real sales, beside pandas. Run with the folder that holds the files."""
+"""Importing a year of real sales, beside pandas."""
 
 import asyncio
 import gzip
-import multiprocessing
-import re
 import sqlite3
-import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 from okayed.adapters.targets.shop.importing.loading import import_file
 from okayed.bot.main.shop import configured_shop
+from tests.benchmarks.measuring import SHOP, in_fresh_process, megabytes, row
 
 SALES = "online-retail.csv.gz"
-SETTINGS = 'timezone = "Europe/London"\n[targets.shop]\nkind = "shop"\ncurrency = "GBP"\n'
 COLUMNS = {
     "InvoiceDate": "date",
     "StockCode": "sku",
@@ -64,20 +60,16 @@ def _trial(method, data, sales):
         import pandas  # noqa: F401
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "okayed.toml").write_text(SETTINGS)
+        (folder / "okayed.toml").write_text(SHOP)
         _load(folder, "items", data / "items.csv")
         started, used = time.perf_counter(), time.process_time()
         method(folder, sales)
         seconds, cpu = time.perf_counter() - started, time.process_time() - used
-    # Unlike getrusage, this starts again in each process.
-    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return seconds, cpu, int(peak[1]) / 1024
+    return seconds, cpu, megabytes("VmHWM")
 
 
 def _best(method, data, sales, runs):
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
-        trials = [pool.submit(_trial, method, data, sales).result() for _ in range(runs)]
+    trials = [in_fresh_process(_trial, method, data, sales) for _ in range(runs)]
     return [round(min(figures), 2) for figures in zip(*trials, strict=True)]
 
 
@@ -91,8 +83,8 @@ def _write_ten_times(sales, path):
             file.write(moved.replace(b",2011-", b",%d-" % (year + 1)))
 
 
-def measure(data: Path) -> list[dict]:
-    """`data` holds items.csv and the sales."""
+def measure(outside):
+    data = outside / "data"
     seconds, cpu, peak = _best(_with_okayed, data, data / SALES, runs=3)
     pandas_seconds, pandas_cpu, pandas_peak = _best(_with_pandas, data, data / SALES, runs=3)
     _, totalling_cpu, _ = _best(_with_pandas_and_totals, data, data / SALES, runs=3)
@@ -107,10 +99,4 @@ def measure(data: Path) -> list[dict]:
         ("CPU time at 10 times the lines", larger_cpu, round(10 * cpu, 2), "s", "linear"),
         ("Peak memory at 10 times the lines", larger_peak, peak, "MB", "does not grow"),
     ]
-    keys = ("what", "ours", "baseline", "unit", "target")
-    return [dict(zip(keys, row, strict=True)) for row in rows]
-
-
-if __name__ == "__main__":
-    for row in measure(Path(sys.argv[1])):
-        print("{what}: {ours} {unit}, against {baseline} {unit} ({target})".format(**row))
+    return [row(*figures) for figures in rows]

@@ -1,14 +1,16 @@
 """The real process, killed, stopped and multiplied."""
 
 import asyncio
+import resource
 import signal
+import sys
 from contextlib import suppress
 
 import aiohttp
 import pytest
 
 from okayed.bot.gate.verify import verify
-from okayed.store import inbox, sending
+from okayed.store import sending
 from tests.support import shop
 from tests.support.processes import SCRIPTS, deployment, faulty
 from tests.support.slack_surface import NotAcknowledged
@@ -23,16 +25,10 @@ async def site(tmp_path, postgres_if_asked):
         yield deployed
 
 
-async def quiet(site):
-    await eventually(
-        lambda: site.bot.store.read(lambda tx: not inbox.backlog(tx) and not sending.backlog(tx)[0])
-    )
-
-
 async def card_for(site, text):
     before = len(site.chat.channel("purchasing"))
     await site.chat.say("bea", text, channel="purchasing")
-    await quiet(site)
+    await site.quiet()
     return site.chat.channel("purchasing")[before]
 
 
@@ -61,7 +57,7 @@ async def test_a_kill_after_any_commit_from_click_to_card_leaves_one_order(site)
         await site.chat.click("bob", card, "Approve")
         late = f"already approved by Bea (buyer): PO-000{step}"
         await eventually(lambda late=late: any(late in s.text for s in site.chat.private("bob")))
-        await quiet(site)
+        await site.quiet()
         assert reads(site, card).buttons == ()
 
     orders = await shop.list_orders(site.shop)
@@ -88,7 +84,7 @@ async def test_a_message_acknowledged_before_a_crash_is_answered_once(site):
     await first.kill()
     await site.chat.connect((await site.serve()).url)
     await site.chat.resend()
-    await quiet(site)
+    await site.quiet()
 
     [card] = site.chat.channel("purchasing")
     assert "£62.40" in card.text
@@ -122,11 +118,11 @@ async def test_processes_share_the_work_and_do_each_piece_once(site):
     await asyncio.gather(site.chat.resend(), site.chat.resend(), held.arrived.wait())
     await asyncio.sleep(4)  # Longer than the lease, which its holder must therefore renew.
     held.release()
-    await quiet(site)
+    await site.quiet()
     [card] = site.chat.channel("purchasing")
 
     await asyncio.gather(*(site.chat.click(who, card, "Approve") for who in ["bea", "bob"] * 10))
-    await quiet(site)
+    await site.quiet()
 
     assert len(site.model.requests) == 1
     assert len(await shop.list_orders(site.shop)) == 1
@@ -148,3 +144,26 @@ async def test_the_procfile_serves_health_and_keeps_metrics_private(site, pytest
         assert "okayed_proposals_pending 0.0" in await metrics.text()
     runner.popen.terminate()
     await runner.ended()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process, as only Linux can")
+async def test_a_full_disk_is_named_and_loses_nothing_acknowledged(tmp_path):
+    async with deployment(tmp_path) as site:
+        process = await site.serve()
+        await site.chat.connect(process.url)
+        card = await card_for(site, "order 48 oat milk")
+        # Writes past this offset fail, as on a disk with no room. Only the log is smaller.
+        room = resource.RLIM_INFINITY
+        resource.prlimit(process.popen.pid, resource.RLIMIT_FSIZE, (64 * 1024, room))
+
+        with pytest.raises(NotAcknowledged):
+            await site.chat.say("bea", "order 10 flour", channel="purchasing")
+
+        await eventually(lambda: "Check the free space on its disk" in process.log)
+        resource.prlimit(process.popen.pid, resource.RLIMIT_FSIZE, (room, room))
+        await site.chat.resend()
+        await site.chat.click("bea", card, "Approve")
+        await site.quiet()
+        assert len(site.chat.channel("purchasing")) == 2
+        assert len(await shop.list_orders(site.shop)) == 1
+        assert (await verify(site.bot.gate)).problems == []

@@ -16,11 +16,11 @@ from okayed.bot.flows.link import link_account
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
+from okayed.store import inbox, sending
 from tests.support.model import model_double
 from tests.support.shop import fill_shop
-from tests.support.slack_surface import slack_surface
 from tests.support.waiting import eventually
-from tests.support.world import PEOPLE, write_settings
+from tests.support.world import PEOPLE, open_surface, write_settings
 
 SCRIPTS = Path(sys.executable).parent
 _numbers = itertools.count()
@@ -69,11 +69,19 @@ class Process:
 
 
 class Deployment:
-    """A stocked site with Slack and a model. `bot` and `shop` look at its data from outside."""
+    """A stocked site with chat and a model. `bot` and `shop` look at its data from outside."""
 
     def __init__(self, chat, model, site, bot, shop, stack):
         self.chat, self.model, self.site, self.bot, self.shop = chat, model, site, bot, shop
         self._stack = stack
+
+    async def quiet(self, seconds=30):
+        """Wait until every event has been handled and every message sent."""
+
+        def idle(tx):
+            return not inbox.backlog(tx) and not sending.backlog(tx)[0]
+
+        await eventually(lambda: self.bot.store.read(idle), seconds=seconds)
 
     async def serve(self, command=(SCRIPTS / "okayed", "serve"), **environ):
         process = Process(command, self.site.folder, self.site.environ | environ)
@@ -82,8 +90,8 @@ class Deployment:
 
 
 @asynccontextmanager
-async def deployment(folder, url=None, tables="", *, top="", lease=0.5):
-    async with slack_surface("http") as chat, model_double() as model, AsyncExitStack() as stack:
+async def deployment(folder, url=None, tables="", *, top="", lease=0.5, surface="slack-http"):
+    async with open_surface(surface) as chat, model_double() as model, AsyncExitStack() as stack:
         config = write_settings(folder, chat, tables, top=top, url=url)
         environ = {"PORT": "0", "DATABASE_URL": url or "", "OKAYED_LEASE_SECONDS": str(lease)}
         site = Site.load(config, {**environ, **chat.env, **model.env})

@@ -32,6 +32,8 @@ class SlackDouble:
         """By method: error names or HTTP statuses for its next calls."""
         self.post_statuses = []
         self.sockets, self.acknowledgements = [], {}
+        self.on_update = lambda message_id, content: None
+        self._messages = {}
         self._triggers = {}
         self._numbers = itertools.count(1)
 
@@ -124,8 +126,10 @@ class SlackDouble:
     def chat_update(self, given):
         check_message(given)
         key = {"channel": given["channel"], "ts": given["ts"]}
-        message = self._find("message_not_found", kind="message", **key)
+        if not (message := self._messages.get((given["channel"], given["ts"], "message"))):
+            raise SlackError("message_not_found")
         message.update(text=given["text"], blocks=given["blocks"])
+        self.on_update(given["ts"], given["blocks"])
         return key
 
     def views_open(self, given):
@@ -164,6 +168,7 @@ class SlackDouble:
         if not self.conversations_info(given)["channel"].get("is_member", True):
             raise SlackError("not_in_channel")
         self.shown.append({**given, "kind": kind, "ts": self.new_ts()})
+        self._messages[given["channel"], self.shown[-1]["ts"], kind] = self.shown[-1]
         return {"channel": given["channel"], "ts": self.shown[-1]["ts"]}
 
     def _find(self, error, **wanted):

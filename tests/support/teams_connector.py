@@ -51,6 +51,7 @@ class Connector:
         self.downloads = []
         """The Authorization header of each."""
         self.failures = deque()
+        self.on_update = lambda message_id, content: None
         self.counter = itertools.count(1_800_000_000_000)
         self._bearer = f"Bearer {access_token}"
         self.app = web.Application(middlewares=[self._authorise])
@@ -123,6 +124,7 @@ class Connector:
         if message is None:
             return refusal
         sent.message = message
+        self.on_update(sent.id, message)
         if teams_cards.is_private(message):
             sent.order = next(self.counter)  # It is the latest thing that the person was shown.
         return web.json_response({"id": sent.id})

@@ -11,7 +11,8 @@ from okayed.bot.domain.reorder.standing import Standing
 from okayed.bot.domain.reorder.suppliers import Quote, lead_days
 from okayed.bot.domain.wording import counted, listed
 
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆▇"
+"""No full block: steady sales would look like a redaction."""
 _NOTABLE = 2
 """A forecast this many times above or below the plain rate is worth a mention."""
 
