@@ -1,6 +1,7 @@
 """JSON over HTTP, telling a request that was never sent from one that got no answer."""
 
 import asyncio
+import io
 import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -60,18 +61,20 @@ class JsonClient:
     ) -> Reply:
         """Raises NeverSent or TargetUnreachable. Any other status is the caller's to judge.
 
-        PUT and DELETE are left out because aiohttp silently sends those twice when a line drops.
+        A `body` of bytes is JSON already. PUT and DELETE are left out because aiohttp silently
+        sends those twice when a line drops.
         """
         sent = {"Accept": "application/json", **(headers or {})}
         if body is not None:
             sent["Content-Type"] = "application/json"
+            body = body if isinstance(body, bytes) else to_json(body).encode()
         try:
             async with self._session.request(
                 method,
                 self._url + path,
                 headers=sent,
                 params=params,
-                data=form if body is None else to_json(body).encode(),
+                data=form if body is None else io.BytesIO(body),
                 allow_redirects=False,
             ) as response:
                 content = await response.read()

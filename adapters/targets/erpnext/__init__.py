@@ -1,0 +1,1 @@
+"""ERPNext as a target, reached through its REST API as each person."""

@@ -1,0 +1,117 @@
+"""The two rows that audit a change. Nobody may edit or delete either.
+
+The receipt is written first, and its primary key is the proposal's id. The outcome names the
+document, and outlives it.
+"""
+
+import base64
+import json
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from urllib.parse import quote
+
+from okayed.adapters.targets.erpnext.calls import DUPLICATE, Complaint
+from okayed.adapters.targets.erpnext.session import Record, Session
+from okayed.adapters.targets.erpnext.views import KINDS
+from okayed.bot.domain.proposals import Document
+from okayed.bot.domain.refusals import TargetUnreachable
+from okayed.bot.ports.write import Mandate, Receipt
+
+ROLE = "Okayed Approver"
+RECEIPTS, OUTCOMES = "Okayed Receipt", "Okayed Outcome"
+MARK = "okayed_proposal"
+"""The field by which a document names the proposal that made it."""
+DELETED = "Deleted"
+_PAGE = 100
+
+
+def receipt_row(proposal: str, record: str) -> Record:
+    return {"doctype": RECEIPTS, "proposal": proposal, "record": record}
+
+
+def document_in(session: Session, result: Record) -> Document:
+    """A deleted draft's number is given to the next document, so the time of creation is kept."""
+    doctype, name, state = result["doctype"], result["name"], result["state"]
+    page = f"/app/{doctype.lower().replace(' ', '-')}/{quote(name, safe='')}"
+    url = "" if state == DELETED else session.site.options.url + page
+    handle = {"doctype": doctype, "creation": result["creation"]}
+    return Document(name, KINDS[doctype], state.lower(), url, handle)
+
+
+async def kept(session: Session, doctype: str, field: str, proposal: str) -> str | None:
+    found = await session.page(doctype, [field], [["name", "=", proposal]], most=1)
+    return str(found[0][field]) if found else None
+
+
+async def keep_outcome(session: Session, proposal: str, result: Record | None) -> None:
+    """None says that the change was refused after its receipt had been written."""
+    outcome = {"doctype": OUTCOMES, "proposal": proposal, "result": json.dumps(result)}
+    try:
+        await session.call("frappe.client.insert", doc=outcome)
+    except Complaint as complaint:
+        if complaint.kind != DUPLICATE:
+            raise
+
+
+async def made_by(session: Session, doctype: str, proposal: str) -> Record | None:
+    """The oldest, since amending a document copies its mark."""
+    wanted = [[MARK, "=", proposal]]
+    found = await session.page(doctype, ["name"], wanted, most=1, order_by="creation asc")
+    if not found:
+        return None
+    document: Record = await session.ask(
+        "frappe.client.get", doctype=doctype, name=found[0]["name"]
+    )
+    return document
+
+
+def result_of(document: Record) -> Record:
+    state = document.get("workflow_state") or document["status"]
+    return {key: document[key] for key in ("doctype", "name", "creation")} | {"state": state}
+
+
+async def attach_originals(session: Session, doctype: str, mandate: Mandate) -> None:
+    """Files can't join the transaction, so every attempt adds whichever are missing."""
+    if not mandate.originals or not (made := await made_by(session, doctype, mandate.proposal.id)):
+        return
+    its = [["attached_to_doctype", "=", doctype], ["attached_to_name", "=", made["name"]]]
+    there = [row["file_name"] for row in await session.page("File", ["file_name"], its, most=_PAGE)]
+    for file in mandate.originals:
+        tag = file.digest[:10]
+        if not any(name.startswith(tag) for name in there):
+            await session.call(
+                "frappe.client.attach_file",
+                doctype=doctype,
+                docname=made["name"],
+                filename=f"{tag}-{file.name.replace('/', '-')[-100:]}",
+                filedata=base64.b64encode(file.content).decode(),
+                decode_base64=1,
+                is_private=1,
+            )
+
+
+async def receipts(session: Session) -> AsyncIterator[Receipt]:
+    order = "creation asc, name asc"
+    try:
+        async for page in session.pages(
+            RECEIPTS, ["name", "record"], [], size=_PAGE, order_by=order
+        ):
+            its = [["name", "in", [row["name"] for row in page]]]
+            found = await session.page(OUTCOMES, ["name", "result"], its, most=_PAGE)
+            results = {row["name"]: json.loads(row["result"]) for row in found}
+            for row in page:
+                key = row["name"]
+                if result := results[key] if key in results else await _unrecorded(session, key):
+                    yield Receipt(key, document_in(session, result), row["record"])
+    except Complaint as complaint:
+        if complaint.status != 403:
+            raise TargetUnreachable(complaint.words) from complaint
+
+
+async def _unrecorded(session: Session, proposal: str) -> Record | None:
+    """A draft whose attempt ended before it could write the outcome."""
+    for doctype in KINDS:
+        with suppress(Complaint):
+            if document := await made_by(session, doctype, proposal):
+                return result_of(document)
+    return None

@@ -1,0 +1,216 @@
+"""The reads behind reordering and invoice capture. Requests grow with pages, never with items."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+from itertools import groupby
+
+from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, where
+from okayed.adapters.targets.erpnext.names import find_supplier
+from okayed.adapters.targets.erpnext.questions import visible_columns
+from okayed.adapters.targets.erpnext.session import Record, together
+from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods, per_piece
+from okayed.adapters.targets.erpnext.views import (
+    DRAFT,
+    INVOICE_LINES,
+    INVOICES,
+    ITEMS,
+    ORDER_LINES,
+    SALES,
+    STOCK,
+    SUPPLIERS,
+    WAREHOUSES,
+)
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import (
+    BookedInvoice,
+    DailySales,
+    Dealings,
+    Directory,
+    Item,
+    Offer,
+    OpenOrder,
+    OrderLine,
+    Position,
+    Stock,
+)
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.plans import Filter
+
+_OPEN = ["Draft", "On Hold", "To Receive and Bill", "To Receive", "To Bill", "Closed"]
+_OPEN_LINE = "order line supplier stage currency date due sku name quantity units_received"
+_SALES_PAGE = 50_000
+"""Larger than other pages, since ERPNext sums the whole ledger again for each."""
+
+
+async def position(desk: Desk, as_of: date, days: int, skus: Collection[str] | None) -> Position:
+    named = list(skus) if skus is not None and len(skus) <= limits.FILTER_VALUES else None
+    (goods, sellers, stock, orders, (sold, first, last)) = await _fetch(desk, as_of, days, named)
+    wanted = None if skus is None else {sku.casefold() for sku in skus}
+    goods = [g for g in goods if g.item.stocked and (not wanted or g.item.sku.casefold() in wanted)]
+
+    def build() -> Position:
+        index = {one.item.sku: n for n, one in enumerate(goods)}
+        return Position(
+            as_of=as_of,
+            currency=desk.options.currency,
+            items=[Item(one.item.sku, one.item.name) for one in goods],
+            stock=[row for row in stock if row.sku in index],
+            offers=_offers(desk, goods, sellers),
+            open_orders=orders,
+            sales=_daily(sold, index, as_of),
+            first_sale=first,
+            last_sale=last,
+            priced=desk.priced,
+            stock_sources=tuple(desk.plain_sources),
+            cost_sources=tuple(desk.cost_sources) if desk.priced else (),
+        )
+
+    return await asyncio.to_thread(build)
+
+
+_Sold = tuple[list[Record], date | None, date | None]
+
+
+async def _fetch(
+    desk: Desk, as_of: date, days: int, skus: list[str] | None
+) -> tuple[list[Goods], list[Row], list[Stock], list[OpenOrder], _Sold]:
+    goods = await fetch_goods(desk, skus)
+    sellers, places, bins = await together(
+        [
+            desk.rows(SUPPLIERS, "name currency", where(disabled=False)),
+            desk.rows(WAREHOUSES, "name"),
+            desk.rows(STOCK, "sku warehouse on_hand reserved", where(sku=skus)),
+        ]
+    )
+    ours = {place.name for place in places}
+    stock = [
+        Stock(row.sku, row.warehouse, float(row.on_hand), float(row.reserved))
+        for row in bins
+        if row.warehouse in ours
+    ]
+    orders = await _open_orders(desk, where(sku=skus))
+    return goods, sellers, stock, orders, await _sales(desk, as_of, days, skus)
+
+
+def _offers(desk: Desk, goods: Sequence[Goods], sellers: Sequence[Row]) -> list[Offer]:
+    usable = {row.name for row in sellers if row.currency in (None, desk.options.currency)}
+    return [
+        one.offer(supplier, priced=desk.priced)
+        for one in goods
+        if one.item.purchased
+        for supplier in sorted(one.suppliers() & usable)
+    ]
+
+
+async def _sales(desk: Desk, as_of: date, days: int, skus: list[str] | None) -> _Sold:
+    """Each item's net movement by day, and the first and last day of any sale."""
+    session, columns, company = desk.session, ["date", "sku", "quantity"], desk.options.company
+    if not set(columns) <= set(await visible_columns(session, SALES)):
+        raise Unreadable(SALES.doctype)
+    until = Filter(column="date", op="<=", value=as_of.isoformat())
+    after = Filter(column="date", op=">", value=(as_of - timedelta(days)).isoformat())
+    wanted = [until, after, *where(sku=skus)]
+    total: object = {"SUM": "actual_qty", "as": "moved"}
+    if int((await session.versions())["frappe"].partition(".")[0]) < 16:
+        total = "sum(actual_qty) as moved"
+    by_day = "posting_date, item_code"
+    pages = session.pages(
+        SALES.doctype,
+        ["posting_date", "item_code", total],
+        SALES.filters(wanted, company=company),
+        size=_SALES_PAGE,
+        group_by=by_day,
+        order_by=by_day,
+    )
+    sold = [record async for page in pages for record in page]
+    so_far = SALES.filters([until], company=company)
+    ends = await together(
+        session.page(SALES.doctype, ["posting_date"], so_far, most=1, order_by=order)
+        for order in ("posting_date asc", "posting_date desc")
+    )
+    desk.note(SALES, columns, wanted, cost=False)
+    first, last = (date.fromisoformat(end[0]["posting_date"]) if end else None for end in ends)
+    return sold, first, last
+
+
+def _daily(sold: list[Record], index: dict[str, int], as_of: date) -> DailySales:
+    import numpy as np
+
+    known = [record for record in sold if record["item_code"] in index and record["moved"]]
+    ages = [(as_of - date.fromisoformat(record["posting_date"])).days for record in known]
+    return DailySales(
+        item=np.array([index[record["item_code"]] for record in known], dtype=np.int32),
+        days_ago=np.array(ages, dtype=np.int32),
+        quantity=np.array([-float(record["moved"]) for record in known], dtype=np.float64),
+    )
+
+
+async def _open_orders(desk: Desk, wanted: list[Filter]) -> list[OpenOrder]:
+    """Drafts count, although ERPNext's own quantity on order leaves them out."""
+    columns, open_ones = f"{_OPEN_LINE} pieces_per_unit", [*wanted, LIVE, *where(status=_OPEN)]
+    lines = await desk.rows(ORDER_LINES, columns, open_ones, costs="rate")
+    billed = await _billed(desk, sorted({line.order for line in lines if line.stage != DRAFT}))
+
+    def order_line(line: Row) -> OrderLine:
+        known = desk.priced and line.currency == desk.options.currency
+        cost = per_piece(line.rate, line.pieces_per_unit) if known else None
+        received = float(line.units_received * line.pieces_per_unit)
+        return OrderLine(
+            line.sku, line.name, float(line.quantity), received, cost, billed[line.line]
+        )
+
+    orders = []
+    for number, group in groupby(lines, key=lambda line: line.order):
+        own = list(group)
+        head, due = own[0], max((line.due for line in own if line.due), default=None)
+        closed = head.status in ("Closed", "To Bill")
+        goods = tuple(map(order_line, own))
+        if head.status != "Closed" or any(line.received > line.invoiced for line in goods):
+            draft = head.stage == DRAFT
+            orders.append(OpenOrder(number, head.supplier, draft, head.date, due, goods, closed))
+    return orders
+
+
+async def _billed(desk: Desk, orders: list[str]) -> Counter[str]:
+    """Pieces by order line. It only pre-fills invoices, so whoever can't read those gets none."""
+    billed: Counter[str] = Counter()
+    for start in range(0, len(orders), limits.FILTER_VALUES):
+        wanted = [LIVE, *where(order=orders[start : start + limits.FILTER_VALUES])]
+        apart = Desk(desk.session)
+        for line in await apart.rows_if_allowed(INVOICE_LINES, "order_line quantity", wanted):
+            billed.update({line.order_line: float(line.quantity)})
+        desk.cost_sources += apart.plain_sources
+    return billed
+
+
+async def directory(desk: Desk) -> Directory:
+    enabled = where(disabled=False)
+    items, sellers = await together(
+        [desk.rows(ITEMS, "sku name", enabled), desk.rows(SUPPLIERS, "name", enabled)]
+    )
+    goods = [Item(row.sku, row.name) for row in items]
+    return Directory(desk.options.currency, goods, [row.name for row in sellers], desk.sources)
+
+
+async def dealings(desk: Desk, name: str) -> Dealings:
+    theirs = where(supplier=(await find_supplier(desk, name)).name)
+    try:
+        orders = await _open_orders(desk, theirs)
+    except Unreadable:
+        # The role Accounts User books invoices without seeing any order.
+        orders = []
+    columns = "number supplier_number issued_on date currency"
+    booked = await desk.rows_if_allowed(INVOICES, columns, [*theirs, LIVE], costs="total")
+    invoices = [
+        BookedInvoice(
+            row.number,
+            row.supplier_number,
+            row.issued_on or row.date,
+            Money(row.total, row.currency),
+        )
+        for row in booked
+        if row.supplier_number and desk.priced
+    ]
+    return Dealings(orders, invoices, desk.sources)

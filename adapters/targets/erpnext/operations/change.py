@@ -1,0 +1,89 @@
+"""What an acceptor returns: a preview, and the steps that would make it true."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from okayed.adapters.targets.erpnext.desk import Row
+from okayed.adapters.targets.erpnext.session import Record
+from okayed.adapters.targets.erpnext.terms import per_piece
+from okayed.adapters.targets.erpnext.workflows import Transition
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Fact, Line, Preview
+from okayed.bot.domain.wording import number
+
+GOODS = "line sku name units unit pieces_per_unit warehouse"
+"""The columns of a document's line that `stored_line` needs."""
+_CREATION = "The creation of {}"
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A document to create."""
+
+    doctype: str
+    values: Callable[[], Awaitable[Record]]
+    """Put off until the write, since building them may need the right to create."""
+    expected: Mapping[str, Decimal] = field(default_factory=dict)
+    """The totals that the card promises, by field."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Something done to an existing document."""
+
+    action: Literal["submit", "cancel", "delete", "close", "reopen"]
+    doctype: str
+    head: Row
+    transition: Transition | None = None
+
+    @property
+    def right(self) -> str:
+        if self.transition and not self.transition.arrives:
+            return "write"
+        return "submit" if self.action in ("close", "reopen") else self.action
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        head, name = self.head, self.head.number
+        facts = [
+            Fact(name, f"{head.status.lower()} as of {head.modified}"),
+            Fact(_CREATION.format(name), head.created),
+        ]
+        if step := self.transition:
+            facts.append(Fact(f"The workflow step for {name}", f"{step.action}, to {step.state}"))
+        return tuple(facts)
+
+
+def creation_of(name: str, preview: Preview) -> str:
+    """What tells a document from a later one that took its number."""
+    return next(fact.value for fact in preview.facts if fact.label == _CREATION.format(name))
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    preview: Preview
+    draft: Draft | None = None
+    steps: Sequence[Step] = ()
+
+
+def goods_line(
+    sku: str, name: str, *, units: Decimal, unit: str, pieces: Decimal, rate: Money | None
+) -> Line:
+    """4 × Box of 12 (48) Oat milk (OAT) at £30.00 = £120.00. `pieces` is for one unit."""
+    quantity = Decimal(f"{(units * pieces).normalize():f}")
+    text = f"{number(units)} × {name} ({sku})"
+    if pieces != 1:
+        text = f"{number(units)} × {unit} of {number(pieces)} ({number(quantity)}) {name} ({sku})"
+    if rate:
+        text += f" at {rate} = {Money(rate.amount * units, rate.currency).rounded()}"
+    cost = per_piece(rate.amount, pieces) if rate else None
+    return Line(sku, text, quantity, cost, int(pieces) if pieces == int(pieces) else None)
+
+
+def stored_line(line: Row, *, units: Decimal | None = None, rate: Money | None = None) -> Line:
+    units = line.units if units is None else units
+    return goods_line(
+        line.sku, line.name, units=units, unit=line.unit, pieces=line.pieces_per_unit, rate=rate
+    )

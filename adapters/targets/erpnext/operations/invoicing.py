@@ -1,0 +1,211 @@
+"""Accepting a supplier's invoice, so that the draft adds up to the penny."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from babel.numbers import get_currency_precision
+
+from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, where
+from okayed.adapters.targets.erpnext.names import find_document, find_supplier, require_skus
+from okayed.adapters.targets.erpnext.operations.change import Change, Draft
+from okayed.adapters.targets.erpnext.session import Record
+from okayed.adapters.targets.erpnext.views import (
+    DRAFT,
+    INVOICE,
+    INVOICES,
+    ITEMS,
+    ORDER,
+    ORDER_LINES,
+)
+from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Line, Preview
+from okayed.bot.domain.wording import clipped, number
+
+_NAME_CHARACTERS = 140
+
+
+async def accept_invoice(desk: Desk, given: SupplierInvoice) -> Change:
+    seller, currency = await find_supplier(desk, given.supplier), desk.options.currency
+    _check_figures(desk, given, given.currency or seller.currency or currency)
+    await _check_not_booked(desk, given, seller.name)
+    order, ordered = await _order_for(desk, given, seller.name)
+    skus = [line.sku for line in given.lines if line.sku]
+    found = await desk.rows(ITEMS, "sku unit", where(sku=skus))
+    require_skus(desk, skus, found)
+    items = {item.sku.casefold(): item for item in found}
+    lines = [
+        line.model_copy(update={"sku": items[line.sku.casefold()].sku}) if line.sku else line
+        for line in given.lines
+    ]
+    resolved = {"supplier": seller.name, "order": order, "lines": lines, "currency": currency}
+    invoice = given.model_copy(update=resolved)
+    rows = [row for line in lines for row in _rows(desk, invoice, line, items, ordered)]
+    document = _values(desk, invoice, rows)
+
+    async def values() -> Record:
+        return document
+
+    return Change(_preview(desk, invoice), Draft(INVOICE, values, {"grand_total": invoice.total}))
+
+
+def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
+    if currency != desk.options.currency:
+        desk.decline(f"That invoice is in {currency}; okayed books only {desk.options.currency}.")
+    net = sum((line.amount for line in invoice.lines), Decimal(0))
+    if net + invoice.tax != invoice.total:
+        both, total = Money(net + invoice.tax, currency), Money(invoice.total, currency)
+        desk.decline(f"The lines and tax come to {both}, but the total is {total}.")
+    for amount in (invoice.tax, *(line.amount for line in invoice.lines)):
+        if Money(amount, currency).rounded().amount != amount:
+            desk.decline(f"ERPNext can't book {Money(amount, currency)}. Round it to a whole coin.")
+    if invoice.tax and not desk.options.tax_account:
+        desk.decline("That invoice has tax. Ask an operator to set this target's tax_account.")
+
+
+async def _check_not_booked(desk: Desk, invoice: SupplierInvoice, supplier: str) -> None:
+    """ERPNext's own check is off by default, and takes INV 7 and INV-7 for different bills."""
+    wanted, key = [*where(supplier=supplier), LIVE], _key(invoice.number)
+    booked = await desk.cost_rows(INVOICES, "number supplier_number issued_on date total", wanted)
+    for row in booked:
+        same_year = (row.issued_on or row.date).year == invoice.issued_on.year
+        if same_year and _key(row.supplier_number or "") == key:
+            desk.decline(
+                f"Invoice {invoice.number} from {supplier} is already booked as {row.number}."
+            )
+
+
+def _key(bill: str) -> list[str]:
+    return [part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", bill.casefold())] or [bill]
+
+
+async def _order_for(
+    desk: Desk, invoice: SupplierInvoice, supplier: str
+) -> tuple[str | None, dict[str, Row]]:
+    """The order's number, and the first of its lines for each item."""
+    if not invoice.order:
+        return None, {}
+    order = await find_document(desk, ORDER, invoice.order)
+    if order.supplier != supplier:
+        desk.decline(f"{order.number} was ordered from {order.supplier}, not {supplier}.")
+    if order.stage == DRAFT:
+        desk.decline(f"{order.number} is still a draft. Submit it, or book this without an order.")
+    columns = "line sku unit pieces_per_unit project warehouse"
+    lines = await desk.rows(ORDER_LINES, columns, where(order=order.number))
+    if not {line.sku.casefold() for line in lines} & {
+        (b.sku or "").casefold() for b in invoice.lines
+    }:
+        desk.decline(f"No line names an item on {order.number}, and ERPNext links them by item.")
+    return order.number, {line.sku: line for line in reversed(lines)}
+
+
+def _rows(
+    desk: Desk,
+    invoice: SupplierInvoice,
+    line: InvoiceLine,
+    items: dict[str, Row],
+    ordered: dict[str, Row],
+) -> Iterator[Record]:
+    """A credit note's quantities are negative, and its rates are not."""
+    sign = -1 if invoice.total < 0 else 1
+    amount = sign * line.amount
+    if not line.sku or amount < 0 or not line.quantity:
+        if not desk.options.expense_account:
+            desk.decline(
+                f"“{clipped(line.description, 60)}” is no purchase of an item. Give it a SKU, or "
+                "ask an operator to set this target's expense_account."
+            )
+        text = line.description if abs(line.quantity) == 1 else _counted(line)
+        charge = {
+            "item_name": clipped(text, _NAME_CHARACTERS),
+            "uom": "Nos",
+            "conversion_factor": 1,
+        }
+        yield charge | {
+            "qty": sign,
+            "rate": amount,
+            "expense_account": desk.options.expense_account,
+        }
+        return
+    goods = {"item_code": line.sku, "uom": items[line.sku.casefold()].unit, "conversion_factor": 1}
+    if on := ordered.get(line.sku):
+        goods |= {"uom": on.unit, "conversion_factor": on.pieces_per_unit, "project": on.project}
+        goods |= {"purchase_order": invoice.order, "po_detail": on.line, "warehouse": on.warehouse}
+    for units, rate in _rates(desk, line, abs(line.quantity) / goods["conversion_factor"], amount):
+        # With no list price beside it, ERPNext would replace a rate of nothing with its own.
+        yield goods | {"qty": sign * units, "rate": rate, "price_list_rate": rate}
+
+
+def _rates(
+    desk: Desk, line: InvoiceLine, units: Decimal, amount: Decimal
+) -> list[tuple[Decimal, Decimal]]:
+    """ERPNext keeps rates in whole coins, so 3 for 10.00 is booked as 2 at 3.33 and 1 at 3.34."""
+    currency = desk.options.currency
+    rate = Money(amount / units, currency).rounded().amount
+    if units == round(units, 3) and Money(rate * units, currency).rounded().amount == amount:
+        return [(units, rate)]
+    if units % 1:
+        desk.decline(
+            f"{_counted(line)} does not divide into the units and coins that ERPNext keeps."
+        )
+    coin = Decimal(1).scaleb(-get_currency_precision(currency))
+    coins, dearer = divmod(amount / coin, units)
+    return [(units - dearer, coins * coin), (dearer, (coins + 1) * coin)]
+
+
+def _counted(line: InvoiceLine) -> str:
+    return f"{number(line.quantity)} × {line.description}"
+
+
+def _values(desk: Desk, invoice: SupplierInvoice, rows: list[Record]) -> Record:
+    tax = {
+        "charge_type": "Actual",
+        "category": "Total",
+        "add_deduct_tax": "Add",
+        "account_head": desk.options.tax_account,
+        "description": "Tax",
+        "tax_amount": invoice.tax,
+    }
+    return {
+        "supplier": invoice.supplier,
+        "company": desk.options.company,
+        "currency": desk.options.currency,
+        "bill_no": invoice.number,
+        "bill_date": invoice.issued_on,
+        "is_return": int(invoice.total < 0),
+        "disable_rounded_total": 1,
+        "items": rows,
+        # Even for no tax, since ERPNext would fill an empty table from its templates.
+        "taxes": [tax] if desk.options.tax_account else [],
+    }
+
+
+def _preview(desk: Desk, invoice: SupplierInvoice) -> Preview:
+    """An account that may not read invoices is shown no amounts, as a channel may share it."""
+    currency = desk.options.currency
+    total = Money(invoice.total, currency) if desk.priced else None
+    lines = [
+        Line(
+            line.sku or f"line {n}",
+            _counted(line) + (f": {Money(line.amount, currency)}" if total else ""),
+            line.quantity,
+        )
+        for n, line in enumerate(invoice.lines, 1)
+    ]
+    if total and invoice.tax:
+        lines.append(Line("tax", f"Tax: {Money(invoice.tax, currency)}"))
+    kind = "credit note" if invoice.total < 0 else "invoice"
+    against = f" against {invoice.order}" if invoice.order else ""
+    return Preview(
+        title=f"Book {kind} {invoice.number} from {invoice.supplier}"
+        + (f" for {total}" if total else ""),
+        afterwards=f"a draft supplier invoice dated {invoice.issued_on} exists in ERPNext"
+        f"{against}. Nothing is paid.",
+        arguments=invoice.model_dump(mode="json"),
+        sources=desk.sources,
+        lines=tuple(lines),
+        party=invoice.supplier,
+        amount=total,
+        unpriced=not total,
+    )

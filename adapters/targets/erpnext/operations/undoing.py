@@ -1,0 +1,179 @@
+"""Undoing a document after whatever depends on it. Drafts are deleted, and the rest cancelled.
+
+ERPNext's own list of linked documents leaves out drafts, payments and stock that has been used.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from functools import partial
+
+from okayed.adapters.targets.erpnext import workflows
+from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, where
+from okayed.adapters.targets.erpnext.names import find_document
+from okayed.adapters.targets.erpnext.operations.change import Change, Step
+from okayed.adapters.targets.erpnext.operations.progress import CLOSED, still_to_come
+from okayed.adapters.targets.erpnext.views import (
+    CANCELLED,
+    DRAFT,
+    HEADS,
+    INVOICE,
+    INVOICE_LINES,
+    INVOICES,
+    KINDS,
+    ORDER,
+    ORDERS,
+    RECEIPT,
+    RECEIPT_LINES,
+    STOCK,
+    SUBMITTED,
+)
+from okayed.adapters.targets.shop.roles import (
+    CANCEL_INVOICE,
+    CANCEL_ORDER,
+    CANCEL_RECEIPT,
+    CLOSE_ORDER,
+    REOPEN_ORDER,
+)
+from okayed.bot.domain.operations import Line, Preview
+from okayed.bot.domain.proposals import Document, Grounds, Intent
+from okayed.bot.domain.wording import listed, number
+
+_ARGUMENT = {ORDER: "order", RECEIPT: "receipt", INVOICE: "invoice"}
+"""Also the column by which lines name such a document."""
+CANCELLATIONS = {ORDER: CANCEL_ORDER, RECEIPT: CANCEL_RECEIPT, INVOICE: CANCEL_INVOICE}
+_LINES = {INVOICE: INVOICE_LINES, RECEIPT: RECEIPT_LINES}
+_DEPENDANTS = {ORDER: (INVOICE, RECEIPT), RECEIPT: (INVOICE,), INVOICE: ()}
+
+
+async def plan_undo(desk: Desk, name: str, made: Document | None) -> Intent:
+    handle = made.handle if made else {}
+    doctype = handle.get("doctype") or await _doctype_of(desk, name)
+    head = await find_document(desk, doctype, name)
+    if handle and head.created != handle["creation"]:
+        desk.decline(f"The {name} that okayed made was deleted; another document has its number.")
+    intent = partial(Intent, desk.session.site.name, arguments={_ARGUMENT[doctype]: head.number})
+    if doctype == ORDER and head.stage == SUBMITTED and desk.options.server_script:
+        if head.status == CLOSED:
+            summary = f"{head.number} was closed. This undoes the closing."
+            return intent(REOPEN_ORDER, grounds=Grounds(summary, sources=desk.sources))
+        if summary := await _partly_arrived(desk, head):
+            return intent(CLOSE_ORDER, grounds=Grounds(summary, sources=desk.sources))
+    await accept_cancellation(doctype, desk, head.number)
+    return intent(CANCELLATIONS[doctype])
+
+
+async def _doctype_of(desk: Desk, name: str) -> str:
+    for doctype, view in HEADS.items():
+        if await Desk(desk.session).rows_if_allowed(view, "number", where(number=name)):
+            return doctype
+    return desk.decline(f"ERPNext shows you no order, goods receipt or supplier invoice '{name}'.")
+
+
+async def _partly_arrived(desk: Desk, order: Row) -> str:
+    posted = where(order=order.number, stage=SUBMITTED)
+    arrived = await desk.rows(RECEIPT_LINES, "receipt quantity", posted)
+    if not arrived or not (missing := await still_to_come(desk, order)):
+        return ""
+    receipts = listed(sorted({line.receipt for line in arrived}))
+    came, rest = (sum((n.quantity or 0 for n in ns), Decimal(0)) for ns in (arrived, missing))
+    return (
+        f"{order.number} can't be undone, as {number(came)} of its {number(came + rest)} pieces "
+        f"arrived on {receipts}. You can close the other {number(rest)}, or undo {receipts} first."
+    )
+
+
+async def accept_cancellation(doctype: str, desk: Desk, name: str) -> Change:
+    head = await find_document(desk, doctype, name)
+    if head.stage != DRAFT and not desk.options.server_script:
+        desk.decline(
+            f"{head.number} has been submitted. Cancel it in ERPNext: without its Server Script, "
+            "okayed undoes only drafts."
+        )
+    documents = [*await _dependants(desk, doctype, head), (doctype, head)]
+    if obstacles := await _obstacles(desk, [pair for pair in documents if pair[1].stage != DRAFT]):
+        desk.decline(f"{head.number} can't be undone: {listed(obstacles)}.")
+    steps = [await _step(desk, *pair) for pair in documents]
+    return Change(_preview(desk, steps), steps=steps)
+
+
+async def _dependants(desk: Desk, doctype: str, head: Row) -> list[tuple[str, Row]]:
+    """Invoices, then receipts, newest first. The Server Script stops at any that are hidden."""
+    found, link = [], _ARGUMENT[doctype]
+    for kind in _DEPENDANTS[doctype] if head.stage == SUBMITTED else ():
+        view, own = _LINES[kind], _ARGUMENT[kind]
+        linked = await desk.rows_if_allowed(view, own, [*where(**{link: head.number}), LIVE])
+        numbers = list(dict.fromkeys(getattr(line, own) for line in reversed(linked)))
+        for line in await desk.rows(view, f"{own} {link}", where(**{own: numbers})):
+            if getattr(line, link) not in (None, head.number):
+                shared = f"{getattr(line, own)} also covers {getattr(line, link)}"
+                desk.decline(f"{head.number} can't be undone: {shared}.")
+        found += [(kind, await find_document(desk, kind, name)) for name in numbers]
+    return found
+
+
+async def _obstacles(desk: Desk, submitted: Sequence[tuple[str, Row]]) -> list[str]:
+    """Cancelling what has been paid succeeds in ERPNext, and leaves the payment adrift."""
+    numbers = {kind: [head.number for its, head in submitted if its == kind] for kind in HEADS}
+    owed = "number outstanding total rounded_total company_total"
+    invoices = await desk.rows(INVOICES, owed, where(number=numbers[INVOICE]))
+    orders = await desk.rows(ORDERS, "number advance_paid", where(number=numbers[ORDER]))
+    obstacles = [
+        f"invoice {row.number} has been paid or credited"
+        for row in invoices
+        if row.outstanding not in (row.rounded_total or row.total, row.company_total)
+    ]
+    obstacles += [f"an advance has been paid on {row.number}" for row in orders if row.advance_paid]
+    # ERPNext's own dry run also finds this, in its own words.
+    with suppress(Unreadable):
+        obstacles += await _used_stock(desk, numbers[RECEIPT])
+    return obstacles
+
+
+async def _used_stock(desk: Desk, receipts: list[str]) -> list[str]:
+    lines = await desk.rows(RECEIPT_LINES, "sku warehouse quantity", where(receipt=receipts))
+    brought: Counter[tuple[str, str]] = Counter()
+    for line in lines:
+        brought[line.sku, line.warehouse] += line.quantity
+    skus = sorted({line.sku for line in lines})
+    return [
+        f"{number(came)} of {row.sku} came into {row.warehouse}, which has only "
+        f"{number(row.on_hand)} left"
+        for row in await desk.rows(STOCK, "sku warehouse on_hand", where(sku=skus))
+        if (came := brought[row.sku, row.warehouse]) > max(row.on_hand, 0)
+    ]
+
+
+async def _step(desk: Desk, doctype: str, head: Row) -> Step:
+    if head.stage == DRAFT:
+        return Step("delete", doctype, head)
+    move = await workflows.transition(desk.session, doctype, head, CANCELLED)
+    return Step("cancel", doctype, head, move)
+
+
+def _preview(desk: Desk, steps: Sequence[Step]) -> Preview:
+    last, numbers = steps[-1], tuple(step.head.number for step in steps)
+    dependants = f", with {listed(numbers[:-1], most=3)}" if steps[1:] else ""
+    verbs = {"delete": "Delete the draft", "cancel": "Cancel"}
+    fates = [
+        f"{listed(named)} {'is' if len(named) == 1 else 'are'} {fate}"
+        for action, fate in (("cancel", "cancelled"), ("delete", "deleted"))
+        if (named := [step.head.number for step in steps if step.action == action])
+    ]
+    placed = last.doctype == ORDER and last.action == "cancel"
+    told = f"{last.head.supplier} is not told. If they have the order, cancel it with them too."
+    return Preview(
+        title=f"{verbs[last.action]} {last.head.number} from {last.head.supplier}{dependants}",
+        afterwards=f"{', and '.join(fates)} in ERPNext.",
+        arguments={_ARGUMENT[last.doctype]: last.head.number},
+        sources=desk.sources,
+        lines=tuple(
+            Line(step.head.number, f"{verbs[step.action]} {KINDS[step.doctype]} {step.head.number}")
+            for step in steps
+        ),
+        party=last.head.supplier,
+        facts=tuple(fact for step in steps for fact in step.facts),
+        notes=(told,) if placed else (),
+        undoes=numbers,
+    )

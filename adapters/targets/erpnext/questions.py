@@ -1,0 +1,79 @@
+"""Answering a plan. No name, sort or sum of the plan's own is ever passed to ERPNext."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Sequence
+from typing import Any
+
+from okayed.adapters.targets.erp.plans import Reading, resolve
+from okayed.adapters.targets.erpnext.calls import Complaint
+from okayed.adapters.targets.erpnext.desk import pages_of
+from okayed.adapters.targets.erpnext.session import Record, Session, together
+from okayed.adapters.targets.erpnext.views import ITEMS, VIEWS, View
+from okayed.bot.domain.plans import Evidence, Filter, Plan, Table
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import listed
+from okayed.bot.ports.read import Schema
+
+_EVERYONE = {"All", "Guest", "Desk User"}
+
+
+async def visible_columns(session: Session, view: View) -> list[str]:
+    """Asked with no filter, since filtering on a hidden field would reveal it."""
+    try:
+        found = await session.page(view.doctype, view.selected(view.fields), [], most=1)
+    except Complaint as complaint:
+        if complaint.status == 403:
+            return []
+        raise
+    return view.shown_in(found[0], view.fields) if found else list(view.fields)
+
+
+async def _tables(session: Session, views: Sequence[View]) -> tuple[Table, ...]:
+    visible = await together(visible_columns(session, view) for view in views)
+    return tuple(view.table(own) for view, own in zip(views, visible, strict=True) if own)
+
+
+async def schema(session: Session) -> Schema:
+    roles = await session.ask("frappe.core.doctype.user.user.get_roles", uid=session.account.login)
+    tables = await _tables(session, list(VIEWS.values()))
+    return Schema(tables, rights=listed(sorted(set(roles) - _EVERYONE)))
+
+
+async def read(session: Session, plan: Plan) -> Evidence | Refusal:
+    named = [view for name, view in VIEWS.items() if name in (plan.table, *plan.joins)]
+    reading = resolve(plan, await _tables(session, named))
+    if isinstance(reading, Refusal):
+        # So that the complaint can name every table that would do.
+        reading = resolve(plan, await _tables(session, list(VIEWS.values())))
+    if isinstance(reading, Refusal):
+        return reading
+    return await reading.evidence(_fetch(session, reading), session.account)
+
+
+async def _fetch(session: Session, reading: Reading) -> AsyncIterator[list[dict[str, Any]]]:
+    plan = reading.plan
+    view = VIEWS[plan.table]
+    joined = [name.partition(".")[2] for name in reading.columns if "." in name]
+    own = {name for name in reading.columns if "." not in name} | ({"sku"} if joined else set())
+    items = {
+        row["sku"]: row
+        async for page in _pages(session, ITEMS, {"sku", *joined}, ())
+        for row in page
+    } if joined else {}  # fmt: skip
+    async for page in _pages(session, view, own or [next(iter(view.fields))], plan.filters):
+        for row in page if joined else ():
+            item = items.get(row["sku"], {})
+            row.update({f"items.{name}": item.get(name) for name in joined})
+        yield page
+
+
+async def _pages(
+    session: Session, view: View, columns: Iterable[str], wanted: Sequence[Filter]
+) -> AsyncIterator[list[dict[str, Any]]]:
+    names = sorted(columns)
+
+    def rows(page: list[Record]) -> list[dict[str, Any]]:
+        return [view.row(record, names) for record in page]
+
+    async for page in pages_of(session, view, names, wanted):
+        yield await asyncio.to_thread(rows, page)

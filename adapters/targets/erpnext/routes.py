@@ -1,0 +1,123 @@
+"""The two ways of writing a change with its receipt: the Server Script, and the stock API."""
+
+import secrets
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Protocol
+
+from okayed.adapters.targets.erpnext import audit
+from okayed.adapters.targets.erpnext.calls import Complaint
+from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Step
+from okayed.adapters.targets.erpnext.session import Record, Session
+
+_SCRIPT, _SCRIPT_VERSION = "okayed_commit", 1
+_INSERT_MANY = "frappe.client.insert_many"
+
+
+class Route(Protocol):
+    """Each method raises a Complaint of kind DUPLICATE when the proposal's key is taken."""
+
+    async def try_key(self, proposal: str) -> None:
+        """Wait for any attempt in progress, take the key, and give it back."""
+
+    async def rehearse(self, change: Change) -> Decimal | None:
+        """Roll it back. Return a new document's total with tax, if that can be learnt."""
+
+    async def write(self, change: Change, proposal: str, record: str) -> Record | None:
+        """Return the result, if the outcome has been kept as well."""
+
+
+def route_for(session: Session) -> Route:
+    return _Scripted(session) if session.site.options.server_script else _Stock(session)
+
+
+def spare_key() -> str:
+    return f"rehearsal-{secrets.token_hex(8)}"
+
+
+async def _document(draft: Draft, proposal: str) -> Record:
+    return await draft.values() | {"doctype": draft.doctype, "docstatus": 0, audit.MARK: proposal}
+
+
+@dataclass(frozen=True)
+class _Scripted:
+    session: Session
+
+    async def try_key(self, proposal: str) -> None:
+        await self._run([], proposal, dry_run=True)
+
+    async def rehearse(self, change: Change) -> Decimal | None:
+        key = spare_key()
+        total = (await self._run(await self._steps(change, key), key, dry_run=True))["grand_total"]
+        return None if total is None else Decimal(total)
+
+    async def write(self, change: Change, proposal: str, record: str) -> Record | None:
+        answer = await self._run(await self._steps(change, proposal), proposal, record=record)
+        result: Record = answer["message"]
+        return result
+
+    async def _run(self, steps: list[Record], proposal: str, **how: Any) -> Record:
+        return await self.session.call(
+            _SCRIPT, version=_SCRIPT_VERSION, proposal=proposal, steps=steps, **how
+        )
+
+    async def _steps(self, change: Change, proposal: str) -> list[Record]:
+        if draft := change.draft:
+            creation = {"values": await _document(draft, proposal), "expected": draft.expected}
+            return [{"action": "insert", "doctype": draft.doctype, **creation}]
+        return [
+            {
+                "action": step.action,
+                "doctype": step.doctype,
+                "name": step.head.number,
+                "modified": step.head.modified,
+                "transition": step.transition and step.transition.action,
+            }
+            for step in change.steps
+        ]
+
+
+@dataclass(frozen=True)
+class _Stock:
+    """Creates drafts and deletes them, and nothing else."""
+
+    session: Session
+
+    async def try_key(self, proposal: str) -> None:
+        await self._insert_and_roll_back(proposal)
+
+    async def rehearse(self, change: Change) -> None:
+        if change.draft:
+            key = spare_key()
+            await self._insert_and_roll_back(key, await _document(change.draft, key))
+
+    async def write(self, change: Change, proposal: str, record: str) -> None:
+        receipt = audit.receipt_row(proposal, record)
+        if change.draft:
+            document = await _document(change.draft, proposal)
+            await self.session.call(_INSERT_MANY, docs=[receipt, document])
+        else:
+            (step,) = change.steps
+            await self.session.call(_INSERT_MANY, docs=[receipt])
+            await self._delete(step, proposal)
+
+    async def _delete(self, step: Step, proposal: str) -> None:
+        """Only the attempt that wrote the receipt gets here, since the number may be reused."""
+        head = step.head
+        try:
+            await self.session.call("frappe.client.delete", doctype=step.doctype, name=head.number)
+        except Complaint:
+            await audit.keep_outcome(self.session, proposal, None)
+            raise
+        deleted = {"doctype": step.doctype, "name": head.number, "creation": head.created}
+        await audit.keep_outcome(self.session, proposal, deleted | {"state": audit.DELETED})
+
+    async def _insert_and_roll_back(self, proposal: str, *documents: Record) -> None:
+        """Nothing can be born cancelled. Were that to change, the repeated key would still fail."""
+        receipt = audit.receipt_row(proposal, "{}")
+        impossible = {"doctype": "ToDo", "description": "okayed dry run", "docstatus": 2}
+        try:
+            await self.session.call(_INSERT_MANY, docs=[receipt, *documents, impossible, receipt])
+        except Complaint as complaint:
+            if complaint.kind != "DocstatusTransitionError":
+                raise

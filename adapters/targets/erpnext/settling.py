@@ -1,0 +1,72 @@
+"""From a key that is taken to the receipt, finishing whatever an earlier attempt left undone."""
+
+import json
+import logging
+
+from okayed.adapters.targets.erpnext import audit
+from okayed.adapters.targets.erpnext.calls import Complaint
+from okayed.adapters.targets.erpnext.operations.change import creation_of
+from okayed.adapters.targets.erpnext.operations.offered import CREATES, UNDOES
+from okayed.adapters.targets.erpnext.session import Declined, Record, Session
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.proposals import Proposal
+from okayed.bot.domain.refusals import TargetUnreachable
+from okayed.bot.ports.write import Mandate, Receipt
+
+log = logging.getLogger(__name__)
+
+
+async def receipt_for(session: Session, mandate: Mandate, result: Record | None) -> Receipt | None:
+    """`result` is known when this very attempt wrote the outcome. None is a refused delete."""
+    proposal, record = mandate.proposal, mandate.record
+    try:
+        if result is None:
+            record, result = await _looked_up(session, proposal)
+        if result and proposal.operation in CREATES:
+            await _attach(session, mandate)
+    except (Declined, Complaint) as no:
+        raise TargetUnreachable("The receipt exists, but could not be read back.") from no
+    return Receipt(proposal.id, audit.document_in(session, result), record) if result else None
+
+
+async def _looked_up(session: Session, proposal: Proposal) -> tuple[str, Record | None]:
+    record = await audit.kept(session, audit.RECEIPTS, "record", proposal.id)
+    if record is None:
+        raise TargetUnreachable("The receipt is another approver's.")
+    outcome = await audit.kept(session, audit.OUTCOMES, "result", proposal.id)
+    if outcome is None:
+        await audit.keep_outcome(session, proposal.id, await _result(session, proposal))
+        # Of several attempts at once, the first to write decides.
+        outcome = await audit.kept(session, audit.OUTCOMES, "result", proposal.id)
+    return record, json.loads(outcome or "")
+
+
+async def _result(session: Session, proposal: Proposal) -> Record:
+    """Only the stock API leaves a receipt without an outcome."""
+    if doctype := CREATES.get(proposal.operation):
+        if document := await audit.made_by(session, doctype, proposal.id):
+            return _with_any_difference(document, proposal.preview.amount)
+    elif doctype := UNDOES.get(proposal.operation):
+        name = proposal.preview.undoes[-1]
+        made = creation_of(name, proposal.preview)
+        its = [["name", "=", name], ["creation", "=", made]]
+        if not await session.page(doctype, ["name"], its, most=1):
+            return {"doctype": doctype, "name": name, "creation": made, "state": audit.DELETED}
+    raise TargetUnreachable("The receipt exists, but what became of the document is not yet known.")
+
+
+def _with_any_difference(document: Record, promised: Money | None) -> Record:
+    """The stock API can't stop the site's pricing rules from moving a total, so it is reported."""
+    result = audit.result_of(document)
+    if promised and promised.amount not in (document["total"], document["grand_total"]):
+        result["state"] += ", but at a different total: check it"
+    return result
+
+
+async def _attach(session: Session, mandate: Mandate) -> None:
+    try:
+        await audit.attach_originals(session, CREATES[mandate.proposal.operation], mandate)
+    except Complaint as complaint:
+        # The document stands, and okayed's own store keeps the original.
+        about = {"proposal": mandate.proposal.id, "error": complaint.kind}
+        log.warning("ERPNext refused an attachment", extra=about)

@@ -1,0 +1,91 @@
+"""ERPNext as a target, and reading it as one account."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import BaseModel
+
+from okayed.adapters.targets.erpnext import buying, names, questions, sight
+from okayed.adapters.targets.erpnext.calls import LABEL
+from okayed.adapters.targets.erpnext.desk import Desk
+from okayed.adapters.targets.erpnext.health import diagnose
+from okayed.adapters.targets.erpnext.linking import ErpnextLinker
+from okayed.adapters.targets.erpnext.operations.offered import ACCEPTORS
+from okayed.adapters.targets.erpnext.operations.undoing import plan_undo
+from okayed.adapters.targets.erpnext.session import Result, Site
+from okayed.bot.domain.buying import Dealings, Directory, Item, Position
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.plans import Evidence, Plan, Source
+from okayed.bot.domain.proposals import Document, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.ports.health import Finding
+from okayed.bot.ports.read import Schema
+
+
+@dataclass(frozen=True)
+class ErpnextReader:
+    """ERPNext has no read-only token, so what keeps this from writing is the calls it makes."""
+
+    _site: Site
+    account: Account
+
+    @property
+    def buying(self) -> "ErpnextReader":
+        return self
+
+    async def _at_desk(self, work: Callable[[Desk], Awaitable[Result]]) -> Result | Refusal:
+        return await self._site.run_as(self.account.login, lambda session: work(Desk(session)))
+
+    async def schema(self) -> Schema | Refusal:
+        return await self._at_desk(lambda desk: questions.schema(desk.session))
+
+    async def read(self, plan: Plan) -> Evidence | Refusal:
+        return await self._at_desk(lambda desk: questions.read(desk.session, plan))
+
+    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
+        return Refusal(f"ERPNext has no query called '{query}'.", sources=())
+
+    async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
+        change = await self._at_desk(lambda desk: ACCEPTORS[operation.name](desk, arguments))
+        return change if isinstance(change, Refusal) else change.preview
+
+    async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
+        return await self._at_desk(lambda desk: plan_undo(desk, number, made))
+
+    async def may_see(self, sources: Sequence[Source]) -> bool:
+        return await self._at_desk(lambda desk: sight.may_see(desk.session, sources)) is True
+
+    async def find_items(self, text: str) -> list[Item] | Refusal:
+        return await self._at_desk(lambda desk: names.find_items(desk, text))
+
+    async def position(
+        self, *, as_of: date, days: int, skus: Collection[str] | None = None
+    ) -> Position | Refusal:
+        return await self._at_desk(lambda desk: buying.position(desk, as_of, days, skus))
+
+    async def directory(self) -> Directory | Refusal:
+        return await self._at_desk(buying.directory)
+
+    async def dealings(self, supplier: str) -> Dealings | Refusal:
+        return await self._at_desk(lambda desk: buying.dealings(desk, supplier))
+
+
+class ErpnextTarget:
+    label = LABEL
+
+    def __init__(
+        self, site: Site, operations: Mapping[str, Operation], linker: ErpnextLinker
+    ) -> None:
+        self._site = site
+        self.name = site.name
+        self.currency = site.options.currency
+        self.operations = operations
+        self.linker = linker
+
+    def reader(self, login: str) -> ErpnextReader:
+        return ErpnextReader(self._site, Account(self.name, login))
+
+    async def diagnose(self) -> list[Finding]:
+        return await diagnose(self._site)

@@ -1,0 +1,1 @@
+"""What `okayed setup erpnext` installs in a site."""
