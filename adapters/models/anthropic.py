@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from okayed.adapters.models.messages import Response, message_param, tool_params
+from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.turns import Usage
 from okayed.bot.ports.model import Extraction, Failure, Message, Model, Reply, Shape, Tool
 
@@ -20,8 +21,6 @@ log = logging.getLogger(__name__)
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 _DEFAULT_URL = "https://api.anthropic.com"
-_CALL_SECONDS = 120
-"""Retries included, since the SDK obeys any retry-after. Time to write out a long invoice."""
 _OUTPUT_TOKENS = 16_000
 """Thinking counts against it. It holds an order of several hundred lines."""
 _CACHED = {"type": "ephemeral"}
@@ -53,12 +52,23 @@ _BY_STOP = {
 }
 
 
+class _Variables(BaseModel):
+    model_config = ConfigDict(alias_generator=str.upper)
+
+    okayed_model: str = DEFAULT_MODEL
+    anthropic_base_url: str = _DEFAULT_URL
+    okayed_model_seconds: float = Field(default=120, gt=0, le=3600)
+    """Retries included, since the SDK obeys any retry-after. Time to write out a long invoice."""
+
+
 @asynccontextmanager
-async def open_model(
-    environ: Mapping[str, str], *, seconds: float = _CALL_SECONDS
-) -> AsyncIterator[Model]:
+async def open_model(environ: Mapping[str, str]) -> AsyncIterator[Model]:
     """Needs ANTHROPIC_API_KEY. Nothing is imported or contacted before the first call."""
-    model = _Claude(environ, seconds)
+    try:
+        variables = _Variables.model_validate({k: v for k, v in environ.items() if v})
+    except ValidationError as error:
+        raise OkayedError(f"In the environment, {describe(error)}") from None
+    model = _Claude(environ["ANTHROPIC_API_KEY"].strip(), variables)
     try:
         yield model
     finally:
@@ -66,11 +76,11 @@ async def open_model(
 
 
 class _Claude:
-    def __init__(self, environ: Mapping[str, str], seconds: float) -> None:
-        self.name = environ.get("OKAYED_MODEL") or DEFAULT_MODEL
-        self._key = environ["ANTHROPIC_API_KEY"].strip()
-        self._url = environ.get("ANTHROPIC_BASE_URL") or _DEFAULT_URL
-        self._seconds = seconds
+    def __init__(self, key: str, variables: _Variables) -> None:
+        self.name = variables.okayed_model
+        self.seconds = variables.okayed_model_seconds
+        self._key = key
+        self._url = variables.anthropic_base_url
         self._client: AsyncAnthropic | Failure | None = None
         self._loading = asyncio.Lock()
 
@@ -126,7 +136,7 @@ class _Claude:
         try:
             # No tracing: a variable in the environment could make it export business rows.
             client = AsyncAnthropic(
-                api_key=self._key, base_url=self._url, timeout=self._seconds, open_telemetry=False
+                api_key=self._key, base_url=self._url, timeout=self.seconds, open_telemetry=False
             )
         except InvalidURL:
             return _failure(_NOT_FOUND, "the address is not a URL", Usage())
@@ -140,7 +150,7 @@ class _Claude:
         from anthropic import APIConnectionError, APIStatusError, APITimeoutError
 
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(self.seconds):
                 # Raw, because the SDK builds its own objects from any body without checking it.
                 raw = await client.messages.with_raw_response.create(
                     model=self.name, max_tokens=_OUTPUT_TOKENS, **request

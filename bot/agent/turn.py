@@ -54,8 +54,8 @@ class Bounds:
     result_bytes: int = 16_000
     turn_bytes: int = 64_000
     """Of rows and descriptions, over the whole turn."""
-    seconds: float = 180
-    """Every call may take 20 seconds, with time left for the reads."""
+    slowest_calls: float = 1.5
+    """The turn's time, as a multiple of what the model allows one call."""
 
 
 _BOUNDS = Bounds()
@@ -76,7 +76,7 @@ async def run_turn(
     ledger.reveal(source for exchange in request.history for source in exchange.sources)
     ledger.reveal(source for background in request.background for source in background.sources)
     try:
-        async with asyncio.timeout(bounds.seconds):
+        async with asyncio.timeout(bounds.slowest_calls * model.seconds):
             toolbox = await open_toolbox(
                 readers, catalogue, replaceable=prompt.replaceable(request)
             )

@@ -72,6 +72,10 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def seconds(self) -> float:
+        """The longest that one call may take."""
+
     async def reply(
         self, system: str, tools: Sequence[Tool], messages: Sequence[Message]
     ) -> Reply | Failure:

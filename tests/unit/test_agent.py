@@ -256,7 +256,7 @@ async def test_a_turn_out_of_time_still_counts_its_call(double, turn):
     await turn()
     double.hold()
 
-    done = await turn(bounds=Bounds(seconds=0.2))
+    done = await turn(bounds=Bounds(slowest_calls=0.002))
 
     assert "took too long" in done.outcome.text
     assert done.usage.calls == 1

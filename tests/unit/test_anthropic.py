@@ -10,6 +10,7 @@ import pytest
 from pydantic import BaseModel
 
 from okayed.adapters.models.anthropic import open_model
+from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.turns import Usage
 from okayed.bot.ports.model import Extraction, Failure, Tool, ToolResult
 from tests.support.model import model_double, text, tool
@@ -135,8 +136,15 @@ async def test_a_garbled_or_empty_body_is_a_plain_failure(double, model, body):
 
 async def test_a_model_that_never_answers_is_given_up_on(double):
     double.hold()
-    async with open_model(double.env, seconds=0.05) as model:
+    async with open_model(double.env | {"OKAYED_MODEL_SECONDS": "0.05"}) as model:
         assert "took too long" in (await hello(model)).text
+
+
+@pytest.mark.parametrize("seconds", ["soon", "0", "nan", "86400"])
+async def test_a_senseless_time_limit_is_refused_by_name(double, seconds):
+    with pytest.raises(OkayedError, match="OKAYED_MODEL_SECONDS"):
+        async with open_model(double.env | {"OKAYED_MODEL_SECONDS": seconds}):
+            pass
 
 
 async def test_a_server_that_is_down_is_a_plain_failure(double):
@@ -148,13 +156,13 @@ async def test_a_server_that_is_down_is_a_plain_failure(double):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"ANTHROPIC_BASE_URL": "http://127.0.0.1:port"}, {"ANTHROPIC_API_KEY": "“key”"}]
+    "variable", [{"ANTHROPIC_BASE_URL": "http://127.0.0.1:port"}, {"ANTHROPIC_API_KEY": "“key”"}]
 )
-async def test_a_mistyped_setting_is_a_plain_failure_that_names_it(double, setting):
-    async with open_model(double.env | setting) as model:
+async def test_a_mistyped_setting_is_a_plain_failure_that_names_it(double, variable):
+    async with open_model(double.env | variable) as model:
         failures = [await hello(model), await model.extract("Read it.", [], Bill)]
 
-    assert all(next(iter(setting)) in failure.text for failure in failures)
+    assert all(next(iter(variable)) in failure.text for failure in failures)
     assert double.requests == []
 
 
