@@ -1,0 +1,1 @@
+"""The companion through which okayed reads and writes Tryton as each person."""
