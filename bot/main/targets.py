@@ -11,7 +11,7 @@ from okayed.bot.main.site import Site
 from okayed.bot.ports.memory import Memory
 from okayed.bot.ports.write import OpenTarget
 
-KINDS = ("shop", "tryton", "erpnext", "python", "mcp")
+KINDS = ("shop", "sql", "tryton", "erpnext", "python", "mcp")
 """Each is a package in adapters/targets whose module `opening` has `open_target`."""
 
 

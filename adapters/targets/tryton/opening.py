@@ -1,0 +1,49 @@
+"""Opening a Tryton from its settings."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import date
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from okayed.adapters.targets.context import TargetContext
+from okayed.adapters.targets.erp.http import json_client
+from okayed.adapters.targets.tryton.server import Keys, Server
+from okayed.adapters.targets.tryton.target import TrytonTarget
+from okayed.adapters.targets.tryton.writer import TrytonWriter
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.ports.write import OpenTarget
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    url: str = Field(pattern=r"^https?://[^/@?#\s]+(/[^?#\s]*)?$")
+    database: str = Field(pattern=r"^[\w-][\w.-]*$")
+    currency: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    key_env: dict[str, str] = {}
+    """For logins that nobody links in chat: the variable that holds each one's key."""
+    timeout_seconds: float = Field(default=60, gt=0)
+    page_size: int = Field(default=500, ge=1, le=2_000)
+
+
+@asynccontextmanager
+async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
+    options, given = context.options(_Options), {}
+    for login, variable in options.key_env.items():
+        given[login] = context.environ.get(variable, "").strip()
+        if not (given[login].isascii() and given[login].isalnum()):
+            raise OkayedError(
+                f"targets.{context.name}.key_env names {variable}, which holds no key. "
+                f"Set it to {login}'s application key for okayed."
+            )
+    keys, url = Keys(context.vault(), given), options.url.rstrip("/")
+    address = f"{url}/{options.database}"
+
+    def today() -> date:
+        return context.clock().astimezone(context.timezone).date()
+
+    async with json_client(address, label="Tryton", seconds=options.timeout_seconds) as http:
+        server = Server(context.name, url, options.database, http, keys, options.page_size)
+        target = TrytonTarget(server, context.clock, today, currency=options.currency)
+        yield OpenTarget(target, TrytonWriter(server, today))

@@ -1,0 +1,142 @@
+"""Gathering the companion's pages into what reordering and invoice capture read."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from itertools import starmap
+from typing import Any
+
+from okayed.adapters.targets.tryton.server import Answer, Session
+from okayed.bot.domain.buying import (
+    BookedInvoice,
+    DailySales,
+    Dealings,
+    Directory,
+    Item,
+    Offer,
+    OpenOrder,
+    OrderLine,
+    Position,
+    Stock,
+)
+from okayed.bot.domain.money import Money
+
+
+async def position(
+    session: Session, as_of: date, days: int, skus: Collection[str] | None
+) -> Position:
+    named = None if skus is None else list(skus)
+    # Orders first: goods that arrive between the two reads then count twice, not never.
+    orders = await _open_orders(session, None)
+    pages = [page async for page in session.pages("shelf", as_of=as_of, days=days, skus=named)]
+
+    def build() -> Position:
+        items = [Item(*row) for page in pages for row in page["items"]]
+        first_sale, last_sale = map(_day, pages[0]["span"])
+        return Position(
+            as_of=as_of,
+            currency=pages[0]["currency"],
+            items=items,
+            stock=[
+                Stock(sku, warehouse, float(on_hand), float(reserved))
+                for page in pages
+                for sku, warehouse, on_hand, reserved in page["stock"]
+            ],
+            offers=[offer for page in pages for offer in _offers(page)],
+            open_orders=_narrowed(orders, {item.sku for item in items}),
+            sales=_sales(pages),
+            first_sale=first_sale,
+            last_sale=last_sale,
+            priced=all(page["priced"] for page in pages),
+            stock_sources=session.reads.sources("columns"),
+            cost_sources=session.reads.sources("costs"),
+        )
+
+    return await asyncio.to_thread(build)
+
+
+async def directory(session: Session) -> Directory:
+    async def rows(table: str, *columns: str) -> list[Any]:
+        pages = session.pages("rows", table=table, columns=columns, filters=[])
+        return [row async for page in pages for row in page["rows"]]
+
+    currency = (await session.read("profile"))["currency"]
+    items = list(starmap(Item, await rows("items", "sku", "name")))
+    suppliers = sorted({name for (name,) in await rows("suppliers", "name") if name})
+    return Directory(currency, items, suppliers, session.reads.sources())
+
+
+async def dealings(session: Session, supplier: str) -> Dealings:
+    orders = await _open_orders(session, supplier)
+    invoices = [
+        BookedInvoice(ours, theirs, date.fromisoformat(day), Money(Decimal(total), currency))
+        async for page in session.pages("invoices", supplier=supplier)
+        for ours, theirs, day, total, currency in page["rows"]
+    ]
+    return Dealings(orders, invoices, session.reads.sources())
+
+
+def _day(text: str | None) -> date | None:
+    return None if text is None else date.fromisoformat(text)
+
+
+def _decimal(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)
+
+
+def _offers(page: Answer) -> list[Offer]:
+    """Where a supplier has several terms for an item, the first is the one that Tryton uses."""
+    paid = {(sku, supplier): (n, float(a), float(b)) for sku, supplier, n, a, b in page["paid"]}
+    skus, offers = {sku for sku, _ in page["items"]}, dict[tuple[str, str], Offer]()
+    for sku, supplier, pack_size, min_order, lead_time, *cost in page["offers"]:
+        if sku in skus and (sku, supplier) not in offers:
+            unit_cost, history = _decimal(next(iter(cost), None)), paid.get((sku, supplier), ())
+            offers[sku, supplier] = Offer(
+                sku, supplier, unit_cost, pack_size, min_order, lead_time, *history
+            )
+    return list(offers.values())
+
+
+def _sales(pages: Sequence[Answer]) -> DailySales:
+    import numpy as np
+
+    def joined(name: str, kind: Any) -> Any:
+        return np.concatenate([np.array(page["sales"][name], dtype=kind) for page in pages])
+
+    # Each page counts its items from 0.
+    starts = np.cumsum([0, *(len(page["items"]) for page in pages[:-1])], dtype=np.int32)
+    offsets = np.repeat(starts, [len(page["sales"]["item"]) for page in pages])
+    return DailySales(
+        joined("item", np.int32) + offsets,
+        joined("days_ago", np.int32),
+        joined("quantity", np.float64),
+    )
+
+
+async def _open_orders(session: Session, supplier: str | None) -> list[OpenOrder]:
+    return [
+        OpenOrder(
+            order["number"],
+            order["supplier"],
+            order["draft"],
+            date.fromisoformat(order["ordered_on"]),
+            _day(order["due_on"]),
+            tuple(map(_order_line, order["lines"])),
+            order["closed"],
+        )
+        async for page in session.pages("open_orders", supplier=supplier)
+        for order in page["orders"]
+    ]
+
+
+def _order_line(line: Answer) -> OrderLine:
+    quantity, received, invoiced = (float(line[n]) for n in ("quantity", "received", "invoiced"))
+    cost = _decimal(line["unit_cost"])
+    return OrderLine(line["sku"], line["name"], quantity, received, cost, invoiced)
+
+
+def _narrowed(orders: list[OpenOrder], skus: set[str]) -> list[OpenOrder]:
+    kept = (replace(o, lines=tuple(line for line in o.lines if line.sku in skus)) for o in orders)
+    return [order for order in kept if order.lines]

@@ -1,0 +1,228 @@
+"""Wording the companion's figures as a preview."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from okayed.adapters.targets.shop.documents import goods_in_words
+from okayed.adapters.targets.tryton.operations import LATEST_ORDER, OPERATIONS, UNDOING
+from okayed.bot.domain import buying
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Fact, Line, Preview
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.wording import counted, listed, number
+
+Figures = Mapping[str, Any]
+
+_UNSENT = "Nothing is sent to the supplier."
+
+
+def preview_of(
+    operation: str, figures: Figures, sources: tuple[Source, ...], *, today: date
+) -> Preview:
+    wordings: dict[str, Callable[[Figures], Preview]] = {
+        buying.PURCHASE_ORDER: partial(_order, today=today),
+        buying.SUBMIT_ORDER: _submission,
+        buying.GOODS_RECEIPT: _receipt,
+        buying.SUPPLIER_INVOICE: _invoice,
+        buying.MESSAGE_SUPPLIER: _message,
+    }
+    word = _cancellation if OPERATIONS[operation].reverses else wordings[operation]
+    return replace(word(figures), sources=sources)
+
+
+def _money(amount: str | None, currency: str) -> Money | None:
+    return None if amount is None else Money(Decimal(amount), currency)
+
+
+def _goods(lines: list[Figures]) -> str:
+    return goods_in_words(lines[0]["name"], int(lines[0]["pieces"]), lines=len(lines))
+
+
+def _items(lines: list[Figures]) -> list[dict[str, Any]]:
+    return [{"sku": line["sku"], "quantity": int(line["pieces"])} for line in lines]
+
+
+def _line(line: Figures, currency: str = "") -> Line:
+    """48 × Oat milk (OAT), as 4 × Box at £30.00 = £120.00"""
+    pieces, cost = Decimal(line["pieces"]), None
+    text = f"{number(pieces)} × {line['name']}" + (f" ({line['sku']})" if line["sku"] else "")
+    if "unit" in line:
+        text += f", as {number(Decimal(line['quantity']))} × {line['unit']}"
+    if "price" in line:
+        price, cost = Decimal(line["price"]).normalize(), Decimal(line["unit_cost"])
+        text += f" at {Money(price, currency)} = {_money(line['amount'], currency)}"
+    return Line(line["sku"] or line["name"], text, pieces, cost, line.get("pack_size"))
+
+
+def _purchase(figures: Figures, title: str, afterwards: str, arguments: Figures) -> Preview:
+    """What ordering and quoting have in common."""
+    currency = figures["currency"]
+    total, tax = _money(figures["total"], currency), _money(figures["tax"], currency)
+    return Preview(
+        title=title + (f" for {total}" if total else ""),
+        afterwards=f"{afterwards} {_UNSENT}",
+        arguments=dict(arguments),
+        sources=(),
+        lines=tuple(_line(line, currency) for line in figures["lines"]),
+        party=figures["supplier"],
+        amount=total,
+        facts=(
+            Fact("The company", figures["company"]),
+            Fact("The warehouse", figures["warehouse"] or "not chosen"),
+        ),
+        notes=(f"The total includes {tax} of tax.",) if tax and tax.amount else (),
+        unpriced=not figures["priced"],
+    )
+
+
+def _order(figures: Figures, *, today: date) -> Preview:
+    lines, supplier = figures["lines"], figures["supplier"]
+    preview = _purchase(
+        figures,
+        f"Order {_goods(lines)} from {supplier}",
+        "a draft purchase exists in Tryton.",
+        {"supplier": supplier, "items": _items(lines), "needed_by": figures["needed_by"]},
+    )
+    return replace(
+        preview,
+        facts=(*preview.facts, *_order_facts(figures)),
+        notes=(*_order_notes(figures, today), *preview.notes),
+    )
+
+
+def _order_facts(figures: Figures) -> Iterator[Fact]:
+    for line in figures["lines"] if figures["priced"] else ():
+        sku, serial = line["sku"], line["latest_order"] or 0
+        latest = f"TP-{serial}" if serial else "none"
+        yield Fact(f"The latest order for {sku}", latest, LATEST_ORDER, Decimal(serial))
+        yield Fact(f"The unit cost of {sku}", str(_money(line["unit_cost"], figures["currency"])))
+
+
+def _order_notes(figures: Figures, today: date) -> Iterator[str]:
+    for line in figures["lines"]:
+        asked, pieces, pack = line["asked"], int(line["pieces"]), line["pack_size"]
+        if pieces != asked:
+            packed = buying.round_up_to_packs(asked, pack_size=pack, min_order=0) == pieces
+            rule = f"it comes in packs of {pack:,}" if packed else "that is the minimum order"
+            yield f"{line['name']}: rounded up from {asked:,} to {pieces:,}, as {rule}."
+    if not figures["warehouse"]:
+        yield "Tryton has no default warehouse for you. Choose one on the draft before quoting it."
+    if needed_by := figures["needed_by"]:
+        left = (date.fromisoformat(needed_by) - today).days
+        takes = max(line["lead_time_days"] or 0 for line in figures["lines"])
+        if left < takes:
+            why = "which has passed" if left < 0 else f"but delivery takes {counted(takes, 'day')}"
+            yield f"It is needed by {needed_by}, {why}."
+
+
+def _submission(figures: Figures) -> Preview:
+    order = figures["order"]
+    preview = _purchase(
+        figures,
+        f"Submit {order} from {figures['supplier']} as a quotation",
+        f"{order} is a quotation in Tryton, where a buyer can confirm it.",
+        {"order": order},
+    )
+    # A draft can be edited in Tryton while its card waits.
+    lines = (Fact(f"Line {n}", line.text) for n, line in enumerate(preview.lines, 1))
+    return replace(preview, facts=(Fact("The supplier", preview.party), *preview.facts, *lines))
+
+
+def _receipt(figures: Figures) -> Preview:
+    lines, order = figures["lines"], figures["order"]
+    return Preview(
+        title=f"Receive {_goods(lines)} from {figures['supplier']} on {order}",
+        afterwards="a draft supplier shipment exists in Tryton. "
+        "Next, receive it there: stock rises only then.",
+        arguments={"order": order, "items": _items(lines), "reference": figures["reference"]},
+        sources=(),
+        lines=tuple(map(_line, lines)),
+        party=figures["supplier"],
+    )
+
+
+def _invoice(figures: Figures) -> Preview:
+    bill = buying.SupplierInvoice.model_validate(figures["arguments"], strict=False)
+    currency, draft = figures["priced"] and bill.currency, figures.get("draft")
+    total = Money(bill.total, currency) if currency else None
+    lines = [
+        Line(
+            line.sku or f"line {position}",
+            f"{number(line.quantity)} × {line.description}"
+            + (f": {Money(line.amount, currency)}" if currency else ""),
+            line.quantity,
+        )
+        for position, line in enumerate(bill.lines, 1)
+    ]
+    if currency and bill.tax:
+        lines.append(Line("tax", f"Tax: {Money(bill.tax, currency)}"))
+    kind = "credit note" if bill.total < 0 else "invoice"
+    against = f" against {bill.order}" if bill.order else ""
+    holder = f"Tryton's own draft {draft} holds" if draft else "a new draft in Tryton holds"
+    facts = [Fact("The company", figures["company"]), Fact("Tryton's own draft", draft or "none")]
+    if draft:
+        facts.append(Fact(f"The total of {draft}", str(_money(figures["draft_total"], currency))))
+    return Preview(
+        title=f"Book {kind} {bill.number} from {bill.supplier}"
+        + (f" for {total}" if total else ""),
+        afterwards=f"{holder} this {kind}{against}, dated {bill.issued_on}. "
+        "Nothing is posted or paid.",
+        arguments=bill.model_dump(mode="json"),
+        sources=(),
+        lines=tuple(lines),
+        party=bill.supplier,
+        amount=total,
+        facts=tuple(facts),
+        notes=tuple(_invoice_notes(figures, bill, total)) if total else (),
+        unpriced=not currency,
+    )
+
+
+def _invoice_notes(figures: Figures, bill: buying.SupplierInvoice, total: Money) -> Iterator[str]:
+    expected = _money(figures["draft_total"], total.currency)
+    if expected and expected != total:
+        yield f"Tryton expected {expected}. The lines of {figures['draft']} are changed to match."
+    if figures["unconfirmed"]:
+        yield f"{bill.order} is not confirmed yet."
+    if others := figures["other_drafts"]:
+        yield f"Tryton also awaits a bill in {listed(others)}. If this is it, name its order."
+    if figures["untaxed"]:
+        yield "The invoice shows no tax, so the taxes that Tryton would add are left off."
+
+
+def _message(figures: Figures) -> Preview:
+    return Preview(
+        title=f"Message to {figures['supplier']}",
+        afterwards="the decision is on record. Nothing is sent: copy the text to send it.",
+        arguments=dict(figures),
+        sources=(),
+        party=figures["supplier"],
+        text_to_copy=figures["text"],
+    )
+
+
+def _cancellation(figures: Figures) -> Preview:
+    named, supplier = figures["number"], figures["supplier"]
+    _, argument = UNDOING[named[:3]]
+    verb, fate = "Cancel", "is cancelled, and stays on record"
+    if figures.get("deletes"):
+        verb, fate = "Delete", "is deleted with its attachments, and its order awaits a bill again"
+    elif argument == "receipt":
+        fate = "is cancelled, and its order awaits those goods again"
+    theirs = f" (their {figures['reference']})" if figures.get("reference") else ""
+    told = f"{supplier} is not told. If they have the order, cancel it with them too."
+    return Preview(
+        title=f"{verb} {named} from {supplier}",
+        afterwards=f"{named} {fate}. {_UNSENT}",
+        arguments={argument: named},
+        sources=(),
+        lines=(Line(named, f"{verb} {figures['state']} {named}{theirs}"),),
+        party=supplier,
+        facts=(Fact(named, f"{figures['state']}{theirs}"),),
+        notes=(told,) if figures["state"] == "quotation" else (),
+        undoes=(named,),
+    )

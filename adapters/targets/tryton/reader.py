@@ -1,0 +1,137 @@
+"""Reading Tryton as one account."""
+
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from itertools import starmap
+from typing import Any
+
+from pydantic import BaseModel
+
+from okayed.adapters.targets.erp.plans import Reading, Row, resolve
+from okayed.adapters.targets.tryton import position
+from okayed.adapters.targets.tryton.operations import UNDOING
+from okayed.adapters.targets.tryton.previews import preview_of
+from okayed.adapters.targets.tryton.server import Server, Session, or_refusal
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import Dealings, Directory, Item, Position
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.plans import Column, Evidence, Plan, Source, Table
+from okayed.bot.domain.proposals import Document, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import clipped, listed
+from okayed.bot.ports.read import Schema
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {"decimal": Decimal, "date": date.fromisoformat}
+
+
+@dataclass(frozen=True)
+class TrytonReader:
+    _server: Server
+    account: Account
+    _today: Callable[[], date]
+
+    @property
+    def buying(self) -> "TrytonReader":
+        return self
+
+    def _session(self) -> Session:
+        return self._server.session(self.account.login)
+
+    async def schema(self) -> Schema | Refusal:
+        profile = await or_refusal(self._session().read("profile"))
+        if isinstance(profile, Refusal):
+            return profile
+        tables = tuple(
+            Table(t["name"], tuple(Column(**c) for c in t["columns"]), (), t["description"])
+            for t in profile["tables"]
+        )
+        groups = listed(profile["groups"]) or "no group"
+        return Schema(tables, rights=f"{groups}, at {profile['company']}")
+
+    async def read(self, plan: Plan) -> Evidence | Refusal:
+        schema, session = await self.schema(), self._session()
+        if isinstance(schema, Refusal):
+            return schema
+        if isinstance(reading := resolve(plan, schema.tables), Refusal):
+            return reading
+        # Counting rows names no column, but one must be read.
+        first = next(table.columns[0] for table in schema.tables if table.name == plan.table)
+        pages = _pages(session, reading, reading.columns or {first.name: first.kind})
+        evidence = await or_refusal(reading.evidence(pages, self.account))
+        if isinstance(evidence, Refusal):
+            return evidence
+        return replace(evidence, sources=session.reads.sources(plan=reading.plan))
+
+    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
+        return Refusal(f"Tryton has no query called '{query}'.", sources=())
+
+    async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
+        return await self._preview(operation.name, arguments.model_dump(mode="json"))
+
+    async def _preview(self, operation: str, arguments: dict[str, Any]) -> Preview | Refusal:
+        session = self._session()
+        answer = await or_refusal(session.read("preview", operation=operation, arguments=arguments))
+        if isinstance(answer, Refusal):
+            return answer
+        sources = session.reads.sources()
+        return preview_of(operation, answer["figures"], sources, today=self._today())
+
+    async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
+        """The acceptor is run here too, so that what cannot be undone is named at once."""
+        if (undoing := UNDOING.get(number[:3].upper())) is None:
+            return Refusal(
+                f"Tryton has no document '{clipped(number, 60)}'. Give the number from its card, "
+                "which looks like TP-1.",
+                sources=(),
+            )
+        operation, argument = undoing
+        preview = await self._preview(operation, {argument: number})
+        if isinstance(preview, Refusal):
+            return preview
+        return Intent(self.account.target, operation, preview.arguments)
+
+    async def may_see(self, sources: Sequence[Source]) -> bool:
+        reads = []
+        for source in sources:
+            if source.account.target == self.account.target and "reach" in source.arguments:
+                reads.append(source.arguments)
+            elif source.account != self.account:
+                return False
+        answer = await or_refusal(self._session().read("may_see", reads=reads))
+        return not isinstance(answer, Refusal) and answer["visible"] is True
+
+    async def find_items(self, text: str) -> list[Item] | Refusal:
+        if not text.strip() or len(text) > limits.NAME_CHARACTERS:
+            return []
+        answer = await or_refusal(self._session().read("items", text=text.strip()))
+        return answer if isinstance(answer, Refusal) else list(starmap(Item, answer["rows"]))
+
+    async def position(
+        self, *, as_of: date, days: int, skus: Collection[str] | None = None
+    ) -> Position | Refusal:
+        return await or_refusal(position.position(self._session(), as_of, days, skus))
+
+    async def directory(self) -> Directory | Refusal:
+        return await or_refusal(position.directory(self._session()))
+
+    async def dealings(self, supplier: str) -> Dealings | Refusal:
+        return await or_refusal(position.dealings(self._session(), supplier))
+
+
+async def _pages(
+    session: Session, reading: Reading, columns: Mapping[str, str]
+) -> AsyncIterator[list[Row]]:
+    parsers = [_PARSERS.get(kind) for kind in columns.values()]
+    filters = [(wanted.column, wanted.op, wanted.values) for wanted in reading.conditions]
+    pages = session.pages("rows", table=reading.plan.table, columns=list(columns), filters=filters)
+    async for page in pages:
+        yield [
+            {
+                name: parse(cell) if parse and cell is not None else cell
+                for name, parse, cell in zip(columns, parsers, row, strict=True)
+            }
+            for row in page["rows"]
+        ]
