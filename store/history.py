@@ -38,6 +38,14 @@ _PRECEDENTS = (
     .order_by(cases.c.seq.desc())
     .limit(20)
 )
+_IN_PLAY = (
+    CASES.where(_OF_OPERATION, cases.c.party == sa.bindparam("party"), cases.c.undone == 0)
+    .where(
+        cases.c.due_at.is_not(None)
+        | (cases.c.document.is_not(None) & (cases.c.decided_at > sa.bindparam("since")))
+    )
+    .order_by(cases.c.seq)
+)
 # Looks only so far back, so that a history with few rejections is not read whole.
 _REJECTIONS = (
     CASES.where(cases.c.seq > _NEWEST.scalar_subquery() - 500, cases.c.verdict == "rejected")
@@ -137,6 +145,12 @@ def precedents(tx: Tx, *, operation: str, party: str) -> list[Precedent]:
         )
         if amount is not None
     ]
+
+
+def in_play(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case]:
+    """A party's unsettled cases, and its lasting writes that were approved after `since`."""
+    rows = tx.rows(_IN_PLAY, operation=operation, party=party, since=millis(since))
+    return [case_from(row) for row in rows]
 
 
 def rejections(tx: Tx, *, since: datetime) -> list[Case]:

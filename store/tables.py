@@ -190,4 +190,22 @@ originals = sa.Table(
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 
+unfiled = sa.Table(
+    "unfiled",
+    METADATA,
+    _text("key", key=True),
+    _number("expires_at"),
+    _text("body"),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+matches = sa.Table(
+    "matches",
+    METADATA,
+    _text("target", key=True),
+    _text("supplier", key=True),
+    _text("printed", key=True),
+    _text("meaning"),
+)
+
 memory = sa.Table("memory", METADATA, _text("key", key=True), _text("value"))

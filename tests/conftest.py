@@ -103,6 +103,7 @@ async def world(request, tmp_path, setting, postgres_if_asked):
 
 def pytest_generate_tests(metafunc):
     """Scenarios run on every surface and both stores; other tests of a world, on both stores."""
-    if "setting" in metafunc.fixturenames:
+    chosen = (mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
+    if "setting" in metafunc.fixturenames and "setting" not in chosen:
         in_scenarios = metafunc.definition.path.parent.name == "scenarios"
         metafunc.parametrize("setting", SURFACES if in_scenarios else STORES)

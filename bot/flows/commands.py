@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from okayed.bot.domain.cards import Bullets, Entry, Text
-from okayed.bot.flows import away, documents, link, operate, ordering, pending, stock
+from okayed.bot.flows import away, capture, documents, link, operate, ordering, pending, stock
 from okayed.bot.flows.converse import converse
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.occasion import Occasion, notes
@@ -108,6 +108,10 @@ COMMANDS = (
 
 
 async def handle(occasion: Occasion, message: Message) -> None:
+    if message.attachments and occasion.person.accounts:
+        return await capture.capture(occasion, message.attachments)
+    if message.attachments:
+        return await occasion.tell(not_linked(occasion.person.chat_id))
     # People copy commands from help, quotes and all, and phones add a full stop.
     typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
     for command in COMMANDS:

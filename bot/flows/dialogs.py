@@ -11,7 +11,7 @@ from okayed.bot.domain.forms import arguments_from, inputs_for
 from okayed.bot.domain.messages import View
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.flows import propose
+from okayed.bot.flows import capture, propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.occasion import Occasion
 from okayed.bot.flows.render import showing
@@ -126,6 +126,8 @@ async def edit(occasion: Occasion, click: Click) -> Response:
 
 async def compose(occasion: Occasion, click: Click) -> Response:
     """A blank form for any operation, so that none needs a model."""
+    if click.ref.startswith(capture.QUESTION):
+        return await capture.answer(occasion, click)
     target, _, name = click.ref.partition(".")
     operation = occasion.bot.gate.operation(target, name)
     if operation is None or operation.reverses or not occasion.person.actor_in(target):

@@ -15,7 +15,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.deliver import Sender
 from okayed.bot.flows.reception import Reception
 from okayed.bot.flows.tasks import Tasks, report
-from okayed.store import conversations, inbox, outbox, proposals, sending
+from okayed.store import conversations, inbox, outbox, proposals, sending, unfiled
 
 # How soon another process's work is noticed. This process's own wakes the sender at once.
 POLL_SECONDS = 0.25
@@ -60,6 +60,7 @@ class Workers:
             conversations.forget(tx, before=before)
             outbox.forget(tx, before=before)
             inbox.forget(tx, before=now - REPEATS_FOR)
+            unfiled.forget(tx, now)
 
         await self.bot.store.write(forget)
 

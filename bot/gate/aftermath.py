@@ -5,7 +5,7 @@ from dataclasses import replace
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.gate import switches
+from okayed.bot.gate import compare, switches
 from okayed.bot.gate.cases import move
 from okayed.bot.gate.gate import Gate
 from okayed.store import history, shelves
@@ -16,6 +16,7 @@ def applied(gate: Gate, tx: Tx, case: Case) -> None:
     if proposal.operation == PURCHASE_ORDER and proposal.origin.requester.chat_id:
         # Someone chose to order these again, so they are no longer discontinued.
         shelves.lift_holds(tx, proposal.target, (line.key for line in proposal.preview.lines))
+    compare.learn(tx, proposal)
     for number in proposal.preview.undoes:
         for earlier in _reversed_by(gate, tx, case, number):
             by = case.status.approvals[-1].approver

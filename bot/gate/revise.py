@@ -15,7 +15,7 @@ from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Case, Decision, Grounds, Proposal, Revision, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate import intake, rights
+from okayed.bot.gate import compare, intake, rights
 from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.gate import Gate
 from okayed.store import outbox
@@ -52,7 +52,8 @@ async def prepare_edit(
     grounds = grounds or replace(
         old.grounds, summary="", reasons={}, charts=(), comparison=None, blockers=()
     )
-    return case, await _successor(gate, case, preview, revision, grounds, unpriced)
+    edited = await _successor(gate, case, preview, revision, grounds, unpriced)
+    return edited if isinstance(edited, Refusal) else (case, edited)
 
 
 async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
@@ -73,6 +74,8 @@ async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
         return Refusal("You can't see prices, so someone else must review this.")
     revision = Revision(old.id, "review", reviewer)
     priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
+    if isinstance(priced, Refusal):
+        return priced
     moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
     return Case(priced) if moved else DECIDED_MEANWHILE
 
@@ -161,8 +164,9 @@ async def _successor(
     revision: Revision,
     grounds: Grounds,
     unpriced: Preview | None,
-) -> Proposal:
+) -> Proposal | Refusal:
     old = case.proposal
     flags = await intake.warnings(gate, old.full_name, preview, replacing=old.id)
     renewed = _renewed(gate, case, preview, revision)
-    return replace(renewed, grounds=grounds, unpriced=unpriced, flags=flags)
+    successor = replace(renewed, grounds=grounds, unpriced=unpriced, flags=flags)
+    return await compare.compared_again(gate, old, successor)

@@ -5,18 +5,23 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from okayed.adapters.chat.context import PlatformContext
 from okayed.adapters.models.anthropic import open_model
 from okayed.bot.database.transactions import Database
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.invoices.reading import Reading
+from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.policies import rulebook_for
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import open_target, target_context
+from okayed.bot.ports.documents import DocumentReader
 from okayed.bot.ports.memory import Memory
+from okayed.bot.ports.model import Model
 from okayed.store.memory import StoredMemory
 from okayed.store.opening import open_store
 
@@ -65,7 +70,27 @@ async def open_parts(
         model = None
         if site.environ.get("ANTHROPIC_API_KEY"):
             model = await stack.enter_async_context(open_model(site.environ))
-        yield Parts(Bot(gate, {p.platform: p for p in platforms}, model), platforms, routes)
+        chats = {platform.platform: platform for platform in platforms}
+        yield Parts(Bot(gate, chats, model, _LazyDocuments(model)), platforms, routes)
+
+
+@dataclass
+class _LazyDocuments:
+    """The document reader, imported when the first file comes."""
+
+    model: Model | None
+
+    @cached_property
+    def _reader(self) -> DocumentReader:
+        from okayed.bot.main.capture import open_document_reader
+
+        return open_document_reader(self.model)
+
+    async def read(self, original: Original, *, use_model: bool) -> Reading | Refusal:
+        return await self._reader.read(original, use_model=use_model)
+
+    async def pictures(self, original: Original) -> tuple[bytes, ...]:
+        return await self._reader.pictures(original)
 
 
 async def _open_gate(

@@ -67,8 +67,8 @@ _WELCOME = (
     "then become the clerk and try another order."
 )
 
-_SAMPLES: tuple[Sample, ...] = ()
-"""Files that the page offers to send, such as an invoice."""
+_SAMPLES = {"Sample invoice": "invoice.pdf", "Sample delivery note": "delivery-note.pdf"}
+"""The files in samples/ that the page offers to send, by label. Both are for PO-0001."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,10 @@ def _workspace(site: Site) -> Workspace:
         channels=_CHANNELS,
         welcome=_WELCOME,
         note=note,
-        samples=_SAMPLES,
+        samples=tuple(
+            Sample(label, name, (_SETTINGS.parent / "samples" / name).read_bytes())
+            for label, name in _SAMPLES.items()
+        ),
     )
 
 

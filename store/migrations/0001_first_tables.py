@@ -52,6 +52,14 @@ def upgrade(op: Operations) -> None:
         *_texts("name media_type"),
         *_columns(sa.LargeBinary, "content"),
     )
+    op.create_table(
+        "unfiled",
+        *_keys("key"),
+        *_numbers("expires_at"),
+        *_texts("body"),
+        *_columns(sa.LargeBinary, "content"),
+    )
+    op.create_table("matches", *_keys("target supplier printed"), *_texts("meaning"))
     op.create_table("memory", *_keys("key"), *_texts("value"))
 
 

@@ -1,0 +1,1 @@
+"""Matching what a document says to the suppliers, items and orders that a target holds."""

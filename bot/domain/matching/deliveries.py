@@ -1,0 +1,82 @@
+"""Comparing a proposed goods receipt with its delivery note and its order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from okayed.bot.domain.buying import GoodsReceipt, OpenOrder, OrderLine
+from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.matching.captured import Captured
+from okayed.bot.domain.matching.comparison import Comparison
+from okayed.bot.domain.matching.names import ItemFinder, best, label_of
+from okayed.bot.domain.matching.orders import lines_by_sku, pieces
+from okayed.bot.domain.wording import clipped, number
+
+
+def compare_delivery(
+    captured: Captured,
+    receipt: GoodsReceipt,
+    order: OpenOrder | None,
+    *,
+    supplier: str,
+    items: ItemFinder,
+) -> Comparison:
+    found, ordered, lines = Comparison(), lines_by_sku(order), captured.reading.lines
+    proposed: Counter[str] = Counter()
+    for item in receipt.items:
+        proposed[item.sku] += item.quantity
+    read: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for line, sku in zip(lines, _skus(lines, ordered, proposed, items), strict=True):
+        if sku is None:
+            label = clipped(line.description, 60)
+            found.add(label, _count(line.quantity), "", "", differs=True)
+            found.blockers.append(f"{label} matches nothing on {receipt.order}, and is left out.")
+        else:
+            read[sku] += line.quantity or 0
+            found.matches |= {label_of(line): sku} if sku in proposed else {}
+    for sku in dict.fromkeys([*read, *proposed, *ordered]):
+        _add_item(found, sku, read.get(sku), proposed.get(sku), ordered.get(sku))
+    printed = captured.reading.number or ""
+    found.add("Number", printed, receipt.reference, "", differs=printed != receipt.reference)
+    found.add_parties(captured, supplier=supplier, order=receipt.order)
+    return found
+
+
+def _skus(
+    lines: Sequence[Line],
+    ordered: Mapping[str, OrderLine],
+    proposed: Mapping[str, int],
+    items: ItemFinder,
+) -> list[str | None]:
+    """An editor's correction shows as a proposed item that no line names, in a line's quantity."""
+    skus = [sku if (sku := items.find(line, ordered)) in ordered else None for line in lines]
+    spare = proposed.keys() - set(skus)
+    loose = Counter(x.quantity for x, sku in zip(lines, skus, strict=True) if sku not in proposed)
+    return [
+        best((proposed[other] == line.quantity, other) for other in spare) or sku
+        if sku not in proposed and loose[line.quantity] == 1
+        else sku
+        for line, sku in zip(lines, skus, strict=True)
+    ]
+
+
+def _add_item(
+    found: Comparison, sku: str, read: Decimal | None, proposed: int | None, line: OrderLine | None
+) -> None:
+    label = clipped(line.name, 60) if line else sku
+    due = pieces(line.quantity - line.received) if line else Decimal(0)
+    if read is None and proposed is None and due <= 0:
+        return
+    ordered = _count(pieces(line.quantity)) if line else ""
+    if line and line.received:
+        ordered += f" ({number(due)} due)"
+    found.add(label, _count(read), _count(proposed), ordered, differs=not read == proposed == due)
+    says = f"{label}: the note says {number(read or 0)}"
+    if (read or 0) != (proposed or 0):
+        found.blockers.append(f"{says}, but {proposed or 0:,} are proposed; {number(due)} are due.")
+    elif read != due:
+        found.flags.append(f"{says}, but {number(due)} are due.")
+
+
+def _count(quantity: Decimal | int | None) -> str:
+    return "" if quantity is None else number(quantity)

@@ -1,0 +1,104 @@
+"""Recognising a supplier, an item or a number, however a document spells it.
+
+Where two candidates fit equally, neither is chosen.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from okayed.bot.domain.buying import Item
+from okayed.bot.domain.invoices.content import Line
+
+Candidate = TypeVar("Candidate")
+
+_LEGAL_FORMS = "ltd limited plc llp llc inc co corp gmbh ag kg sa sarl sas sl srl spa bv nv"
+_SILENT = frozenset({"the", "and", *_LEGAL_FORMS.split()})
+_MISREAD = 90
+"""Names this alike, out of 100, differ by about one letter in ten."""
+_WORTH_SUGGESTING = 60
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents, punctuation or leading zeros: “Café-01” is cafe, 1."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return [word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", bare)]
+
+
+def plain(text: str) -> str:
+    """003411 is 3411, and INV-7 is inv 7."""
+    return " ".join(words(text)) or text
+
+
+def firm(name: str) -> str:
+    """A company's name without its legal form."""
+    own = [word for word in words(name.replace(".", "")) if word not in _SILENT]
+    return " ".join(own) or plain(name)
+
+
+def label_of(line: Line) -> str:
+    """What a confirmed match is remembered by."""
+    return f"code {plain(line.code)}" if line.code else f"text {plain(line.description)}"
+
+
+def best(scores: Iterable[tuple[float, Candidate]]) -> Candidate | None:
+    """The one candidate that scores above zero and above all the others."""
+    ranked = sorted((pair for pair in scores if pair[0] > 0), key=lambda pair: -pair[0])
+    if not ranked or (ranked[1:] and ranked[1][0] == ranked[0][0]):
+        return None
+    return ranked[0][1]
+
+
+def find_supplier(printed: str, suppliers: Sequence[str], aliases: Mapping[str, str]) -> str | None:
+    if same := [name for name in suppliers if name.casefold() == printed.casefold()]:
+        return same[0]
+    if (alias := aliases.get(firm(printed))) in suppliers:
+        return alias
+    return best(pair for pair in _likeness(printed, suppliers) if pair[0] >= _MISREAD)
+
+
+def nearest_suppliers(printed: str, suppliers: Sequence[str]) -> list[str]:
+    ranked = sorted(_likeness(printed, suppliers), reverse=True)
+    return [name for score, name in ranked[:3] if score >= _WORTH_SUGGESTING]
+
+
+def _likeness(printed: str, suppliers: Sequence[str]) -> list[tuple[float, str]]:
+    from rapidfuzz import fuzz
+
+    sought = firm(printed)
+    return [(fuzz.ratio(sought, firm(name)), name) for name in suppliers]
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") or word for word in words(text))
+
+
+class ItemFinder:
+    """Whole words only: one letter is all that parts oat milk from goat milk."""
+
+    def __init__(self, items: Sequence[Item], confirmed: Mapping[str, str]) -> None:
+        self._confirmed = confirmed
+        self._names = {item.sku: _stems(item.name) for item in items}
+        self._by_code = {item.sku.casefold(): item.sku for item in items}
+        uses = Counter(word for name in self._names.values() for word in name)
+        self._by_rarest_word: defaultdict[str, list[str]] = defaultdict(list)
+        for sku, name in self._names.items():
+            self._by_rarest_word[min(name, key=uses.__getitem__, default="")].append(sku)
+
+    def find(self, line: Line, ordered: Collection[str] = ()) -> str | None:
+        """The line's SKU. What was ordered is preferred, and may be named more briefly."""
+        if (confirmed := self._confirmed.get(label_of(line))) in self._names:
+            return confirmed
+        said = _stems(line.description)
+        coded = self._by_code.get((line.code or "").casefold())
+        # The supplier's own code may equal the SKU of something else.
+        if coded and (coded in ordered or said & self._names[coded]):
+            return coded
+        near = (sku for word in said for sku in self._by_rarest_word.get(word, ()))
+        named = [sku for sku in near if self._names[sku] <= said]
+        if named:
+            return best((len(self._names[sku]) + (sku in ordered) / 2, sku) for sku in named)
+        return best((1, sku) for sku in ordered if said and said.issubset(self._names.get(sku, ())))

@@ -1,0 +1,191 @@
+"""A message with files: each becomes a card, a question for its sender, or a reason why not."""
+
+import asyncio
+import mimetypes
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain import limits
+from okayed.bot.domain.cards import Action, Button, Buttons, Card, Form, Notice, Response, Text
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.invoices.content import Method
+from okayed.bot.domain.matching import drafting, duplicates
+from okayed.bot.domain.matching.captured import Captured
+from okayed.bot.domain.matching.drafting import Gap
+from okayed.bot.domain.matching.grounds import Books
+from okayed.bot.domain.matching.names import find_supplier
+from okayed.bot.domain.messages import Content, Note, ProposalCard
+from okayed.bot.domain.people import platform_of
+from okayed.bot.domain.proposals import Intent, Proposal
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows import propose, thinking
+from okayed.bot.flows.occasion import Occasion
+from okayed.bot.gate import compare
+from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Click
+from okayed.store import matches, originals, unfiled
+
+QUESTION = "file:"
+"""Begins the ref of a question's button. No target's name holds a colon."""
+
+_NOT_WAITING = Notice("That file is no longer waiting for an answer. Nothing changed.")
+
+
+@dataclass(frozen=True)
+class _Taken:
+    captured: Captured
+    content: bytes
+    outcome: Proposal | Gap | Refusal
+
+
+async def capture(occasion: Occasion, attachments: Sequence[Attachment]) -> None:
+    occasion.text = occasion.text or ", ".join(map(_name, attachments))
+    # One at a time, so that each reading counts towards the cap before the next begins.
+    results = [await _take(occasion, attachment) for attachment in attachments]
+
+    def file_all(tx: Tx) -> list[Content]:
+        replies: list[Content] = []
+        for attachment, result in zip(attachments, results, strict=True):
+            if isinstance(result, Refusal):
+                replies.append(_declined(occasion, _name(attachment), result))
+            else:
+                replies += _file(occasion, tx, result)
+        return replies
+
+    await occasion.conclude(file_all)
+
+
+async def answer(occasion: Occasion, click: Click) -> Response:
+    """The form behind a question, and its submission."""
+    bot, key = occasion.bot, click.ref.removeprefix(QUESTION)
+    waiting = await bot.store.read(lambda tx: unfiled.get(tx, key, bot.gate.clock()))
+    if waiting is None:
+        return _NOT_WAITING
+    if waiting.sender != occasion.person.chat_id:
+        return Notice("Only the person who sent that file can answer. Nothing changed.")
+    intro = Card.saying(f"{waiting.captured.name}: {waiting.gap.text}")
+    form = Form(Action.COMPOSE, click.ref, "About this file", "Propose", waiting.gap.inputs, intro)
+    if click.values is None:
+        return form
+    occasion.text = waiting.text
+    captured = drafting.answered(waiting.captured, click.values)
+    outcome = await _match(occasion, captured)
+    if not isinstance(outcome, Proposal):
+        gap = outcome if isinstance(outcome, Gap) else drafting.again(captured, outcome)
+        return replace(form, inputs=gap.inputs or form.inputs, intro=Card(), error=gap.text)
+
+    def file_once(tx: Tx) -> list[Content]:
+        if (content := unfiled.take(tx, key)) is None:
+            return [occasion.privately(_NOT_WAITING.text)]
+        return _file(occasion, tx, _Taken(captured, content, outcome))
+
+    await occasion.conclude(file_once)
+    return None
+
+
+def _name(attachment: Attachment) -> str:
+    return clipped(attachment.name, 100)
+
+
+async def _take(occasion: Occasion, attachment: Attachment) -> _Taken | Refusal:
+    bot = occasion.bot
+    assert bot.documents, "a bot that chats can read"
+    try:
+        chat = bot.chats[platform_of(occasion.person.chat_id)]
+        content = await chat.download(attachment, most_bytes=limits.ATTACHMENT_BYTES)
+    except ChatRefused as error:
+        return Refusal(str(error))
+    except ChatUnavailable:
+        return Refusal("I couldn't download it. Send it again shortly.")
+    original = _original(_name(attachment), content)
+    reading = await bot.documents.read(original, use_model=await thinking.may_spend(bot))
+    if isinstance(reading, Refusal):
+        return reading
+    await thinking.record_spend(bot, reading.usage)
+    captured = Captured(original.name, await asyncio.to_thread(lambda: original.digest), reading)
+    return _Taken(captured, content, await _match(occasion, captured))
+
+
+def _original(name: str, content: bytes) -> Original:
+    return Original(name, mimetypes.guess_type(name)[0] or "application/octet-stream", content)
+
+
+async def _match(occasion: Occasion, captured: Captured) -> Proposal | Gap | Refusal:
+    """In the first of the sender's targets that knows the supplier."""
+    gate, setbacks = occasion.bot.gate, list[Gap | Refusal]()
+    for account in occasion.person.accounts:
+        if not gate.operation(account.target, captured.operation):
+            continue
+        lookup = compare.Lookup(gate, account)
+        if isinstance(directory := await lookup.directory(), Refusal):
+            setbacks.append(directory)
+            continue
+        aliases = await lookup.confirmed(matches.SUPPLIERS)
+        supplier = await asyncio.to_thread(
+            find_supplier, captured.stated("supplier"), directory.suppliers, aliases
+        )
+        gap = await asyncio.to_thread(drafting.heading_gap, captured, supplier, directory)
+        if supplier is None:
+            setbacks += [gap] if gap else []
+        elif gap:
+            return gap
+        elif isinstance(books := await lookup.books(directory, supplier), Refusal):
+            return books
+        else:
+            return await _draft(occasion, captured, books, target=account.target, supplier=supplier)
+    kind = captured.reading.kind
+    return setbacks[0] if setbacks else Refusal(f"None of your systems takes this {kind}.")
+
+
+async def _draft(
+    occasion: Occasion, captured: Captured, books: Books, *, target: str, supplier: str
+) -> Proposal | Gap | Refusal:
+    bot = occasion.bot
+    arguments = await asyncio.to_thread(
+        drafting.arguments_for, captured, supplier, books.dealings, books.items
+    )
+    if not isinstance(arguments, dict):
+        return arguments
+    if booked := duplicates.booked_as(arguments, books.dealings.invoices):
+        return Refusal(f"This bill is already booked as {booked}.")
+    model = bot.model.name if bot.model and Method.MODEL in captured.reading.sources else ""
+    intent = Intent(target, captured.operation, arguments, captured.record())
+    entry = await propose.draft(occasion, intent, "invoice", model=model)
+    if isinstance(entry, Refusal):
+        return entry
+    return await compare.compared(bot.gate, entry[1], captured, books)
+
+
+def _file(occasion: Occasion, tx: Tx, taken: _Taken) -> list[Content]:
+    name, outcome = taken.captured.name, taken.outcome
+    if isinstance(outcome, Refusal):
+        return [_declined(occasion, name, outcome)]
+    if isinstance(outcome, Gap):
+        return _ask(occasion, tx, taken, outcome)
+    # Looked for here, since two people can send the same bill at the same moment.
+    if first := duplicates.sent_before(outcome, compare.rivals(occasion.bot.gate, tx, outcome)):
+        repeat = Refusal("This was already sent, and here is its card.")
+        return [_declined(occasion, name, repeat), ProposalCard(first.proposal.id)]
+    originals.add(tx, _original(name, taken.content))
+    return propose.store(occasion, tx, [(None, outcome)])
+
+
+def _declined(occasion: Occasion, name: str, refusal: Refusal) -> Content:
+    return occasion.privately(f"{name}: {refusal.reason} Nothing was proposed.")
+
+
+def _ask(occasion: Occasion, tx: Tx, taken: _Taken, gap: Gap) -> list[Content]:
+    """A channel is shown the button alone, since the question quotes the target."""
+    bot, key = occasion.bot, secrets.token_hex(12)
+    waiting = unfiled.Unfiled(taken.captured, gap, occasion.person.chat_id, occasion.text)
+    until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
+    unfiled.add(tx, key, waiting, taken.content, until=until)
+    question = f"{taken.captured.name}: {gap.text}"
+    button = Buttons((Button(Action.COMPOSE, "Answer", f"{QUESTION}{key}", "primary"),))
+    if occasion.place.person:
+        return [Note(Card(parts=(Text(question), button)), None)]
+    neutral = Text("I have a question for whoever sent this file.")
+    return [Note(Card(parts=(neutral, button)), None), occasion.privately(question)]
