@@ -9,7 +9,7 @@ from collections import defaultdict
 from aiohttp import web
 
 from okayed.manifests.slack import SCOPES
-from tests.support.slack_limits import OverLimit, check_message, check_view, nodes
+from tests.support.slack_limits import OverLimit, check_message, check_view, nodes, richness
 
 BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-double", "xapp-double", "signing-secret"
 
@@ -31,11 +31,14 @@ class SlackDouble:
         self.errors = defaultdict(list)
         """By method: error names or HTTP statuses for its next calls."""
         self.post_statuses = []
+        self.replies = {}
+        """By method: a function that rewrites each of its successful replies."""
+        self.lapsed_tickets = 0
         self.sockets, self.acknowledgements = [], {}
         self.on_update = lambda message_id, content: None
         self._messages = {}
         self._triggers = {}
-        self._numbers = itertools.count(1)
+        self._numbers, self._tickets = itertools.count(1), itertools.count(1)
 
     def application(self):
         app = web.Application(client_max_size=32 * 2**20)
@@ -82,14 +85,18 @@ class SlackDouble:
         if request.headers.get("Authorization") != f"Bearer {token}":
             failure = "invalid_auth"
         reply = {"ok": False, "error": failure} if failure else self._answer(method, given)
+        if reply["ok"] and method in self.replies:
+            reply = {"ok": True, **self.replies[method](reply)}
         return web.json_response(reply, headers={"X-OAuth-Scopes": ",".join(self.scopes)})
 
     def _answer(self, method, given):
+        if not (answer := getattr(self, method.replace(".", "_").lower(), None)):
+            return {"ok": False, "error": "unknown_method"}
         try:
             for node in nodes(given):
                 if "slack_file" in node and not self.files.get(node["slack_file"]["id"]):
                     raise OverLimit("a block names a file that was not uploaded")
-            return {"ok": True, **getattr(self, method.replace(".", "_").lower())(given)}
+            return {"ok": True, **answer(given)}
         except OverLimit as error:
             self.violations.append(f"{method}: {error}")
             return {"ok": False, "error": "invalid_blocks"}
@@ -100,7 +107,7 @@ class SlackDouble:
         return {"team": "Test shop", "team_id": self.team, "user_id": self.bot}
 
     def apps_connections_open(self, given):
-        return {"url": f"{self.url}/socket".replace("http", "ws", 1)}
+        return {"url": f"{self.url}/socket?ticket={next(self._tickets)}".replace("http", "ws", 1)}
 
     def users_info(self, given):
         if given["user"] not in self.members:
@@ -128,6 +135,8 @@ class SlackDouble:
         key = {"channel": given["channel"], "ts": given["ts"]}
         if not (message := self._messages.get((given["channel"], given["ts"], "message"))):
             raise SlackError("message_not_found")
+        if all(richness(message)) and not any(richness(given)):
+            raise SlackError("block_mismatch")
         message.update(text=given["text"], blocks=given["blocks"])
         self.on_update(given["ts"], given["blocks"])
         return key
@@ -165,6 +174,8 @@ class SlackDouble:
 
     def _post(self, kind, given):
         check_message(given)
+        if given["channel"] in self.members:
+            given = given | {"channel": "D" + given["channel"]}
         if not self.conversations_info(given)["channel"].get("is_member", True):
             raise SlackError("not_in_channel")
         self.shown.append({**given, "kind": kind, "ts": self.new_ts()})
@@ -190,6 +201,8 @@ class SlackDouble:
         return web.Response(body=content)
 
     async def _socket(self, request):
+        if int(request.query["ticket"]) <= self.lapsed_tickets:
+            raise web.HTTPRequestTimeout
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello"})

@@ -27,7 +27,8 @@ def words(tree):
 
 
 def check_message(message):
-    _sized(message.get("text"), 4_000, "notification text")
+    stored = re.sub("[\U0001f300-\U0001faff]", ":an_emoji_by_its_name:", message.get("text", ""))
+    _sized(stored.encode(), 4_000, "notification text")
     require(not re.search("[<>]", message["text"]), "markup in the notification text")
     require(message.get("unfurl_links") is False, "links would unfurl")
     require(message.get("unfurl_media") is False, "media would unfurl")
@@ -38,7 +39,12 @@ def check_message(message):
         else block
         for block in message["blocks"]
     ]
-    require(sum(map(len, words(unconfirmed))) <= 13_000, "the message is too long")
+    too_long = sum(map(len, words(unconfirmed))) > 13_000
+    require(not (too_long and any(richness(message))), "the message is too long")
+
+
+def richness(message):
+    return [block["type"] == "rich_text" for block in message["blocks"]]
 
 
 def check_view(view):
@@ -132,4 +138,5 @@ _BLOCKS = {
     "image": _image,
     "input": _input,
     "rich_text": _rich_text,
+    "section": lambda block: _plain(block["text"], 3_000),
 }

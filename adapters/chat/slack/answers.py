@@ -4,15 +4,17 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from okayed.adapters.chat.slack.api import call
+from okayed.adapters.chat.slack.background import Background
 from okayed.adapters.chat.slack.blocks import Uploads
 from okayed.adapters.chat.slack.chat import SlackChat
 from okayed.adapters.chat.slack.modals import Origin, card_of, modal
-from okayed.adapters.chat.slack.pictures import send_with
 from okayed.adapters.chat.slack.text import Json
-from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response
+from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response, Text
+from okayed.bot.domain.paging import pages
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Click
 
@@ -23,6 +25,8 @@ Result = TypeVar("Result")
 # A trigger, like a submission's acknowledgement, must reach Slack within 3 seconds.
 _OPENING_SECONDS = 1.8
 _SUBMISSION_SECONDS = 2.0
+# An update that overtook a submission's acknowledgement would be overwritten by it.
+_HEAD_START_SECONDS = 1
 
 # A private answer is in no outbox, so it rides out a short outage here.
 _RETRY_SECONDS = (1, 4, 10)
@@ -30,7 +34,7 @@ _LONGEST_RETRY_SECONDS = 60
 
 _WAITING = Dialog("okayed", Card.saying("One moment…"))
 _DONE = "The card shows where this stands now. You can close this."
-_PRESS_AGAIN = "I could not show the form in time. Press the button again."
+_PRESS_AGAIN = "I could not show the form. Press the button again."
 
 
 @dataclass(frozen=True)
@@ -68,23 +72,29 @@ class Answer:
         else:
             await self._add_pictures(shown, updated)
 
-    async def to_submission(self) -> Json | None:
-        """What to acknowledge with so that the modal stays open, or None to let it close."""
-        if await self._ready(_SUBMISSION_SECONDS):
-            shown = self.response.result()
-            if isinstance(shown, Dialog | Form):
-                uploads = self.chat.pictures.uploaded(card_of(shown))
-                return {"response_action": "update", "view": self._modal(shown, uploads)}
-        return None
+    async def to_submission(self, view: Json, background: Background) -> Json:
+        """What to acknowledge with. The modal stays open until it is known not to be sent back."""
+        if not await self._ready(_SUBMISSION_SECONDS):
+            background.start(self._after_acknowledging(view))
+            return {"response_action": "update", "view": self._modal(_WAITING, {})}
+        if isinstance(shown := self.response.result(), Dialog | Form):
+            return {"response_action": "update", "view": self._modal(shown, {})}
+        background.start(self.privately())
+        return {}
 
     async def privately(self) -> None:
         """Without a modal: as a whisper, or in the person's own chat."""
         shown, sender = await self.response, self.click.sender
-        if isinstance(shown, Dialog):
-            await _patiently(lambda: self.chat.post(Place(person=sender), shown.card))
+        if isinstance(shown, Dialog) or (isinstance(shown, Form) and shown.error):
+            for card in [shown.card] if isinstance(shown, Dialog) else _typed_into(shown):
+                await _patiently(partial(self.chat.post, Place(person=sender), card))
         elif shown:
-            text = shown.text if isinstance(shown, Notice) else f"{shown.error} {_PRESS_AGAIN}"
-            await _patiently(lambda: self.chat.whisper(self.click.place, sender, text.strip()))
+            text = shown.text if isinstance(shown, Notice) else _PRESS_AGAIN
+            await _patiently(lambda: self.chat.whisper(self.click.place, sender, text))
+
+    async def _after_acknowledging(self, view: Json) -> None:
+        await asyncio.sleep(_HEAD_START_SECONDS)
+        await self.in_modal(view)
 
     async def _ready(self, seconds: float) -> bool:
         left = self.arrived + seconds - asyncio.get_running_loop().time()
@@ -119,11 +129,15 @@ class Answer:
 
     async def _add_pictures(self, shown: Dialog | Form, view: Json) -> None:
         """The words are already up. The hash keeps this from undoing a turn of the page."""
-        if uploads := await self.chat.pictures.upload(card_of(shown)):
-            await send_with(
-                uploads,
-                lambda files: self._update(shown, view["id"], files, unless_past=view.get("hash")),
-            )
+        show = partial(self._update, shown, view["id"], unless_past=view.get("hash"))
+        await self.chat.pictures.add(card_of(shown), show)
+
+
+def _typed_into(form: Form) -> list[Card]:
+    """A form that was sent back and cannot be shown, as words to copy from."""
+    error = Text(f"{form.error} {_PRESS_AGAIN} This is what it held.", tone="bad")
+    held = (Text(field.value, field.label) for field in form.inputs if field.value)
+    return [Card(parts=page) for page in pages((error, *held))]
 
 
 async def _patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:

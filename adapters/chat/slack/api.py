@@ -1,6 +1,5 @@
 """Slack's Web API, with its failures turned into the chat port's three errors."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable
 
 # Slack usually answers within a second; the outbox tries again after this long.
-_CALL_SECONDS = 10
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 _PASSING = {
     "fatal_error",
@@ -37,6 +36,7 @@ _MENDABLE = {
     "token_revoked",
 }
 _BAD_CARD = {
+    "block_mismatch",
     "invalid_arguments",
     "invalid_blocks",
     "invalid_blocks_format",
@@ -57,12 +57,13 @@ def library_log() -> logging.Logger:
 class Installation:
     team: str
     bot: str
-    """The bot's own member id."""
+    """The bot's own member id, or "" if Slack did not give it."""
 
 
 class Api:
     def __init__(self, *, token: str, url: str) -> None:
-        self.session = aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
+        # Given a session, the SDK sets no time limit of its own, even when it renews a socket.
+        self.session = aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
         self.client = AsyncWebClient(
             token, base_url=url, session=self.session, retry_handlers=[], logger=library_log()
         )
@@ -71,6 +72,8 @@ class Api:
     async def installation(self) -> Installation:
         if self._installation is None:
             reply = await call(self.client.auth_test())
+            if not reply.get("team_id"):
+                raise ChatUnavailable("SLACK_BOT_TOKEN belongs to no workspace")
             self._installation = Installation(reply["team_id"], reply.get("user_id", ""))
         return self._installation
 
@@ -78,8 +81,7 @@ class Api:
 async def call(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
     """Make one attempt. When Slack names the error, that name is the exception's message."""
     try:
-        async with asyncio.timeout(_CALL_SECONDS):
-            return await request
+        return await request
     except SlackApiError as error:
         # The SDK's own message quotes the reply, which can quote the card.
         raise _translated(error.response) from None

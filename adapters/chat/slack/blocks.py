@@ -23,10 +23,10 @@ from okayed.bot.domain.cards import (
 Uploads = Mapping[Chart | Picture, str]
 """The Slack file that shows each picture. One that is missing becomes a line of text."""
 
+MOST_IN_HEADER = 150
 _MOST_BLOCKS = 50
-# Slack does not publish a message's limit; refusals are reported from about 13,000.
+# Slack does not publish a message's limit; refusals are reported from about 11,300.
 _MOST_CHARACTERS = 11_000
-_MOST_IN_HEADER = 150
 _MOST_BUTTONS = 25
 _PHONE_COLUMNS = 34
 _MARKS = {"good": "✅ ", "warning": "⚠️ ", "bad": "⛔ "}
@@ -50,7 +50,7 @@ def _laid_out(card: Card, uploads: Uploads, *, roomy: bool) -> list[Json]:
 
 
 def _title(title: str) -> list[Json]:
-    if title.strip() and len(title) <= _MOST_IN_HEADER:
+    if title.strip() and len(title) <= MOST_IN_HEADER:
         return [{"type": "header", "text": plain(title)}]
     return _runs(title, bold=True)
 
@@ -68,7 +68,7 @@ def _part(part: Part, uploads: Uploads, *, roomy: bool) -> list[Json]:
         case Quote():
             return _runs(part.text, kind="preformatted")
         case Link():
-            return [_rich([{"type": "link", "url": part.url, "text": part.label or part.url}])]
+            return [rich([{"type": "link", "url": part.url, "text": part.label or part.url}])]
         case Chart() | Picture():
             return [_image(part.title, uploads.get(part))]
         case Buttons():
@@ -91,7 +91,7 @@ def _paragraph(part: Text) -> list[Json]:
     found, left = [], len(lead)
     for piece in pieces(lead + part.text):
         if piece.strip():
-            found.append(_rich(_run(piece[:left], bold=True) + _run(piece[left:])))
+            found.append(rich(_run(piece[:left], bold=True) + _run(piece[left:])))
         left = max(0, left - len(piece))
     return found
 
@@ -121,7 +121,8 @@ def _labelled(columns: tuple[str, ...], row: tuple[str, ...]) -> list[Json]:
 
 
 def _entry(text: str, detail: str) -> list[Json]:
-    return _run(text) + _run(detail and f"\n{detail}", italic=True)
+    """Rich text has no quieter letters, so a line stands out from its detail by being bold."""
+    return _run(text, bold=True) + _run(f"\n{detail}") if detail else _run(text)
 
 
 def _list(entries: Iterable[list[Json]]) -> list[Json]:
@@ -134,7 +135,7 @@ def _list(entries: Iterable[list[Json]]) -> list[Json]:
             room = MOST_IN_BLOCK
         groups[-1].append({"type": "rich_text_section", "elements": runs})
         room -= size
-    return [_rich(group, kind="list", style="bullet") for group in groups]
+    return [rich(group, kind="list", style="bullet") for group in groups]
 
 
 def _image(title: str, file: str | None) -> Json:
@@ -175,7 +176,7 @@ def _quiet(text: str) -> Json:
 
 
 def _runs(text: str, *, kind: str = "section", **style: bool) -> list[Json]:
-    return [_rich(_run(piece, **style), kind=kind) for piece in pieces(text) if piece.strip()]
+    return [rich(_run(piece, **style), kind=kind) for piece in pieces(text) if piece.strip()]
 
 
 def _run(text: str, **style: bool) -> list[Json]:
@@ -183,7 +184,7 @@ def _run(text: str, **style: bool) -> list[Json]:
     return [{"type": "text", "text": piece, **styled} for piece in pieces(text) if piece]
 
 
-def _rich(elements: list[Json], *, kind: str = "section", **more: str) -> Json:
+def rich(elements: list[Json], *, kind: str = "section", **more: str) -> Json:
     inner = {"type": f"rich_text_{kind}", "elements": elements, **more}
     return {"type": "rich_text", "elements": [inner]}
 

@@ -1,17 +1,25 @@
 """The chat port, on Slack's Web API."""
 
+import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from okayed.adapters.chat.recent import Recent
 from okayed.adapters.chat.slack import downloads
 from okayed.adapters.chat.slack.api import Api, call
 from okayed.adapters.chat.slack.blocks import Uploads, blocks
 from okayed.adapters.chat.slack.ids import bare, qualified, team_of
-from okayed.adapters.chat.slack.pictures import Pictures, send_with
-from okayed.adapters.chat.slack.recent import Recent
+from okayed.adapters.chat.slack.pictures import Pictures
+from okayed.adapters.chat.slack.remedies import REMEDIES
 from okayed.adapters.chat.slack.text import Json, notification
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Attachment, ChatRefused, Posted
+from okayed.bot.ports.chat import Attachment, CardRefused, ChatRefused, Posted
+
+log = logging.getLogger(__name__)
 
 _DAY = 86_400
 _OUTSIDER = (
@@ -40,41 +48,28 @@ class SlackChat:
 
     async def post(self, place: Place, card: Card) -> Posted:
         channel = bare(place.channel) or await self._direct_chat(place.person)
-        reply = await send_with(
-            await self.pictures.upload(card),
-            lambda uploads: call(
-                self._client.chat_postMessage(
-                    channel=channel, thread_ts=place.thread or None, **_message(card, uploads)
-                )
-            ),
+        posting = partial(
+            self._client.chat_postMessage, channel=channel, thread_ts=place.thread or None
         )
+        reply = await _send(posting, card, {})
         self.note_reply(place)
-        channel, ts = reply.get("channel", channel), reply["ts"]
+        channel, ts = reply.get("channel", channel), reply.get("ts", "")
         where = qualified(team=team_of(place.channel or place.person), slack_id=channel)
-        return Posted(f"{where}:{ts}", Place(where, place.thread or ts, place.person))
+        handle = f"{where}:{ts}"
+        await self.pictures.add(card, partial(self._replace, handle, card))
+        return Posted(handle, Place(where, place.thread or ts, place.person))
 
     async def update(self, handle: str, card: Card) -> None:
-        where, _, ts = handle.rpartition(":")
-        await send_with(
-            await self.pictures.upload(card),
-            lambda uploads: call(
-                self._client.chat_update(channel=bare(where), ts=ts, **_message(card, uploads))
-            ),
-        )
+        await self._replace(handle, card, {})
+        await self.pictures.add(card, partial(self._replace, handle, card))
 
     async def whisper(self, place: Place, chat_id: str, text: str) -> None:
         card = Card.saying(text)
         if place.channel:
             thread = place.thread if self._threads.get((place.channel, place.thread)) else None
             with suppress(ChatRefused):
-                await call(
-                    self._client.chat_postEphemeral(
-                        channel=bare(place.channel),
-                        user=bare(chat_id),
-                        thread_ts=thread,
-                        **_message(card, {}),
-                    )
-                )
+                to = {"channel": bare(place.channel), "user": bare(chat_id), "thread_ts": thread}
+                await _send(partial(self._client.chat_postEphemeral, **to), card, {})
                 return
         await self.post(Place(person=chat_id), card)
 
@@ -84,14 +79,12 @@ class SlackChat:
             self._threads.put((place.channel, place.thread), True)
 
     async def show_home(self, chat_id: str, card: Card) -> None:
-        await send_with(
-            await self.pictures.upload(card),
-            lambda uploads: call(
-                self._client.views_publish(
-                    user_id=bare(chat_id), view={"type": "home", "blocks": blocks(card, uploads)}
-                )
-            ),
-        )
+        async def publish(uploads: Uploads) -> None:
+            view = {"type": "home", "blocks": blocks(card, uploads)}
+            await call(self._client.views_publish(user_id=bare(chat_id), view=view))
+
+        await publish({})
+        await self.pictures.add(card, publish)
 
     async def member_name(self, chat_id: str) -> str | None:
         if known := self._names.get(chat_id):
@@ -102,7 +95,8 @@ class SlackChat:
             return None
         try:
             member: Json = (await call(self._client.users_info(user=member_id))).get("user", {})
-        except ChatRefused:
+        except ChatRefused as error:
+            log.warning("Slack would not say who %s is: %s", chat_id, error)
             return None
         if not member or member.get("team_id", team) != team or any(map(member.get, _OUTSIDER)):
             return None
@@ -122,13 +116,17 @@ class SlackChat:
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
         return await downloads.download(self.api, attachment, most_bytes=most_bytes)
 
+    async def _replace(self, handle: str, card: Card, uploads: Uploads) -> None:
+        where, _, ts = handle.rpartition(":")
+        await _send(partial(self._client.chat_update, channel=bare(where), ts=ts), card, uploads)
+
     async def _direct_chat(self, chat_id: str) -> str:
-        if known := self._direct_chats.get(chat_id):
-            return known
-        reply = await call(self._client.conversations_open(users=bare(chat_id)))
-        channel: str = reply["channel"]["id"]
-        self._direct_chats.put(chat_id, channel)
-        return channel
+        """Failing that, the member's own id, which Slack also takes as a place to post."""
+        if not self._direct_chats.get(chat_id):
+            with suppress(ChatRefused):
+                reply = await call(self._client.conversations_open(users=bare(chat_id)))
+                self._direct_chats.put(chat_id, reply.get("channel", {}).get("id", ""))
+        return self._direct_chats.get(chat_id) or bare(chat_id)
 
 
 def reaches_outside(conversation: Json) -> bool:
@@ -137,9 +135,21 @@ def reaches_outside(conversation: Json) -> bool:
     return not conversation or invited or any(map(conversation.get, _SHARED))
 
 
-def _message(card: Card, uploads: Uploads) -> Json:
+async def _send(
+    method: Callable[..., Awaitable[AsyncSlackResponse]], card: Card, uploads: Uploads
+) -> AsyncSlackResponse:
+    found, remedies = blocks(card, uploads), dict(REMEDIES)
+    while True:
+        try:
+            return await call(method(blocks=found, **_message(card)))
+        except CardRefused as error:
+            if not (remedy := remedies.pop(str(error), None)):
+                raise
+            found = remedy(found)
+
+
+def _message(card: Card) -> Json:
     return {
-        "blocks": blocks(card, uploads),
         "text": notification(card.headline),
         "mrkdwn": False,
         "parse": "none",

@@ -13,10 +13,10 @@ _INVITE = "Check the id, then type /invite @okayed in that channel."
 async def diagnose(chat: SlackChat, channels: list[str], *, app_token: str | None) -> list[Finding]:
     try:
         reply = await call(chat.api.client.auth_test())
+        team = (await chat.api.installation()).team
     except (ChatRefused, ChatUnavailable) as error:
         cure = "Check the network, and copy the Bot User OAuth Token from OAuth & Permissions."
         return [Finding("error", "Slack", f"SLACK_BOT_TOKEN could not be used: {error}.", cure)]
-    team = reply["team_id"]
     found = [
         Finding("ok", "Slack", f"Signed in to {reply.get('team', 'the workspace')} ({team})."),
         _scopes(reply.headers.get("x-oauth-scopes")),

@@ -90,11 +90,9 @@ class _Listeners:
         arrived = asyncio.get_running_loop().time()
         if (here := await self._if_ours(body)) and (click := payloads.submission(body, here)):
             answer = await self._store(click, arrived)
-            if shown_again := await answer.to_submission():
-                await ack(**shown_again)
-                return
-            self._background.start(answer.privately())
-        await ack()
+            await ack(**await answer.to_submission(body["view"], self._background))
+        else:
+            await ack()
 
     async def _if_ours(self, body: Json) -> Installation | None:
         here = await self._chat.api.installation()

@@ -4,7 +4,7 @@ from okayed.adapters.chat.slack.api import Installation
 from okayed.adapters.chat.slack.downloads import locator
 from okayed.adapters.chat.slack.ids import is_direct, qualified
 from okayed.adapters.chat.slack.modals import Origin, typed_values
-from okayed.adapters.chat.slack.text import Json, as_typed
+from okayed.adapters.chat.slack.text import MENTION, Json, as_typed
 from okayed.bot.domain.cards import Action
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import Attachment, Click, Message
@@ -24,8 +24,10 @@ def message(event: Json, here: Installation) -> Message | None:
         return None
     markup, ts = event.get("text") or "", event["ts"]
     direct = event.get("channel_type") == "im" or is_direct(event["channel"])
-    if not (direct or event["type"] == "app_mention" or f"<@{here.bot}" in markup):
+    mentioned = MENTION.findall(markup)
+    if not (direct or event["type"] == "app_mention" or here.bot in mentioned):
         return None
+    bot = here.bot or (mentioned[0] if mentioned and not direct else "")
     team = event.get("user_team") or event.get("team") or here.team
     sender = qualified(team=team, slack_id=event["user"])
     channel = qualified(team=here.team, slack_id=event["channel"])
@@ -34,7 +36,7 @@ def message(event: Json, here: Installation) -> Message | None:
         key=f"{channel}:{ts}",
         sender=sender,
         place=Place(channel, thread, sender) if direct else Place(channel, thread or ts),
-        text=as_typed(markup, team=here.team, bot=here.bot),
+        text=as_typed(markup, team=here.team, bot=bot),
         in_reply=bool(thread),
         attachments=tuple(
             Attachment(file.get("name") or "file", locator(file), file.get("size"))

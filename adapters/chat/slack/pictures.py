@@ -4,24 +4,20 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import TypeVar
 
 from okayed.adapters.chat.chart import png
+from okayed.adapters.chat.recent import Recent
 from okayed.adapters.chat.slack.api import Api, call
 from okayed.adapters.chat.slack.blocks import Uploads
-from okayed.adapters.chat.slack.recent import Recent
 from okayed.bot.domain.cards import Card, Chart, Picture
-from okayed.bot.ports.chat import CardRefused
+from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable
 
 log = logging.getLogger(__name__)
 
-Sent = TypeVar("Sent")
-
-# The longest that a message waits for an upload which hangs.
-_UPLOAD_SECONDS = 3
+# The longest that a conversation's next message waits for an upload which hangs.
+_UPLOAD_SECONDS = 5
 # Slack refuses a block that names a file until it has processed the file.
-_PROCESSING_SECONDS = 1
+_PROCESSING_SECONDS = (0, 1, 2)
 
 
 class Pictures:
@@ -29,14 +25,22 @@ class Pictures:
         self._api = api
         self._files: Recent[str] = Recent(seconds=3_600)
 
-    async def upload(self, card: Card) -> Uploads:
-        """Leaves out whatever fails."""
-        missing = _pictures(card) - self.uploaded(card).keys()
-        await asyncio.gather(*map(self._upload, missing))
-        return self.uploaded(card)
-
-    def uploaded(self, card: Card) -> Uploads:
-        return {part: file for part in _pictures(card) if (file := self._files.get(_key(part)))}
+    async def add(self, card: Card, show: Callable[[Uploads], Awaitable[object]]) -> None:
+        """Show a card again with its pictures. Its words are already up, and stay if this fails."""
+        parts = {part for part in card.parts if isinstance(part, Chart | Picture)}
+        await asyncio.gather(*(self._upload(p) for p in parts if not self._files.get(_key(p))))
+        if not (uploads := {part: file for part in parts if (file := self._files.get(_key(part)))}):
+            return
+        for pause in _PROCESSING_SECONDS:
+            await asyncio.sleep(pause)
+            try:
+                await show(uploads)
+            except CardRefused:
+                continue
+            except (ChatRefused, ChatUnavailable):
+                break
+            return
+        log.warning("Slack did not show an uploaded picture")
 
     async def _upload(self, part: Chart | Picture) -> None:
         try:
@@ -51,20 +55,5 @@ class Pictures:
             log.warning("A picture was not uploaded to Slack: %s", type(error).__name__)
 
 
-def _pictures(card: Card) -> set[Chart | Picture]:
-    return {part for part in card.parts if isinstance(part, Chart | Picture)}
-
-
 def _key(part: Chart | Picture) -> bytes:
     return hashlib.sha256(part.jpeg if isinstance(part, Picture) else repr(part).encode()).digest()
-
-
-async def send_with(uploads: Uploads, send: Callable[[Uploads], Awaitable[Sent]]) -> Sent:
-    """Send with the pictures if Slack will take them, and otherwise without."""
-    if uploads:
-        with suppress(CardRefused):
-            return await send(uploads)
-        await asyncio.sleep(_PROCESSING_SECONDS)
-        with suppress(CardRefused):
-            return await send(uploads)
-    return await send({})

@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
-# About as long as Slack honours the ticket in a socket's address.
-_TICKET_SECONDS = 30
-
 
 class Socket(SocketModeClient):
+    ticket_seconds: float = 30
+    """About as long as Slack honours the ticket in a socket's address."""
+
     async def connect(self) -> None:
         """The SDK would retry one address for ever, long after its ticket had lapsed."""
         while not self.closed:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_TICKET_SECONDS):
+                async with asyncio.timeout(self.ticket_seconds):
                     await super().connect()  # type: ignore[no-untyped-call]
                     return
             self.wss_uri = None

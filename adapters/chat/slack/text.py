@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from typing import Any
 
 from okayed.adapters.chat.slack.ids import qualified
@@ -9,10 +10,11 @@ from okayed.adapters.chat.slack.ids import qualified
 Json = dict[str, Any]
 
 MOST_IN_BLOCK = 3_000
+MENTION = re.compile(r"<@(\w+)")
+WORD_JOINER = "\u2060"
 
 # Where an emoji code, an address or a bare @here would begin.
 _LIVE = re.compile(r":(?=[\w+'-]+:|//)|@(?=\w)|www(?=\.)", re.IGNORECASE)
-_WORD_JOINER = "\u2060"
 _BRACKETED = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 
 
@@ -28,8 +30,10 @@ def plain(text: str, most: int = MOST_IN_BLOCK) -> Json:
 
 def notification(headline: str) -> str:
     """A message's `text`, the one field that Slack always reads as markup."""
-    # Even fully escaped, 600 characters stay under the 4,000 that an update may have.
-    inert = _LIVE.sub(rf"\g<0>{_WORD_JOINER}", shortened(headline.strip() or "okayed", 600))
+    # An update's text may be 4,000 bytes as stored: escaped, and each emoji as its long name.
+    emoji = sum(unicodedata.category(letter) in ("So", "Sk") for letter in headline[:500])
+    shown = shortened(headline.strip() or "okayed", 500 if emoji <= 20 else 60)
+    inert = _LIVE.sub(rf"\g<0>{WORD_JOINER}", shown)
     return html.escape(inert, quote=False)
 
 

@@ -37,6 +37,7 @@ FORM = Form(
         Input("supplier", "Supplier", "choice", "North", ("North", "South")),
     ),
 )
+SENT_BACK = replace(FORM, error="Too many.", inputs=(replace(FORM.inputs[1], value="By Friday"),))
 
 
 async def sees(bot, words):
@@ -119,9 +120,25 @@ async def test_slow_answers_miss_no_deadline(bot):
     form = await sees(bot, "Quantity")
     assert form.id == waiting.id
 
-    await bot.slack.submit("ann", form, {})
-    slow_error.set_result(replace(FORM, error="Too many."))
-    assert (await sees(bot, "Too many.")).raw["kind"] == "ephemeral"
+    await bot.slack.submit("ann", form, {"Note": "By Friday"})
+    assert (await sees(bot, "One moment")).raw["open"]
+    slow_error.set_result(SENT_BACK)
+    again = await sees(bot, "Too many.")
+    assert (again.id, again.inputs) == (form.id, {"Note": "By Friday"})
+
+    await bot.slack.submit("ann", again, {})
+    assert bot.got.clicks[-1].values == {"note": "By Friday"}
+
+
+async def test_what_was_typed_is_sent_directly_if_the_form_cannot_come_back(bot):
+    slow_error = asyncio.Future()
+    await press(bot, "Edit", FORM, slow_error)
+    await bot.slack.submit("ann", await sees(bot, "Quantity"), {"Note": "By Friday"})
+    bot.slack.double.errors["views.update"] = ["not_found"]
+    slow_error.set_result(SENT_BACK)
+
+    assert [await sees(bot, "Note: By Friday")] == bot.slack.direct("ann")
+    assert "Too many." in bot.slack.direct("ann")[0].text
 
 
 async def test_a_dialogs_buttons_replace_it_and_keep_the_place(either):

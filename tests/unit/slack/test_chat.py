@@ -3,9 +3,21 @@
 import pytest
 from aiohttp import web
 
-from okayed.bot.domain.cards import Card, Chart, Series, Text
+from okayed.bot.domain.cards import (
+    Action,
+    Bullets,
+    Button,
+    Buttons,
+    Card,
+    Chart,
+    Entry,
+    Heading,
+    Series,
+    Text,
+)
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import Attachment, CardRefused, ChatRefused, ChatUnavailable
+from tests.support.slack_limits import richness
 from tests.support.slack_surface import slack_surface
 
 CHARTED = Card("Sales", (Text("Rising"), Chart("Weekly", ("a", "b"), (Series("sold", (1, 2)),))))
@@ -45,9 +57,37 @@ async def test_a_chart_is_uploaded_once(bot):
     assert content.startswith(b"\x89PNG")
 
 
+async def test_words_do_not_wait_for_a_picture_that_slack_is_still_processing(bot):
+    bot.slack.double.errors["chat.update"] = ["invalid_blocks"]
+    assert (await bot.post(CHARTED)).pictures == 1
+    methods = [method for method, _ in bot.slack.double.calls]
+    assert methods.index("chat.postMessage") < methods.index("files.getUploadURLExternal")
+
+
+@pytest.mark.parametrize(
+    "card", [Card("Expired", (Text("Nobody decided.", tone="quiet"),)), Card.saying("🔥" * 900)]
+)
+async def test_any_card_can_replace_a_placeholder(bot, card):
+    posted = await bot.chat.post(Place(bot.slack.channel_id("buying")), Card.saying("Working"))
+    await bot.chat.update(posted.handle, card)
+    assert card.parts[0].text in bot.slack.channel("buying")[0].text
+
+
+async def test_a_card_that_slack_finds_too_long_loses_its_styling_and_no_word(bot):
+    buttons = Buttons((Button(Action.APPROVE, "Approve", "p1"),))
+    row = (Heading("North"), Text("<!here>", "Why"), Bullets((Entry("Tea", "Low"),)), buttons)
+    bot.slack.double.errors["chat.postMessage"] = ["msg_blocks_too_long"]
+    card = await bot.post(Card("Digest", row))
+
+    assert card.text == "Digest\nNorth\nWhy: <!here>\n• Tea\nLow\nApprove\nDigest"
+    assert not any(richness(card.raw))
+    await bot.slack.click("ann", card, "Approve", row="North")
+    assert bot.got.clicks[0].ref == "p1"
+
+
 @pytest.mark.parametrize(
     "errors",
-    [{"files.getUploadURLExternal": [500]}, {"chat.postMessage": ["invalid_blocks"] * 2}],
+    [{"files.getUploadURLExternal": [500]}, {"chat.update": [429]}],
 )
 async def test_a_failed_picture_leaves_the_rest(bot, errors):
     bot.slack.double.errors |= {method: list(found) for method, found in errors.items()}

@@ -1,9 +1,12 @@
 """What reaches the bot from Slack, and when Slack is told that it has."""
 
+import asyncio
 import json
 
 import pytest
 
+from okayed.adapters.chat.slack.api import library_log
+from okayed.adapters.chat.slack.socket_mode import Socket
 from okayed.bot.domain.cards import Action, Button, Buttons, Card
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.places import Place
@@ -171,6 +174,29 @@ async def test_a_dropped_socket_is_opened_again():
         await eventually(lambda: bot.slack.double.sockets not in ([], [dropped]))
         await bot.slack.say("ann", "help")
         assert len(bot.got.messages) == 1
+
+
+async def test_a_socket_that_slack_is_about_to_close_is_renewed():
+    async with slack_bot("socket") as bot:
+        (old,) = sockets = bot.slack.double.sockets
+        await old.send_json({"type": "disconnect", "reason": "refresh_requested"})
+        await eventually(lambda: sockets and old not in sockets)
+        await bot.slack.say("ann", "help")
+        assert len(bot.got.messages) == 1
+
+
+async def test_a_lapsed_ticket_is_exchanged_for_a_new_one():
+    async with slack_surface("socket") as slack:
+        slack.double.lapsed_tickets = 2
+        chat = opened(slack.env)
+        socket = Socket(slack.env["SLACK_APP_TOKEN"], library_log(), chat.api.client)
+        socket.ticket_seconds = 0.3
+        try:
+            await asyncio.wait_for(socket.connect(), 20)
+            assert await socket.is_connected()
+        finally:
+            await socket.close()
+            await chat.close()
 
 
 async def test_once_stopped_it_takes_no_event(either):

@@ -120,6 +120,12 @@ def test_the_largest_form_fits():
     assert sum(block["type"] == "input" for block in view["blocks"]) == 45
 
 
+def test_a_line_is_bold_only_to_stand_out_from_its_detail():
+    found = blocks(Card(parts=(Bullets((Entry("Tea", "Low"), Entry("Milk"))),)), {})
+    runs = {node["text"]: node.get("style") for node in nodes(found) if "text" in node}
+    assert runs == {"Tea": {"bold": True}, "\nLow": None, "Milk": None}
+
+
 def test_a_narrow_table_keeps_its_columns_and_a_wide_one_becomes_a_list():
     def read(item):
         return "".join(words(blocks(Card(parts=(Grid(("Item", "Sold"), ((item, "7"),)),)), {})))
