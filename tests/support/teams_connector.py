@@ -47,6 +47,8 @@ class Connector:
         self.blocked = set()
         """People who have blocked the bot."""
         self.sent = {}
+        self.gives_ids = True
+        self.look_ups = 0
         self.files = {}
         self.downloads = []
         """The Authorization header of each."""
@@ -64,7 +66,7 @@ class Connector:
                 web.get(conversation + "/members/{member}", self._member),
                 web.get(conversation + "/pagedmembers", self._roster),
                 web.get("/v3/teams/{team}/conversations", self._channels),
-                web.get("/v3/attachments/{file}", self._file),
+                web.get("/v3/attachments/{file}/views/original", self._file),
                 web.get("/files/{file}", self._file),
             ]
         )
@@ -114,6 +116,8 @@ class Connector:
         if conversation in self.channels:
             conversation += f";messageid={number}"
         self.sent[str(number)] = Sent(str(number), conversation, message, number)
+        if not self.gives_ids:
+            return web.Response(status=202)
         return web.json_response({"id": str(number)}, status=201)
 
     async def _update(self, request):
@@ -130,6 +134,7 @@ class Connector:
         return web.json_response({"id": sent.id})
 
     async def _member(self, request):
+        self.look_ups += 1
         self._room(request)
         return web.json_response(self.people[self._person(request.match_info["member"])])
 

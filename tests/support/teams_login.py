@@ -50,6 +50,8 @@ class Login:
     def __init__(self):
         self.access_token = secrets.token_urlsafe()
         self.endorsements = ["msteams"]
+        self.published = ["published"]
+        """The names of the signing keys, which are also their ids."""
         self.logins = 0
         self.key_fetches = 0
         self.down = False
@@ -79,10 +81,12 @@ class Login:
 
     async def _keys(self, request):
         self.key_fetches += 1
-        public = signing_key("published").public_key()
-        key = jwt.algorithms.RSAAlgorithm.to_jwk(public, as_dict=True)
-        key |= {"kid": "published", "endorsements": self.endorsements}
-        return web.json_response({"keys": [key]})
+        keys = [
+            jwt.algorithms.RSAAlgorithm.to_jwk(signing_key(name).public_key(), as_dict=True)
+            | {"kid": name, "endorsements": self.endorsements}
+            for name in self.published
+        ]
+        return web.json_response({"keys": keys})
 
     async def _discovery(self, request):
         base = f"{request.url.origin()}/{TENANT}"

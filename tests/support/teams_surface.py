@@ -217,7 +217,7 @@ class TeamsSurface:
     def _enclose(self, name, content, *, pasted):
         self.connector.files[file := str(next(self.connector.counter))] = content
         if pasted:
-            url = f"{self.service_url}v3/attachments/{file}"
+            url = f"{self.service_url}v3/attachments/{file}/views/original"
             return {"contentType": "image/*", "contentUrl": url}
         return {
             "contentType": "application/vnd.microsoft.teams.file.download.info",

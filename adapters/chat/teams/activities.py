@@ -37,10 +37,16 @@ class Payload(BaseModel):
 class Member(Payload):
     id: str
     name: str | None = None
+    given_name: str | None = None
+    surname: str | None = None
     object_id: str | None = Field(None, validation_alias=AliasChoices("aadObjectId", "objectId"))
     tenant_id: str | None = None
     user_role: str | None = None
     user_principal_name: str | None = None
+
+    @property
+    def full_name(self) -> str:
+        return self.name or " ".join(filter(None, (self.given_name, self.surname)))
 
     @property
     def is_bot(self) -> bool:

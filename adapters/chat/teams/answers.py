@@ -27,6 +27,7 @@ _WAIT = "Working on it. There is no need to press again."
 _TAKEN = "Received. The card shows the outcome."
 _UNREACHABLE = "I could not message you. Open a chat with me, say hello, then press again."
 _TOO_LARGE = "That is too large for Teams to show."
+_FORM_TOO_LARGE = "This form is too large for Teams. Nothing changed. Ask for fewer lines at once."
 
 _BANNER_CHARACTERS = 250
 _RETRY_SECONDS = (0.5, 2, 5)  # Someone is waiting, and can press again after that.
@@ -107,7 +108,11 @@ class Answers:
                     await self._conversations.send(Place(person=person), message)
                 return True
             except CardRefused:
-                response = Notice(_TOO_LARGE)
+                if isinstance(response, Form):
+                    # Sent beside the form, which still holds what was typed.
+                    response, replacing = Notice(response.error or _FORM_TOO_LARGE), None
+                else:
+                    response = Notice(_TOO_LARGE)
             except ChatRefused:
                 break
             except ChatUnavailable as error:

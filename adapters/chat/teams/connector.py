@@ -24,6 +24,10 @@ class Roster(Payload):
     continuation_token: str | None = None
 
 
+class _Taken(Payload):
+    id: str | None = None
+
+
 class _Channels(Payload):
     conversations: list[Channel]
 
@@ -40,10 +44,13 @@ class Connector:
         self._session = session
 
     async def send(self, service: str, conversation: str, activity: Json) -> str:
+        """The message's id. It is empty when Teams takes the message with a bare 202."""
         url = _url(service, "conversations", conversation, "activities")
-        return _read(Named, await self._call("POST", url, activity)).id
+        return _read(_Taken, await self._call("POST", url, activity) or b"{}").id or ""
 
     async def replace(self, service: str, conversation: str, message: str, activity: Json) -> None:
+        if not message:
+            raise ChatRefused("Teams gave that message no id, so it cannot be changed.")
         url = _url(service, "conversations", conversation, "activities", message)
         await self._call("PUT", url, {**activity, "id": message})
 

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+from okayed.adapters.chat.recent import Recent
 from okayed.adapters.chat.teams.activities import THREAD_MARK, Member, chat_id, split_chat_id
 from okayed.adapters.chat.teams.connector import Connector, Json
 from okayed.adapters.chat.teams.directory import Directory, Room, Sighting
@@ -21,6 +22,8 @@ class Conversations:
         self._connector = connector
         self._directory = directory
         self._tenant = tenant
+        # Teams limits look-ups as it does messages. A leaver is refused within this time.
+        self._names: Recent[str] = Recent(seconds=60)
 
     async def send(self, place: Place, message: Json) -> Posted:
         tenant, name = self._ours(place.conversation)
@@ -41,6 +44,8 @@ class Conversations:
         await self._connector.replace(service, conversation, sent, message)
 
     async def member_name(self, person: str) -> str | None:
+        if known := self._names.get(person):
+            return known
         try:
             tenant, object_id = self._ours(person)
             member = await self._member(person)
@@ -48,7 +53,9 @@ class Conversations:
             return None
         if member.object_id != object_id or not member.belongs_to(tenant):
             return None
-        return member.name or object_id
+        name = member.full_name or object_id
+        self._names.put(person, name)
+        return name
 
     async def is_shared(self, channel: str) -> bool:
         try:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from okayed.adapters.chat.teams.activities import Activity
+from okayed.adapters.chat.teams.activities import Activity, chat_id
 from okayed.bot.ports.chat import ChatUnavailable
 from okayed.bot.ports.memory import Memory
 
@@ -48,7 +48,8 @@ class Directory:
             channel = activity.place.channel
             if data.channel and data.channel.is_shared:
                 # Kept apart, since not every activity from a channel repeats its type.
-                await self._keep(f"shared:{channel}", True)
+                # News of a channel arrives in its team's first channel, which is not the one meant.
+                await self._keep(f"shared:{chat_id(activity.tenant, data.channel.id)}", True)
             if data.team:
                 await self._add_team(activity.tenant, data.team.id)
             is_chat = activity.conversation.conversation_type != "channel"

@@ -30,6 +30,7 @@ _GROUNDS = ("good", "warning")  # Teams' green and yellow letters are too pale t
 _STYLES = {"plain": {}, "primary": {"style": "positive"}, "danger": {"style": "destructive"}}
 _BUTTONS_IN_A_ROW = 6  # Teams hides any more behind a menu.
 _COLUMNS_ON_A_PHONE = 4
+_MOST_TYPED = 3_000  # All that an input keeps when its form is sent back.
 _FIGURE = re.compile(r"\D{0,4}\d[\d.,\s]*\D{0,4}")
 
 
@@ -73,6 +74,8 @@ def input_elements(field: Input) -> list[Json]:
         element |= {"isRequired": True, "errorMessage": "This is needed."}
     if field.kind == "paragraph":
         element["isMultiline"] = True
+    if field.kind in ("line", "paragraph"):
+        element["maxLength"] = _MOST_TYPED
     elif field.kind == "date":
         element["type"] = "Input.Date"
     elif field.kind == "choice":

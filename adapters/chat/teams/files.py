@@ -1,6 +1,7 @@
 """Attached files and pasted pictures: finding them in a message, and fetching them."""
 
 import json
+import re
 from http import HTTPStatus
 
 import aiohttp
@@ -13,19 +14,24 @@ from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable
 
 _FILE = "application/vnd.microsoft.teams.file.download.info"
 _FILE_HOSTS = (".sharepoint.com", ".sharepoint.us", ".sharepoint-mil.us", ".sharepoint.cn")
+_DECORATION = re.compile(r"https://[\w.-]+\.(?:cdn\.office\.net|giphy\.com)/")
+# Without a view, a pasted picture's address gives a description of it.
+_NO_VIEW = re.compile(r"(/v3/attachments/[^/?]+)/?$")
 _MOST_REDIRECTS = 3
 _TIMEOUT = aiohttp.ClientTimeout(total=60)  # The largest file allowed, on a slow line.
 _WITHHELD = "Teams would not give me that file. Please send it again in your own chat with me."
 
 
 def attachments_of(activity: Activity) -> tuple[Attachment, ...]:
-    """Teams also encloses the message's own HTML and link previews, which are not files."""
+    """Teams also encloses the message's HTML, link previews, emoji and GIFs. None is a file."""
     found = []
     for enclosure in activity.attachments or ():
         if enclosure.content_type == _FILE and isinstance(enclosure.content, dict):
             url, pasted = enclosure.content.get("downloadUrl"), False
         elif enclosure.content_type.startswith("image/"):
-            url, pasted = enclosure.content_url, True
+            url, pasted = _NO_VIEW.sub(r"\1/views/original", enclosure.content_url or ""), True
+            if _DECORATION.match(url):
+                continue
         else:
             continue
         locator = json.dumps([activity.service_url, str(url), pasted])

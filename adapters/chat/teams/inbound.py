@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from xml.sax.saxutils import unescape
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 NOTHING_DONE = "Nothing was done."
 _ENTITIES = {"&nbsp;": " ", "&quot;": '"', "&#39;": "'"}
+_QUOTED = re.compile(r"<quoted [^<>]*/>")  # Stands for the message that a chat's Reply quotes.
 _MOST_MENTIONS = 10
 
 
@@ -92,7 +94,7 @@ class Endpoint:
         return _invoke_answer(WORKING if late else words.result())
 
     async def _message(self, activity: Activity, deadline: float) -> Message:
-        text = activity.text or ""
+        text = _QUOTED.sub("", activity.text or "")
         for number, (markup, member) in enumerate(_mentions(activity).items()):
             if member.id == activity.recipient.id:
                 name = ""

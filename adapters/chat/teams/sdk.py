@@ -104,12 +104,11 @@ class _SigningKeys(_OpenIdMetadata):  # type: ignore[misc]
         self.keys: list[dict[str, Any]] = []
         self._requests = _BoundedRequests(registration)
         self._fetching = asyncio.Lock()
-        self._fetched = self._tried = -math.inf
+        self._fetched = self._renewed = -math.inf
 
     async def get(self, key_id: str) -> Any:
-        known = any(key.get("kid") == key_id for key in self.keys)
-        if not known or time.monotonic() - self._fetched > _KEYS_LAST_SECONDS:
-            await self._renew()
+        if self._is_due(key_id):
+            await self._renew(key_id)
         return self._find(key_id)
 
     async def fetch(self) -> None:
@@ -119,13 +118,23 @@ class _SigningKeys(_OpenIdMetadata):  # type: ignore[misc]
             raise ChatUnavailable(f"Microsoft's signing keys did not arrive: {error}") from error
         self._fetched = time.monotonic()
 
-    async def _renew(self) -> None:
+    def _is_due(self, key_id: str) -> bool:
+        now = time.monotonic()
+        known = any(key.get("kid") == key_id for key in self.keys)
+        wanted = not known or now - self._fetched > _KEYS_LAST_SECONDS
+        return wanted and now - self._renewed > _KEYS_REST_SECONDS
+
+    async def _renew(self, key_id: str) -> None:
         """Through an outage, the keys already held stay in use."""
+        renewing = bool(self.keys)
         try:
             async with asyncio.timeout(2 * _LOGIN_SECONDS), self._fetching:
-                if not self.keys or time.monotonic() - self._tried > _KEYS_REST_SECONDS:
-                    self._tried = time.monotonic()
-                    await self.fetch()
+                if self._is_due(key_id):
+                    try:
+                        await self.fetch()
+                    finally:
+                        # Only afterwards, so that others who bear the new key wait for it.
+                        self._renewed = time.monotonic() if renewing else -math.inf
         except (ChatUnavailable, TimeoutError) as error:
             if not self.keys:
                 raise ChatUnavailable(str(error) or "The key server is silent.") from error

@@ -151,6 +151,24 @@ async def test_a_form_returns_in_place_until_it_is_taken(bot, teams, card, outco
     assert (taken.id, taken.buttons, taken.inputs) == (form.id, (), {})
 
 
+def too_large(error=""):
+    inputs = tuple(Input(f"lines{n}", "Lines", "paragraph", "x" * 3_000) for n in range(20))
+    return Form(Action.EDIT, "p1", "Edit", "Save", inputs, error=error)
+
+
+async def test_a_form_too_large_for_teams_is_refused_with_what_to_do(bot, card):
+    assert "Nothing changed. Ask for fewer lines" in (await opened(bot, card, too_large())).text
+
+
+async def test_a_form_too_large_to_send_back_stays_as_it_was_typed(bot, teams, card):
+    form = await opened(bot, card, FORM)
+    assert {field["maxLength"] for field in teams_cards.of_type(form.raw, "Input.Text")} == {3_000}
+    bot.heard.response = too_large("Too many.")
+    await teams.submit("ann", form, {})
+    kept, error = teams.private("ann")
+    assert (kept, error.text) == (form, "Too many.")
+
+
 async def test_a_dialog_outlasts_a_rate_limit(bot, teams, card):
     teams.fail(2, status=429)
     assert "Page 1" in (await opened(bot, card, page(1))).text

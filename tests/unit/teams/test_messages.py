@@ -163,14 +163,51 @@ async def test_failures_become_the_ports_errors(bot, teams, status, error):
 async def test_only_the_tenants_own_people_have_a_name(bot, teams, change):
     ann = teams.chat_id("ann")
     await teams.say("ann", "hello", channel="buying")
-    assert await bot.chat.member_name(ann) == "Ann"
     teams.connector.people["ann"] |= change
     assert await bot.chat.member_name(ann) is None
+    teams.connector.people["ann"] = account("ann")
+    assert await bot.chat.member_name(ann) == "Ann"
+
+
+async def test_a_name_that_comes_in_parts_is_joined_and_asked_for_once(bot, teams):
+    ann = teams.chat_id("ann")
+    teams.connector.people["ann"] |= {"name": None, "givenName": "Ann", "surname": "Lee"}
+    assert [await bot.chat.member_name(ann) for _ in range(3)] == ["Ann Lee"] * 3
+    assert teams.connector.look_ups == 1
+
+
+async def test_a_message_taken_without_an_id_counts_as_sent(bot, teams):
+    teams.connector.gives_ids = False
+    posted = await bot.chat.post(Place(teams.channel_id("buying")), HELLO)
+    with pytest.raises(ChatRefused, match="no id"):
+        await bot.chat.update(posted.handle, Card.saying("Changed"))
+    assert [shown.text for shown in teams.channel("buying")] == ["Hello"]
+
+
+async def test_a_quoted_message_and_an_emoji_are_neither_words_nor_files(bot, teams):
+    emoji = {"contentType": "image/png", "contentUrl": "https://statics.teams.cdn.office.net/1.png"}
+    reply = {"text": '<quoted messageId="17"/>\r\nmake it 24', "attachments": [emoji]}
+    await teams.deliver(teams.activity("ann", "message", "a:ann") | reply)
+    assert [(m.text, m.attachments) for m in bot.heard.messages] == [("make it 24", ())]
+
+
+async def test_a_pasted_picture_whose_address_names_no_view_downloads(bot, teams):
+    teams.connector.files["7"] = b"picture"
+    pasted = {"contentType": "image/*", "contentUrl": f"{teams.service_url}v3/attachments/7"}
+    await teams.deliver(teams.activity("ann", "message", "a:ann") | {"attachments": [pasted]})
+    assert await bot.chat.download(bot.heard.messages[0].attachments[0], most_bytes=9) == b"picture"
+
+
+async def test_news_of_a_shared_channel_does_not_make_the_channel_that_hears_it_shared(bot, teams):
+    general, new = teams.channel_id("general"), teams.channel_id("new")
+    news = teams.activity("ann", "conversationUpdate", general.split(":", 2)[2])
+    news["channelData"]["channel"] = {"id": new.split(":", 2)[2], "type": "shared"}
+    await teams.deliver(news)
+    assert [await bot.chat.is_shared(channel) for channel in (general, new)] == [False, True]
 
 
 async def test_a_leaver_and_another_tenants_id_have_no_name(bot, teams):
     ann = teams.chat_id("ann")
-    assert await bot.chat.member_name(ann) == "Ann"
     assert await bot.chat.member_name(ann.replace(TENANT, OTHER_TENANT)) is None
     del teams.connector.people["ann"]
     assert await bot.chat.member_name(ann) is None

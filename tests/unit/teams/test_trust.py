@@ -96,7 +96,25 @@ async def test_a_burst_logs_in_once_and_unknown_keys_are_not_fetched_each_time(b
     for kid in "abc":
         token = teams.login.sign(teams.service_url, kid=kid)
         await teams.request(hello(teams), headers={"Authorization": f"Bearer {token}"})
-    assert (teams.login.logins, teams.login.key_fetches) == (1, 1)
+    assert (teams.login.logins, teams.login.key_fetches) == (1, 2)
+
+
+async def test_a_new_key_is_fetched_once_and_a_withdrawn_one_is_then_refused(bot, teams):
+    teams.login.published = ["new"]
+    token = teams.login.sign(teams.service_url, key="new", kid="new")
+    headers = {"Authorization": f"Bearer {token}"}
+    burst = await asyncio.gather(*(teams.request(hello(teams), headers=headers) for _ in range(5)))
+    assert (burst, teams.login.key_fetches) == ([(200, None)] * 5, 2)
+
+    bot.heard.messages.clear()
+    assert await status_with_nothing_kept(bot, hello(teams)) == 401
+
+
+async def test_the_keys_already_held_outlast_an_outage(bot, teams):
+    teams.login.down = True
+    headers = {"Authorization": f"Bearer {teams.login.sign(teams.service_url, kid='new')}"}
+    assert await status_with_nothing_kept(bot, hello(teams), headers) == 401
+    assert await teams.request(hello(teams)) == (200, None)
 
 
 async def test_an_outage_of_the_key_server_asks_teams_to_send_again():
