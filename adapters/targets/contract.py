@@ -163,15 +163,17 @@ class TargetContract:
             async with harness.revoked():
                 await _assert_forbidden(harness, mandate)
 
-    async def test_twenty_commits_at_once_write_once(self, harness: Harness) -> None:
-        if not harness.writer.keeps_receipts:
-            return  # The gate's claim sends such a target one commit at most.
+    async def test_all_the_commits_that_may_come_at_once_write_once(self, harness: Harness) -> None:
+        # The gate's claim sends one commit at most to a target that keeps no receipts.
+        times = 20 if harness.writer.keeps_receipts else 1
         async for name, sample in _samples(harness):
             mandate = await harness.mandate(name, sample.arguments)
             before = await harness.snapshot()
-            answers = await asyncio.gather(*(harness.writer.commit(mandate) for _ in range(20)))
-            kept = await _receipts_for(harness, mandate)
-            assert len(kept) == 1 and answers == kept * 20, f"{name}: {answers}"
+            answers = await asyncio.gather(*(harness.writer.commit(mandate) for _ in range(times)))
+            kept = [answer for answer in answers if isinstance(answer, Receipt)]
+            if harness.writer.keeps_receipts:
+                kept = await _receipts_for(harness, mandate)
+            assert len(kept) == 1 and answers == kept * times, f"{name}: {answers}"
             assert kept[0].record == mandate.record, f"{name} altered its audit record"
             # A second write would still be there after the first is undone.
             await harness.writer.commit(await self._undo(harness, name, kept[0]))
@@ -179,12 +181,14 @@ class TargetContract:
             assert await harness.snapshot() == expected, f"{name} wrote more than once"
 
     async def test_a_resend_gets_the_receipt_whatever_has_changed(self, harness: Harness) -> None:
-        if not harness.writer.keeps_receipts:
-            return  # Nothing is ever resent to such a target.
         async for name, sample in _samples(harness):
             mandate = await harness.mandate(name, sample.arguments)
             lost = await harness.writer.commit(mandate)
             assert isinstance(lost, Receipt), f"{name}: {lost}"
+            if not harness.writer.keeps_receipts:
+                # Nothing is resent to such a target, so it must not seem to remember.
+                assert not await _receipts_for(harness, mandate), f"{name} kept a receipt"
+                continue
             after = await harness.snapshot()
             assert await harness.writer.commit(mandate) == lost, f"{name} was not recognised"
             async with harness.revoked():
