@@ -1,0 +1,124 @@
+"""The listed tools, each pinned as it was first seen, and the operations made from them."""
+
+from collections.abc import Iterator, Mapping
+
+from okayed.adapters.targets.calls import reversal_of, undo_name
+from okayed.adapters.targets.mcp.arguments import ToolArguments, model_for, outline
+from okayed.adapters.targets.mcp.declaration import Declaration, Undo, Write
+from okayed.adapters.targets.mcp.tools import Json, Tool
+from okayed.bot.domain.operations import Arguments, Effect, Operation
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import listed
+from okayed.bot.ports.read import Query
+
+Listing = Mapping[str, Tool]
+
+
+class Undoing(Arguments):
+    """The arguments of a reversal."""
+
+    number: str
+    arguments: Json
+
+
+class Catalogue:
+    def __init__(self, declaration: Declaration, label: str) -> None:
+        self._declaration, self._label = declaration, label
+        self._named = declaration.tools()
+        self.pinned: dict[str, Tool] = {}
+        self.mistakes: list[tuple[str, str]] = []
+        """Keys that the tools pinned so far contradict, with what is wrong."""
+        self.queries: dict[str, Query] = {}
+        self.operations: dict[str, Operation] = {}
+        """Every name is here from the start, so that rules hold while the server is down."""
+        for name, write in declaration.writes.items():
+            self._offer(name, write, None)
+
+    def sketch(self, tools: Listing) -> None:
+        """Shape the forms by what the server offered on an earlier run. This pins nothing."""
+        for name in tools.keys() & self._declaration.writes.keys():
+            self._offer(name, self._declaration.writes[name], tools[name])
+
+    def learn(self, listing: Listing) -> bool:
+        """Pin each listed tool that is seen for the first time, and say if there was one."""
+        declaration = self._declaration
+        new = {
+            name: tool
+            for name in self._named.keys() - self.pinned.keys()
+            if (tool := listing.get(name)) and declaration.pins.get(name, tool.pin) == tool.pin
+        }
+        self.pinned |= new
+        self.sketch(new)
+        for name in new.keys() & set(declaration.reads):
+            arguments = model_for(new[name], declaration.fixed)
+            self.queries[name] = Query(name, new[name].description, arguments)
+        if new:
+            self.mistakes = list(self._find_mistakes())
+        return bool(new)
+
+    def _offer(self, name: str, write: Write, tool: Tool | None) -> None:
+        operation = self.operations[name] = Operation(
+            name,
+            version=1,
+            title=write.title or f"call {name}",
+            description=tool.description if tool else "",
+            arguments=model_for(tool, self._declaration.fixed) if tool else ToolArguments,
+            effect=Effect.MARK_ONLY if write.mark_only else Effect.POSTED,
+            reversal=undo_name(name) if write.undo else None,
+        )
+        if operation.reversal:
+            self.operations[operation.reversal] = reversal_of(operation, Undoing)
+
+    def has_changed(self, name: str, listing: Listing) -> bool:
+        return name in listing and listing[name] != self.pinned.get(name)
+
+    def trusted(self, name: str, listing: Listing) -> Tool | Refusal:
+        """The pinned tool, unless the server now describes it otherwise."""
+        if self.has_changed(name, listing):
+            problem = f"The tool {name} has changed in {self._label}, so I won't call it."
+        elif name not in self.pinned:
+            problem = f"There is no tool {name} in {self._label} just now."
+        elif self.mistakes:
+            problem = f"The settings for {self._label} don't fit its tools."
+        else:
+            return self.pinned[name]
+        return Refusal(f"{problem} An operator can run `okayed doctor`.", Cause.UNAVAILABLE, ())
+
+    def absent(self, listing: Listing) -> Iterator[tuple[str, str]]:
+        for name, key in self._named.items():
+            if name not in listing:
+                known = listed(sorted(listing), most=30) or "none"
+                yield key, f"the server has no tool {name}. It has {known}"
+
+    def _find_mistakes(self) -> Iterator[tuple[str, str]]:
+        takes = {name: outline(tool.schema)["properties"] for name, tool in self.pinned.items()}
+        if takes.keys() == self._named.keys():
+            for name in self._declaration.fixed:
+                if not any(name in names for names in takes.values()):
+                    yield f"fixed.{name}", "no listed tool takes that argument"
+        for name, write in self._declaration.writes.items():
+            if name in takes and write.to_copy and write.to_copy not in takes[name]:
+                yield f"writes.{name}.to_copy", f"{name} takes no {write.to_copy}"
+            if name in takes and write.undo and write.undo.tool in takes:
+                yield from self._undo_mistakes(self.pinned[name], write.undo)
+
+    def _undo_mistakes(self, forward: Tool, undo: Undo) -> Iterator[tuple[str, str]]:
+        key, backward = f"writes.{forward.name}.undo", outline(self.pinned[undo.tool].schema)
+        for table, names in (("arguments", undo.arguments), ("fixed", undo.fixed)):
+            for name in names:
+                if name not in backward["properties"]:
+                    yield f"{key}.{table}.{name}", f"{undo.tool} takes no {name}"
+                elif name in self._declaration.fixed:
+                    yield f"{key}.{table}.{name}", "is already fixed for every tool"
+        for name in backward["required"]:
+            if name not in (*undo.arguments, *undo.fixed, *self._declaration.fixed):
+                yield f"{key}.arguments.{name}", f"is required by {undo.tool}"
+        known = {
+            "arguments": outline(forward.schema)["properties"],
+            "result": outline(forward.output_schema or {})["properties"],
+        }
+        for name, reference in undo.arguments.items():
+            root, *path = reference.split(".")
+            # A tool need not say what it returns.
+            if path and path[0] not in known[root] and (known[root] or root == "arguments"):
+                yield f"{key}.arguments.{name}", f"{forward.name} has no {reference}"

@@ -1,0 +1,118 @@
+"""Calling a write tool as the approver, at most once."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from okayed.adapters.targets.calls import handle_for, may_not, number_for, staleness
+from okayed.adapters.targets.mcp.access import Access, Visit
+from okayed.adapters.targets.mcp.arguments import ARGUMENT_CHARACTERS
+from okayed.adapters.targets.mcp.declaration import Undo, Write
+from okayed.adapters.targets.mcp.previews import Call, plan_call, write_behind
+from okayed.adapters.targets.mcp.tools import Json, Reply, follow
+from okayed.bot.domain.operations import Effect, Operation, Preview
+from okayed.bot.domain.proposals import Document, Proposal
+from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.ports.write import Mandate, Receipt, Stale
+
+# With the time to connect and check, this stays within the gate's own limit for a commit.
+_WRITE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class McpWriter:
+    _access: Access
+    keeps_receipts = False
+
+    async def check(self, login: str, operation: Operation, preview: Preview) -> Refusal | None:
+        access = self._access
+        if not access.may_approve(login):
+            return may_not(operation, access.label)
+
+        async def ask(visit: Visit) -> Refusal | None:
+            return self._missing_right(visit, operation)
+
+        return await access.visit(login, ask) if access.declaration.login else None
+
+    def _missing_right(self, visit: Visit, operation: Operation) -> Refusal | None:
+        allowed = self._access.may_call(visit, *write_behind(self._access.declaration, operation))
+        return None if allowed else may_not(operation, self._access.label)
+
+    async def rehearse(
+        self, login: str, operation: Operation, preview: Preview
+    ) -> Preview | Refusal:
+        return preview
+
+    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+        access, proposal, sent = self._access, mandate.proposal, asyncio.Event()
+
+        async def write(visit: Visit) -> Receipt | Stale | Refusal:
+            operation = access.catalogue.operations.get(proposal.operation)
+            if operation is None or operation.effect is Effect.MARK_ONLY:
+                return Refusal(f"{proposal.full_name} is no longer carried out.", sources=())
+            call = self._accept(visit, operation, mandate)
+            if not isinstance(call, Call):
+                return call
+            sent.set()
+            reply = await visit.session.call(call.tool.name, call.arguments, seconds=_WRITE_SECONDS)
+            declared, _ = write_behind(access.declaration, operation)
+            if not reply.failed:
+                document = _document(proposal, declared, call, reply)
+                return Receipt(proposal.id, document, mandate.record)
+            if declared.errors_may_write:
+                raise TargetUnreachable("the tool failed, perhaps after writing")
+            return Refusal(f"It was turned down by {access.label}: {reply.complaint}")
+
+        try:
+            return await access.visit(mandate.approver.login, write)
+        except TargetUnreachable:
+            if sent.is_set():
+                raise
+            reason = f"I couldn't reach {access.label}, so nothing was sent. Try again shortly."
+            return Refusal(reason, Cause.UNAVAILABLE, ())
+
+    def _accept(
+        self, visit: Visit, operation: Operation, mandate: Mandate
+    ) -> Call | Stale | Refusal:
+        proposal, listing = mandate.proposal, visit.session.tools
+        given = self._missing_right(visit, operation) or operation.parse(proposal.preview.arguments)
+        if isinstance(given, Refusal):
+            return given
+        requester = proposal.origin.requester.account
+        call = plan_call(self._access, requester, operation, given, listing)
+        if isinstance(call, Refusal):
+            return call
+        if call.tool.name not in listing:
+            reason = f"There is no tool {call.tool.name} in {self._access.label} just now."
+            return Refusal(reason, Cause.UNAVAILABLE, ())
+        return staleness(operation, proposal, call.preview) or call
+
+    async def receipts(self, login: str | None) -> AsyncIterator[Receipt]:
+        none_are_kept: tuple[Receipt, ...] = ()
+        for receipt in none_are_kept:
+            yield receipt
+
+
+def _document(proposal: Proposal, write: Write, call: Call, reply: Reply) -> Document:
+    if undone := proposal.preview.undoes:
+        return Document(undone[0], "call", "undone")
+    assert write.undo
+    number = number_for(proposal)
+    if (arguments := _undo_arguments(write.undo, call.arguments, reply)) is None:
+        return Document(number, "call", "its reply does not say how to undo it")
+    handle = handle_for(proposal.operation, {"number": number, "arguments": arguments})
+    return Document(number, "call", handle=handle)
+
+
+def _undo_arguments(undo: Undo, sent: Json, reply: Reply) -> Json | None:
+    """Worked out now, so that the reply need not be kept."""
+    found = dict(undo.fixed)
+    for name, reference in undo.arguments.items():
+        root, _, path = reference.partition(".")
+        try:
+            found[name] = reply.at(path) if root == "result" else follow(sent, path)
+        except LookupError:
+            # What the write left to a default, its reversal leaves to one too.
+            if root == "result":
+                return None
+    return found if len(str(found)) <= ARGUMENT_CHARACTERS else None

@@ -1,0 +1,1 @@
+"""A team's own Python as a target. `api` is all that the team imports."""
