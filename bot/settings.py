@@ -22,6 +22,7 @@ from pydantic import (
 )
 
 from okayed.bot.domain.errors import OkayedError, describe
+from okayed.bot.domain.money import known_currency
 from okayed.bot.domain.people import CHAT_ID, Account
 from okayed.bot.domain.schedules import Schedule, WorkingHours
 
@@ -53,7 +54,7 @@ def _one_or_many(value: object) -> object:
 AccountName = Annotated[Account, PlainValidator(lambda value: Account.parse(_text(value)))]
 Accounts = Annotated[tuple[AccountName, ...], BeforeValidator(_one_or_many)]
 Amount = Annotated[Decimal, Field(ge=0, allow_inf_nan=False)]
-Currency = Annotated[str, Field(pattern="^[A-Z]{3}$")]
+Currency = Annotated[str, AfterValidator(known_currency)]
 Count = Annotated[StrictInt, Field(ge=1)]
 Hours = Annotated[float, Field(gt=0, le=2000)]
 
@@ -110,6 +111,8 @@ class RuleSettings(Section):
     def _can_be_met(self) -> Self:
         if self.approvers and self.approvals > len(set(self.approvers)):
             raise ValueError(f"approvals is {self.approvals}, but approvers names fewer people")
+        if not self.model_fields_set & {"approvals", "approvers", "self_approval"}:
+            raise ValueError("say what it requires: approvals, approvers or self_approval")
         if self.currency and self.above is None:
             raise ValueError("currency means nothing without above")
         return self

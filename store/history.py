@@ -1,5 +1,6 @@
 """Finding cases: those in hand, those behind a document, and how past ones fared."""
 
+import json
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.statistics import Tally
 from okayed.bot.domain.warnings import Precedent
 from okayed.store.proposals import CASES, case_from
-from okayed.store.tables import cases, millis, moment
+from okayed.store.tables import cases, millis, moment, proposals
 
 _OF_OPERATION = cases.c.operation == sa.bindparam("operation")
 _AFTER = cases.c.seq > sa.bindparam("after")
@@ -33,7 +34,7 @@ _PAGE = (
 )
 _BY_DOCUMENT = CASES.where(cases.c.document == sa.bindparam("document")).order_by(cases.c.seq)
 _PRECEDENTS = (
-    sa.select(cases.c.id, cases.c.amount, cases.c.currency, cases.c.created_at, cases.c.state)
+    sa.select(cases.c.amount, cases.c.currency, cases.c.created_at, cases.c.state)
     .where(_OF_OPERATION, cases.c.party == sa.bindparam("party"), cases.c.undone == 0)
     .order_by(cases.c.seq.desc())
     .limit(20)
@@ -46,12 +47,19 @@ _IN_PLAY = (
     )
     .order_by(cases.c.seq)
 )
-# Looks only so far back, so that a history with few rejections is not read whole.
 _REJECTIONS = (
-    CASES.where(cases.c.seq > _NEWEST.scalar_subquery() - 500, cases.c.verdict == "rejected")
+    CASES.where(cases.c.verdict == sa.literal_column("'rejected'"))
     .where(cases.c.decided_at > sa.bindparam("since"))
-    .order_by(cases.c.seq.desc())
-    .limit(20)
+    .order_by(cases.c.decided_at.desc())
+    .limit(sa.bindparam("most"))
+)
+_QUANTITIES = (
+    sa.select(cases.c.id, proposals.c.quantities).join_from(cases, proposals).where(_OF_OPERATION)
+)
+_QUANTITIES_SINCE = _QUANTITIES.where(_AFTER)
+_QUANTITIES_IN_HAND = _QUANTITIES.where(
+    cases.c.seq.in_(sa.select(cases.c.seq).where(cases.c.due_at.is_not(None)).correlate(None)),
+    sa.or_(cases.c.state != "pending", cases.c.expires_at > sa.bindparam("now")),
 )
 _DECISIONS = (
     sa.select(cases.c.verdict, cases.c.undone)
@@ -65,7 +73,7 @@ _TALLIES = (
         *_GROUP,
         sa.func.count(),
         sa.func.sum(cases.c.undone),
-        sa.func.sum(cases.c.decided_at - cases.c.created_at),
+        sa.func.sum(cases.c.decided_at - cases.c.asked_at),
     )
     .where(cases.c.verdict.is_not(None), cases.c.created_at > sa.bindparam("since"))
     .group_by(*_GROUP)
@@ -139,10 +147,8 @@ def behind(tx: Tx, document: str) -> list[Case]:
 
 def precedents(tx: Tx, *, operation: str, party: str) -> list[Precedent]:
     return [
-        Precedent(proposal_id, Money(Decimal(amount), currency), moment(at), State(state))
-        for proposal_id, amount, currency, at, state in tx.rows(
-            _PRECEDENTS, operation=operation, party=party
-        )
+        Precedent(Money(Decimal(amount), currency), moment(at), State(state))
+        for amount, currency, at, state in tx.rows(_PRECEDENTS, operation=operation, party=party)
         if amount is not None
     ]
 
@@ -153,8 +159,19 @@ def in_play(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case
     return [case_from(row) for row in rows]
 
 
-def rejections(tx: Tx, *, since: datetime) -> list[Case]:
-    return [case_from(row) for row in tx.rows(_REJECTIONS, since=millis(since))]
+def rejections(tx: Tx, *, since: datetime, most: int = 2**31 - 1) -> list[Case]:
+    return [case_from(row) for row in tx.rows(_REJECTIONS, since=millis(since), most=most)]
+
+
+def quantities_in_hand(tx: Tx, operation: str, now: datetime) -> dict[str, dict[str, float]]:
+    """By proposal and line key."""
+    rows = tx.rows(_QUANTITIES_IN_HAND, operation=operation, now=millis(now))
+    return {proposal_id: json.loads(quantities) for proposal_id, quantities in rows}
+
+
+def keys_proposed(tx: Tx, operation: str, *, after: int) -> set[str]:
+    rows = tx.rows(_QUANTITIES_SINCE, operation=operation, after=after)
+    return {key for _, quantities in rows for key in json.loads(quantities)}
 
 
 def record(tx: Tx, *, operation: str, most: int) -> tuple[int, int]:

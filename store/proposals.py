@@ -1,5 +1,7 @@
 """Filing proposals and moving their cases on. No change is made without its audit event."""
 
+import json
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
@@ -32,8 +34,6 @@ _RENEW = (
     .where(one_of(cases.c.id, "ids"), cases.c.state == "executing")
     .values(due_at=sa.bindparam("due_at"))
 )
-NEVER = 2**62
-"""The due time of a case that is unsettled, yet waits for nothing but a person."""
 
 _parsed = lru_cache(maxsize=64)(Proposal.from_json)
 
@@ -56,9 +56,12 @@ def add(tx: Tx, proposal: Proposal, *, due: datetime) -> Case:
     case = Case(proposal)
     status = STATUS.dump_json(case.status).decode()
     amount = proposal.preview.amount
+    quantities: defaultdict[str, float] = defaultdict(float)
+    for line in proposal.preview.lines:
+        quantities[line.key] += float(line.quantity or 0)
     tx.run(
         _ADD_CASE,
-        seq=tx.value(_ADD_BODY, body=proposal.json),
+        seq=tx.value(_ADD_BODY, body=proposal.json, quantities=json.dumps(quantities)),
         id=proposal.id,
         operation=proposal.full_name,
         source=proposal.origin.kind,
@@ -66,7 +69,10 @@ def add(tx: Tx, proposal: Proposal, *, due: datetime) -> Case:
         party=proposal.preview.party,
         amount=amount and str(amount.amount),
         currency=amount and amount.currency,
+        conversation=proposal.origin.conversation,
         created_at=millis(proposal.created_at),
+        asked_at=millis(proposal.first_asked_at or proposal.created_at),
+        expires_at=millis(proposal.expires_at),
         state=case.status.state.value,
         step=0,
         status=status,
@@ -125,7 +131,7 @@ def _audit(
 
 def put_off(tx: Tx, case: Case, *, until: datetime, if_due_by: datetime | None = None) -> bool:
     """With `if_due_by`, True for exactly one of the processes that found it due."""
-    due_by = millis(if_due_by) if if_due_by else NEVER
+    due_by = millis(if_due_by) if if_due_by else 2**62
     values = {"case": case.proposal.id, "from_step": case.step, "due_by": due_by}
     return bool(tx.run(_PUT_OFF, due_at=millis(until), **values))
 

@@ -33,8 +33,9 @@ def _partial(name: str, *columns: str, where: str) -> sa.Index:
     return sa.Index(name, *columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
 
 
-# Append-only. What changes is in `cases`, under the same seq.
-proposals = sa.Table("proposals", METADATA, _seq(), _text("body"))
+# Append-only. What changes is in `cases`, under the same seq. The quantities, by line
+# key, let a sweep count supply without parsing bodies.
+proposals = sa.Table("proposals", METADATA, _seq(), _text("quantities"), _text("body"))
 
 cases = sa.Table(
     "cases",
@@ -47,7 +48,10 @@ cases = sa.Table(
     _text("party"),
     _text("amount", null=True),
     _text("currency", null=True),
+    _text("conversation"),
     _number("created_at"),
+    _number("asked_at"),
+    _number("expires_at"),
     _text("state"),
     _number("step"),
     _text("status"),
@@ -62,6 +66,7 @@ cases = sa.Table(
     sa.Index("cases_by_party", "operation", "party", "seq"),
     # Stays as small as the work in hand, however long the history grows.
     _partial("cases_unsettled", "seq", "due_at", where="due_at IS NOT NULL"),
+    _partial("cases_rejected", "decided_at", where="verdict = 'rejected'"),
     _partial("cases_by_document", "document", where="document IS NOT NULL"),
 )
 

@@ -11,7 +11,7 @@ from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.proposals import Case
 from okayed.store import audit
 from okayed.store.proposals import CASES, case_from
-from okayed.store.tables import cases, millis, moment, proposals, tokens
+from okayed.store.tables import cases, millis, moment, tokens
 
 _FIELDS = "id chat_id name created_at expires_at revoked_at counted_since requests"
 _TOKENS = sa.select(*(tokens.c[name] for name in _FIELDS.split()))
@@ -31,14 +31,8 @@ _COUNT = (
     .where(_WITH_ID)
     .values(counted_since=sa.bindparam("since"), requests=sa.bindparam("count"))
 )
-# Successors keep their origin, so the stored body finds a token's proposals through any revision.
-_OF_TOKEN = (
-    cases.c.due_at.is_not(None),
-    cases.c.source == "outside-agent",
-    proposals.c.body.like(sa.bindparam("pattern")),
-)
+_OF_TOKEN = (cases.c.due_at.is_not(None), cases.c.conversation == sa.bindparam("conversation"))
 _IN_HAND = CASES.where(*_OF_TOKEN).order_by(cases.c.seq)
-_HOW_MANY = sa.select(sa.func.count()).select_from(cases.join(proposals)).where(*_OF_TOKEN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,16 +106,6 @@ def set_count(tx: Tx, token: Token, requests: int, *, since: datetime) -> None:
     tx.run(_COUNT, token=token.id, since=millis(since), count=requests)
 
 
-def in_hand(tx: Tx, token: Token, *, turn: str = "") -> list[Case]:
-    """Its unsettled proposals, oldest first. With `turn`, only those whose origin has it."""
-    found = map(case_from, tx.rows(_IN_HAND, pattern=_origin_pattern(token, turn)))
-    return [case for case in found if token.made(case)]
-
-
-def count_in_hand(tx: Tx, token: Token) -> int:
-    return int(tx.value(_HOW_MANY, pattern=_origin_pattern(token)))
-
-
-def _origin_pattern(token: Token, turn: str = "") -> str:
-    """No text can imitate it, because JSON escapes the quotes in text."""
-    return f'%"conversation":"{token.conversation}","turn":"{turn}%'
+def in_hand(tx: Tx, token: Token) -> list[Case]:
+    """Its unsettled proposals, oldest first."""
+    return [case_from(row) for row in tx.rows(_IN_HAND, conversation=token.conversation)]

@@ -11,6 +11,7 @@ from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.drafting import Gap
+from okayed.bot.domain.places import Place
 from okayed.store.tables import millis, unfiled
 
 _WITH_KEY = unfiled.c.key == sa.bindparam("key")
@@ -25,6 +26,7 @@ class Unfiled:
     captured: Captured
     gap: Gap
     sender: str
+    place: Place
     text: str
     """What they wrote with the file."""
 

@@ -20,6 +20,8 @@ class _Okayed(click.Group):
             return super().invoke(ctx)
         except OkayedError as error:
             raise click.ClickException(inert(error)) from None
+        except UnicodeEncodeError as error:
+            raise click.ClickException(f"That text is not valid {error.encoding}.") from None
         except OSError as error:
             if not error.filename:
                 raise

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -22,6 +23,10 @@ def connect(
     """`key` names the setting that gave the URL. See `Postgres` for `schema`."""
     if url.startswith(("postgres://", "postgresql://", "postgresql+asyncpg://")):
         from okayed.bot.database.postgres import Postgres
+
+        if not re.fullmatch(r"[\w+]+://([^/?#@]*@)?([^/?#@:]*|\[.*\])(:\d+)?([,/?][^#@]*)?", url):
+            cure = "Percent-encode any / ? # or @ in its password."
+            raise OkayedError(f"{key} is not a valid URL. {cure}")
 
         return Postgres(url, schema=schema)
     if (path := sqlite_path(url, folder)) is None:

@@ -30,7 +30,7 @@ def buttons_for(showing: Showing) -> list[Buttons]:
 
 
 def _ask(showing: Showing) -> Confirm:
-    where = f"This is done in {showing.target}, in your name."
+    where = f"This is done in {showing.target}, on your authority."
     if showing.case.proposal.effect is Effect.MARK_ONLY:
         where = "This only records your decision. Nothing is sent."
     elif showing.requirement.missing(showing.case.status.approvals) > 1:

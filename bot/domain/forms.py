@@ -32,7 +32,9 @@ class _Field:
         return str(self.schema.get("type", "string"))
 
 
-def _fields(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> Iterator[_Field]:
+def _fields(
+    schema: Mapping[str, Any], definitions: Mapping[str, Any], *, in_line: bool = False
+) -> Iterator[_Field]:
     def resolved(part: Mapping[str, Any]) -> dict[str, Any]:
         if "$ref" in part:
             return dict(definitions[part["$ref"].rpartition("/")[2]])
@@ -42,15 +44,19 @@ def _fields(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> Iterat
 
     for name, part in schema.get("properties", {}).items():
         own = resolved(part)
-        line = resolved(own.get("items", {})) if own.get("type") == "array" else {}
+        line = resolved(own.get("items", {})) if own.get("type") == "array" and not in_line else {}
         title = "SKU" if name == "sku" else part.get("title", name.replace("_", " ").capitalize())
         required = name in schema.get("required", ())
-        yield _Field(name, title, own, required, tuple(_fields(line, definitions)))
+        yield _Field(name, title, own, required, tuple(_fields(line, definitions, in_line=True)))
 
 
 def _fields_of(model: type[BaseModel]) -> list[_Field]:
     schema = model.model_json_schema()
-    return list(_fields(schema, schema.get("$defs", {})))
+    definitions = schema.get("$defs", {})
+    # A model that contains itself is only a reference to its own definition.
+    return list(
+        _fields(definitions.get(schema.get("$ref", "").rpartition("/")[2], schema), definitions)
+    )
 
 
 def inputs_for(
@@ -91,7 +97,7 @@ def _line_inputs(
     layout = "; ".join(cell.title for cell in field.cells)
     if _as_cells(field, lines):
         for row, line in enumerate(lines):
-            key = _as_text(line[first.name])
+            key = _as_text(line.get(first.name))
             for cell in rest:
                 label = f"{cell.title} of {clipped(labels.get(key, key), 100)}"
                 hint = "0 drops the line." if cell.name == "quantity" else ""

@@ -67,7 +67,9 @@ def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:
     what = counted(len(routine), "proposal") + (f", {total} in all" if total else "")
     parties = clipped(listed([row.preview.party for row in routine if row.preview.party]), 130)
     what += f": {parties}" if parties else ""
-    text = f"{what}. Each is done in {routine[0].target}, in your name."
+    text = f"{what}. Each is done in {routine[0].target}, on your authority."
+    if any(row.requirement.missing(row.case.status.approvals) > 1 for row in routine):
+        text = f"{what}. You sign each. Those that need nobody else are done on your authority."
     label = clipped(f"Approve all {len(routine)}" + (f" ({total})" if total else ""), 70)
     if passed := sum(1 for row in rows if row and row.is_open) - len(routine):
         yield Text(f"Approve all leaves out the {passed} to look at twice.", tone="quiet")

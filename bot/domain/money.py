@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 
-from babel.numbers import format_currency, get_currency_precision
+from babel.numbers import format_currency, get_currency_precision, is_currency
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,12 @@ class Money:
 
     def __str__(self) -> str:
         return _spell(self.amount, self.currency)
+
+
+def known_currency(code: str) -> str:
+    if not is_currency(code):
+        raise ValueError(f"'{code}' is not a currency; use a code such as GBP")
+    return code
 
 
 @cache

@@ -11,6 +11,7 @@ from okayed.bot.domain.people import Account
 Cell = str | int | float | bool | None
 """A value as JSON holds it. Decimals and dates are text."""
 
+WORDS = "(their own words)"
 ColumnKind = Literal["text", "integer", "decimal", "date", "datetime", "boolean"]
 _Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 
@@ -86,6 +87,14 @@ class Source:
     """Names its columns explicitly, since "every column" differs between accounts."""
     query: str = ""
     arguments: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def words_of(cls, account: Account, *, channel: str = "") -> "Source":
+        """What someone types may quote anything that they can read.
+
+        It is for the channel where they said it, and for those who can read all that they can.
+        """
+        return cls(account, query=WORDS, arguments={"channel": channel})
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,6 +95,8 @@ class Proposal:
     flags: tuple[str, ...] = ()
     """The gate's own reasons to look twice, which rest on past amounts."""
     requester_has_right: bool = False
+    first_asked_at: datetime | None = None
+    """When the first proposal of its line was made, if this is not that one."""
 
     @property
     def full_name(self) -> str:
@@ -115,9 +117,10 @@ class Proposal:
 
     @property
     def authors(self) -> frozenset[Account]:
-        """Whoever chose the content: the requester and any editors."""
+        """Whoever chose the content: the requester, unless that was a sweep, and any editors."""
         editors = (revision.by.account for revision in self.revisions if revision.cause == "edit")
-        return frozenset({self.origin.requester.account, *editors})
+        requester = self.origin.requester
+        return frozenset({*editors, *([requester.account] if requester.chat_id else [])})
 
     @cached_property
     def json(self) -> str:

@@ -26,6 +26,8 @@ class Showing:
     zone: ZoneInfo
     now: datetime
     to_requester: bool = False
+    hears_note: bool = False
+    """These readers can read all that the writer of its note can."""
 
     @property
     def is_open(self) -> bool:
@@ -49,10 +51,13 @@ class Showing:
     @property
     def sources(self) -> tuple[Source, ...]:
         """Behind all that this view shows, for passing it on."""
-        proposal = self.case.proposal
-        if self.to_requester and self.note and not self.priced:
-            return (*self.preview.sources, Source(proposal.origin.requester.account))
-        return proposal.sources if self.view is View.FULL else self.preview.sources
+        proposal, decision = self.case.proposal, self.case.status.decision
+        sources = proposal.sources if self.view is View.FULL else self.preview.sources
+        if decision and decision.note and self.hears_note:
+            return (*sources, Source.words_of(decision.by.account))
+        if decision and decision.note and self.to_requester:
+            return (*sources, Source(proposal.origin.requester.account))
+        return sources
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -83,6 +88,7 @@ class Showing:
     def note(self) -> str:
         """An approver writes it for the requester, and may well quote a price in it."""
         decision = self.case.status.decision
-        if decision is None or not (self.priced or self.to_requester):
+        if decision is None:
             return ""
-        return ". ".join(filter(None, (decision.reason, decision.note)))
+        words = decision.note if self.hears_note or self.to_requester else ""
+        return ". ".join(filter(None, (decision.reason, words)))

@@ -62,7 +62,8 @@ def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) ->
             text = f"Approved by {approved} It was turned down by {target}. Nothing changed."
             return Text(text, "Failed", "bad")
         case State.REJECTED:
-            own = decision and decision.by.account == case.proposal.origin.requester.account
+            requester = case.proposal.origin.requester
+            own = decision and requester.chat_id and decision.by.account == requester.account
             return Text(
                 f"{decided}. Nothing changed.", "Withdrawn by" if own else "Rejected by", "bad"
             )

@@ -18,7 +18,6 @@ ENOUGH_TO_BE_USUAL = 5
 class Precedent:
     """An earlier proposal for the same operation and party."""
 
-    id: str
     amount: Money
     at: datetime
     state: State

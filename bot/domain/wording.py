@@ -37,3 +37,8 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * size:
             return counted(round(seconds / size), unit)
     return counted(round(seconds), "second")
+
+
+def storable(typed: str) -> str:
+    """PostgreSQL takes no NUL, and UTF-8 no half of a surrogate pair."""
+    return re.sub("[\0\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", typed)

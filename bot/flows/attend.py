@@ -3,6 +3,7 @@
 Silence never approves: only a first look can find that a promotion applies.
 """
 
+import asyncio
 from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
@@ -13,12 +14,13 @@ from okayed.bot.domain.messages import Note, ProposalCard, listings
 from okayed.bot.domain.people import Actor
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import intake, promote, recover, rights
 from okayed.store import history, identities, outbox, proposals
 
+OUTAGE_SECONDS = 3
 NOBODY = Note.public(
     "Nobody who is linked to me can approve your request at the moment. It will wait, but you "
     "may want to tell an operator."
@@ -33,6 +35,8 @@ async def attend(bot: Bot, tasks: Tasks) -> None:
         key = case.proposal.id
         if case.status.state is State.EXECUTING:
             tasks.start(key, recover.resend(gate, case))
+        elif case.status.state is State.UNKNOWN:
+            tasks.start(key, recover.look_for_receipt(gate, case))
         elif not case.is_open(now):
             expired.append(case)
         elif due_at <= case.proposal.created_at:
@@ -45,18 +49,20 @@ async def attend(bot: Bot, tasks: Tasks) -> None:
         await gate.change(lambda tx: [recover.expire(gate, tx, case) for case in expired])  # type: ignore[func-returns-value]
 
 
-async def _deciders(bot: Bot, case: Case) -> list[str]:
-    """The chat ids of those who could sign now, less any who are away."""
+async def _deciders(bot: Bot, case: Case) -> list[str] | None:
+    """The chat ids of those who could sign now, less any who are away. None in an outage."""
     gate = bot.gate
     links, away = await bot.store.read(
         lambda tx: (identities.everyone(tx), identities.stand_ins(tx, gate.today()))
     )
-    found = []
+    found, unanswered = [], False
     for chat_id, account in links:
         if account.target == case.proposal.target and account not in away:
             signature = await rights.signature(gate, Actor(account, chat_id), case)
+            if isinstance(signature, Refusal) and signature.cause is Cause.UNAVAILABLE:
+                unanswered = True
             found += [] if isinstance(signature, Refusal) else [chat_id]
-    return found
+    return None if unanswered and not found else found
 
 
 def _put_off(bot: Bot, tx: Tx, case: Case, now: datetime) -> bool:
@@ -70,6 +76,9 @@ async def _first_look(bot: Bot, case: Case) -> None:
         return
     sought = intake.needs_others(gate, proposal)
     deciders = await _deciders(bot, case) if sought else []
+    if deciders is None:
+        await asyncio.sleep(OUTAGE_SECONDS)  # It stays due, and is looked at again after this.
+        return
     requester = proposal.origin.requester.chat_id
 
     def introduce(tx: Tx) -> None:
@@ -81,7 +90,7 @@ async def _first_look(bot: Bot, case: Case) -> None:
             if chat_id not in told:
                 card = ProposalCard(proposal.id, "You are one of those who can decide this.")
                 outbox.put(tx, Place(person=chat_id), card, now)
-        if sought and requester and not deciders:
+        if sought and requester and not deciders and not case.status.approvals:
             outbox.put(tx, Place(person=requester), NOBODY, now)
 
     await gate.change(introduce)
@@ -100,7 +109,7 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
     recipients = []
     for case in cases:
         overdue = rules.working_hours.after(case.proposal.created_at, patience, zone) <= now
-        people = dict.fromkeys(await _deciders(bot, case), False)
+        people = dict.fromkeys(await _deciders(bot, case) or (), False)
         recipients.append(people | dict.fromkeys(seniors if overdue else (), True))
 
     def send(tx: Tx) -> None:

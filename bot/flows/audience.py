@@ -1,13 +1,15 @@
 """Who sees what. Anything that cannot be checked is hidden."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from okayed.bot.domain.messages import View
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
-from okayed.bot.domain.plans import Source
-from okayed.bot.domain.proposals import Proposal
+from okayed.bot.domain.plans import WORDS, Source
+from okayed.bot.domain.proposals import Case, Proposal
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.showing import Showing
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.chat import ChatRefused
@@ -20,30 +22,36 @@ class Audience:
 
     bot: Bot
     accounts: tuple[Account, ...]
-    is_channel: bool = False
+    channel: str = ""
+    person: str = ""
+    """One of the two is set."""
 
     @classmethod
     def of_person(cls, bot: Bot, person: Person) -> "Audience":
-        return cls(bot, person.accounts)
+        return cls(bot, person.accounts, person=person.chat_id)
 
     @classmethod
     async def of_place(cls, bot: Bot, place: Place) -> "Audience":
         chat = bot.chats[place.platform]
         if place.person:
             accounts = await bot.store.read(lambda tx: identities.accounts_of(tx, place.person))
-            return cls(bot, accounts if accounts and await chat.member_name(place.person) else ())
+            member = accounts and await chat.member_name(place.person)
+            return cls(bot, accounts if member else (), person=place.person)
         channel = next((c for c in bot.settings.channels.values() if c.id == place.channel), None)
         try:
             inside = channel and not await chat.is_shared(place.channel)
         except ChatRefused:
             inside = False
-        return cls(bot, channel.audience if channel and inside else (), is_channel=True)
+        return cls(bot, channel.audience if channel and inside else (), channel=place.channel)
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
         logins = {account.target: account.login for account in self.accounts}
         by_target: dict[str, list[Source]] = {}
         for source in sources:
-            if source.plan or source.query:
+            if source.query == WORDS:
+                if not await self._may_hear(source):
+                    return False
+            elif source.plan or source.query:
                 by_target.setdefault(source.account.target, []).append(source)
             elif source.account not in self.accounts:
                 return False
@@ -61,10 +69,59 @@ class Audience:
         if await self.may_see(proposal.sources):
             return View.FULL
         # What was chosen can betray the grounds for it, so a channel gets both or neither.
-        if self.is_channel and not await self.may_see(proposal.grounds_sources):
+        if self.channel and not await self.may_see(proposal.grounds_sources):
             return View.HIDDEN
-        if not self.is_channel and await self.may_see(proposal.preview.sources):
+        if not self.channel and await self.may_see(proposal.preview.sources):
             return View.BARE
         if proposal.unpriced and await self.may_see(proposal.unpriced.sources):
             return View.UNPRICED
         return View.HIDDEN
+
+    async def showing(self, case: Case) -> Showing | None:
+        view = await self.view_of(case.proposal)
+        if view is View.HIDDEN:
+            return None
+        shown, decision = showing(self.bot, case, view, to=self.person), case.status.decision
+        if (
+            decision
+            and decision.note
+            and await self._may_hear(Source.words_of(decision.by.account))
+        ):
+            return replace(shown, hears_note=True)
+        return shown
+
+    async def _may_hear(self, words: Source) -> bool:
+        speaker = words.account
+        if speaker in self.accounts or (
+            self.channel and words.arguments["channel"] == self.channel
+        ):
+            return True
+        own = next((a for a in self.accounts if a.target == speaker.target), None)
+        if own is None or speaker.target not in self.bot.targets:
+            return False
+        theirs, ours = await self._readable(speaker), await self._readable(own)
+        return theirs is not None and ours is not None and theirs <= ours
+
+    async def _readable(self, account: Account) -> set[tuple[str, str]] | None:
+        reader = self.bot.targets[account.target].reader(account.login)
+        schema = await answered(self.bot.gate, account.target, reader.schema())
+        if isinstance(schema, Refusal):
+            return None
+        columns = {(t.name, column.name) for t in schema.tables for column in t.columns}
+        return columns | {("", query.name) for query in schema.queries}
+
+
+def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
+    """`to` is the chat id of the one person who will read it, if there is only one."""
+    gate, proposal = bot.gate, case.proposal
+    target = bot.targets.get(proposal.target)
+    return Showing(
+        case=case,
+        view=view,
+        operation=gate.operation(proposal.target, proposal.operation),
+        requirement=gate.rulebook.requirement(proposal),
+        target=target.label if target else proposal.target,
+        zone=bot.settings.timezone,
+        now=gate.clock(),
+        to_requester=bool(to) and to == proposal.origin.requester.chat_id,
+    )

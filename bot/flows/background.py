@@ -4,14 +4,14 @@ import json
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.messages import View, proposals_in
+from okayed.bot.domain.messages import proposals_in
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.turns import Background
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.render import showing, shown_cases
+from okayed.bot.flows.render import shown_cases
 from okayed.store import history, outbox
 
 _MOST_REJECTIONS = 3
@@ -19,7 +19,7 @@ _MOST_LINES = 40
 """A model cannot be trusted to copy out more than this without dropping one."""
 
 
-async def cards_nearby(occasion: Occasion) -> list[tuple[Case, View]]:
+async def cards_nearby(occasion: Occasion) -> list[Showing]:
     """The open proposals that this message may be about, or else the one last rejected."""
     bot, place = occasion.bot, occasion.place
     if not (occasion.in_reply or place.person):
@@ -34,38 +34,24 @@ async def cards_nearby(occasion: Occasion) -> list[tuple[Case, View]]:
     rejected = [case for case in cases if case.status.state is State.REJECTED]
     audience = Audience.of_person(bot, occasion.person)
     wanted = [case for case in cases if case.is_open(now)][:10] or rejected[:1]
-    viewed = [(case, await audience.view_of(case.proposal)) for case in wanted]
-    return [(case, view) for case, view in viewed if view is not View.HIDDEN]
+    return [shown for case in wanted if (shown := await audience.showing(case))]
 
 
-async def background_for(occasion: Occasion, nearby: list[tuple[Case, View]]) -> list[Background]:
-    bot, person = occasion.bot, occasion.person
-    told = [_card(showing(bot, case, view, to=person.chat_id)) for case, view in nearby]
-    since = bot.gate.clock() - timedelta(days=30)
-    known = {case.proposal.id for case, _ in nearby}
-    rejected = await bot.store.read(lambda tx: history.rejections(tx, since=since))
-    noted = [
-        c
-        for c in rejected
-        if c.proposal.id not in known
-        and c.status.decision
-        and (c.status.decision.note or c.status.decision.reason)
-    ]
-    # An aside must not force an answer out of its channel, so both must be able to see it.
-    audiences = [Audience.of_person(bot, person)]
-    if (
-        not occasion.place.person
-        and noted
-        and (channel := await Audience.of_place(bot, occasion.place)).accounts
-    ):
-        audiences.append(channel)
-    for case in noted[: 2 * _MOST_REJECTIONS]:
-        views = [await audience.view_of(case.proposal) for audience in audiences]
-        shown = showing(bot, case, views[0], to=person.chat_id if len(views) == 1 else "")
-        if View.HIDDEN not in views and len(set(views)) == 1 and shown.note:
+async def background_for(occasion: Occasion, nearby: list[Showing]) -> list[Background]:
+    bot = occasion.bot
+    since, known = bot.gate.clock() - timedelta(days=30), {s.case.proposal.id for s in nearby}
+    rejected = await bot.store.read(lambda tx: history.rejections(tx, since=since, most=6))
+    asker, asides = Audience.of_person(bot, occasion.person), []
+    for case in rejected:
+        shown = None if case.proposal.id in known else await asker.showing(case)
+        if shown and shown.note:
             text = f"{shown.preview.title}. Note: {clipped(shown.note, 400)}"
-            told.append(Background("A recent rejection", text, shown.sources))
-    return told[: len(nearby) + _MOST_REJECTIONS]
+            asides.append(Background("A recent rejection", text, shown.sources))
+    if asides and not occasion.place.person:
+        # An aside must not force an answer out of a channel that could have shown it.
+        channel = await Audience.of_place(bot, occasion.place)
+        asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
+    return [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
 
 
 def _card(shown: Showing) -> Background:

@@ -70,7 +70,7 @@ async def answer(occasion: Occasion, click: Click) -> Response:
     form = Form(Action.COMPOSE, click.ref, "About this file", "Propose", waiting.gap.inputs, intro)
     if click.values is None:
         return form
-    occasion.text = waiting.text
+    occasion.text, occasion.place = waiting.text, waiting.place
     captured = drafting.answered(waiting.captured, click.values)
     outcome = await _match(occasion, captured)
     if not isinstance(outcome, Proposal):
@@ -180,7 +180,8 @@ def _declined(occasion: Occasion, name: str, refusal: Refusal) -> Content:
 def _ask(occasion: Occasion, tx: Tx, taken: _Taken, gap: Gap) -> list[Content]:
     """A channel is shown the button alone, since the question quotes the target."""
     bot, key = occasion.bot, secrets.token_hex(12)
-    waiting = unfiled.Unfiled(taken.captured, gap, occasion.person.chat_id, occasion.text)
+    sender = occasion.person.chat_id
+    waiting = unfiled.Unfiled(taken.captured, gap, sender, occasion.place, occasion.text)
     until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
     unfiled.add(tx, key, waiting, taken.content, until=until)
     question = f"{taken.captured.name}: {gap.text}"

@@ -15,7 +15,7 @@ from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.render import FRAME, judge, showing, shown_cases
+from okayed.bot.flows.render import FRAME, judge, shown_cases
 from okayed.bot.gate import decide, revise
 from okayed.bot.gate.cases import find_case, refused
 from okayed.bot.ports.chat import Click
@@ -127,10 +127,8 @@ async def _details(occasion: Occasion, click: Click) -> Response:
     if isinstance(found, Refusal):
         return notice(found)
     case, _ = found
-    view = await Audience.of_person(bot, person).view_of(case.proposal)
-    if view is View.HIDDEN:
+    if not (shown := await Audience.of_person(bot, person).showing(case)):
         return notice(NOT_FOR_YOU)
-    shown = showing(bot, case, view, to=person.chat_id)
     pictures = await asyncio.gather(
         *(_pictures(occasion, digest) for digest in shown.grounds.files)
     )

@@ -37,8 +37,8 @@ async def _words_approve_nothing(occasion: Occasion) -> None:
     await occasion.tell("Typing approves nothing. Press Approve on the card; “pending” lists them.")
 
 
-_DOCUMENT = r"(\S*\d\S*)"
-_QUANTITY = r"(-?[\d.,]+)"
+_DOCUMENT = r"(?=\S*\d)(\S++)"
+_QUANTITY = r"(-?[\d.,]++)"
 COMMANDS = (
     Command(r"|help|hi|hello", show_help, needs_link=False),
     Command(r"pending|inbox", pending.list_pending, "pending", "What you can decide, oldest first"),
@@ -94,7 +94,7 @@ COMMANDS = (
     ),
     Command(r"stats", operate.stats, "stats", "How proposals have fared"),
     Command(
-        r"(pause|resume)(?: (\S+\.\S+))?",
+        r"(pause|resume)(?: (\S++))?",
         operate.switch,
         "pause, resume",
         "For operators: stop and restart all changes",

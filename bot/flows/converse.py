@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
@@ -33,7 +34,7 @@ async def converse(occasion: Occasion) -> None:
         return await occasion.conclude(
             lambda tx: _remember(occasion, tx, turn, outcome.text, replies)
         )
-    cases = [case for case, _ in nearby if case.is_open(bot.gate.clock())]
+    cases = [shown.case for shown in nearby if shown.is_open]
     drafts = [await _draft(occasion, intent, cases, bot.model.name) for intent in outcome.intents]
     previews = [entry[1].preview for entry in drafts if not isinstance(entry, Refusal)]
     said = (
@@ -70,6 +71,16 @@ def _remember(
 async def _draft(
     occasion: Occasion, intent: Intent, nearby: list[Case], model: str
 ) -> propose.Draft | Refusal:
+    # The question is kept with the proposal, and the rationale may repeat it.
+    channel = "" if occasion.place.person else occasion.place.channel
+    words = [
+        Source.words_of(a, channel=channel)
+        for a in occasion.person.accounts
+        if a.target == intent.target
+    ]
+    intent = replace(
+        intent, grounds=replace(intent.grounds, sources=(*intent.grounds.sources, *words))
+    )
     revised = [case for case in nearby if case.proposal.id == intent.replaces]
     if not revised and occasion.in_reply:
         # Left beside the old card, a second order for the same item would invite approving both.

@@ -14,13 +14,15 @@ from okayed.bot.domain.places import Place
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.render import render
 from okayed.bot.flows.tasks import Tasks, report
-from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable
+from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable, MessageGone
 from okayed.store import outbox, sending
 from okayed.store.outbox import Outgoing
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 60
+MOST_REFUSALS = 7 * 24 * 60
+"""A week of them."""
 Bookkeeping = Callable[[Tx], None]
 
 
@@ -80,6 +82,8 @@ class Sender:
         except ChatUnavailable as error:
             log.warning("chat unavailable", extra={**about, "error": str(error)})
             return self._later(message, error.retry_after)
+        except MessageGone:
+            return partial(sending.drop, message=message)
         except ChatRefused as error:
             log.error("chat refused a message", extra={**about, "error": str(error)})
             return await self._refused(message)
@@ -114,10 +118,11 @@ class Sender:
             )
 
     async def _refused(self, message: Outgoing) -> Bookkeeping:
-        if message.handle or message.reader or message.place.person:
+        fleeting = isinstance(message.content, Whisper)
+        if fleeting or message.attempts > MOST_REFUSALS or (message.reader and not message.handle):
             await self._send_privately(message)
             return partial(sending.drop, message=message)
-        # A digest has nobody to fall back on. It goes out once the bot is let into its channel.
+        # It goes out once the bot is let into the channel again, or unblocked.
         return self._later(message, LONGEST_WAIT, attempts=sending.PATIENCE)
 
     def _later(self, message: Outgoing, seconds: float | None, *, attempts: int = 0) -> Bookkeeping:

@@ -1,20 +1,17 @@
 """Buttons that open a form, and what its submission does. The gate checks again at submission."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from okayed.bot.domain.cards import Action, Card, Form, Input, Notice, Response, Text
 from okayed.bot.domain.forms import arguments_from, inputs_for
-from okayed.bot.domain.messages import View
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.flows import capture, propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.render import showing
 from okayed.bot.gate import recover, rights
 from okayed.bot.gate import reject as rejection
 from okayed.bot.gate.cases import find_case, open_case, refused
@@ -63,9 +60,8 @@ async def _naming(occasion: Occasion, case: Case) -> Card:
     """The proposal's title, if it can be learnt in time that this person may see it."""
     with suppress(TimeoutError):
         async with asyncio.timeout(QUICK_CHECK_SECONDS):
-            view = await Audience.of_person(occasion.bot, occasion.person).view_of(case.proposal)
-            if view is not View.HIDDEN:
-                return Card.saying(showing(occasion.bot, case, view).preview.title)
+            if shown := await Audience.of_person(occasion.bot, occasion.person).showing(case):
+                return Card.saying(shown.preview.title)
     return Card()
 
 
@@ -76,12 +72,15 @@ async def reject(occasion: Occasion, click: Click) -> Response:
     reasons = rejection.quick_reasons(case.proposal)
     inputs = [
         Input(
-            "note", "Note", "paragraph", hint="The requester reads it, and it shows on the card."
+            "note",
+            "Note",
+            "paragraph",
+            hint="For the requester, and anyone who can see all that you can.",
         ),
         Input("reason", "Quick reason", "choice", choices=reasons),
     ]
     if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
-        hint = "For the last two reasons: the SKUs that sweeps should stop proposing."
+        hint = "For the last two reasons: the SKUs to stop proposing, with commas between."
         inputs.append(Input("skus", "Only these items", hint=hint))
     intro = await _naming(occasion, case)
     form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs), intro)
@@ -93,7 +92,7 @@ async def reject(occasion: Occasion, click: Click) -> Response:
         click.ref,
         note=values.get("note", "").strip(),
         reason=values.get("reason", ""),
-        skus=re.findall(r"[^,;\s]+", values.get("skus", "")),
+        skus=[sku.strip() for sku in values.get("skus", "").split(",") if sku.strip()],
     )
     return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None
 
@@ -103,9 +102,8 @@ async def edit(occasion: Occasion, click: Click) -> Response:
     case = await _case_to_handle(occasion, click)
     if isinstance(case, Refusal):
         return notice(case)
-    view = await Audience.of_person(bot, occasion.person).view_of(case.proposal)
-    shown = showing(bot, case, view)
-    if view is View.HIDDEN or shown.operation is None:
+    shown = await Audience.of_person(bot, occasion.person).showing(case)
+    if shown is None or shown.operation is None:
         return notice(NOT_FOR_YOU)
     model, preview = shown.operation.arguments, shown.preview
     inputs = inputs_for(

@@ -6,7 +6,6 @@ from decimal import Decimal
 from okayed.bot.domain import buying
 from okayed.bot.domain.cards import Action, Button, Buttons, Part, Text
 from okayed.bot.domain.details import explanation
-from okayed.bot.domain.messages import View
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Grounds, Intent
@@ -16,7 +15,6 @@ from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.flows.ordering import NOT_A_QUANTITY
 from okayed.bot.flows.propose import propose_or_say_why
-from okayed.bot.flows.render import showing
 from okayed.bot.flows.shelf import Shelf, shelves_of
 from okayed.bot.gate.rights import answered
 from okayed.bot.gate.undo import plan_undo
@@ -30,8 +28,7 @@ async def why(occasion: Occasion, number: str) -> None:
     parts: list[Part] = []
     sources: list[Source] = []
     for case in await bot.store.read(lambda tx: history.behind(tx, number)):
-        if (view := await audience.view_of(case.proposal)) is not View.HIDDEN:
-            shown = showing(bot, case, view, to=occasion.place.person)
+        if shown := await audience.showing(case):
             parts += explanation(shown, most_lines=10)
             sources += shown.sources
     if not parts:

@@ -38,11 +38,11 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
         ):
             yield finding
     for key, account in bot.settings.named_accounts():
-        if refusal := await _unusable(bot, account):
+        if refusal := await unusable(bot, account):
             yield Finding("error", key, f"{account}: {refusal.reason}", "Name a working account.")
     links = await bot.store.read(identities.everyone)
     for chat_id, account in links:
-        if refusal := await _unusable(bot, account):
+        if refusal := await unusable(bot, account):
             cure = f"Restore the account, or run: okayed unlink {chat_id}"
             yield Finding(
                 "warning", "links", f"{chat_id} is linked to {account}. {refusal.reason}", cure
@@ -61,7 +61,7 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
         yield finding
 
 
-async def _unusable(bot: Bot, account: Account) -> Refusal | None:
+async def unusable(bot: Bot, account: Account) -> Refusal | None:
     if account.target not in bot.targets:
         return Refusal("The settings no longer have that target.")
     reader = bot.targets[account.target].reader(account.login)

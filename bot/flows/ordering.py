@@ -74,7 +74,7 @@ def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
 
 async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> None:
     """Only where it can mean one thing. Anything else is for the agent."""
-    cards = [case for case, _ in await cards_nearby(occasion)]
+    cards = [shown.case for shown in await cards_nearby(occasion)]
     in_packs = bool(re.fullmatch(_PACKS, unit or "", re.IGNORECASE))
     plain = len(cards) == 1 and (in_packs or re.fullmatch(f"|{_PIECES}", unit or "", re.IGNORECASE))
     if (

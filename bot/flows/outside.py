@@ -14,7 +14,7 @@ from okayed.bot.agent.schemas import Json
 from okayed.bot.agent.tools import Accepted, Description, Toolbox, open_toolbox, parse
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
-from okayed.bot.domain.messages import ProposalCard, View
+from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.operations import Arguments
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.places import Place
@@ -26,7 +26,6 @@ from okayed.bot.domain.wording import clipped, counted
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.figures import with_figures
-from okayed.bot.flows.render import showing
 from okayed.bot.flows.tasks import report
 from okayed.bot.flows.thinking import readers_for
 from okayed.bot.gate import intake, rights
@@ -144,10 +143,11 @@ class OutsideVisit:
         gate = self.bot.gate
         if tokens.get(tx, self.token.id).state(gate.clock()) != "active":
             return Refusal("This token no longer works. Nothing was proposed.")
-        if same := self._in_hand(tx, turn=proposal.origin.turn):
+        in_hand = self._in_hand(tx)
+        if same := [case for case in in_hand if case.proposal.origin.turn == proposal.origin.turn]:
             return same[0]
         most = gate.settings.outside_agents.open_proposals
-        if tokens.count_in_hand(tx, self.token) >= most:
+        if len(in_hand) >= most:
             return Refusal(
                 f"This token has {counted(most, 'open proposal')}, which is its limit. "
                 "Nothing was proposed. Try again once one is decided."
@@ -156,8 +156,8 @@ class OutsideVisit:
         outbox.put(tx, Place(person=self.person.chat_id), ProposalCard(proposal.id), gate.clock())
         return case
 
-    def _in_hand(self, tx: Tx, *, turn: str = "") -> list[Case]:
-        cases = tokens.in_hand(tx, self.token, turn=turn)
+    def _in_hand(self, tx: Tx) -> list[Case]:
+        cases = tokens.in_hand(tx, self.token)
         return [case for case in cases if self._state(case) is not State.EXPIRED]
 
     def _state(self, case: Case) -> State:
@@ -181,11 +181,9 @@ class OutsideVisit:
 
     async def _told(self, case: Case) -> Json:
         """No more than the person's own card would show now."""
-        view = await Audience.of_person(self.bot, self.person).view_of(case.proposal)
+        shown = await Audience.of_person(self.bot, self.person).showing(case)
         told: Json = {"proposal_id": case.proposal.id, "state": self._state(case).value}
-        if view is View.HIDDEN:
-            return told
-        return told | _particulars(showing(self.bot, case, view, to=self.person.chat_id))
+        return told | _particulars(shown) if shown else told
 
 
 def _particulars(shown: Showing) -> Json:

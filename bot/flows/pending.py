@@ -10,11 +10,10 @@ from okayed.bot.domain.people import Person, platform_of
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import counted
-from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.audience import Audience, showing
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.identify import identify, not_linked
 from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.render import showing
 from okayed.bot.gate import rights
 from okayed.store import history
 

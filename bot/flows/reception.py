@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from okayed.bot.domain.cards import Action, Form, Notice, Response
 from okayed.bot.domain.messages import Whisper
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import storable
 from okayed.bot.flows import click, commands, pending
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.identify import identify
@@ -41,7 +43,7 @@ class Reception:
         self.handling = Tasks()
 
     async def message(self, message: Message) -> None:
-        gate = self._bot.gate
+        gate, message = self._bot.gate, replace(message, text=storable(message.text))
 
         def admit(tx: Tx) -> bool:
             complaint = self._over_a_limit(tx, message)
@@ -56,6 +58,8 @@ class Reception:
             self.handling.start(message.key, self._answer(message))
 
     async def click(self, click: Click) -> Awaitable[Response]:
+        typed = click.values and {name: storable(text) for name, text in click.values.items()}
+        click = replace(click, ref=storable(click.ref), values=typed)
         # Opening a dialog changes nothing, and a link form holds a secret: neither is kept.
         fleeting = click.action is Action.LINK or (
             click.action.opens_dialog and click.values is None

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,8 @@ from okayed.bot.domain.details import explanation
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import View
 from okayed.bot.domain.proposals import Case, State
+from okayed.bot.flows.audience import showing
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.render import showing
 from okayed.store import audit, history
 
 WRITE_FIELDS = (
@@ -84,4 +85,4 @@ async def cases_behind(bot: Bot, number: str) -> list[Case]:
 
 
 def story(bot: Bot, case: Case) -> list[Part]:
-    return list(explanation(showing(bot, case, View.FULL)))
+    return list(explanation(replace(showing(bot, case, View.FULL), hears_note=True)))

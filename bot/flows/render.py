@@ -11,7 +11,7 @@ from okayed.bot.domain.proposal_card import proposal_card
 from okayed.bot.domain.proposals import Case
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.audience import Audience, showing
 from okayed.bot.flows.bot import Bot
 from okayed.store import proposals
 from okayed.store.outbox import Outgoing
@@ -26,22 +26,6 @@ class Rendered:
     views: dict[str, View]
     withheld: bool = False
     """It was found just now that this place may not see all of it."""
-
-
-def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
-    """`to` is the chat id of the one person who will read it, if there is only one."""
-    gate, proposal = bot.gate, case.proposal
-    target = bot.targets.get(proposal.target)
-    return Showing(
-        case=case,
-        view=view,
-        operation=gate.operation(proposal.target, proposal.operation),
-        requirement=gate.rulebook.requirement(proposal),
-        target=target.label if target else proposal.target,
-        zone=bot.settings.timezone,
-        now=gate.clock(),
-        to_requester=bool(to) and to == proposal.origin.requester.chat_id,
-    )
 
 
 def shown_cases(tx: Tx, proposal_ids: Sequence[str]) -> list[Case]:
@@ -69,11 +53,7 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
         audience = await Audience.of_place(bot, message.place)
         views = await judge(audience, content, cases) | views
     whole = all(views[key] is View.FULL for key in keys)
-    rows = [
-        None if view is View.HIDDEN else showing(bot, case, view, to=message.place.person)
-        for case in cases
-        for view in [views[case.proposal.id]]
-    ]
+    rows = [await _row(bot, message, case, views[case.proposal.id]) for case in cases]
     card = stub_card(message.key)
     match content:
         case Note() if whole:
@@ -88,6 +68,19 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
             key = message.key if content.approve_all else ""
             card = listing_card(content.frame, rows, key=key, small=small)
     return Rendered(card, views, withheld=unjudged and not whole)
+
+
+async def _row(bot: Bot, message: Outgoing, case: Case, view: View) -> Showing | None:
+    if view is View.HIDDEN:
+        return None
+    shown = showing(bot, case, view, to=message.place.person)
+    if not (case.status.decision and case.status.decision.note):
+        return shown
+    # A note is new to this place, which may have changed since it was judged.
+    now = await (await Audience.of_place(bot, message.place)).showing(case)
+    return replace(
+        shown, hears_note=bool(now and now.hears_note), to_requester=bool(now and now.to_requester)
+    )
 
 
 async def judge(

@@ -12,7 +12,6 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account, Person
-from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reorder.assessment import (
     HISTORY_DAYS,
@@ -76,21 +75,16 @@ class Shelf:
         if survey.position.as_of == self.bot.gate.today():
             shelves.record_sold_out(tx, target, survey.position.as_of, assessment.sold_out)
 
-    def orders_in_hand(self, tx: Tx) -> list[Case]:
-        name, now = f"{self.account.target}.{PURCHASE_ORDER}", self.bot.gate.clock()
-        return [
-            case
-            for _, case in history.unsettled(tx)
-            if case.proposal.full_name == name
-            and (case.status.state is not State.PENDING or case.is_open(now))
-        ]
+    def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
+        name = f"{self.account.target}.{PURCHASE_ORDER}"
+        return history.quantities_in_hand(tx, name, self.bot.gate.clock())
 
     def _remembered(self, tx: Tx, day: date, without: str) -> tuple[Known, str | None]:
         target = self.account.target
         proposed: Counter[str] = Counter()
-        for case in self.orders_in_hand(tx):
-            for line in case.proposal.preview.lines if case.proposal.id != without else ():
-                proposed[line.key] += int(line.quantity or 0)
+        for proposal_id, quantities in self.orders_in_hand(tx).items():
+            if proposal_id != without:
+                proposed.update(quantities)
         sold_out = shelves.sold_out(tx, target, since=day - timedelta(days=HISTORY_DAYS))
         known = Known(proposed, sold_out, shelves.held(tx, target, self.bot.gate.today()))
         return known, memory.get(tx, f"calibration/{target}")

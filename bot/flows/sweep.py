@@ -47,6 +47,8 @@ async def run_sweep(
     if (sweep := bot.settings.sweeps.get(name)) is None:
         known = listed(list(bot.settings.sweeps), joiner="or") or "one under [sweeps] first"
         raise OkayedError(f"There is no sweep named '{name}'. Name {known}.")
+    if as_of and not 1900 < as_of.year < 3000:
+        raise OkayedError(f"{as_of} is not a day that sales could end on.")
     # Two runs can race, so one that finds itself overtaken starts again from what is now true.
     for _ in range(5):
         mark = await bot.store.read(history.newest)
@@ -59,14 +61,9 @@ async def run_sweep(
 
 
 def _store(bot: Bot, name: str, result: SweepResult, mark: int, event: str, tx: Tx) -> bool:
-    wanted = {(p.full_name, line.key) for p in result.proposals for line in p.preview.lines}
-    while wanted and (newer := history.page(tx, after=mark)):
-        mark = newer[-1][0]
-        if any(
-            (c.proposal.full_name, x.key) in wanted
-            for _, c in newer
-            for x in c.proposal.preview.lines
-        ):
+    for proposal in result.proposals:
+        since = history.keys_proposed(tx, proposal.full_name, after=mark)
+        if any(line.key in since for line in proposal.preview.lines):
             return False
     if event and not inbox.finish(tx, event):
         return True

@@ -1,5 +1,7 @@
 """What every decision shares: finding the case behind a button, moving it, recording a no."""
 
+from datetime import timedelta
+
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.people import Actor, Person
@@ -8,9 +10,13 @@ from okayed.bot.domain.proposals import Case, State, Status
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.standing import too_late
 from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.intake import needs_others
 from okayed.bot.gate.rights import actor_for
 from okayed.store import audit, outbox, proposals
 from okayed.store.tables import millis
+
+LOOK_AGAIN = timedelta(minutes=20)
+"""How often the receipt of an unknown outcome is looked for."""
 
 _NEWS = {
     State.APPLIED: "Your request was approved.",
@@ -54,12 +60,15 @@ def move(
     now, proposal = gate.clock(), case.proposal
     due_at: int | None
     match status.state:
+        case State.PENDING if needs_others(gate, proposal):
+            # A first look again, in case this move overtook the one that was under way.
+            due_at = millis(proposal.created_at)
         case State.PENDING:
             due_at = millis(gate.next_reminder(now, expires_at=proposal.expires_at))
         case State.EXECUTING:
             due_at = millis(now + gate.lease)
         case State.UNKNOWN:
-            due_at = proposals.NEVER
+            due_at = millis(now + LOOK_AGAIN)
         case _:
             due_at = None
     actor = str(by.account) if by else "okayed"

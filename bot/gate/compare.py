@@ -7,7 +7,7 @@ from datetime import timedelta
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import Dealings, Directory
 from okayed.bot.domain.matching import duplicates
-from okayed.bot.domain.matching.captured import Captured
+from okayed.bot.domain.matching.captured import Captured, digest_behind
 from okayed.bot.domain.matching.grounds import Books, grounds_for, withheld
 from okayed.bot.domain.matching.names import ItemFinder
 from okayed.bot.domain.people import Account
@@ -95,6 +95,6 @@ async def compared_again(gate: Gate, old: Proposal, successor: Proposal) -> Prop
 def learn(tx: Tx, proposal: Proposal) -> None:
     """Remember the matches that an approver has now vouched for."""
     memo, target = proposal.grounds.memo, proposal.target
-    if proposal.origin.kind == "invoice":
+    if digest_behind(proposal.grounds):
         matches.confirm(tx, memo["items"], target=target, supplier=proposal.preview.party)
         matches.confirm(tx, memo["suppliers"], target=target, supplier=matches.SUPPLIERS)

@@ -13,7 +13,7 @@ from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.revise import replace_if_stale
-from okayed.store import identities
+from okayed.bot.gate.undo import undone_already
 
 PAUSED = Refusal("An operator has paused all changes. Try again once they resume.")
 
@@ -69,16 +69,13 @@ async def _still_standing(
     gate: Gate, case: Case, earlier: Sequence[Approval]
 ) -> list[Approval] | Refusal:
     """At the last click, drop the signatures of those who have since left or lost the right."""
-    if not earlier:
-        return []
-    linked = {account for _, account in await gate.store.read(identities.everyone)}
     standing = []
     for approval in earlier:
-        account = approval.approver.account
-        refusal = await rights.target_refusal(gate, account.login, case.proposal)
-        if account in linked and refusal and refusal.cause is Cause.UNAVAILABLE:
+        accounts = filter(None, (approval.approver.account, approval.stands_in_for))
+        refusals = [await rights.lapsed(gate, account, case.proposal) for account in accounts]
+        if any(refusal and refusal.cause is Cause.UNAVAILABLE for refusal in refusals):
             return Refusal(f"I couldn't check that {approval.approver} may still approve this.")
-        if account in linked and not refusal:
+        if not any(refusals):
             standing.append(approval)
     return standing
 
@@ -109,5 +106,7 @@ def claim(gate: Gate, tx: Tx, case: Case, status: Status) -> Case | Refusal | No
         return PAUSED
     if not case.is_open(gate.clock()):
         return None
+    if undone_already(gate, tx, case.proposal):
+        return Refusal("That has already been undone, or is being undone now.")
     event = "signed" if status.state is State.PENDING else "approved"
     return move(gate, tx, case, status, event=event, by=status.approvals[-1].approver)

@@ -9,6 +9,8 @@ from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.files import Original
+from okayed.bot.domain.messages import ProposalCard
+from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.gate import aftermath
@@ -16,7 +18,7 @@ from okayed.bot.gate.cases import move
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.revise import supersede_stale
 from okayed.bot.ports.write import Mandate, Receipt, Stale
-from okayed.store import originals, proposals
+from okayed.store import originals, outbox, proposals
 
 log = logging.getLogger(__name__)
 
@@ -117,4 +119,9 @@ def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
 
 
 def give_up(gate: Gate, tx: Tx, case: Case) -> Case | None:
-    return move(gate, tx, case, replace(case.status, state=State.UNKNOWN), event="unknown", by=None)
+    status, approver = replace(case.status, state=State.UNKNOWN), case.status.approvals[-1].approver
+    moved = move(gate, tx, case, status, event="unknown", by=None)
+    if moved and approver.chat_id not in ("", case.proposal.origin.requester.chat_id):
+        card = ProposalCard(case.proposal.id, "Please find out what became of this.")
+        outbox.put(tx, Place(person=approver.chat_id), card, gate.clock())
+    return moved

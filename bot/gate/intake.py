@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -42,7 +43,6 @@ async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refu
         origin=origin,
         created_at=now,
         expires_at=now + timedelta(days=gate.settings.expire_days),
-        flags=await warnings(gate, f"{intent.target}.{operation.name}", accepted.preview),
         requester_has_right=accepted.has_right,
     )
 
@@ -71,31 +71,34 @@ async def accept(
     return await answered(gate, account.target, consult())
 
 
-async def warnings(
-    gate: Gate, operation: str, preview: Preview, *, replacing: str = ""
-) -> tuple[str, ...]:
-    if preview.amount is None or not preview.party or preview.undoes:
-        return ()
-    earlier = await gate.store.read(
-        lambda tx: history.precedents(tx, operation=operation, party=preview.party)
-    )
-    others = [precedent for precedent in earlier if precedent.id != replacing]
-    return flags_for(
-        preview.amount, others, operation=operation, rulebook=gate.rulebook, now=gate.clock()
-    )
-
-
 def new_id(now: datetime) -> str:
     """Begins with the time, so that every index on it grows at one end."""
     return f"{int(now.timestamp() * 1000):011x}{secrets.token_hex(6)}"
 
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
+    """Flags are found here, so that two halves of a split order cannot miss each other."""
+    if (flags := _flags(gate, tx, proposal)) != proposal.flags:
+        proposal = replace(proposal, flags=flags)
     promoted = any(p.operation == proposal.full_name for p in gate.settings.promotions)
     due = proposal.created_at
     if not promoted and not needs_others(gate, proposal):
         due = gate.next_reminder(due, expires_at=proposal.expires_at)
     return proposals.add(tx, proposal, due=due)
+
+
+def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
+    preview, operation = proposal.preview, proposal.full_name
+    if preview.amount is None or not preview.party or preview.undoes:
+        return ()
+    earlier = history.precedents(tx, operation=operation, party=preview.party)
+    return flags_for(
+        preview.amount,
+        earlier,
+        operation=operation,
+        rulebook=gate.rulebook,
+        now=proposal.created_at,
+    )
 
 
 def needs_others(gate: Gate, proposal: Proposal) -> bool:

@@ -1,6 +1,7 @@
 """Standing approvals: the one way through the gate without a click, and off by default."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Actor
@@ -11,6 +12,8 @@ from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate
 from okayed.bot.settings import Promotion
 from okayed.store import history, memory
+
+REJECTIONS_STAND = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,8 @@ async def promote(gate: Gate, case: Case) -> bool:
         fits = memory.total_on(tx, cap, gate.today()) + abs(amount) <= promotion.daily_amount
         if not fits or standing(gate, tx, proposal.full_name).promotion != "active":
             return None
+        if _recently_rejected(gate, tx, proposal):
+            return None
         if not isinstance(claimed := claim(gate, tx, case, status), Case):
             return None
         memory.add_to_total(tx, cap, gate.today(), abs(amount))
@@ -85,6 +90,16 @@ async def promote(gate: Gate, case: Case) -> bool:
     if claimed and claimed.status.state is State.EXECUTING:
         await execute(gate, claimed)
     return claimed is not None
+
+
+def _recently_rejected(gate: Gate, tx: Tx, proposal: Proposal) -> bool:
+    """A standing approval never overrules a person who has just said no to the same thing."""
+    keys = {line.key for line in proposal.preview.lines}
+    return any(
+        case.proposal.full_name == proposal.full_name
+        and (not keys or any(line.key in keys for line in case.proposal.preview.lines))
+        for case in history.rejections(tx, since=gate.clock() - REJECTIONS_STAND)
+    )
 
 
 def _promotion_of(gate: Gate, operation: str) -> Promotion | None:

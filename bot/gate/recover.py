@@ -10,7 +10,7 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, Decision, Document, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import aftermath, rights, switches
-from okayed.bot.gate.cases import find_case, move, refused
+from okayed.bot.gate.cases import LOOK_AGAIN, find_case, move, refused
 from okayed.bot.gate.execute import execute, give_up, record_receipt
 from okayed.bot.gate.gate import Gate
 from okayed.bot.ports.write import Receipt
@@ -46,6 +46,19 @@ async def resend(gate: Gate, case: Case) -> None:
         await gate.change(lambda tx: outbox.put(tx, Place(person=approver), word, gate.clock()))
 
 
+async def look_for_receipt(gate: Gate, case: Case) -> None:
+    """It only reads, so an unknown outcome can be looked for as long as it takes."""
+    now = gate.clock()
+    if not await gate.store.write(
+        lambda tx: proposals.put_off(tx, case, until=now + LOOK_AGAIN, if_due_by=now)
+    ):
+        return
+    if case.proposal.target in gate.writers:
+        receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
+        if isinstance(receipt, Receipt):
+            await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
+
+
 def expire(gate: Gate, tx: Tx, case: Case) -> None:
     move(gate, tx, case, replace(case.status, state=State.EXPIRED), event="expired", by=None)
 
@@ -67,6 +80,8 @@ async def settle(
     receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
     if isinstance(receipt, Receipt):
         return await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
+    if document and receipt is None and gate.writers[case.proposal.target].keeps_receipts:
+        return Refusal(f"There is no receipt for this, so {document} was made some other way.")
     status = replace(
         case.status,
         state=State.APPLIED if document else State.FAILED,

@@ -18,7 +18,7 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import compare, intake, rights
 from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.gate import Gate
-from okayed.store import outbox
+from okayed.store import outbox, proposals
 
 DECIDED_MEANWHILE = Refusal("Someone else acted on this a moment ago. Look at the card again.")
 
@@ -77,7 +77,11 @@ async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
     if isinstance(priced, Refusal):
         return priced
     moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
-    return Case(priced) if moved else DECIDED_MEANWHILE
+    return (
+        await gate.store.read(lambda tx: proposals.get(tx, priced.id))
+        if moved
+        else DECIDED_MEANWHILE
+    )
 
 
 async def replace_if_stale(gate: Gate, case: Case, approver: Actor) -> Case | Refusal | None:
@@ -154,6 +158,7 @@ def _renewed(gate: Gate, case: Case, preview: Preview, revision: Revision) -> Pr
         created_at=now,
         expires_at=now + timedelta(days=gate.settings.expire_days),
         revisions=(*old.revisions, revision),
+        first_asked_at=old.first_asked_at or old.created_at,
     )
 
 
@@ -166,7 +171,6 @@ async def _successor(
     unpriced: Preview | None,
 ) -> Proposal | Refusal:
     old = case.proposal
-    flags = await intake.warnings(gate, old.full_name, preview, replacing=old.id)
     renewed = _renewed(gate, case, preview, revision)
-    successor = replace(renewed, grounds=grounds, unpriced=unpriced, flags=flags)
+    successor = replace(renewed, grounds=grounds, unpriced=unpriced)
     return await compare.compared_again(gate, old, successor)

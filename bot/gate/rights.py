@@ -1,11 +1,11 @@
-"""May this person decide this proposal? The rules are asked first, then the target, now."""
+"""May this person decide this proposal? The target is asked, now, and then the rules."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable
 from typing import TypeVar
 
-from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.people import Account, Actor, Person
 from okayed.bot.domain.proposals import Approval, Case, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.domain.rules import Requirement
@@ -45,24 +45,30 @@ async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal 
     return await answered(gate, proposal.target, check)
 
 
+async def lapsed(gate: Gate, account: Account, proposal: Proposal) -> Refusal | None:
+    """For someone who is not the clicker: have they left, or lost the right?"""
+    if all(linked != account for _, linked in await gate.store.read(identities.everyone)):
+        return Refusal(f"Nobody is linked to {account}.", Cause.FORBIDDEN)
+    return await target_refusal(gate, account.login, proposal)
+
+
 async def signature(gate: Gate, actor: Actor, case: Case) -> Approval | Refusal:
     """The approval that this person could add now."""
+    # The target first: what a rule says would tell someone without the right about the amount.
+    if refusal := await target_refusal(gate, actor.account.login, case.proposal):
+        return refusal
     requirement = gate.rulebook.requirement(case.proposal)
     approval = await _seated(gate, actor, case, requirement)
-    return (
-        requirement.refuse(approval, case.status.approvals)
-        or await target_refusal(gate, actor.account.login, case.proposal)
-        or approval
-    )
+    return requirement.refuse(approval, case.status.approvals) or approval
 
 
 async def approver_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
     """Rejecting and editing need the right to approve, even of someone who has signed."""
-    rules = Requirement(gate.rulebook.requirement(case.proposal).rules)
-    approval = await _seated(gate, actor, case, rules)
-    return rules.refuse(approval, ()) or await target_refusal(
-        gate, actor.account.login, case.proposal
-    )
+    if refusal := await target_refusal(gate, actor.account.login, case.proposal):
+        return refusal
+    requirement = gate.rulebook.requirement(case.proposal)
+    approval = await _seated(gate, actor, case, requirement)
+    return Requirement(requirement.rules).refuse(approval, ())
 
 
 async def handler_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
@@ -76,10 +82,12 @@ async def handler_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | Non
 async def _seated(gate: Gate, actor: Actor, case: Case, requirement: Requirement) -> Approval:
     """An approval in the person's own name, filling the seat of whoever they stand in for."""
     named = [account for rule in requirement.rules for account in rule.approvers]
-    seat = None
     # Standing in never lets someone second their own request.
     if named and actor.account not in case.proposal.authors:
         stand_ins = await gate.store.read(lambda tx: identities.stand_ins(tx, gate.today()))
-        seats = (*requirement.awaited(case.status.approvals), *named)
-        seat = next((away for away in seats if stand_ins.get(away) == actor.account), None)
-    return Approval(actor, gate.clock(), seat)
+        for away in (*requirement.awaited(case.status.approvals), *named):
+            # Nobody can lend a seat that they could not take themselves.
+            lent = stand_ins.get(away) == actor.account and away not in requirement.barred
+            if lent and not await lapsed(gate, away, case.proposal):
+                return Approval(actor, gate.clock(), away)
+    return Approval(actor, gate.clock())

@@ -2,12 +2,14 @@
 
 from functools import partial
 
+from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Person
-from okayed.bot.domain.proposals import Intent
+from okayed.bot.domain.proposals import Intent, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.aftermath import lasting_writes
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
+from okayed.store import history
 
 
 async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal:
@@ -33,3 +35,17 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
     if len(intents) > 1:
         return Refusal(f"Several systems have a {number}. Say “undo {intents[0].target}:{number}”.")
     return (intents or plans or [Refusal("You aren't linked to any account.")])[0]
+
+
+def undone_already(gate: Gate, tx: Tx, undo: Proposal) -> bool:
+    """A target without receipts cannot tell that a second undo is a repeat, so the store must."""
+    if not undo.preview.undoes or gate.writers[undo.target].keeps_receipts:
+        return False
+    number = undo.preview.undoes[-1]
+    under_way = any(
+        case.status.state is not State.PENDING
+        and case.proposal.target == undo.target
+        and number in case.proposal.preview.undoes
+        for _, case in history.unsettled(tx)
+    )
+    return under_way or not lasting_writes(gate, tx, target=undo.target, number=number)

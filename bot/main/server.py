@@ -15,7 +15,9 @@ from yarl import URL
 from okayed.adapters.chat.platform import Platform
 from okayed.adapters.outside.endpoint import outside_routes
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.refusals import Cause
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.health import unusable
 from okayed.bot.flows.running import Workers
 from okayed.bot.flows.tokens import admit
 from okayed.bot.main.bot import open_parts
@@ -35,6 +37,7 @@ class Server:
 @asynccontextmanager
 async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterator[Server]:
     async with open_parts(site, chat=True, extra=extra) as parts:
+        await _check_approvers(parts.bot)
         workers = Workers(parts.bot)
         application = web.Application()
         application.add_routes(monitoring_routes(parts.bot, site.environment.okayed_metrics_token))
@@ -61,6 +64,16 @@ async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterato
                 )
         finally:
             await runner.cleanup()
+
+
+async def _check_approvers(bot: Bot) -> None:
+    """Only a shop can say at once who exists. Elsewhere people must first link, through us."""
+    for number, rule in enumerate(bot.settings.rules):
+        for account in rule.approvers:
+            if bot.settings.targets[account.target].kind == "shop":
+                refusal = await unusable(bot, account)
+                if refusal and refusal.cause is not Cause.UNAVAILABLE:
+                    raise OkayedError(f"rules[{number}].approvers: {refusal.reason}")
 
 
 async def _listen(runner: web.AppRunner, site: Site) -> web.TCPSite:

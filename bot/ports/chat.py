@@ -87,8 +87,12 @@ class CardRefused(ChatRefused):
     """The platform will not take this card, and might take a smaller one."""
 
 
+class MessageGone(ChatRefused):
+    """Someone deleted the message that was to be updated."""
+
+
 class Chat(Protocol):
-    """Every method tries once, within a time limit, and raises one of the three errors above."""
+    """Every method tries once, within a time limit, and raises one of the errors above."""
 
     @property
     def platform(self) -> str: ...

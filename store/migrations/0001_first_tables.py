@@ -71,17 +71,18 @@ def _partial(op: Operations, name: str, table: str, columns: str, where: str) ->
 
 
 def _create_record(op: Operations) -> None:
-    op.create_table("proposals", _seq(), *_texts("body"))
+    op.create_table("proposals", _seq(), *_texts("quantities body"))
     op.create_table(
         "cases",
         _seq(sa.ForeignKey("proposals.seq"), autoincrement=False),
         *_texts("id operation source model party amount? currency? state document? verdict?"),
-        *_numbers("created_at step due_at? decided_at? undone"),
-        *_texts("reason? status"),
+        *_numbers("created_at asked_at expires_at step due_at? decided_at? undone"),
+        *_texts("reason? conversation status"),
     )
     op.create_index("cases_by_id", "cases", ["id"], unique=True)
     op.create_index("cases_by_party", "cases", ["operation", "party", "seq"])
     _partial(op, "cases_unsettled", "cases", "seq due_at", "due_at IS NOT NULL")
+    _partial(op, "cases_rejected", "cases", "decided_at", "verdict = 'rejected'")
     _partial(op, "cases_by_document", "cases", "document", "document IS NOT NULL")
     op.create_table(
         "audit_events", _seq(autoincrement=False), *_texts("at kind proposal actor data hash")

@@ -3,7 +3,9 @@
 import pytest
 
 from okayed.bot.gate.verify import verify
+from okayed.store import sending
 from tests.support import shop
+from tests.support.waiting import eventually
 
 
 async def approve_unanswered(world, *, requests=0, replies=0):
@@ -59,14 +61,30 @@ async def test_an_hour_of_silence_is_unknown_until_a_person_records_a_finding(wo
     assert await world.nothing_was_written()
 
 
-async def test_a_receipt_outranks_a_mistaken_finding(world):
+async def test_a_receipt_settles_an_unknown_outcome_however_late(world):
     card = await approve_unanswered(world, replies=1000)
     await later(world, minutes=61)
+    assert await world.states() == ["unknown"]
 
-    await world.fill("bob", world.now(card), "Record", {"find": "It was not done"})
+    await later(world, minutes=21)
 
     assert "PO-0001" in world.now(card).text
-    assert await world.states() == ["applied"]
+
+
+@pytest.mark.parametrize(
+    ("lost", "finding", "state"),
+    [
+        ("replies", {"find": "It was not done"}, "applied"),
+        ("requests", {"find": "It was done", "number": "PO-0007"}, "unknown"),
+    ],
+)
+async def test_the_receipts_outrank_a_mistaken_finding(world, lost, finding, state):
+    card = await approve_unanswered(world, **{lost: 1000})
+    await later(world, minutes=61)
+
+    await world.fill("bob", world.now(card), "Record", finding)
+
+    assert await world.states() == [state]
 
 
 async def test_a_target_without_receipts_is_never_sent_anything_twice(world):
@@ -99,3 +117,25 @@ async def test_shadow_mode_decides_and_writes_nothing(world):
 
     assert "Shadow mode is on, so nothing was written" in card.text
     assert await world.nothing_was_written()
+
+
+async def test_a_card_is_brought_up_to_date_once_the_bot_is_let_back_in(world):
+    card = await world.order()
+    world.chat.double.errors["chat.update"] = ["not_in_channel"]
+
+    await world.chat.click("bea", card, "Approve")
+    await eventually(lambda: world.bot.store.read(lambda tx: sending.backlog(tx)[1]))
+    await later(world, minutes=2)
+
+    assert "PO-0001" in world.now(card).text
+
+
+async def test_a_target_without_receipts_is_not_asked_to_undo_anything_twice(world):
+    world.writer.keeps_receipts = False
+    await world.carry_out("bea", "order 48 oat milk")
+    first, second = [await world.ask("bea", "undo PO-0001") for _ in range(2)]
+    await world.press("bea", first, "Approve")
+
+    await world.told("bea", second, "Approve", "already been undone")
+
+    assert world.writer.commits == 2

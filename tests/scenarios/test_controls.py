@@ -2,7 +2,9 @@
 
 import pytest
 
+from okayed.bot.flows.link import unlink
 from tests.support import shop
+from tests.support.model import tool
 
 ORDERS = '[[rules]]\noperation = "shop.purchase_order"\n'
 TWO_ABOVE_100 = ORDERS + 'above = "100"\napprovals = 2\n'
@@ -296,3 +298,38 @@ async def test_only_an_operator_can_pause_and_resume(world):
     await world.say("mia", "resume")
     await world.press("bea", card, "Approve")
     assert len(await world.orders()) == 1
+
+
+@pytest.mark.settings(ORDERS + 'approvers = ["shop:manager", "shop:buyer2"]\nself_approval = false')
+async def test_nobody_lends_a_seat_that_they_could_not_take(world):
+    own, other = await world.order("mia"), await world.order("ada", "10 flour")
+    await world.say("mia", "away until friday buyer")
+
+    await world.told("bea", own, "Approve", "buyer2 must approve")
+    await unlink(world.bot, world.chat.chat_id("mia"))
+    await world.told("bea", other, "Approve", "must approve")
+
+    assert await world.nothing_was_written()
+
+
+@pytest.mark.settings(TWO_ABOVE_100)
+async def test_an_order_split_within_one_turn_is_flagged(world):
+    halves = [
+        {"supplier": shop.DAIRY, "items": [{"sku": sku, "quantity": 50}], "rationale": "Low."}
+        for sku in ("OAT", "BUTTER")
+    ]
+    world.model.reply(*(tool("propose_purchase_order", half) for half in halves))
+
+    _, second = await world.say("bea", "Restock the dairy")
+
+    assert "passes a limit" in second.text
+
+
+@pytest.mark.settings(ORDERS + 'above = "100"\napprovers = ["shop:manager"]')
+async def test_a_refusal_does_not_tell_a_clerk_the_tier(world):
+    card = await world.order(what="96 oat milk")
+
+    for label in ("Approve", "Reject"):
+        await world.told("cal", card, label, "your role in the shop is clerk")
+
+    assert await world.states() == ["pending"]

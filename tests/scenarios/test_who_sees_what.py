@@ -3,6 +3,7 @@
 from okayed.adapters.targets.shop.accounts import issue_code
 from okayed.bot.flows.link import unlink
 from tests.support import shop
+from tests.support.waiting import eventually
 
 COSTS = ("1.30", "62.40", "1.45", "£")
 
@@ -149,3 +150,45 @@ async def test_a_person_links_themselves_with_a_code_that_works_once(world):
     await unlink(world.bot, world.chat.chat_id("una"))
     await world.told("una", card, "Approve", "aren't linked")
     assert await world.nothing_was_written()
+
+
+async def test_typed_words_reach_only_those_who_can_read_all_that_their_author_can(world):
+    for command in ("order 48 oat milk", "submit PO-0001"):
+        await world.carry_out("bea", command)
+    world.model.call("propose_goods_receipt", order="PO-0001", rationale="It came, at £1.30 each.")
+    card = await world.ask("bea", "The oat milk we got for £1.30 has come", channel=None)
+    await world.press("bea", card, "Approve")
+    posting = await world.ask("bea", "post GR-0001", channel="floor")
+    await world.fill("bob", posting, "Reject", {"Note": "Not at £1.30"})
+    world.model.say("Nothing.")
+
+    await world.say("cal", "What's new?", channel="floor")
+    why = await world.ask("cal", "why GR-0001", channel="floor")
+
+    assert "48 × Oat milk" in why.text
+    assert not shows_a_cost([*world.chat.channel("floor"), *world.chat.private("cal")])
+    assert "£1.30" not in str(world.model.requests[-1]["messages"])
+    assert "we got for £1.30" in (await world.ask("ada", "why GR-0001")).text
+
+
+async def test_a_note_stays_out_of_a_channel_that_has_since_been_shared(world):
+    card = await world.order()
+    world.chat.share("purchasing")
+
+    await world.fill("bob", card, "Reject", {"Note": "Valley quoted less"})
+
+    assert "Rejected by" in world.now(card).text
+    assert "Valley quoted less" not in world.now(card).text
+    assert "Valley quoted less" in world.chat.direct("bea")[-1].text
+
+
+async def test_approvers_are_sought_again_after_an_outage(world):
+    world.writer.down = True
+    await world.chat.say("cal", "order 48 oat milk")
+    await eventually(world.server.workers.attending.keys)
+
+    world.writer.down = False
+    await world.idle()
+
+    assert "Order 48 oat milk" in world.chat.direct("bea")[0].text
+    assert len(world.chat.direct("cal")) == 1

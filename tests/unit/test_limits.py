@@ -84,3 +84,7 @@ async def test_typed_commands_are_read_as_people_type_them(world, typed, reply):
     answer = await world.ask("bea", typed)
 
     assert any(words in answer.text for words in reply.split("|")), answer.text
+
+
+async def test_text_that_no_database_takes_is_still_answered(world):
+    assert "No item matches" in (await world.ask("bea", "stock a\0b\ud800")).text

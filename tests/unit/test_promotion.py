@@ -5,6 +5,8 @@ import pytest
 from okayed.bot.gate import promote
 from tests.support import shop
 
+RULE = '[[rules]]\noperation = "shop.purchase_order"\napprovals = 1'
+
 
 def promotion(*, most="5000", daily="9000", expires="2027-06-30", more="min_decisions = 0"):
     return pytest.mark.settings(
@@ -30,7 +32,7 @@ async def ask_agent(world, who, sku="OAT"):
         pytest.param("no record", marks=promotion(more="")),
         pytest.param(
             "a rule",
-            marks=promotion(more='min_decisions = 0\n[[rules]]\noperation = "shop.purchase_order"'),
+            marks=promotion(more=f"min_decisions = 0\n{RULE}"),
         ),
     ],
 )
@@ -89,3 +91,12 @@ async def test_the_record_is_of_peoples_latest_unedited_approvals(world):
     assert await state() == "active"
     await world.fill("bob", await world.order(what="9 flour"), "Reject", {})
     assert await state() == "waiting"
+
+
+@promotion(more="min_decisions = 0\nagent = true")
+async def test_what_a_person_has_just_rejected_is_not_promoted(world):
+    await world.fill("mia", await world.order(), "Reject", {"reason": "Too many"})
+
+    await ask_agent(world, "bea")
+
+    assert await world.nothing_was_written()

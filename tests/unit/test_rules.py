@@ -30,3 +30,15 @@ async def test_an_amount_far_from_the_usual_is_flagged(world):
         assert "Look twice" not in (await world.carry_out("bea", f"order {quantity} flour")).text
 
     assert "4 times the usual amount" in (await world.order(what="100 flour")).text
+
+
+async def test_time_to_decide_runs_from_the_first_request(world):
+    card = await world.order()
+    world.clock.advance(days=3)
+    await world.fill("bea", card, "Edit", {"Oat milk": "96"})
+    await world.press("bea", world.latest(), "Approve")
+
+    stats = await world.ask("bea", "stats")
+
+    assert "100% edited" in stats.text
+    assert "takes 3 days" in stats.text

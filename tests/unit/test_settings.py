@@ -4,6 +4,7 @@ import pytest
 
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.main.bot import open_bot
+from okayed.bot.main.server import serving
 from okayed.bot.main.site import Site
 
 SHOP = '[targets.shop]\nkind = "shop"\n'
@@ -31,7 +32,12 @@ PROMOTION = (
         (f'{SHOP}{SWEEP}at = "mon 25:00"', "sweeps.s.at"),
         (f'{SHOP}{SWEEP}at = "mon 07:00"', "post_to is required"),
         (f"{SHOP}{SWEEP}fill_rate = 95", "sweeps.s.fill_rate"),
-        (f'{SHOP}[[rules]]\noperation = "shop.purchase_ordr"', r"rules\[0\].operation"),
+        (
+            f'{SHOP}[[rules]]\noperation = "shop.purchase_ordr"\napprovals = 2',
+            r"rules\[0\].operation",
+        ),
+        (f"{SHOP}{RULE}above = 5", "say what it requires"),
+        (f'{SHOP}{RULE}above = 5\napprovals = 2\ncurrency = "GPB"', r"rules\[0\].currency"),
         (f"{SHOP}{RULE}aprovals = 2", r"rules\[0\].aprovals"),
         (f"{SHOP}{RULE}approvals = 0", r"rules\[0\].approvals"),
         (f"{SHOP}{RULE}approvals = true", r"rules\[0\].approvals"),
@@ -65,3 +71,23 @@ def test_a_bad_variable_is_named(tmp_path):
 
     with pytest.raises(OkayedError, match="PORT"):
         Site.load(tmp_path / "okayed.toml", {"PORT": "eighty"})
+
+
+async def test_a_misspelt_approver_stops_the_server(tmp_path):
+    (tmp_path / "okayed.toml").write_text(f'{SHOP}{RULE}approvers = ["shop:mnaager"]')
+
+    with pytest.raises(OkayedError, match=r"rules\[0\].approvers.*mnaager"):
+        async with serving(Site.load(tmp_path / "okayed.toml", {"PORT": "0"})):
+            pass
+
+
+@pytest.mark.parametrize("password", ["se#cret", "se/cret", "se?cret", "se@cret"])
+async def test_a_broken_url_is_named_without_its_password(tmp_path, password):
+    (tmp_path / "okayed.toml").write_text(SHOP)
+    site = Site.load(
+        tmp_path / "okayed.toml", {"DATABASE_URL": f"postgres://me:{password}@localhost/db"}
+    )
+
+    with pytest.raises(OkayedError, match=r"^DATABASE_URL is not a valid URL. Percent-encode"):
+        async with open_bot(site):
+            pass

@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable
+from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable, MessageGone
 
 # Slack usually answers within a second; the outbox tries again after this long.
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
@@ -100,4 +100,6 @@ def _translated(reply: object) -> Exception:
             code or f"HTTP {reply.status_code}",
             retry_after=float(wait) if wait.isdecimal() else None,
         )
+    if code == "message_not_found":
+        return MessageGone(code)
     return CardRefused(code) if code in _BAD_CARD else ChatRefused(code)

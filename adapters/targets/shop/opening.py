@@ -3,16 +3,17 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from okayed.adapters.targets.context import TargetContext
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.target import ShopTarget
 from okayed.adapters.targets.shop.writer import ShopWriter
+from okayed.adapters.targets.sql.addresses import address
 from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.opening import connect
-from okayed.bot.domain.errors import OkayedError
 from okayed.bot.ports.write import OpenTarget
+from okayed.bot.settings import Currency
 
 __all__ = ["Shop", "as_target", "open_shop", "open_target"]
 
@@ -20,21 +21,15 @@ __all__ = ["Shop", "as_target", "open_shop", "open_target"]
 class _Options(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    currency: str = Field(default="USD", pattern="^[A-Z]{3}$")
+    currency: Currency = "USD"
     url: str | None = None
     url_env: str | None = None
 
 
 def _address(context: TargetContext, options: _Options) -> tuple[str, str]:
     """The database's URL, and the name of the setting that gave it."""
-    table = f"targets.{context.name}"
-    if options.url_env is None:
-        return options.url or f"sqlite:///{context.name}.db", f"{table}.url"
-    if options.url is not None:
-        raise OkayedError(f"{table} has both url and url_env. Remove one.")
-    if not context.environ.get(options.url_env):
-        raise OkayedError(f"{table}.url_env names {options.url_env}, which is not set. Set it.")
-    return context.environ[options.url_env], options.url_env
+    url, key = address(context, url=options.url, url_env=options.url_env)
+    return url or f"sqlite:///{context.name}.db", key
 
 
 def shop_address(context: TargetContext) -> str:
