@@ -36,6 +36,8 @@ class Join:
     view: "View"
     on: Mapping[str, str]
     """This table's columns, and those of `view` that they equal."""
+    alias: str = ""
+    """Its name in a plan, where that of `view` would be ambiguous."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,15 @@ class Term:
     column: sa.ColumnElement[Any]
     field: Field
     joined: bool
+
+
+def touched(plan: Plan) -> list[str]:
+    """Every column that a plan names, whether or not it is shown."""
+    counted = [aggregate.column for aggregate in plan.aggregates if aggregate.column]
+    results = {aggregate.name for aggregate in plan.aggregates}
+    tested = [condition.column for condition in plan.filters]
+    sorted_by = [order.column for order in plan.order_by if order.column not in results]
+    return [*plan.columns, *plan.group_by, *counted, *tested, *sorted_by]
 
 
 class Catalogue:
@@ -100,16 +111,11 @@ class Catalogue:
         """Whether this account may read every column that someone else's plan touched."""
         if not self._masked and not plan.joins:
             return plan.table in self._views
-        counted = [aggregate.column for aggregate in plan.aggregates if aggregate.column]
-        results = {aggregate.name for aggregate in plan.aggregates}
-        tested = [condition.column for condition in plan.filters]
-        sorted_by = [order.column for order in plan.order_by if order.column not in results]
         try:
             scope = self.scope(plan)
-            shown = [*plan.columns, *plan.group_by]
-            if not shown and not plan.aggregates:
-                shown = scope.names(lambda view: view.fields)
-            for name in (*shown, *counted, *tested, *sorted_by):
+            explicit = plan.columns or plan.group_by or plan.aggregates
+            implied = [] if explicit else scope.names(lambda view: view.fields)
+            for name in (*implied, *touched(plan)):
                 scope.locate(name)
         except BadPlan:
             return False
@@ -118,7 +124,7 @@ class Catalogue:
     def _joins(self, view: View) -> dict[str, Join]:
         # A join compares its columns, so it would reveal a masked one.
         return {
-            join.view.name: join
+            join.alias or join.view.name: join
             for join in view.joins
             if not any(self.masks(view, a) or self.masks(join.view, b) for a, b in join.on.items())
         }
@@ -143,7 +149,7 @@ class Scope:
     def locate(self, name: str) -> tuple[View, str]:
         table, _, column = name.rpartition(".")
         view = self.joins[table].view if table in self.joins else self.view
-        if table not in ("", view.name):
+        if table not in ("", self.view.name, *self.joins):
             raise BadPlan(f"To use '{name}', add '{table}' to the joins.")
         if column not in view.fields:
             names = listed(self.readable(), most=50)
@@ -157,19 +163,20 @@ class Scope:
 
     def term(self, name: str) -> Term:
         view, column = self.locate(name)
-        joined = name.rpartition(".")[0] in self.joins
-        rows = self._joined(view) if joined else view.rows
+        table = name.rpartition(".")[0]
+        joined = table in self.joins
+        rows = self._joined(table) if joined else view.rows
         return Term(name, rows.c[column], view.fields[column], joined)
 
     def rows(self) -> sa.FromClause:
         rows = self.view.rows
-        for join in self.joins.values():
-            other = self._joined(join.view)
+        for name, join in self.joins.items():
+            other = self._joined(name)
             matches = (self.view.rows.c[a] == other.c[b] for a, b in join.on.items())
             rows = rows.outerjoin(other, sa.and_(*matches))
         return rows
 
-    def _joined(self, view: View) -> sa.FromClause:
-        if view.name not in self._aliases:
-            self._aliases[view.name] = view.rows.alias()
-        return self._aliases[view.name]
+    def _joined(self, name: str) -> sa.FromClause:
+        if name not in self._aliases:
+            self._aliases[name] = self.joins[name].view.rows.alias()
+        return self._aliases[name]

@@ -72,6 +72,8 @@ def read(tx: Tx, plan: Plan, *, catalogue: Catalogue, account: Account) -> Evide
 def contains(column: sa.ColumnElement[Any], text: str) -> sa.ColumnElement[bool]:
     """In any letter case, with % and _ standing for themselves."""
     escaped = text.replace("/", "//").replace("%", "/%").replace("_", "/_")
+    if not isinstance(column.type, sa.String):
+        column = sa.cast(column, sa.Text)
     return folded(column).like(folded(sa.literal(f"%{escaped}%")), escape="/")
 
 

@@ -1,7 +1,7 @@
 """Exactly one write for a proposal, with its receipt in the same transaction."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import sqlalchemy as sa
@@ -36,15 +36,20 @@ class Accepted:
     preview: Preview
     write: Callable[[], Document] | None
     """None for a mark-only operation."""
+    columns: Mapping[str, object] = field(default_factory=dict)
+    """Values for whatever further columns the table of receipts has."""
 
 
 class Receipts:
+    """The table may have more columns, and a default for `login`, which is then left to it."""
+
     def __init__(self, table: sa.Table) -> None:
         key = table.c.proposal_id
         select = sa.select(key, table.c.document, table.c.record)
         self._find = select.where(key == sa.bindparam("id"))
         self._page = select.where(key > sa.bindparam("after")).order_by(key).limit(_PAGE)
-        self._insert = insert_into(table)
+        self._names_login = table.c.login.server_default is None
+        self._insert = insert_into(table, omit=() if self._names_login else ["login"])
 
     def commit_once(
         self,
@@ -61,7 +66,7 @@ class Receipts:
         proposal = mandate.proposal
         # First, so that a right revoked since cannot hide a finished write.
         if existing := tx.row(self._find, id=proposal.id):
-            return _receipt(existing)
+            return receipt_from(existing)
         if operation is None:
             return Refusal(f"The operation {proposal.operation} no longer exists.", sources=())
         arguments = operation.parse(proposal.preview.arguments)
@@ -76,12 +81,14 @@ class Receipts:
         if changes:
             return Stale(accepted.preview, changes)
         document = accepted.write()
+        login = {"login": mandate.approver.login} if self._names_login else {}
         tx.run(
             self._insert,
             proposal_id=proposal.id,
-            login=mandate.approver.login,
             document=_DOCUMENT.dump_json(document).decode(),
             record=mandate.record,
+            **login,
+            **accepted.columns,
         )
         return Receipt(proposal.id, document, mandate.record)
 
@@ -93,13 +100,13 @@ class Receipts:
             if isinstance(page, Refusal):
                 raise TargetUnreachable(page.reason)
             for row in page:
-                yield _receipt(row)
+                yield receipt_from(row)
             after = page[-1][0]
 
     def _page_after(self, after: str, tx: Tx) -> Sequence[Row]:
         return tx.rows(self._page, after=after)
 
 
-def _receipt(row: Row) -> Receipt:
+def receipt_from(row: Row) -> Receipt:
     proposal_id, document, record = row
     return Receipt(proposal_id, _DOCUMENT.validate_json(document), record)

@@ -72,7 +72,13 @@ def _number(term: Term, number: Decimal) -> int | Decimal:
 def cell(field: Field, stored: Any) -> Cell:
     if stored is None:
         return None
-    if field.kind == "integer":
+    if isinstance(stored, str):
+        # SQLite keeps text in a column of any type.
+        return stored
+    if isinstance(stored, float) and not field.places:
+        # Past 15 digits a float holds only the noise of binary arithmetic.
+        stored = Decimal(f"{stored:.15g}")
+    if field.kind == "integer" and stored == int(stored):
         return int(stored)
     if field.kind == "boolean":
         return bool(stored)

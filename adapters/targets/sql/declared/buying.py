@@ -1,0 +1,214 @@
+"""The buying port, filled by four queries that the settings map onto a database."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import groupby
+from types import GenericAlias
+from typing import Annotated, Any, cast
+
+import sqlalchemy as sa
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
+
+from okayed.adapters.targets.sql.declared import sources
+from okayed.adapters.targets.sql.declared.cells import value_of
+from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.fragments import clause, names_in
+from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.recipes import Trial
+from okayed.adapters.targets.sql.declared.resolving import Given
+from okayed.adapters.targets.sql.declared.rights import Declined
+from okayed.adapters.targets.sql.declared.settings import BuyingQueries
+from okayed.adapters.targets.sql.reading import contains
+from okayed.bot.database.statements import as_list, folded, one_of
+from okayed.bot.domain import buying
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.plans import Source
+
+_Day = Annotated[date, BeforeValidator(lambda text: text and text[:10])]
+_Text = Annotated[str, BeforeValidator(lambda text: text or "")]
+_Count = Annotated[float, BeforeValidator(lambda text: text or 0)]
+_COLUMNS: dict[str, dict[str, Any]] = {
+    "items": {"sku": str, "name": _Text, "on_hand": _Count},
+    "offers": {
+        "sku": str,
+        "supplier": str,
+        "unit_cost": Decimal | None,
+        "pack_size": int | None,
+        "min_order": int | None,
+        "lead_time_days": int | None,
+    },
+    "sales": {"sku": str, "date": _Day, "quantity": _Count},
+    "on_order": {
+        "number": str,
+        "supplier": _Text,
+        "ordered_on": _Day,
+        "sku": str,
+        "quantity": _Count,
+    },
+}
+_SHAPES: dict[str, TypeAdapter[list[Any]]] = {
+    name: TypeAdapter(cast(Any, GenericAlias(list, GenericAlias(tuple, tuple(columns.values())))))
+    for name, columns in _COLUMNS.items()
+}
+_MOST_NAMES = 20
+
+
+class Stockroom:
+    def __init__(self, queries: BuyingQueries, layout: Layout, *, key: str) -> None:
+        self._sql: dict[str, str] = queries.model_dump()
+        for name, sql in self._sql.items():
+            if names_in(sql):
+                raise OkayedError(f"{key}.{name}: this query takes no :names.")
+        self._reads = {n: layout.mentioned(sql, f"{key}.{n}") for n, sql in self._sql.items()}
+        self.trials = [
+            Trial(f"{key}.{n}", f"SELECT {', '.join(_COLUMNS[n])} FROM ({sql}\n) AS mapped", {})
+            for n, sql in self._sql.items()
+        ]
+
+    def _query(self, desk: Desk, name: str) -> sa.Subquery:
+        """Every column as text, which both databases spell alike and without rounding."""
+        desk.must_read(self._reads[name])
+        own = clause(f"{self._sql[name]}\n", {}).columns(*map(sa.column, _COLUMNS[name])).subquery()
+        texts = (sa.cast(column, sa.Text).label(column.name) for column in own.c)
+        return sa.select(*texts).subquery(name)
+
+    def _rows(self, desk: Desk, name: str, select: sa.Select[Any]) -> list[Any]:
+        try:
+            found = map(tuple, desk.tx.connection.execute(select))
+            return _SHAPES[name].validate_python(list(found))
+        except ValidationError as error:
+            column = list(_COLUMNS[name])[int(error.errors()[0]["loc"][1])]
+            raise Declined(f"The query buying.{name} gave an unusable {column}.") from None
+
+    def _sources(self, desk: Desk, *names: str) -> tuple[Source, ...]:
+        return tuple(s for name in names for s in sources.whole_tables(desk, self._reads[name]))
+
+    def _priced(self, desk: Desk) -> bool:
+        return all(desk.may_read(*read) for read in self._reads["offers"].items())
+
+    def find_items(self, desk: Desk, text: str) -> list[buying.Item]:
+        items = self._query(desk, "items")
+        wanted = folded(sa.literal(text))
+        whole = (folded(items.c.sku) == wanted) | (folded(items.c.name) == wanted)
+        words = sa.and_(sa.true(), *(contains(items.c.name, word) for word in text.split()))
+        for test in (whole, words) if text.strip() and "\0" not in text else ():
+            select = sa.select(items).where(test).order_by(items.c.name).limit(_MOST_NAMES)
+            if found := self._rows(desk, "items", select):
+                return [buying.Item(*item) for item in dict.fromkeys(row[:2] for row in found)]
+        return []
+
+    def _about(self, desk: Desk, name: str, skus: Collection[str] | None) -> sa.Select[Any]:
+        query = self._query(desk, name)
+        select = sa.select(query).order_by(*query.c)
+        if skus is None:
+            return select
+        return select.where(one_of(query.c.sku, "skus")).params(skus=as_list(skus))
+
+    def _offers(self, desk: Desk, skus: Collection[str] | None) -> list[buying.Offer]:
+        found = self._rows(desk, "offers", self._about(desk, "offers", skus))
+        return [
+            buying.Offer(sku, supplier, cost, pack or None, least or 1, lead_time)
+            for sku, supplier, cost, pack, least, lead_time in found
+        ]
+
+    def position(
+        self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None
+    ) -> buying.Position:
+        stock = self._rows(desk, "items", self._about(desk, "items", skus))
+        names, priced = {sku: name for sku, name, _ in stock}, self._priced(desk)
+        on_order = self._rows(desk, "on_order", self._about(desk, "on_order", skus))
+        first, last = self._span(desk, as_of)
+        return buying.Position(
+            as_of=as_of,
+            currency=str(desk.currency),
+            items=[buying.Item(sku, name) for sku, name in names.items()],
+            stock=[buying.Stock(sku, "", on_hand, 0) for sku, _, on_hand in stock],
+            offers=self._offers(desk, skus) if priced else [],
+            open_orders=_open_orders(on_order, names),
+            sales=_daily(self._sales(desk, as_of, days, skus), list(names), as_of),
+            first_sale=first,
+            last_sale=last,
+            priced=priced,
+            stock_sources=self._sources(
+                desk, "items", "sales", "on_order", *(["offers"] if priced else [])
+            ),
+            cost_sources=(),
+        )
+
+    def _sales(self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None) -> list[Any]:
+        sales = self._about(desk, "sales", skus).order_by(None).subquery()
+        day = sa.func.substr(sales.c.date, sa.literal_column("1"), sa.literal_column("10"))
+        since = as_of - timedelta(min(days, as_of.toordinal()) - 1)
+        select = sa.select(sales.c.sku, day, sa.func.sum(sa.cast(sales.c.quantity, sa.Double)))
+        select = select.where(day.between(since.isoformat(), as_of.isoformat()))
+        return self._rows(desk, "sales", select.group_by(sales.c.sku, day))
+
+    def _span(self, desk: Desk, as_of: date) -> list[date | None]:
+        day = sa.func.substr(self._query(desk, "sales").c.date, 1, 10)
+        select = sa.select(sa.func.min(day), sa.func.max(day)).where(day <= as_of.isoformat())
+        try:
+            return [
+                end and date.fromisoformat(end) for end in desk.tx.connection.execute(select).one()
+            ]
+        except ValueError:
+            raise Declined("The query buying.sales gave an unusable date.") from None
+
+    def directory(self, desk: Desk) -> buying.Directory:
+        stock = self._rows(desk, "items", self._about(desk, "items", None))
+        return buying.Directory(
+            str(desk.currency),
+            [buying.Item(*item) for item in dict.fromkeys(row[:2] for row in stock)],
+            sorted({offer.supplier for offer in self._offers(desk, None)}),
+            self._sources(desk, "items", "offers"),
+        )
+
+    def dealings(self, desk: Desk, supplier: str) -> buying.Dealings:
+        position = self.position(desk, desk.now.date(), 1, None)
+        orders = [o for o in position.open_orders if o.supplier.casefold() == supplier.casefold()]
+        return buying.Dealings(orders, [], position.stock_sources)
+
+    def fit_to_packs(self, desk: Desk, order: Given) -> tuple[list[str], tuple[Source, ...]]:
+        """Round a purchase order's quantities up. Return notes that say so, and their sources."""
+        supplier, lines = order.scope["supplier"].spelt(desk.zone), order.lines["items"]
+        offers = self._offers(desk, [line.json["sku"] for line in lines])
+        terms = {offer.sku: offer for offer in offers if offer.supplier == supplier}
+        notes = []
+        for line in lines:
+            asked, name = line.json["quantity"], line.scope["sku"].spelt(desk.zone)
+            if (offer := terms.get(line.json["sku"])) is None:
+                raise Declined(f"{supplier} has no price for {name}.")
+            fitted = buying.round_up_to_packs(
+                asked, pack_size=offer.pack_size or 1, min_order=offer.min_order
+            )
+            if fitted != asked:
+                notes.append(f"{name}: rounded up from {asked:,} to {fitted:,}, as it is sold.")
+                line.json["quantity"] = fitted
+                line.scope["quantity"] = value_of(fitted, line.scope["quantity"].type, desk.zone)
+        return notes, self._sources(desk, "offers")
+
+
+def _open_orders(rows: list[Any], names: dict[str, str]) -> list[buying.OpenOrder]:
+    return [
+        buying.OpenOrder(
+            number,
+            supplier,
+            draft=False,
+            ordered_on=day,
+            due_on=None,
+            lines=tuple(buying.OrderLine(s, names.get(s, s), due, 0, None) for *_, s, due in lines),
+        )
+        for (number, supplier, day), lines in groupby(rows, key=lambda row: row[:3])
+    ]
+
+
+def _daily(rows: list[Any], skus: list[str], as_of: date) -> buying.DailySales:
+    import numpy as np
+
+    index = {sku: n for n, sku in enumerate(skus)}
+    known = [row for row in rows if row[0] in index]
+    return buying.DailySales(
+        item=np.array([index[sku] for sku, _, _ in known], dtype=np.int32),
+        days_ago=np.array([(as_of - day).days for _, day, _ in known], dtype=np.int32),
+        quantity=np.array([quantity for *_, quantity in known], dtype=np.float64),
+    )

@@ -1,0 +1,58 @@
+"""The SQL and the sentences that an operator wrote, and filling in the names that they use.
+
+In SQL a name becomes a bound parameter. A sentence is filled in one pass, so that what people
+typed is never read again as either.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.sql.declared.cells import Value
+
+_NAME = r"[A-Za-z_]\w*(?:\.\w+)?"
+_TOKEN = re.compile(
+    rf"""(?P<comment>--[^\n]*|/\*.*?\*/)|'[^']*'|"(?P<quoted>[^"]*)"|::"""
+    rf"|:(?P<name>{_NAME})|(?P<word>\w+)|:",
+    re.DOTALL,
+)
+_BLANK = re.compile(rf"\{{({_NAME})\}}")
+
+Scope = Mapping[str, Value]
+
+
+@cache
+def names_in(sql: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(m["name"] for m in _TOKEN.finditer(sql) if m["name"]))
+
+
+@cache
+def words_in(sql: str) -> frozenset[str]:
+    """Whatever could be a table or a column, in lower case."""
+    found = (match["word"] or match["quoted"] for match in _TOKEN.finditer(sql))
+    return frozenset(word.lower() for word in found if word)
+
+
+def clause(sql: str, scope: Scope) -> sa.TextClause:
+    parameters: list[sa.BindParameter[Any]] = []
+
+    def replace(match: re.Match[str]) -> str:
+        if not match["name"]:
+            return " " if match["comment"] else match[0].replace(":", r"\:")
+        value, name = scope[match["name"]], f"p{len(parameters)}"
+        parameters.append(value.parameter(name))
+        return f"({value.type.cast(f':{name}')})"
+
+    return sa.text(_TOKEN.sub(replace, sql)).bindparams(*parameters)
+
+
+def blanks_in(sentence: str) -> list[str]:
+    return _BLANK.findall(sentence)
+
+
+def filled(sentence: str, scope: Scope, zone: ZoneInfo) -> str:
+    return _BLANK.sub(lambda match: scope[match[1]].spelt(zone), sentence)

@@ -1,0 +1,128 @@
+"""The operations that declarations offer, each with its arguments' model and its reversal."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, create_model
+from pydantic_core import to_json
+
+from okayed.adapters.targets.sql.declared.settings import Argument, Declaration
+from okayed.bot.domain import limits
+from okayed.bot.domain.buying import Name
+from okayed.bot.domain.errors import OkayedError, describe
+from okayed.bot.domain.operations import Arguments, Effect, Operation, Preview
+
+UNDO = "undo_"
+WATCHED = "watched"
+"""The kind of fact whose label is a row and a column, and whose value is a digest of the cell."""
+LARGEST_INTEGER = 2**31 - 1
+_NO_NUL = r"^[^\x00]*$"
+_PLAIN: dict[str, Any] = {"date": date, "datetime": datetime, "boolean": bool}
+
+
+class DocumentNumber(Arguments):
+    document: Name
+
+
+class DeclaredOperation(Operation):
+    def changes(self, *, pinned: Preview, current: Preview) -> tuple[str, ...]:
+        """People may read different columns of a row, so only those that both read can differ."""
+        now = {fact.label: fact for fact in current.facts}
+        moved = [
+            f"{fact.label.rpartition('/')[0]} has been changed"
+            for fact in pinned.facts
+            if fact.kind == WATCHED and now.get(fact.label, fact) != fact
+        ]
+        shown = super().changes(pinned=_shown(pinned), current=_shown(current))
+        return shown or tuple(dict.fromkeys(moved))
+
+
+def _shown(preview: Preview) -> Preview:
+    return replace(preview, facts=tuple(f for f in preview.facts if f.kind != WATCHED))
+
+
+def version_of(declared: Declaration) -> int:
+    """Any edit of a declaration makes its open cards stale."""
+    return zlib.crc32(declared.model_dump_json(exclude_defaults=True).encode()) >> 1
+
+
+def offered(name: str, declared: Declaration, *, key: str) -> Iterator[Operation]:
+    if name.startswith(UNDO):
+        raise OkayedError(f"{key}: names that start with {UNDO} are kept for reversals.")
+    writes = Effect.DRAFT if declared.draft else Effect.POSTED
+    forward = DeclaredOperation(
+        name=name,
+        version=version_of(declared),
+        title=declared.title,
+        description=declared.description or f"{declared.title[0].upper()}{declared.title[1:]}.",
+        arguments=_model(name, declared.arguments, f"{key}.arguments"),
+        effect=writes if declared.steps else Effect.MARK_ONLY,
+        reversal=UNDO + name if declared.steps else None,
+        approve_label="Approve" if declared.steps else "Approve wording",
+    )
+    yield forward
+    if forward.reversal:
+        yield replace(
+            forward,
+            name=forward.reversal,
+            title=f"undo changes that {declared.title}",
+            description="",
+            arguments=DocumentNumber,
+            effect=Effect.POSTED,
+            reversal=None,
+            approve_label="Approve undo",
+            reverses=True,
+        )
+
+
+def _model(name: str, arguments: Mapping[str, Argument], key: str) -> type[BaseModel]:
+    # Aliases, so that an argument may be called `copy` or `json`, as a model's methods are.
+    fields: dict[str, Any] = {
+        f"argument_{own}": _field(own, argument, f"{key}.{own}")
+        for own, argument in arguments.items()
+    }
+    return create_model(name, __base__=Arguments, **fields)
+
+
+def _field(name: str, argument: Argument, key: str) -> tuple[Any, Any]:
+    annotation, default = _annotation(name, argument, key), ...
+    if argument.default is not None:
+        try:
+            default = TypeAdapter(annotation).validate_json(to_json(argument.default), strict=True)
+        except ValidationError as error:
+            raise OkayedError(f"{key}.default: {describe(error)}.") from None
+    elif argument.optional:
+        annotation, default = annotation | None, None  # type: ignore[assignment]
+    named_by = f" or {argument.by}" if argument.by else ""
+    described = f"A row of {argument.row}, by its key{named_by}." if argument.row else None
+    return annotation, Field(
+        default,
+        alias=name,
+        title=argument.title or name.replace("_", " ").capitalize(),
+        description=argument.description or described,
+    )
+
+
+def _annotation(name: str, argument: Argument, key: str) -> Any:
+    if argument.lines:
+        line = _model(name, argument.lines, f"{key}.lines")
+        bounds = Field(min_length=1, max_length=limits.LINES_PER_PROPOSAL)
+        return Annotated[list[line], bounds]  # type: ignore[valid-type]
+    if argument.choices:
+        return Literal[tuple(argument.choices)]
+    if argument.type == "text":
+        shortest = 0 if argument.default == "" else 1
+        text = Field(min_length=shortest, max_length=argument.max_length, pattern=_NO_NUL)
+        return Annotated[str, text]
+    if argument.type == "integer":
+        least = -LARGEST_INTEGER if argument.min is None else int(argument.min)
+        most = LARGEST_INTEGER if argument.max is None else int(argument.max)
+        return Annotated[int, Field(ge=least, le=most)]
+    if argument.type == "decimal":
+        number = Field(ge=argument.min, le=argument.max, max_digits=18, decimal_places=6)
+        return Annotated[Decimal, number]
+    return _PLAIN[argument.type]

@@ -1,0 +1,139 @@
+"""What a card says about a declared operation, what it pins, and what lies behind it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from okayed.adapters.targets.sql.declared import sources
+from okayed.adapters.targets.sql.declared.accepting import Action
+from okayed.adapters.targets.sql.declared.cells import Type, Value
+from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.fragments import filled
+from okayed.adapters.targets.sql.declared.offers import WATCHED
+from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
+from okayed.adapters.targets.sql.declared.resolving import Given
+from okayed.adapters.targets.sql.declared.rows import Found
+from okayed.bot.domain import limits
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Fact, Line, Preview
+from okayed.bot.domain.plans import Filter, Plan, Source
+from okayed.bot.domain.wording import counted, listed
+
+
+def label(column: str) -> str:
+    return column.removesuffix("_id").replace("_", " ")
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def shown(desk: Desk, value: Value) -> str:
+    return value.spelt(desk.zone) or "empty"
+
+
+def change(desk: Desk, whose: str, column: str, before: Value, after: Value) -> str:
+    return f"{sentence(label(column))} of {whose}: {shown(desk, before)} → {shown(desk, after)}"
+
+
+def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) -> Preview:
+    declared, scope = recipe.declared, given.scope
+    amounts = [action.amount for action in actions if action.amount is not None]
+    total = None
+    if amounts and desk.currency:
+        total = Money(sum(amounts, Decimal(0)), desk.currency).rounded()
+        scope = scope | {TOTAL: Value(None, Type("decimal", ""), str(total))}
+    late = [label(name) for move in recipe.moves for name in _late(move)]
+    return Preview(
+        title=filled(declared.summary, scope, desk.zone),
+        afterwards=filled(declared.afterwards or "", scope, desk.zone) or _outcome(desk, actions),
+        arguments=given.json,
+        sources=tuple(_sources(desk, recipe, given)),
+        lines=tuple(line for action in actions for line in _lines(desk, action)),
+        party=filled(declared.party or "", scope, desk.zone),
+        amount=total,
+        facts=tuple(_facts(desk, recipe, given, actions).values()),
+        notes=(f"Worked out at approval: {listed([*dict.fromkeys(late)])}.",) if late else (),
+        text_to_copy=filled(declared.mark_only or "", scope, desk.zone),
+    )
+
+
+def _late(move: Move) -> Iterable[str]:
+    """A new line's link to its own heading goes without saying."""
+    return move.late if move.step.update else move.step.at_approval
+
+
+def _outcome(desk: Desk, actions: Sequence[Action]) -> str:
+    if not actions:
+        return "the decision is on record. Nothing is sent: copy the text to send it."
+    rows = Counter(
+        ("new row" if action.move.step.insert else "changed row", action.move.relation.name)
+        for action in actions
+        if action.move.relation
+    )
+    made = [f"{counted(count, what)} in {table}" for (what, table), count in rows.items()]
+    made += ["the changes listed here"] if rows.total() < len(actions) else []
+    return f"{desk.label} has {listed(made)}."
+
+
+def _lines(desk: Desk, action: Action) -> Iterator[Line]:
+    step, values = action.move.step, action.values
+    texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
+    if row := action.updated:
+        texts += [change(desk, row.name, n, row.value(n), after) for n, after in values.items()]
+    elif not texts:
+        spelt = {name: value.spelt(desk.zone) for name, value in values.items()}
+        texts = [f"{label(name)}: {words}" for name, words in spelt.items() if words]
+        texts = [sentence(text) for text in ([", ".join(texts)] if step.for_each else texts)]
+    if step.for_each is None:
+        yield from (Line(f"{action.place}.{n}", text) for n, text in enumerate(texts))
+        return
+    first, key = next(iter(action.given.json.items()))
+    counts = isinstance(action.given.json.get("quantity"), int)
+    quantity = Decimal(action.given.json["quantity"]) if counts else None
+    yield Line(
+        str(key),
+        "; ".join(texts),
+        quantity,
+        action.amount / quantity if action.amount is not None and quantity else None,
+        name=action.given.scope[first].spelt(desk.zone),
+    )
+
+
+def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) -> dict[str, Fact]:
+    facts = [
+        Fact(f"The {label(column)} of {row.address}", shown(desk, row.value(column)))
+        for one in (given, *(action.given for action in actions))
+        for name, row in one.rows.items()
+        for column in recipe.used[row.relation.name]
+        if column == row.named_by or f"{name}.{column}" in recipe.worded
+    ]
+    for number, action in enumerate(actions, 1):
+        step, row = action.move.step, action.updated
+        whose = row.address if row else f"the new row of {step.insert}"
+        whose += f" ({number})" if len(actions) > 1 and not row else ""
+        for name, value in action.values.items():
+            if row:
+                facts.append(Fact(f"The {label(name)} of {whose}", shown(desk, row.value(name))))
+            # What is only an argument is pinned with the arguments.
+            if action.move.shown[name].removeprefix(":") not in action.given.json:
+                facts.append(Fact(f"The {label(name)} for {whose}", str(value.stored)))
+        for watched in action.watched:
+            digests = watched.digests(step.ignore).items()
+            facts += [Fact(f"{watched.address}/{n}", digest, WATCHED) for n, digest in digests]
+    return {fact.label: fact for fact in facts}
+
+
+def _sources(desk: Desk, recipe: Recipe, given: Given) -> Iterator[Source]:
+    named: dict[str, dict[str, Found]] = {}
+    for row in given.every_row():
+        named.setdefault(row.relation.name, {})[row.key_text] = row
+    for table, by_key in named.items():
+        found = list(by_key.values())
+        for start in range(0, len(found), limits.FILTER_VALUES):
+            keys = [row.key for row in found[start : start + limits.FILTER_VALUES]]
+            filters = [Filter(column=n, op="in", value=[key[n] for key in keys]) for n in keys[0]]
+            plan = Plan.model_construct(table=table, columns=recipe.used[table], filters=filters)
+            yield from sources.read_sources(desk, plan, changing=recipe.changing.get(table, ()))
+    yield from sources.whole_tables(desk, recipe.reads, changing=recipe.changing)
+    yield from sources.written_sources(desk, recipe.writes)

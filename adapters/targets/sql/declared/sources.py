@@ -1,0 +1,102 @@
+"""Recording the rows behind a read, and deciding later whether someone else may see it.
+
+Comparing what two people can read now would not do: the rows may since have changed hands or
+gone. So a read of guarded rows keeps a digest of each, and a viewer must still find them all.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.sql.catalogue import touched
+from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.reading import Compiled, compile_plan
+from okayed.bot.domain import limits
+from okayed.bot.domain.plans import Plan, Source
+from okayed.bot.domain.refusals import Refusal
+
+MOST_ROWS = limits.LINES_PER_PROPOSAL
+"""Past this no digests are kept, so only those who may read every row can see the result."""
+
+
+def read_sources(desk: Desk, plan: Plan, *, changing: Collection[str] = ()) -> Iterator[Source]:
+    """`changing` names columns that the proposal itself sets, which must not then hide its card."""
+    for part in _parts(plan):
+        compiled = compile_plan(part, desk.catalogue, desk.dialect)
+        proof = {}
+        if isinstance(compiled, Compiled) and _tables(compiled) & set(desk.rights.guarded):
+            named = dict.fromkeys([*_identity(desk, compiled), *touched(part)])
+            columns = [name for name in named if name not in changing]
+            found = _digests(desk, compiled, columns, among=None)
+            proof = {"columns": columns, "rows": found} if len(found) <= MOST_ROWS else {}
+        yield Source(desk.account, part, arguments=proof)
+
+
+def whole_tables(
+    desk: Desk, reads: Mapping[str, Sequence[str]], *, changing: Mapping[str, Collection[str]] = {}
+) -> Iterator[Source]:
+    for table, columns in reads.items():
+        plan = Plan.model_construct(table=table, columns=list(columns))
+        yield from read_sources(desk, plan, changing=changing.get(table, ()))
+
+
+def written_sources(desk: Desk, writes: Mapping[str, Sequence[str]]) -> Iterator[Source]:
+    """Rows that do not exist yet cannot be shown to pass anyone's row security."""
+    for table, columns in writes.items():
+        for part in _parts(Plan.model_construct(table=table, columns=list(columns))):
+            yield Source(desk.account, part, arguments={"written": True})
+
+
+def may_see(desk: Desk, source: Source) -> bool:
+    own = source.account == desk.account
+    if source.plan is None or source.account.target != desk.account.target:
+        return own
+    if own and source.arguments.get("written"):
+        return True
+    compiled = compile_plan(source.plan, desk.catalogue, desk.dialect)
+    if isinstance(compiled, Refusal):
+        return False
+    if own or not _tables(compiled) & set(desk.rights.restricted):
+        return True
+    columns, rows = source.arguments.get("columns"), source.arguments.get("rows")
+    if columns is None or rows is None or not set(columns) <= _names(compiled):
+        return False
+    return Counter(rows) <= Counter(_digests(desk, compiled, columns, among=rows))
+
+
+def _parts(plan: Plan) -> Iterator[Plan]:
+    """Every column of a wide table is more than a stored plan may name."""
+    for start in range(0, len(plan.columns) or 1, limits.PLAN_TERMS):
+        yield plan.model_copy(update={"columns": plan.columns[start : start + limits.PLAN_TERMS]})
+
+
+def _tables(compiled: Compiled) -> set[str]:
+    scope = compiled.scope
+    return {scope.view.name, *(join.view.name for join in scope.joins.values())}
+
+
+def _names(compiled: Compiled) -> set[str]:
+    scope = compiled.scope
+    own = (f"{scope.view.name}.{name}" for name in scope.catalogue.readable(scope.view))
+    return {*scope.readable(), *own}
+
+
+def _identity(desk: Desk, compiled: Compiled) -> Iterator[str]:
+    """What tells rows apart: each table's key, or failing that all that can be read of it."""
+    scope = compiled.scope
+    joined = ((f"{name}.", join.view) for name, join in scope.joins.items())
+    for prefix, view in (("", scope.view), *joined):
+        key, readable = desk.layout.relations[view.name].key, scope.catalogue.readable(view)
+        yield from (prefix + name for name in (key if key and {*key} <= {*readable} else readable))
+
+
+def _digests(
+    desk: Desk, compiled: Compiled, columns: Sequence[str], *, among: Sequence[str] | None
+) -> list[str]:
+    cells = sa.func.row(*(compiled.scope.term(name).column for name in columns))
+    digest = sa.func.left(sa.func.md5(sa.cast(cells, sa.Text)), 16, type_=sa.Text)
+    behind = compiled.statement.with_only_columns(digest).group_by(None).order_by(None)
+    if among is not None:
+        behind = behind.where(digest.in_(among))
+    return list(desk.tx.connection.scalars(behind.limit(MOST_ROWS + 1)))

@@ -1,0 +1,164 @@
+"""One open database: checking the settings against it, and its transactions as a target's."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+import sqlalchemy as sa
+
+from okayed.adapters.targets.context import TargetContext
+from okayed.adapters.targets.sql.answers import answer
+from okayed.adapters.targets.sql.declared import roles
+from okayed.adapters.targets.sql.declared.buying import Stockroom
+from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.fragments import clause
+from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.offers import offered
+from okayed.adapters.targets.sql.declared.recipes import Recipe, Trial, recipe_for
+from okayed.adapters.targets.sql.declared.reflection import reflect
+from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden, listed_rights
+from okayed.adapters.targets.sql.declared.settings import Options
+from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable, ReadTooSlow
+from okayed.bot.database.transactions import Database, Result, Tx
+from okayed.bot.domain import limits
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.refusals import Cause, Refusal
+
+_NO_PRIVILEGE = "42501"
+# Bad data, a constraint, a trigger's refusal, a view's check option.
+_BAD_CONTENT = ("21", "22", "23", "27", "44", "P0", "SQLITE_CONSTRAINT", "SQLITE_MISMATCH")
+# Otherwise "$user" would give each person their own tables, and dates would print as the server's.
+_SESSION = sa.text("""
+    SELECT set_config('search_path', :path, true), set_config('TimeZone', :zone, true),
+        set_config('DateStyle', 'ISO', true), set_config('extra_float_digits', '1', true),
+        set_config('statement_timeout', :patience, true)
+""")
+# Writers take turns, so a proposal's key is held, and a check or a max() + 1 stays true.
+_TURN = sa.text("SELECT pg_advisory_xact_lock(hashtext('okayed receipts'))")
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The settings, once the database has confirmed every name in them."""
+
+    layout: Layout
+    recipes: dict[str, Recipe]
+    people: dict[str, Rights]
+    stockroom: Stockroom | None
+
+
+class System:
+    checked: Checked
+
+    def __init__(self, context: TargetContext, options: Options, database: Database) -> None:
+        self.context, self.options, self._database = context, options, database
+        self.name, self.key = context.name, f"targets.{context.name}"
+        self.label = options.label or f"the {context.name} database"
+        self.schema = options.schema_name if database.dialect == "postgresql" else None
+        self.operations = {
+            operation.name: operation
+            for name, declared in options.operations.items()
+            for operation in offered(name, declared, key=f"{self.key}.operations.{name}")
+        }
+        self._checking = asyncio.Lock()
+
+    async def check_settings(self) -> None:
+        """Raises OkayedError for a mistake. A database that was down is asked when it answers."""
+        if hasattr(self, "checked"):
+            return
+        async with self._checking:
+            if not hasattr(self, "checked"):
+                self.checked = await self._checked()
+
+    async def _checked(self) -> Checked:
+        options, key, dialect = self.options, self.key, self._database.dialect
+        relations, references = await self._scan(lambda tx: reflect(tx, self.schema))
+        zone = self.context.timezone
+        layout = Layout(relations, references, options.tables, key=f"{key}.tables", zone=zone)
+        recipes = {
+            name: recipe_for(name, declared, layout, dialect, f"{key}.operations.{name}")
+            for name, declared in options.operations.items()
+        }
+        stockroom = (
+            Stockroom(options.buying, layout, key=f"{key}.buying") if options.buying else None
+        )
+        trials = [trial for recipe in recipes.values() for trial in recipe.trials]
+        for trial in (*trials, *(stockroom.trials if stockroom else ())):
+            await self._try(trial)
+        people = listed_rights(options.people, layout, recipes, key=f"{key}.people")
+        return Checked(layout, recipes, people, stockroom)
+
+    async def _try(self, trial: Trial) -> None:
+        explain = clause(f"EXPLAIN {trial.sql}", trial.scope)
+        try:
+            await self._scan(lambda tx: tx.connection.execute(explain).all())
+        except DatabaseRefused as error:
+            # The pool's login has no rights, but names are resolved before rights are looked at.
+            if error.code != _NO_PRIVILEGE:
+                raise OkayedError(f"{trial.key}: {error}.") from None
+
+    def desk(self, tx: Tx, login: str) -> Desk:
+        """From here on, the transaction is this person's."""
+        layout, context = self.checked.layout, self.context
+        if self.schema:
+            rights = roles.become(tx, layout, self.schema, login)
+        elif login in self.checked.people:
+            rights = self.checked.people[login]
+        else:
+            raise forbidden(f"The settings list no account '{login}' in {self.label}.")
+        account, currency = Account(self.name, login), self.options.currency
+        return Desk(
+            tx, account, rights, layout, context.clock(), context.timezone, self.label, currency
+        )
+
+    async def read(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        return await answer(self._explained(partial(self._scan, unit)))
+
+    async def write(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        def in_turn(tx: Tx) -> Result:
+            if self.schema:
+                # Any stricter, and whoever waited would not see the receipt that they waited for.
+                tx.connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+                self._set_up(tx)
+                tx.run(_TURN)
+            return unit(tx)
+
+        async def write() -> Result:
+            try:
+                return await self._database.write_alone(in_turn)
+            except ReadTooSlow:
+                raise DatabaseUnavailable("A write waited too long for a lock.") from None
+
+        return await answer(self._explained(write))
+
+    async def _scan(self, unit: Callable[[Tx], Result]) -> Result:
+        def run(tx: Tx) -> Result:
+            if self.schema:
+                self._set_up(tx)
+            return unit(tx)
+
+        return await self._database.scan(run, seconds=limits.READ_SECONDS)
+
+    def _set_up(self, tx: Tx) -> None:
+        path, zone = f"{roles.quoted(str(self.schema))}, public", self.context.timezone.key
+        tx.run(_SESSION, path=path, zone=zone, patience=f"{limits.READ_SECONDS}s")
+
+    async def _explained(self, transact: Callable[[], Awaitable[Result]]) -> Result | Refusal:
+        try:
+            await self.check_settings()
+        except (DatabaseUnavailable, ReadTooSlow):
+            raise
+        except OkayedError as mistake:
+            return Refusal(f"The settings don't fit the database: {mistake}", Cause.UNAVAILABLE)
+        try:
+            return await transact()
+        except Declined as complaint:
+            return complaint.refusal
+        except DatabaseRefused as error:
+            if error.code == _NO_PRIVILEGE:
+                return Refusal(f"Your role may not do that: {error}.", Cause.FORBIDDEN)
+            if error.code.startswith(_BAD_CONTENT):
+                return Refusal(f"The database refused that: {str(error).rstrip('.')}.")
+            raise

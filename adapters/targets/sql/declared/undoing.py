@@ -1,0 +1,184 @@
+"""Reversing one write from the traces in its receipt: all of it, or none."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from okayed.adapters.targets.sql.declared import rows, sources, writing
+from okayed.adapters.targets.sql.declared.accepting import typed
+from okayed.adapters.targets.sql.declared.cells import Value
+from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.offers import version_of
+from okayed.adapters.targets.sql.declared.previews import change, label
+from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.reflection import Reference
+from okayed.adapters.targets.sql.declared.rights import Declined, Unseen, forbidden
+from okayed.adapters.targets.sql.declared.writing import TRACES, Trace
+from okayed.bot.domain.operations import Line, Preview
+from okayed.bot.domain.proposals import Proposal
+from okayed.bot.domain.wording import listed
+from okayed.bot.ports.write import Receipt
+
+_PROPOSAL = TypeAdapter(Proposal)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A write, as its receipt has it."""
+
+    number: str
+    serial: int
+    proposal: Proposal
+    traces: list[Trace]
+    undone: bool
+
+    @classmethod
+    def of(cls, receipt: Receipt, serial: int, undone: bool) -> "Earlier":
+        proposal = _PROPOSAL.validate_json(json.dumps(json.loads(receipt.record)["proposal"]))
+        traces = TRACES.validate_python(receipt.document.handle["traces"])
+        return cls(receipt.document.number, serial, proposal, traces, undone)
+
+
+def require_sight(desk: Desk, earlier: Earlier) -> None:
+    if not all(sources.may_see(desk, source) for source in earlier.proposal.preview.sources):
+        raise forbidden(f"Your account may not read all that {earlier.number} changed.")
+
+
+def accept_undo(
+    desk: Desk, recipe: Recipe, earlier: Earlier, *, lock: bool
+) -> tuple[Preview, Callable[[], None]]:
+    original, number = earlier.proposal.preview, earlier.number
+    require_sight(desk, earlier)
+    if earlier.undone:
+        raise Declined(f"{number} has already been undone.")
+    by_hand = any(trace.kind in ("ran", "cancellable") for trace in earlier.traces)
+    if by_hand and earlier.proposal.version != version_of(recipe.declared):
+        raise Declined(f"{number} can't be undone: its operation has since been redefined.")
+    # A statement that deleted the row that it was given left nothing to watch.
+    traces = [t for t in reversed(earlier.traces) if t.kind != "watched" or t.digests]
+    steps = [_Step(desk, number, t, recipe.moves[t.place] if by_hand else None) for t in traces]
+    for step in steps:
+        step.examine(lock=lock)
+    for reference in desk.layout.references:
+        released = {trace.address for trace in traces if _releases(trace, reference)}
+        for step in steps:
+            if step.deletes and step.trace.table == reference.parent:
+                step.refuse_dependants(reference, released)
+    texts = [text for step in steps for text in step.texts()]
+    preview = Preview(
+        title=f"Undo {number}: {original.title}",
+        afterwards=f"{number} is reversed in {desk.label}, and stays on record.",
+        arguments={"document": number},
+        sources=original.sources,
+        lines=tuple(Line(str(n), text) for n, text in enumerate(texts)),
+        undoes=(number,),
+    )
+
+    def write() -> None:
+        for step in steps:
+            step.take()
+
+    return preview, write
+
+
+def _releases(trace: Trace, reference: Reference) -> bool:
+    """Whether undoing this ends its row's use of that foreign key."""
+    restores = trace.kind == "updated" and bool(trace.values.keys() & reference.on.keys())
+    return trace.table == reference.child and (restores or trace.kind == "inserted")
+
+
+class _Step:
+    row: rows.Found
+
+    def __init__(self, desk: Desk, number: str, trace: Trace, move: Move | None) -> None:
+        self.desk, self.number, self.trace, self.move = desk, number, trace, move
+        self.undo = move.step.undo if move and trace.kind != "watched" else None
+        self.deletes = trace.kind == "inserted"
+        self.locked = False
+
+    def _cannot(self, why: str) -> Declined:
+        return Declined(f"{self.number} can't be undone: {why}.")
+
+    def examine(self, *, lock: bool) -> None:
+        desk, trace = self.desk, self.trace
+        if not trace.table:
+            return
+        relation = desk.layout.relations.get(trace.table)
+        if relation is None or not {*trace.key, *trace.digests} <= relation.columns.keys():
+            raise self._cannot(f"the table {trace.table} has since been altered")
+        # Locking takes the right to update, which someone who may only add and delete lacks.
+        lock = lock and any(table == trace.table for table, _ in desk.rights.update)
+        held = rows.with_key(desk, relation, trace.key, lock=True) if lock else None
+        row = held or rows.with_key(desk, relation, trace.key, lock=False)
+        if row is None:
+            gone = self._cannot(f"{trace.address} is gone, or you may not read it").refusal
+            raise Unseen(gone.reason, perhaps_hidden=trace.table in desk.rights.restricted)
+        now = row.digests()
+        if moved := [
+            label(n) for n, digest in trace.digests.items() if now.get(n, digest) != digest
+        ]:
+            raise self._cannot(f"{trace.address} has since changed, in its {listed(moved)}")
+        self.row, self.locked = row, held is not None
+
+    def refuse_dependants(self, reference: Reference, released: set[str]) -> None:
+        """The database refuses for most foreign keys, but a cascade would take others' rows too."""
+        found = self._dependants(reference, most=len(released) + 1)
+        if found is not None and not {child.address for child in found} <= released:
+            raise self._cannot(f"rows of {reference.child} now refer to {self.trace.address}")
+        if reference.cascades and (found is None or reference.child in self.desk.rights.restricted):
+            raise forbidden(f"Undoing that takes the right to read all of {reference.child}.")
+
+    def _dependants(self, reference: Reference, *, most: int) -> Sequence[rows.Found] | None:
+        """None when this person cannot look."""
+        desk, cells = self.desk, self.row.cells
+        child = desk.layout.relations.get(reference.child)
+        if child is None or not desk.may_read(child.name, [*reference.on, *child.key]):
+            return None
+        if not {*reference.on.values()} <= cells.keys():
+            return None
+        test = rows.matching(child, {own: cells[theirs] for own, theirs in reference.on.items()})
+        return rows.select(desk, child, test, most=most)
+
+    def _values(self) -> dict[str, Value]:
+        if self.move and isinstance(self.undo, dict):
+            return self.desk.evaluate(typed(self.move, self.undo), self._scope())
+        columns = self.row.relation.columns
+        return {name: Value(was, columns[name].type) for name, was in self.trace.values.items()}
+
+    def _scope(self) -> dict[str, Value]:
+        types = self.move.types if self.move else {}
+        then = {name: Value(stored, types[name]) for name, stored in self.trace.values.items()}
+        return then | self.desk.late()
+
+    def texts(self) -> Iterator[str]:
+        trace = self.trace
+        if trace.kind == "ran":
+            yield f"Reverse this: {trace.words}"
+        elif self.deletes:
+            yield f"Delete {trace.address}" + (f" ({trace.words})" if trace.words else "")
+        elif isinstance(self.undo, dict):
+            yield f"Cancel {trace.address} by setting its {listed([*map(label, self.undo)])}"
+        elif trace.kind == "updated":
+            self.desk.must_read({trace.table: trace.values})
+            for name, value in self._values().items():
+                yield change(self.desk, trace.words, name, self.row.value(name), value)
+
+    def take(self) -> None:
+        if self.trace.kind == "ran":
+            writing.run(self.desk, str(self.undo), self._scope())
+        elif self.deletes:
+            self._delete()
+        elif self.trace.kind != "watched":
+            writing.update(self.desk, self.row.relation, self.trace.key, self._values())
+
+    def _delete(self) -> None:
+        desk, relation = self.desk, self.row.relation
+        statement = sa.delete(relation.table).where(rows.matching(relation, self.trace.key))
+        gone = desk.tx.connection.execute(statement.returning(*rows.readable(desk, relation))).all()
+        if not gone:
+            raise rows.untouchable(desk, relation, "delete")
+        if not self.locked and list(gone[0]) != list(self.row.cells.values()):
+            raise self._cannot(f"{self.trace.address} has just been changed")

@@ -1,0 +1,1 @@
+"""A small office database put behind the gate with no Python: a worked example."""

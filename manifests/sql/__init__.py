@@ -1,0 +1,1 @@
+"""What `okayed setup sql` prints: the table of receipts, and its rights."""
