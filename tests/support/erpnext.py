@@ -230,7 +230,7 @@ class Erp:
             "expense_account": "Miscellaneous Expenses - AT",
             "price_list": "Standard Buying",
             "server_script": self.scripted,
-            "keys": {login: f"KEY_{who}" for who, login in LOGINS.items()},
+            "key_env": {login: f"KEY_{who}" for who, login in LOGINS.items()},
         }
         return {key: value for key, value in (table | changed).items() if value is not None}
 
@@ -240,9 +240,9 @@ class Erp:
 
     def toml(self, **changed):
         table = {"kind": "erpnext", **self.settings(**changed)}
-        lines = [f"{key} = {json.dumps(value)}" for key, value in table.items() if key != "keys"]
-        keys = [f'"{login}" = "{name}"' for login, name in table.get("keys", {}).items()]
-        return "\n".join(["[targets.erp]", *lines, "[targets.erp.keys]", *keys, ""])
+        lines = [f"{key} = {json.dumps(value)}" for key, value in table.items() if key != "key_env"]
+        keys = [f'"{login}" = "{name}"' for login, name in table.get("key_env", {}).items()]
+        return "\n".join(["[targets.erp]", *lines, "[targets.erp.key_env]", *keys, ""])
 
     def context(self, **changed):
         zone, table = ZoneInfo("Europe/London"), self.settings(**changed)

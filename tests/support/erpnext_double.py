@@ -57,9 +57,9 @@ class Erpnext(Frappe):
         return doc.name or next(filter(None, named), secrets.token_hex(5))
 
     def _price(self, doc):
-        if self.get("Supplier", doc.supplier).on_hold:
-            throw(f"<b>{doc.supplier}</b> is blocked so this transaction cannot proceed")
-        rules = {rule["items"][0]["item_code"]: rule.rate for rule in self.all("Pricing Rule")}
+        rules = {
+            r["items"][0]["item_code"]: r.discount_percentage for r in self.all("Pricing Rule")
+        }
         lines = []
         for idx, given in enumerate(doc["items"], 1):
             line = Fields(given, name=secrets.token_hex(5), idx=idx, received_qty=0)
@@ -68,7 +68,10 @@ class Erpnext(Frappe):
                 factors = {unit["uom"]: unit["conversion_factor"] for unit in item.uoms or ()}
                 known = 1 if doc.doctype == INVOICE else factors.get(line.uom, 1)
                 line.conversion_factor = line.conversion_factor or known
-                line.item_name, line.rate = item.item_name, rules.get(item.name, line.rate)
+                line.item_name = item.item_name
+                line.rate *= 1 - rules.get(item.name, 0) / 100
+                if item.end_of_life:
+                    throw(f"Item <b>{item.name}</b> has reached its end of life on 01-01-2020")
                 if doc.doctype == ORDER and line.qty * line.conversion_factor < item.min_order_qty:
                     throw(f"Item {item.name}: Ordered qty cannot be less than minimum order qty.")
             line.rate, line.stock_qty = round(line.rate, 2), line.qty * line.conversion_factor

@@ -134,6 +134,13 @@ class Frappe:
         def allowed(doc):
             if rights[right] and doc.owner != self.user:
                 return False
+            if not all(
+                line.get("warehouse") in values
+                for kind, values in limits
+                for line in doc.get("items", ())
+                if kind == "Warehouse" and right != "read"
+            ):
+                return False
             links = ((doc.name if doctype == k else doc.get(k.lower()), v) for k, v in limits)
             return all(link is None or link in values for link, values in links)
 

@@ -25,13 +25,13 @@ async def diagnose(site: Site) -> list[Finding]:
             try:
                 sessions.append(await site.session(login))
             except Declined as declined:
-                cure = f"Put a current key of theirs in {site.options.keys[login]}."
+                cure = f"Put a current key of theirs in {site.options.key_env[login]}."
                 findings.append(Finding("error", name, declined.refusal.reason, cure))
         if sessions:
             findings += [finding async for finding in _look_inside(sessions[0])]
         else:
             text = "It answers, but there is no account with which to look inside."
-            findings.append(Finding("warning", name, text, f"Name one in targets.{name}.keys."))
+            findings.append(Finding("warning", name, text, f"Name one in targets.{name}.key_env."))
     except (TargetUnreachable, Complaint, Declined) as error:
         findings.append(Finding("error", name, str(error), f"Check targets.{name}.url."))
     if not site.options.server_script:

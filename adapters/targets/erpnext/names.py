@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from okayed.adapters.targets.erpnext.desk import Desk, Row, where
+from okayed.adapters.targets.erpnext.session import Declined
 from okayed.adapters.targets.erpnext.views import CANCELLED, HEADS, ITEMS, KINDS, SUPPLIERS
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import Item
@@ -10,7 +11,15 @@ from okayed.bot.domain.plans import Filter
 from okayed.bot.domain.wording import listed
 
 _MOST_FOUND = 20
-HEAD = "number supplier status currency stage created created_by modified"
+_HEAD = "number supplier status currency stage created created_by modified"
+
+
+class Unseen(Declined):
+    """It does not exist, or it lies outside the account's User Permissions."""
+
+    def __init__(self, desk: Desk, what: str, *, doctype: str, name: str) -> None:
+        super().__init__(f"ERPNext shows you no {what}.", sources=desk.sources)
+        self.doctype, self.name = doctype, name
 
 
 async def find_supplier(desk: Desk, name: str) -> Row:
@@ -29,16 +38,17 @@ async def find_supplier(desk: Desk, name: str) -> Row:
 
 def require_skus(desk: Desk, given: Sequence[str], found: Sequence[Row]) -> None:
     known = {item.sku.casefold() for item in found}
-    if unknown := [f"'{sku}'" for sku in given if sku.casefold() not in known]:
-        desk.decline(f"ERPNext shows you no item with the code {listed(unknown, joiner='or')}.")
+    if unknown := [sku for sku in given if sku.casefold() not in known]:
+        codes = listed([f"'{sku}'" for sku in unknown], joiner="or")
+        raise Unseen(desk, f"item with the code {codes}", doctype=ITEMS.doctype, name=unknown[0])
 
 
 async def find_document(
     desk: Desk, doctype: str, number: str, columns: str = "", *, costs: str = ""
 ) -> Row:
-    found = await desk.rows(HEADS[doctype], f"{HEAD} {columns}", where(number=number), costs=costs)
+    found = await desk.rows(HEADS[doctype], f"{_HEAD} {columns}", where(number=number), costs=costs)
     if not found:
-        desk.decline(f"ERPNext shows you no {KINDS[doctype]} '{number}'.")
+        raise Unseen(desk, f"{KINDS[doctype]} '{number}'", doctype=doctype, name=number)
     # Once a draft is deleted, this is what still keeps its cards from other suppliers' buyers.
     await desk.rows_if_allowed(SUPPLIERS, "name", where(name=found[0].supplier))
     if found[0].stage == CANCELLED:

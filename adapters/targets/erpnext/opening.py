@@ -26,10 +26,10 @@ _REQUEST_SECONDS = 125
 
 def _keys(context: TargetContext, options: Options) -> dict[str, Credential]:
     keys = {}
-    for login, variable in options.keys.items():
+    for login, variable in options.key_env.items():
         if (key := api_key(context.environ.get(variable, ""))) is None:
             raise OkayedError(
-                f"targets.{context.name}.keys names {variable}. "
+                f"targets.{context.name}.key_env names {variable}. "
                 f"Set it to the API key of {login}, as KEY:SECRET."
             )
         keys[login] = key

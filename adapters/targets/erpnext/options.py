@@ -22,7 +22,7 @@ class Options(BaseModel):
     public_url: str | None = None
     """Where people's browsers reach okayed, for OAuth."""
     oauth_client: str | None = None
-    keys: dict[str, str] = {}
+    key_env: dict[str, str] = {}
     """By login, the environment variable that holds its API key."""
 
     @field_validator("url", "public_url")

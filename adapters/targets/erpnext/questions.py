@@ -34,9 +34,8 @@ async def _tables(session: Session, views: Sequence[View]) -> tuple[Table, ...]:
 
 
 async def schema(session: Session) -> Schema:
-    roles = await session.ask("frappe.core.doctype.user.user.get_roles", uid=session.account.login)
     tables = await _tables(session, list(VIEWS.values()))
-    return Schema(tables, rights=listed(sorted(set(roles) - _EVERYONE)))
+    return Schema(tables, rights=listed(sorted(await session.roles() - _EVERYONE)))
 
 
 async def read(session: Session, plan: Plan) -> Evidence | Refusal:
@@ -55,11 +54,10 @@ async def _fetch(session: Session, reading: Reading) -> AsyncIterator[list[dict[
     view = VIEWS[plan.table]
     joined = [name.partition(".")[2] for name in reading.columns if "." in name]
     own = {name for name in reading.columns if "." not in name} | ({"sku"} if joined else set())
-    items = {
-        row["sku"]: row
-        async for page in _pages(session, ITEMS, {"sku", *joined}, ())
-        for row in page
-    } if joined else {}  # fmt: skip
+    items: dict[str, dict[str, Any]] = {}
+    if joined:
+        async for page in _pages(session, ITEMS, {"sku", *joined}, ()):
+            items |= {row["sku"]: row for row in page}
     async for page in _pages(session, view, own or [next(iter(view.fields))], plan.filters):
         for row in page if joined else ():
             item = items.get(row["sku"], {})

@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Step
-from okayed.adapters.targets.erpnext.session import Record, Session
+from okayed.adapters.targets.erpnext.session import Declined, Record, Session
+from okayed.bot.domain.refusals import TargetUnreachable
 
 _SCRIPT, _SCRIPT_VERSION = "okayed_commit", 1
 _INSERT_MANY = "frappe.client.insert_many"
@@ -110,7 +111,10 @@ class _Stock:
             await audit.keep_outcome(self.session, proposal, None)
             raise
         deleted = {"doctype": step.doctype, "name": head.number, "creation": head.created}
-        await audit.keep_outcome(self.session, proposal, deleted | {"state": audit.DELETED})
+        try:
+            await audit.keep_outcome(self.session, proposal, deleted | {"state": audit.DELETED})
+        except (Declined, Complaint) as no:
+            raise TargetUnreachable("The draft is deleted, but its outcome is not kept.") from no
 
     async def _insert_and_roll_back(self, proposal: str, *documents: Record) -> None:
         """Nothing can be born cancelled. Were that to change, the repeated key would still fail."""

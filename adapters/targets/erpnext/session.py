@@ -97,6 +97,10 @@ class Session:
     async def ask(self, method: str, /, **arguments: Any) -> Any:
         return (await self.call(method, **arguments)).get("message")
 
+    async def roles(self) -> set[str]:
+        method = "frappe.core.doctype.user.user.get_roles"
+        return set(await self.ask(method, uid=self.account.login))
+
     async def may(self, right: str, doctype: str, name: str = "") -> bool:
         """With no name, only roles are asked, and not the rows that the account is held to."""
         answer = await self.ask(

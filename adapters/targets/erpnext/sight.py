@@ -55,12 +55,13 @@ async def may_see(viewer: Session, sources: Sequence[Source]) -> bool:
 
 def _columns(plan: Plan, table: str) -> Iterator[str]:
     results = {aggregate.name for aggregate in plan.aggregates}
-    terms = (
-        *plan.filters,
-        *plan.aggregates,
-        *(o for o in plan.order_by if o.column not in results),
-    )
-    for name in (*plan.columns, *plan.group_by, *(term.column for term in terms if term.column)):
+    for name in (
+        *plan.columns,
+        *plan.group_by,
+        *(wanted.column for wanted in plan.filters),
+        *(aggregate.column for aggregate in plan.aggregates if aggregate.column),
+        *(order.column for order in plan.order_by if order.column not in results),
+    ):
         owner, _, column = name.rpartition(".")
         if (owner or plan.table) == table:
             yield column

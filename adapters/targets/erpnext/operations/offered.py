@@ -42,6 +42,7 @@ CREATES = {
 }
 """Whoever may create this kind of document may approve the operation."""
 UNDOES = {name: doctype for doctype, name in CANCELLATIONS.items()}
+CHANGES = UNDOES | dict.fromkeys(_SCRIPTED, ORDER) | {buying.POST_RECEIPT: RECEIPT}
 
 
 def offered(*, scripted: bool) -> dict[str, Operation]:

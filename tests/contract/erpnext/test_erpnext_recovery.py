@@ -1,0 +1,143 @@
+"""A bad network never makes a second document, and never a false "nothing changed"."""
+
+import json
+
+import pytest
+from aiohttp import web
+
+from okayed.bot.domain.refusals import Cause, TargetUnreachable
+from okayed.bot.ports.write import Receipt
+from tests.support.erpnext import MANAGER, served
+from tests.support.erpnext_double import ORDER
+
+pytestmark = pytest.mark.parametrize("scripted", [True, False], ids=["script", "stock"])
+
+
+@pytest.fixture
+def write(scripted):
+    return "okayed_commit" if scripted else "insert_many"
+
+
+@pytest.fixture
+async def mandate(harness):
+    return await harness.mandate("purchase_order", harness.ordering())
+
+
+async def test_a_lost_reply_is_settled_by_a_new_process(erp, harness, mandate, write):
+    erp.line.lose_reply(write)
+    with pytest.raises(TargetUnreachable):
+        await harness.writer.commit(mandate)
+    restarted = (await erp.open()).writer
+    listed = [r async for r in restarted.receipts(MANAGER) if r.proposal_id == mandate.proposal.id]
+
+    receipt = await restarted.commit(mandate)
+
+    assert listed == [receipt] and receipt.record == mandate.record
+    assert [name for _, name, *_ in await erp.documents()] == [receipt.document.number]
+
+
+async def test_a_slow_first_attempt_and_its_resend_write_once(erp, harness, mandate, write):
+    resent = []
+
+    async def resend():
+        resent.append(await harness.writer.commit(mandate))
+
+    erp.line.delay(write, resend)
+
+    assert [await harness.writer.commit(mandate)] == resent
+    assert len(await erp.documents()) == 1
+
+
+async def test_an_attempt_that_lands_meanwhile_is_not_called_stale(erp, harness, mandate):
+    async def after_the_look_for_a_receipt(request, forward):
+        nothing_yet = await forward()
+        await harness.writer.commit(mandate)
+        return nothing_yet
+
+    erp.line.faults["get_list"] = after_the_look_for_a_receipt
+
+    assert isinstance(await harness.writer.commit(mandate), Receipt)
+    assert len(await erp.documents()) == 1
+
+
+@pytest.mark.parametrize("status", [500, 502, 504])
+async def test_a_proxys_error_page_is_no_answer(erp, harness, mandate, write, status):
+    erp.line.answer(write, status, text="<h1>Sorry</h1>")
+
+    with pytest.raises(TargetUnreachable):
+        await harness.writer.commit(mandate)
+
+
+async def test_a_busy_site_leaves_the_card_live(erp, harness, mandate, write):
+    erp.line.answer(write, 429)
+
+    assert (await harness.writer.commit(mandate)).cause is Cause.UNAVAILABLE
+    assert await erp.documents() == []
+
+
+async def test_a_site_that_is_down_is_known_to_have_written_nothing(erp, mandate):
+    async with served(erp.line.handle) as closed:
+        pass
+    harness = await erp.open(url=closed)
+
+    assert (await harness.writer.commit(mandate)).cause is Cause.UNAVAILABLE
+    with pytest.raises(TargetUnreachable):
+        await harness.target.reader(MANAGER).schema()
+    assert "error" in [finding.level for finding in await harness.target.diagnose()]
+
+
+async def test_a_redirect_is_not_followed(erp, harness, mandate):
+    visits = []
+
+    async def elsewhere(request):
+        visits.append(request)
+        return web.Response()
+
+    async with served(elsewhere) as url:
+        erp.line.answer("get_logged_user", 307, headers={"Location": f"{url}/api/method/x"})
+        refusal = await harness.writer.commit(mandate)
+
+    assert (refusal.cause, visits) == (Cause.UNAVAILABLE, [])
+
+
+async def test_a_delete_whose_reply_was_lost_spares_the_next_draft(erp, harness, mandate, scripted):
+    number = (await harness.writer.commit(mandate)).document.number
+    undo = await harness.mandate("cancel_order", {"order": number})
+    erp.line.lose_reply("okayed_commit" if scripted else "delete")
+    with pytest.raises(TargetUnreachable):
+        await harness.writer.commit(undo)
+    assert await erp.order(submit=False) == number
+
+    receipt = await harness.writer.commit(undo)
+
+    assert (receipt.document.number, receipt.document.state) == (number, "deleted")
+    assert [(kind, name) for kind, name, *_ in await erp.documents()] == [(ORDER, number)]
+
+
+async def test_a_refused_delete_is_not_reported_as_done(erp, harness, mandate, scripted):
+    number = (await harness.writer.commit(mandate)).document.number
+    undo = await harness.mandate("cancel_order", {"order": number})
+    linked = json.dumps({"exc_type": "LinkExistsError", "_error_message": "It is <b>linked</b>"})
+    erp.line.answer("okayed_commit" if scripted else "delete", 417, text=linked)
+
+    refusal = await harness.writer.commit(undo)
+
+    assert (refusal.reason, refusal.cause) == ("ERPNext says: It is linked.", Cause.INVALID)
+    assert undo.proposal.id not in [r.proposal_id async for r in harness.writer.receipts(MANAGER)]
+    assert len(await erp.documents()) == 1
+
+
+async def test_nobody_may_alter_a_receipt(erp, harness, mandate, scripted):
+    await harness.writer.commit(mandate)
+    row = {"doctype": "Okayed Receipt", "name": mandate.proposal.id}
+    attempts = {"save": {"doc": await erp.get(**row) | {"record": "{}"}}, "delete": row}
+    if scripted:
+        attempts["insert"] = {"doc": {"doctype": "Okayed Receipt", "proposal": erp.tag}}
+    erp.admin_key, kept = erp.keys[MANAGER], erp.admin_key
+
+    for method, arguments in attempts.items():
+        with pytest.raises(AssertionError, match="PermissionError"):
+            await erp.ask(method, **arguments)
+
+    erp.admin_key = kept
+    assert (await erp.get(**row))["record"] == mandate.record
