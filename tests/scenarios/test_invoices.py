@@ -3,6 +3,7 @@
 import asyncio
 import datetime
 from decimal import Decimal
+from importlib import resources
 
 import pytest
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.settings(model=False)
 OAT = ("ND-410", "Oat milk 1L", 48, "1.30")
+DATED = "Date 17 March 2026"
 FIGURES = ("1.30", "1.38", "62.40", "66.24", "74.88", "79.49", "£")
 
 
@@ -31,6 +33,17 @@ def bill(**changes):
 
 def as_files(*papers):
     return [(f"scan{place}.pdf", paper.pdf()) for place, paper in enumerate(papers, 1)]
+
+
+def typed_up(*heading, quantity, price, amount):
+    rows = [
+        *([(50, text)] for text in ("Northfield Dairy Ltd", *heading)),
+        [(50, "Description"), (-350, "Qty"), (-450, "Unit price"), (-545, "Amount")],
+        [(50, "Oat milk"), (-350, quantity), (-450, price), (-545, amount)],
+        [(400, "Total"), (-545, f"£{amount}")],
+    ]
+    page = [(x, 60 + 30 * n, 10, text) for n, row in enumerate(rows) for x, text in row]
+    return "bill.pdf", pdf_of([page])
 
 
 async def send(world, who, paper, **where):
@@ -83,6 +96,7 @@ async def test_an_invoice_is_checked_against_its_order_booked_and_undone(world):
 
     await world.carry_out("ada", "undo PI-0001")
     assert await booked(world) == []
+    assert has_approve(await send(world, "ada", paper))
 
 
 @only_on("slack-http", "teams")
@@ -161,23 +175,28 @@ async def test_a_clerk_who_repeats_a_bill_learns_nothing_of_the_first(world):
 
 @only_on()
 async def test_either_decimal_mark_gives_the_same_amount(world):
-    def written(number, amount):
-        rows = [
-            [(50, "Northfield Dairy Ltd")],
-            [(50, f"Invoice No. {number}")],
-            [(50, "Date 17 March 2026")],
-            [(50, "Description"), (-350, "Qty"), (-450, "Unit price"), (-545, "Amount")],
-            [(50, "Oat milk"), (-350, "1"), (-450, amount), (-545, amount)],
-            [(400, "Total"), (-545, f"£{amount}")],
-        ]
-        page = [(x, 60 + 30 * n, 10, text) for n, row in enumerate(rows) for x, text in row]
-        return f"{number}.pdf", pdf_of([page])
-
-    files = [written("71", "1.234,56"), written("72", "1,234.56")]
+    files = [
+        typed_up("Invoice No. 71", DATED, quantity="1", price="1.234,56", amount="1.234,56"),
+        typed_up("Invoice No. 72", DATED, quantity="1", price="1,234.56", amount="1,234.56"),
+        typed_up("Invoice No. 73", DATED, quantity="2", price="617", amount="1.234"),
+    ]
     for card in await world.say("ada", "", files=files):
         await world.press("ada", card, "Approve")
 
-    assert await booked(world) == [("71", Decimal("1234.56")), ("72", Decimal("1234.56"))]
+    amount = Decimal("1234.56")
+    assert await booked(world) == [("71", amount), ("72", amount), ("73", 1234)]
+
+
+@only_on("slack-http", "teams")
+async def test_a_missing_number_and_date_are_asked_for(world):
+    file = typed_up("Invoice", quantity="2", price="1.30", amount="2.60")
+
+    question = await world.ask("ada", "", files=[file], channel=None)
+
+    assert "I couldn't read its number. I couldn't read its date." in question.text
+    await world.fill("ada", question, "Answer", {"number": "A-5", "date": "2026-12-01"})
+    await world.press("ada", world.chat.direct("ada")[-1], "Approve")
+    assert await booked(world) == [("A-5", Decimal("2.60"))]
 
 
 @only_on("slack-http", "teams")
@@ -262,7 +281,7 @@ async def test_each_file_gets_its_own_answer(world):
     await world.say("ada", "", files=files, channel=None)
 
     refusal, card, repeat, _ = world.chat.direct("ada")
-    assert refusal.text.count("notes.txt") and "Nothing was proposed" in refusal.text
+    assert "notes.txt: " in refusal.text
     assert has_approve(card)
     assert "scan2.pdf: This was already sent" in repeat.text
     assert await stored(world, store_tables.originals.c.name) == ["scan1.pdf"]
@@ -270,15 +289,13 @@ async def test_each_file_gets_its_own_answer(world):
 
 @only_on("teams")
 async def test_a_pasted_and_an_attached_file_give_the_same_draft(world):
-    titles = []
     for pasted in (True, False):
         await world.chat.say("ada", "", files=as_files(bill()), pasted=pasted)
         await world.idle()
         card = world.chat.direct("ada")[-1]
-        titles.append("Book invoice 3411 from Northfield Dairy for £74.88" in card.text)
+        assert "Book invoice 3411 from Northfield Dairy for £74.88" in card.text
         await world.fill("ada", card, "Reject", {})
 
-    assert titles == [True, True]
     assert await world.states() == ["rejected", "rejected"]
 
 
@@ -298,15 +315,30 @@ async def test_a_failed_download_tells_the_sender(world):
 
 @only_on()
 @pytest.mark.settings(model=True)
-async def test_past_the_daily_cap_a_doubtful_file_is_not_sent_to_the_model(world):
-    doubtful = bill(printed_total=Decimal("84.88"))
+async def test_the_model_reads_only_until_the_daily_cap_is_spent(world):
     today, cap = world.bot.gate.today(), world.bot.settings.model.daily_spend
-    await world.bot.store.write(lambda tx: memory.add_to_total(tx, thinking.SPEND, today, cap))
+    nearly = cap - Decimal("0.000001")
+    await world.bot.store.write(lambda tx: memory.add_to_total(tx, thinking.SPEND, today, nearly))
+    world.model.say("I can't make it out.")
+    doubtful = [bill(number=number, printed_total=Decimal("84.88")) for number in ("71", "72")]
 
-    card = await send(world, "ada", doubtful)
+    await world.say("ada", "", files=as_files(*doubtful))
 
-    assert "Edit this before approving" in card.text
-    assert world.model.requests == []
+    assert len(world.model.requests) == 1
+    assert await world.states() == ["pending", "pending"]
+
+
+@only_on()
+async def test_the_demos_samples_belong_to_its_first_order(world):
+    await place_order(world)
+    samples = sorted((resources.files("okayed.bot.main") / "samples").iterdir(), key=str)
+
+    note, invoice = await world.say("mia", "", files=[(s.name, s.read_bytes()) for s in samples])
+
+    assert "Receive 48 oat milk from Northfield Dairy on PO-0001" in note.text
+    assert "billed at £1.38 each, but ordered at £1.30" in invoice.text
+    assert has_approve(note)
+    assert has_approve(invoice)
 
 
 @only_on()

@@ -93,7 +93,8 @@ class _Bill:
             )
         elif proposed:
             flags = [*self._against_order(proposed, against)]
-        self.found.flags += [f"{clipped(label, 60)}: {flag}." for flag in flags]
+        if flags:
+            self.found.flags.append(f"{clipped(label, 60)}: {'; '.join(flags)}.")
         self.found.add(
             clipped(label, 60),
             self._figures(read.quantity, read.amount) if read else "",

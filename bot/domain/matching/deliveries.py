@@ -20,19 +20,22 @@ def compare_delivery(
     *,
     supplier: str,
     items: ItemFinder,
+    edited: bool,
 ) -> Comparison:
     found, ordered, lines = Comparison(), lines_by_sku(order), captured.reading.lines
     proposed: Counter[str] = Counter()
     for item in receipt.items:
         proposed[item.sku] += item.quantity
     read: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for line, sku in zip(lines, _skus(lines, ordered, proposed, items), strict=True):
+    skus = [sku if (sku := items.find(line, ordered)) in ordered else None for line in lines]
+    for line, sku in zip(lines, _corrected(lines, skus, proposed) if edited else skus, strict=True):
+        label = clipped(line.description, 60)
         if sku is None:
-            label = clipped(line.description, 60)
             found.add(label, _count(line.quantity), "", "", differs=True)
             found.blockers.append(f"{label} matches nothing on {receipt.order}, and is left out.")
         else:
             read[sku] += line.quantity or 0
+            found.reasons[sku] = f"“{label}” is matched to {sku}."
             found.matches |= {label_of(line): sku} if sku in proposed else {}
     for sku in dict.fromkeys([*read, *proposed, *ordered]):
         _add_item(found, sku, read.get(sku), proposed.get(sku), ordered.get(sku))
@@ -42,14 +45,10 @@ def compare_delivery(
     return found
 
 
-def _skus(
-    lines: Sequence[Line],
-    ordered: Mapping[str, OrderLine],
-    proposed: Mapping[str, int],
-    items: ItemFinder,
+def _corrected(
+    lines: Sequence[Line], skus: Sequence[str | None], proposed: Mapping[str, int]
 ) -> list[str | None]:
     """An editor's correction shows as a proposed item that no line names, in a line's quantity."""
-    skus = [sku if (sku := items.find(line, ordered)) in ordered else None for line in lines]
     spare = proposed.keys() - set(skus)
     loose = Counter(x.quantity for x, sku in zip(lines, skus, strict=True) if sku not in proposed)
     return [

@@ -35,17 +35,17 @@ def grounds_for(
         # Whoever sees this card may not see costs. Review brings the figures and the original.
         summary = f"Read from {captured.name}. Its figures are for whoever reviews it."
         return Grounds(summary, evidence=kept.evidence, sources=kept.sources, memo=kept.memo)
-    found = _comparison(proposal, captured, books)
+    found = _comparison(proposal, captured, books, edited=settled)
     printed, party = firm(captured.reading.supplier or ""), proposal.preview.party
     aliases = {printed: party} if printed and printed != firm(party) else {}
     doubts = (*captured.blockers, *found.blockers)
     leftovers = (*found.blockers, *(f"As it was read: {text}" for text in captured.blockers))
     invoices = () if captured.is_delivery else books.dealings.invoices
     repeats = reuses(proposal, invoices, others)
-    read_from = listed([*captured.reading.sources])
+    read = f"Read from {captured.name}, using {listed(captured.reading.sources)}."
     return replace(
         kept,
-        summary=" ".join([f"Read from {captured.name}, using {read_from}.", *found.notes]),
+        summary=" ".join([read, *found.notes, "Details has the original and every row."]),
         reasons=found.reasons,
         comparison=found.grid,
         flags=(*repeats, *found.flags, *(leftovers if settled else ()), *captured.cautions),
@@ -55,13 +55,17 @@ def grounds_for(
     )
 
 
-def _comparison(proposal: Proposal, captured: Captured, books: Books) -> Comparison:
+def _comparison(
+    proposal: Proposal, captured: Captured, books: Books, *, edited: bool
+) -> Comparison:
     preview = proposal.preview
     number, arguments = preview.arguments.get("order"), to_json(preview.arguments)
     order = next((each for each in books.dealings.open_orders if each.number == number), None)
     if captured.is_delivery:
         receipt = GoodsReceipt.model_validate_json(arguments)
-        return compare_delivery(captured, receipt, order, supplier=preview.party, items=books.items)
+        return compare_delivery(
+            captured, receipt, order, supplier=preview.party, items=books.items, edited=edited
+        )
     invoice = SupplierInvoice.model_validate_json(arguments)
     invoice = invoice.model_copy(update={"currency": invoice.currency or books.directory.currency})
     names = {item.sku: item.name for item in books.directory.items}
