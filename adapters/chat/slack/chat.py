@@ -68,8 +68,13 @@ class SlackChat:
         if place.channel:
             thread = place.thread if self._threads.get((place.channel, place.thread)) else None
             with suppress(ChatRefused):
-                to = {"channel": bare(place.channel), "user": bare(chat_id), "thread_ts": thread}
-                await _send(partial(self._client.chat_postEphemeral, **to), card, {})
+                whispering = partial(
+                    self._client.chat_postEphemeral,
+                    channel=bare(place.channel),
+                    user=bare(chat_id),
+                    thread_ts=thread,
+                )
+                await _send(whispering, card, {})
                 return
         await self.post(Place(person=chat_id), card)
 
@@ -125,7 +130,7 @@ class SlackChat:
         if not self._direct_chats.get(chat_id):
             with suppress(ChatRefused):
                 reply = await call(self._client.conversations_open(users=bare(chat_id)))
-                self._direct_chats.put(chat_id, reply.get("channel", {}).get("id", ""))
+                self._direct_chats.put(chat_id, (reply["channel"] or {}).get("id", ""))
         return self._direct_chats.get(chat_id) or bare(chat_id)
 
 
