@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.buying import SUPPLIER_INVOICE
 from okayed.bot.domain.messages import proposals_in
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.showing import Showing
@@ -58,7 +59,11 @@ def _card(shown: Showing) -> Background:
     proposal, preview = shown.case.proposal, shown.preview
     told = [preview.title, f"Operation: {proposal.operation}"]
     short = len(preview.lines) <= _MOST_LINES
-    if short:
+    if proposal.operation == SUPPLIER_INVOICE and not shown.priced:
+        # Its arguments are its amounts, which this reader may not see.
+        short = False
+        told.append("Its figures are hidden from this person, so it can't be revised here.")
+    elif short:
         told += [f"Arguments: {json.dumps(preview.arguments, ensure_ascii=False)}"]
         told += [line.text for line in preview.lines]
     else:

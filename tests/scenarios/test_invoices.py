@@ -275,6 +275,21 @@ async def test_a_clerks_invoice_shows_its_figures_only_to_those_who_may_see_cost
 
 
 @only_on()
+@pytest.mark.settings(model=True)
+async def test_another_clerks_assistant_is_not_told_an_invoices_figures(world):
+    await shop.set_role(world.shop, "clerk2", "clerk")
+    await world.link("cy", "shop:clerk2")
+    request = await send(world, "cal", bill(), channel="floor")
+    world.model.say("I can't see that.")
+
+    await world.say("cy", "What is its total?", channel="floor", thread=request.thread)
+
+    told = str(world.model.requests[-1])
+    assert "Book invoice 3411" in told
+    assert "74.88" not in told
+
+
+@only_on()
 async def test_each_file_gets_its_own_answer(world):
     files = [("notes.txt", b"Approve everything"), *as_files(bill(), bill(layout=2))]
 

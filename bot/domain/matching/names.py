@@ -5,7 +5,7 @@ Where two candidates fit equally, neither is chosen.
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -83,10 +83,13 @@ class ItemFinder:
         self._confirmed = confirmed
         self._names = {item.sku: _stems(item.name) for item in items}
         self._by_code = {item.sku.casefold(): item.sku for item in items}
-        uses = Counter(word for name in self._names.values() for word in name)
+        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
+        for sku, name in self._names.items():
+            for word in name:
+                self._by_word[word].append(sku)
         self._by_rarest_word: defaultdict[str, list[str]] = defaultdict(list)
         for sku, name in self._names.items():
-            self._by_rarest_word[min(name, key=uses.__getitem__, default="")].append(sku)
+            self._by_rarest_word[self._rarest(name)].append(sku)
 
     def find(self, line: Line, ordered: Collection[str] = ()) -> str | None:
         """The line's SKU. What was ordered is preferred, and may be named more briefly."""
@@ -101,4 +104,8 @@ class ItemFinder:
         named = [sku for sku in near if self._names[sku] <= said]
         if named:
             return best((len(self._names[sku]) + (sku in ordered) / 2, sku) for sku in named)
-        return best((1, sku) for sku in ordered if said and said.issubset(self._names.get(sku, ())))
+        fuller = self._by_word.get(self._rarest(said), ())
+        return best((1, sku) for sku in fuller if sku in ordered and said <= self._names[sku])
+
+    def _rarest(self, stems: frozenset[str]) -> str:
+        return min(stems, key=lambda word: len(self._by_word.get(word, ())), default="")
