@@ -1,5 +1,6 @@
 -- Run this in the target's database as an administrator. Running it again is harmless.
 BEGIN;
+SET LOCAL client_min_messages = warning;
 
 -- okayed's own login has no rights to your tables, and inherits none. Give it a password with
 -- psql's \password.

@@ -16,7 +16,7 @@ async def test_a_posts_times_are_computed_at_approval(tmp_path):
     async with open_site(*await set_up_office(tmp_path, clock=clock), "staff") as office:
         mandate = await office.mandate("post", {"title": "June", "body": "word " * 450})
         assert mandate.proposal.preview.notes == (
-            "Worked out at approval: publish at and reading minutes.",
+            "Filled in at approval: “publish at” and “reading minutes”.",
         )
         clock.advance(days=2)
         await office.writer.commit(mandate)
@@ -43,7 +43,7 @@ async def test_a_lead_becomes_a_client_in_both_tables_or_neither(office):
 
     await office.run("DROP TRIGGER frozen")
     document = (await office.writer.commit(mandate)).document
-    assert (document.number, document.state) == ("OFFICE-1", "clients 2")
+    assert (document.number, document.state) == ("OFFICE-1", "row 2 of clients")
     assert await office.rows("SELECT status, client_id FROM leads WHERE id = 2") == [("won", 2)]
 
 
@@ -53,7 +53,7 @@ async def test_a_stale_update_says_what_moved(office):
     stale = await office.writer.commit(mandate)
     assert isinstance(stale, Stale) and await office.receipts() == 0
     assert stale.changes[0] == (
-        "The email of leads 2 was studio@harbour.example, now new@harbour.example"
+        "The email of row 2 of leads was studio@harbour.example, now new@harbour.example"
     )
 
 
@@ -64,14 +64,14 @@ async def test_undo_refuses_a_row_that_has_changed_gone_or_gained_dependants(off
         (
             "UPDATE clients SET name = name || '!'",
             "UPDATE clients SET name = rtrim(name, '!')",
-            "clients 2 has since changed, in its name",
+            "row 2 of clients has since changed, in its name",
         ),
         (
             "INSERT INTO reports VALUES (1, 'May', 2, '', 'draft', 'x')",
             "DELETE FROM reports",
-            "rows of reports now refer to clients 2",
+            "rows of reports now refer to row 2 of clients",
         ),
-        ("DELETE FROM leads WHERE id = 2", "", "leads 2 is gone"),
+        ("DELETE FROM leads WHERE id = 2", "", "row 2 of leads is gone"),
     ):
         await office.run(change)
         before = await office.snapshot()
@@ -152,10 +152,10 @@ async def test_a_change_goes_from_the_form_to_why_and_undo_in_chat(tmp_path):
         assert "Status of Millbrook Library: open → won" in card.text
 
         await world.press("mia", card, "Approve")
-        assert "Change OFFICE-1 (clients 2)" in world.now(card).text
+        assert "Change OFFICE-1 (row 2 of clients)" in world.now(card).text
         assert "Turn the lead" in (await world.ask("mia", "why OFFICE-1", channel=None)).text
         undo = await world.ask("mia", "undo OFFICE-1", channel=None)
-        assert "Delete clients 2 (Millbrook Library)" in undo.text
+        assert "Delete row 2 of clients (Millbrook Library)" in undo.text
         await world.press("mia", undo, "Approve")
 
         assert "has since been undone" in world.now(card).text

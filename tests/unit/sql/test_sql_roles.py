@@ -124,6 +124,8 @@ async def test_an_update_is_for_those_whose_row_it_is_and_its_card_outlives_it(d
 
     assert isinstance(receipt, Receipt)
     assert await who_sees(depot, preview.sources) == {"ann", "lead", "boss"}
+    await depot.run("UPDATE jobs SET area = 'south', note = 'scrubbed' WHERE id = 1")
+    assert await who_sees(depot, preview.sources) == {"ann", "boss"}
 
 
 async def test_row_security_that_only_a_write_can_test_refuses_the_rehearsal(depot):
@@ -195,7 +197,7 @@ async def test_undo_never_cascades_into_rows_added_since(depot):
         "INSERT INTO job_parts SELECT (SELECT max(id) FROM jobs), id, 1, 1 FROM parts "
         "WHERE name = 'Hex nut'"
     )
-    assert "rows of job_parts now refer to jobs" in (await depot.undo(receipt)).reason
+    assert "rows of job_parts now refer to row" in (await depot.undo(receipt)).reason
     await depot.run(
         "ALTER TABLE job_parts ENABLE ROW LEVEL SECURITY; "
         "CREATE POLICY some_only ON job_parts USING (quantity = 2)"

@@ -27,14 +27,29 @@ async def test_a_mistake_names_its_key_and_its_table_or_column(tmp_path):
         ('["tasks",', '["taks",', "tables.taks", "no table or view 'taks'. Is it tasks?"),
         ('["tasks",', '["okayed_receipts",', "tables.okayed_receipts", "cannot be offered"),
         ('"clients", "leads"', '"leads"', f"{lead}.steps[0].insert", "not list 'clients'"),
-        ("{ title = \":title\", as", "{ titel = \":title\", as", f"{task}.steps[0].values.titel", "tasks has no column 'titel'"),
-        ("{ title = \":title\", as", "{ as", f"{task}.steps[0].values", "tasks.title needs a value"),
+        (
+            '{ title = ":title", as',
+            '{ titel = ":title", as',
+            f"{task}.steps[0].values.titel",
+            "tasks has no column 'titel'",
+        ),
+        ('{ title = ":title", as', "{ as", f"{task}.steps[0].values", "tasks.title needs a value"),
         ('due = ":due"', 'due = ":deu"', f"{task}.steps[0].values.due", "'deu'"),
         ('due = ":due"', 'due = ":today"', f"{task}.steps[0].values.due", "Use at_approval"),
-        ("\"'done'\"", '"done"', "operations.finish_task.steps[0].values.status", "no such column: done"),
+        (
+            "\"'done'\"",
+            '"done"',
+            "operations.finish_task.steps[0].values.status",
+            "no such column: done",
+        ),
         (":due IS NULL OR", ":due IS NULL OR OR", f"{task}.checks[0].that", "syntax error"),
         ("task “{title}”", "task {tilte}", f"{task}.summary", "'tilte'"),
-        (":lead.email", ":lead.mail", f"{lead}.steps[0].values.email", "leads has no column 'mail'"),
+        (
+            ":lead.email",
+            ":lead.mail",
+            f"{lead}.steps[0].values.email",
+            "leads has no column 'mail'",
+        ),
         ('update = "lead"', 'update = "leads"', f"{lead}.steps[1].update", "Is it lead?"),
         ('by = "title"', 'by = "name"', "operations.finish_task.arguments.task.by", "tasks has no"),
         ('default = "normal"', 'default = "soon"', f"{task}.arguments.priority.default", "'low'"),
@@ -42,8 +57,8 @@ async def test_a_mistake_names_its_key_and_its_table_or_column(tmp_path):
         ('insert = "tasks"', 'inserts = "tasks"', f"{task}.steps[0].inserts", "not a known key"),
         ('may = ["task"', 'may = ["tasks"', "people.staff.may", "no operation 'tasks'"),
         ('"company", "status"]', '"firm"]', "people.staff.read", "leads has no column 'firm'"),
-        ("office.db\"", "ofice.db\"", "url", "there is no database at"),
-    ):  # fmt: skip
+        ('office.db"', 'ofice.db"', "url", "there is no database at"),
+    ):
         settings = office_text("okayed.toml")
         assert right in settings
         said = await complaint(context_for(tmp_path, settings.replace(right, wrong, 1)))

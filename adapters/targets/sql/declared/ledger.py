@@ -39,8 +39,8 @@ class Ledger:
         row = tx.row(self._find, serial=int(shape[1])) if shape else None
         earlier = Earlier.of(receipt_from(row[:3]), *row[3:]) if row else None
         if earlier is None or earlier.proposal.target != self._target:
-            missing = f"There is no {clipped(number, 40)}. Numbers look like {self.number(1)}."
-            raise Declined(missing, public=True)
+            missing = f"okayed has made no {clipped(number, 40)} in {self._target}."
+            raise Declined(f"{missing} Its numbers look like {self.number(1)}.", public=True)
         if made_by not in (None, earlier.proposal.operation):
             raise Declined(f"{earlier.number} was made by another operation.")
         return earlier

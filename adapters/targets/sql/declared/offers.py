@@ -33,7 +33,7 @@ class DeclaredOperation(Operation):
         """People may read different columns of a row, so only those that both read can differ."""
         now = {fact.label: fact for fact in current.facts}
         moved = [
-            f"{fact.label.rpartition('/')[0]} has been changed"
+            f"Something else in {fact.label.rpartition('/')[0]} has been changed"
             for fact in pinned.facts
             if fact.kind == WATCHED and now.get(fact.label, fact) != fact
         ]

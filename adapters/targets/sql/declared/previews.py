@@ -16,7 +16,7 @@ from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
-from okayed.bot.domain.plans import Filter, Plan, Source
+from okayed.bot.domain.plans import Source
 from okayed.bot.domain.wording import counted, listed
 
 
@@ -43,17 +43,17 @@ def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Actio
     if amounts and desk.currency:
         total = Money(sum(amounts, Decimal(0)), desk.currency).rounded()
         scope = scope | {TOTAL: Value(None, Type("decimal", ""), str(total))}
-    late = [label(name) for move in recipe.moves for name in _late(move)]
+    late = [f"“{label(name)}”" for move in recipe.moves for name in _late(move)]
     return Preview(
         title=filled(declared.summary, scope, desk.zone),
         afterwards=filled(declared.afterwards or "", scope, desk.zone) or _outcome(desk, actions),
         arguments=given.json,
-        sources=tuple(_sources(desk, recipe, given)),
+        sources=tuple(_sources(desk, recipe, given, actions)),
         lines=tuple(line for action in actions for line in _lines(desk, action)),
         party=filled(declared.party or "", scope, desk.zone),
         amount=total,
         facts=tuple(_facts(desk, recipe, given, actions).values()),
-        notes=(f"Worked out at approval: {listed([*dict.fromkeys(late)])}.",) if late else (),
+        notes=(f"Filled in at approval: {listed([*dict.fromkeys(late)])}.",) if late else (),
         text_to_copy=filled(declared.mark_only or "", scope, desk.zone),
     )
 
@@ -80,7 +80,8 @@ def _lines(desk: Desk, action: Action) -> Iterator[Line]:
     step, values = action.move.step, action.values
     texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
     if row := action.updated:
-        texts += [change(desk, row.name, n, row.value(n), after) for n, after in values.items()]
+        whose = row.name if row.named_by else row.address
+        texts += [change(desk, whose, n, row.value(n), after) for n, after in values.items()]
     elif not texts:
         spelt = {name: value.spelt(desk.zone) for name, value in values.items()}
         texts = [f"{label(name)}: {words}" for name, words in spelt.items() if words]
@@ -117,23 +118,30 @@ def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) 
                 facts.append(Fact(f"The {label(name)} of {whose}", shown(desk, row.value(name))))
             # What is only an argument is pinned with the arguments.
             if action.move.shown[name].removeprefix(":") not in action.given.json:
-                facts.append(Fact(f"The {label(name)} for {whose}", str(value.stored)))
+                exact = "empty" if value.stored is None else str(value.stored)
+                facts.append(Fact(f"The {label(name)} for {whose}", exact))
         for watched in action.watched:
             digests = watched.digests(step.ignore).items()
             facts += [Fact(f"{watched.address}/{n}", digest, WATCHED) for n, digest in digests]
     return {fact.label: fact for fact in facts}
 
 
-def _sources(desk: Desk, recipe: Recipe, given: Given) -> Iterator[Source]:
+def _sources(
+    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]
+) -> Iterator[Source]:
+    after: dict[str, dict[str, Value | None]] = {}
+    for action in actions:
+        if row := action.updated:
+            after.setdefault(row.address, {}).update(
+                dict.fromkeys(action.move.late), **action.values
+            )
     named: dict[str, dict[str, Found]] = {}
     for row in given.every_row():
         named.setdefault(row.relation.name, {})[row.key_text] = row
     for table, by_key in named.items():
         found = list(by_key.values())
         for start in range(0, len(found), limits.FILTER_VALUES):
-            keys = [row.key for row in found[start : start + limits.FILTER_VALUES]]
-            filters = [Filter(column=n, op="in", value=[key[n] for key in keys]) for n in keys[0]]
-            plan = Plan.model_construct(table=table, columns=recipe.used[table], filters=filters)
-            yield from sources.read_sources(desk, plan, changing=recipe.changing.get(table, ()))
-    yield from sources.whole_tables(desk, recipe.reads, changing=recipe.changing)
+            some = found[start : start + limits.FILTER_VALUES]
+            yield from sources.row_sources(desk, some, recipe.used[table], after)
+    yield from sources.whole_tables(desk, recipe.reads)
     yield from sources.written_sources(desk, recipe.writes)

@@ -65,8 +65,6 @@ class Recipe:
     """By subqueries, in a preview."""
     writes: Columns = field(default_factory=dict)
     """By inserts and statements."""
-    changing: Columns = field(default_factory=dict)
-    """By updates and statements."""
 
 
 def recipe_for(name: str, declared: Declaration, layout: Layout, dialect: str, key: str) -> Recipe:
@@ -196,7 +194,6 @@ class _Examination:
     def _record(self, step: Step, relation: Relation, written: Collection[str], key: str) -> None:
         if step.update:
             note(self.recipe.used, relation.name, written)
-            note(self.recipe.changing, relation.name, written)
             return
         for name, column in relation.columns.items():
             if column.required and name not in written:
@@ -211,8 +208,6 @@ class _Examination:
             raise OkayedError(f"{key}: write one INSERT, UPDATE, DELETE, MERGE, WITH or SELECT.")
         self.recipe.trials.append(Trial(key, sql, self._names(key, names_in(sql), given, more)))
         for table, columns in self.layout.mentioned(sql, key).items():
-            own_key = self.layout.relations[table].key
-            note(self.recipe.changing, table, (name for name in columns if name not in own_key))
             note(self.recipe.writes, table, columns)
 
     def _ignored(self, step: Step, known: Collection[str], key: str) -> None:

@@ -17,7 +17,7 @@ class Declined(Exception):
 
 
 class Unseen(Declined):
-    """A row was not found. Where row security may have hidden it, another approver could succeed."""
+    """A row was not found. If row security may have hidden it, another approver may succeed."""
 
     def __init__(self, reason: str, *, perhaps_hidden: bool) -> None:
         super().__init__(reason)

@@ -23,6 +23,14 @@ _SHAPES = {
 _SUGGESTIONS = 5
 
 
+def digest(cell: Stored) -> str:
+    return hashlib.sha256(repr(cell).encode()).hexdigest()[:16]
+
+
+def address(table: str, key: Mapping[str, Stored]) -> str:
+    return f"row {','.join(map(str, key.values()))} of {table}"
+
+
 @dataclass(frozen=True)
 class Found:
     relation: Relation
@@ -40,7 +48,7 @@ class Found:
 
     @property
     def address(self) -> str:
-        return f"{self.relation.name} {self.key_text}"
+        return address(self.relation.name, self.key)
 
     @property
     def name(self) -> str:
@@ -50,11 +58,7 @@ class Found:
         return Value(self.cells[column], self.relation.columns[column].type)
 
     def digests(self, ignoring: Collection[str] = ()) -> dict[str, str]:
-        return {
-            name: hashlib.sha256(repr(stored).encode()).hexdigest()[:16]
-            for name, stored in self.cells.items()
-            if name not in ignoring
-        }
+        return {name: digest(cell) for name, cell in self.cells.items() if name not in ignoring}
 
 
 def readable(desk: Desk, relation: Relation) -> list[sa.Label[Any]]:

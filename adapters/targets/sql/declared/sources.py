@@ -6,22 +6,27 @@ gone. So a read of guarded rows keeps a digest of each, and a viewer must still 
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.catalogue import touched
+from okayed.adapters.targets.sql.declared.cells import Value
 from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.rows import Found, digest, with_key
 from okayed.adapters.targets.sql.reading import Compiled, compile_plan
 from okayed.bot.domain import limits
-from okayed.bot.domain.plans import Plan, Source
+from okayed.bot.domain.plans import Filter, Plan, Source
 from okayed.bot.domain.refusals import Refusal
 
 MOST_ROWS = limits.LINES_PER_PROPOSAL
 """Past this no digests are kept, so only those who may read every row can see the result."""
+Setting = Mapping[str, Value | None]
+"""The new value of each column, or None where that is known only at approval."""
 
 
 def read_sources(desk: Desk, plan: Plan, *, changing: Collection[str] = ()) -> Iterator[Source]:
-    """`changing` names columns that the proposal itself sets, which must not then hide its card."""
+    """`changing` names columns to leave out of the digests."""
     for part in _parts(plan):
         compiled = compile_plan(part, desk.catalogue, desk.dialect)
         proof = {}
@@ -33,12 +38,37 @@ def read_sources(desk: Desk, plan: Plan, *, changing: Collection[str] = ()) -> I
         yield Source(desk.account, part, arguments=proof)
 
 
-def whole_tables(
-    desk: Desk, reads: Mapping[str, Sequence[str]], *, changing: Mapping[str, Collection[str]] = {}
+def row_sources(
+    desk: Desk, rows: Sequence[Found], columns: list[str], after: Mapping[str, Setting]
 ) -> Iterator[Source]:
+    """For rows of one table. `after` holds what the proposal sets, by the row's address.
+
+    Its own change must not hide a card, so such a cell may be as it was or as it will be.
+    """
+    table, keys = rows[0].relation.name, [row.key for row in rows]
+    filters = [Filter(column=n, op="in", value=[key[n] for key in keys]) for n in keys[0]]
+    plan = Plan.model_construct(table=table, columns=columns, filters=filters)
+    changing = {name for row in rows for name in after.get(row.address, ())}
+    states = [[row.key, _states(row, changing, after.get(row.address, {}))] for row in rows]
+    for source in read_sources(desk, plan, changing=changing):
+        kept = changing and source.arguments
+        yield replace(source, arguments=source.arguments | {"states": states}) if kept else source
+
+
+def _states(row: Found, changing: Collection[str], setting: Setting) -> dict[str, list[str]]:
+    """A cell that is filled in at approval is not on the card, so it may be anything."""
+    states = {name: [digest(row.cells[name])] for name in changing}
+    for name, value in setting.items():
+        if value is None:
+            del states[name]
+        else:
+            states[name].append(digest(value.stored))
+    return states
+
+
+def whole_tables(desk: Desk, reads: Mapping[str, Sequence[str]]) -> Iterator[Source]:
     for table, columns in reads.items():
-        plan = Plan.model_construct(table=table, columns=list(columns))
-        yield from read_sources(desk, plan, changing=changing.get(table, ()))
+        yield from read_sources(desk, Plan.model_construct(table=table, columns=list(columns)))
 
 
 def written_sources(desk: Desk, writes: Mapping[str, Sequence[str]]) -> Iterator[Source]:
@@ -62,7 +92,15 @@ def may_see(desk: Desk, source: Source) -> bool:
     columns, rows = source.arguments.get("columns"), source.arguments.get("rows")
     if columns is None or rows is None or not set(columns) <= _names(compiled):
         return False
-    return Counter(rows) <= Counter(_digests(desk, compiled, columns, among=rows))
+    if not Counter(rows) <= Counter(_digests(desk, compiled, columns, among=rows)):
+        return False
+    relation = desk.layout.relations[source.plan.table]
+    for key, states in source.arguments.get("states", ()):
+        row = with_key(desk, relation, key, lock=False)
+        now = row.digests() if row else {}
+        if any(now.get(name) not in either for name, either in states.items()):
+            return False
+    return True
 
 
 def _parts(plan: Plan) -> Iterator[Plan]:
@@ -95,8 +133,8 @@ def _digests(
     desk: Desk, compiled: Compiled, columns: Sequence[str], *, among: Sequence[str] | None
 ) -> list[str]:
     cells = sa.func.row(*(compiled.scope.term(name).column for name in columns))
-    digest = sa.func.left(sa.func.md5(sa.cast(cells, sa.Text)), 16, type_=sa.Text)
-    behind = compiled.statement.with_only_columns(digest).group_by(None).order_by(None)
+    hashed = sa.func.left(sa.func.md5(sa.cast(cells, sa.Text)), 16, type_=sa.Text)
+    behind = compiled.statement.with_only_columns(hashed).group_by(None).order_by(None)
     if among is not None:
-        behind = behind.where(digest.in_(among))
+        behind = behind.where(hashed.in_(among))
     return list(desk.tx.connection.scalars(behind.limit(MOST_ROWS + 1)))

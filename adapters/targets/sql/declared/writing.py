@@ -35,7 +35,7 @@ class Trace:
 
     @property
     def address(self) -> str:
-        return f"{self.table} {','.join(map(str, self.key.values()))}"
+        return rows.address(self.table, self.key)
 
 
 TRACES = TypeAdapter(list[Trace])
@@ -98,7 +98,9 @@ def _insert(desk: Desk, relation: Relation, values: Mapping[str, Value]) -> rows
 
 
 def _trace(kind: Kind, action: Action, row: rows.Found) -> Trace:
-    return Trace(kind, action.place, row.name, row.relation.name, row.key)
+    return Trace(
+        kind, action.place, row.name if row.named_by else row.address, row.relation.name, row.key
+    )
 
 
 def _inserted(desk: Desk, action: Action, row: rows.Found, scope: Scope) -> Trace:
