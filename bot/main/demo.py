@@ -1,11 +1,12 @@
 """What `okayed demo` does: the real bot and gate, a sample shop, and a chat in the browser."""
 
-import shutil
 import socket
+import sqlite3
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from okayed.adapters.chat.web.platform import WebPlatform
@@ -18,11 +19,13 @@ from okayed.bot.domain.people import Account
 from okayed.bot.flows.link import link_account
 from okayed.bot.flows.sweep import run_sweep
 from okayed.bot.main.server import on_signal_to_stop, serving
+from okayed.bot.main.setup_sql import setup_script
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
 
 DEFAULT_PORT = 8400
 _SETTINGS = Path(__file__).with_name("demo.toml")
+_OFFICE = files("okayed.manifests.office")
 _MODEL_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OKAYED_MODEL")
 """All that is taken from the environment, so that nothing real is ever in the demo's reach."""
 
@@ -39,13 +42,13 @@ _PEOPLE = {
     "clerk": Member(
         "clerk",
         "Can ask for an order, but can't approve it or look up costs.",
-        ("stock oat milk", "low stock", "order 12 almond milk", "whoami", "help"),
+        ("stock oat milk", "low stock", "order 12 almond milk", "new", "whoami", "help"),
     ),
     "manager": Member(
         "manager",
         "May do everything, and can pause the bot.",
         (
-            *("pending", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
+            *("pending", "new", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
             *("away until Friday @buyer", "pause", "resume", "help"),
         ),
     ),
@@ -56,6 +59,8 @@ _PEOPLE = {
     ),
 }
 """Each name is also the person's login and role in the shop."""
+
+_OFFICE_LOGINS = {"manager": "manager", "clerk": "staff"}
 
 _CHANNELS = {
     "purchasing": "Everyone here may see costs. Orders above £500 need two signatures.",
@@ -92,18 +97,34 @@ async def run_demo(
 async def _running(port: int, environ: Mapping[str, str]) -> AsyncIterator[Demo]:
     model = {name: environ[name] for name in _MODEL_VARIABLES if environ.get(name)}
     with tempfile.TemporaryDirectory(prefix="okayed-demo-") as folder:
-        config = shutil.copyfile(_SETTINGS, Path(folder, "okayed.toml"))
+        config = _write_settings(Path(folder))
         site = Site.load(config, {**model, "PORT": str(port)})
+        _furnish_office(site)
         async with open_shop(target_context(site, "shop")) as shop:
             await stock_sample(shop)
             async with serving(site, extra=[WebPlatform(_workspace(site))]) as server:
                 for name in _PEOPLE:
                     await set_role(shop, login=name, role=name)
                     await link_account(server.bot, chat_id(name), Account("shop", name))
+                for name, login in _OFFICE_LOGINS.items():
+                    await link_account(server.bot, chat_id(name), Account("office", login))
                 await run_sweep(server.bot, "low-stock")
                 # Only now, so that the promotion acts when someone types `sweep`, and not before.
                 await reserve_the_candles(shop)
                 yield Demo(server.url, config)
+
+
+def _write_settings(folder: Path) -> Path:
+    config, parts = folder / "okayed.toml", (_SETTINGS, _OFFICE / "okayed.toml")
+    config.write_text("\n".join(part.read_text("utf-8") for part in parts), "utf-8")
+    return config
+
+
+def _furnish_office(site: Site) -> None:
+    scripts = [(_OFFICE / name).read_text("utf-8") for name in ("schema.sql", "rows.sql")]
+    scripts.append(setup_script(site, target="office", roles=()))
+    with closing(sqlite3.connect(site.folder / "office.db")) as database:
+        database.executescript(f"BEGIN; {''.join(scripts)} COMMIT;")
 
 
 def _workspace(site: Site) -> Workspace:

@@ -110,6 +110,20 @@ async def test_from_the_waiting_digest_to_approved_orders(chromium, tmp_path):
         await expect(page.locator("b, [onerror]")).to_have_count(0)
 
 
+async def test_the_sql_office_is_tried_with_new(chromium):
+    async with running_demo("--port", "0") as demo, browser_page(chromium, demo.url) as page:
+        await become(page, "Manager")
+        await type_message(page, "new")
+        await page.get_by_role("button", name="Convert lead").click()
+        await page.get_by_role("dialog").get_by_label("Lead").fill("Harbour")
+        await page.get_by_role("dialog").locator("button.primary").click()
+
+        await approve(page, row(page, "Status of Harbour Architects: open → won"))
+
+        await expect(page.get_by_role("log")).to_contain_text("Change OFFICE-1 (row 2 of clients)")
+        await demo.run("audit", "verify")
+
+
 async def test_it_takes_only_the_model_from_a_real_installation_and_finds_a_free_port(tmp_path):
     (tmp_path / "okayed.toml").write_text("not even TOML")
     real = {
