@@ -8,10 +8,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.money import Money
-from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.proposals import Case
 from okayed.bot.domain.statistics import Tally
-from okayed.bot.domain.warnings import Precedent
+from okayed.bot.domain.warnings import Precedents
 from okayed.store.proposals import CASES, case_from
 from okayed.store.tables import cases, millis, moment, proposals
 
@@ -34,8 +33,10 @@ _PAGE = (
 )
 _BY_DOCUMENT = CASES.where(cases.c.document == sa.bindparam("document")).order_by(cases.c.seq)
 _PRECEDENTS = (
-    sa.select(cases.c.amount, cases.c.currency, cases.c.created_at, cases.c.state)
+    sa.select(cases.c.amount, cases.c.state == "applied", cases.c.created_at)
     .where(_OF_OPERATION, cases.c.party == sa.bindparam("party"), cases.c.undone == 0)
+    .where(cases.c.currency == sa.bindparam("currency"))
+    .where(sa.or_(cases.c.state == "applied", cases.c.due_at.is_not(None)))
     .order_by(cases.c.seq.desc())
     .limit(20)
 )
@@ -145,12 +146,16 @@ def behind(tx: Tx, document: str) -> list[Case]:
     return [case_from(row) for row in tx.rows(_BY_DOCUMENT, document=document.upper())]
 
 
-def precedents(tx: Tx, *, operation: str, party: str) -> list[Precedent]:
-    return [
-        Precedent(Money(Decimal(amount), currency), moment(at), State(state))
-        for amount, currency, at, state in tx.rows(_PRECEDENTS, operation=operation, party=party)
-        if amount is not None
-    ]
+def precedents(tx: Tx, *, operation: str, party: str, currency: str, since: datetime) -> Precedents:
+    found, start = Precedents([], []), millis(since)
+    for text, applied, at in tx.rows(
+        _PRECEDENTS, operation=operation, party=party, currency=currency
+    ):
+        if applied:
+            found.applied.append(Decimal(text))
+        if at > start:
+            found.recent.append(Decimal(text))
+    return found
 
 
 def in_play(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case]:

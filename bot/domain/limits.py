@@ -7,8 +7,10 @@ NAME_CHARACTERS = 200
 LINES_PER_PROPOSAL = 2_000
 QUANTITY = 100_000_000
 ROWS_PER_READ = 200
+PLAN_COLUMNS = 2_000
+"""More than any table has, since a plan is recorded with "every column" spelt out."""
 PLAN_TERMS = 30
-"""Columns, filters, groups, aggregates or sort keys in one plan."""
+"""Filters, groups, aggregates or sort keys in one plan."""
 PLAN_JOINS = 4
 FILTER_VALUES = LINES_PER_PROPOSAL
 READ_SECONDS = 20

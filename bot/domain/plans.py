@@ -46,7 +46,7 @@ class Plan(_Strict):
     """One read. A joined table's column is written table.column."""
 
     table: _Name
-    columns: list[_Name] = Field(default=[], max_length=limits.PLAN_TERMS)
+    columns: list[_Name] = Field(default=[], max_length=limits.PLAN_COLUMNS)
     """With no columns, groups or aggregates: every column that the account may read."""
     joins: list[_Name] = Field(default=[], max_length=limits.PLAN_JOINS)
     filters: list[Filter] = Field(default=[], max_length=limits.PLAN_TERMS)

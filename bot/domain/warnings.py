@@ -1,12 +1,11 @@
 """Reasons to look twice that come from earlier proposals. They quote no earlier figure."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
+from decimal import Decimal
 from statistics import median
+from typing import NamedTuple
 
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.proposals import UNSETTLED, State
 from okayed.bot.domain.rules import Rulebook
 
 SPLIT_WINDOW = timedelta(days=3)
@@ -14,45 +13,37 @@ FAR_FROM_USUAL = 4
 ENOUGH_TO_BE_USUAL = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Precedent:
-    """An earlier proposal for the same operation and party."""
+class Precedents(NamedTuple):
+    """The amounts of the latest proposals for the same operation, party and currency."""
 
-    amount: Money
-    at: datetime
-    state: State
+    applied: list[Decimal]
+    recent: list[Decimal]
+    """Within SPLIT_WINDOW, and applied or still unsettled."""
 
 
 def flags_for(
-    amount: Money,
-    earlier: Sequence[Precedent],
-    *,
-    operation: str,
-    rulebook: Rulebook,
-    now: datetime,
+    amount: Money, earlier: Precedents, *, operation: str, rulebook: Rulebook
 ) -> tuple[str, ...]:
-    alike = [p for p in earlier if p.amount.currency == amount.currency]
     flags = []
-    recent = [
-        p.amount
-        for p in alike
-        if now - p.at < SPLIT_WINDOW and (p.state is State.APPLIED or p.state in UNSETTLED)
-    ]
-    if _evades_a_rule(amount, recent, operation, rulebook):
+    if _evades_a_rule(amount, earlier.recent, operation, rulebook):
         flags.append(
             "Together with others for the same party in the last three days, this passes a "
             "limit that needs more approval."
         )
-    usual = [abs(p.amount.amount) for p in alike if p.state is State.APPLIED]
+    usual = [abs(applied) for applied in earlier.applied]
     if len(usual) >= ENOUGH_TO_BE_USUAL and abs(amount.amount) > FAR_FROM_USUAL * median(usual):
         flags.append(f"This is more than {FAR_FROM_USUAL} times the usual amount for this party.")
     return tuple(flags)
 
 
-def _evades_a_rule(amount: Money, recent: list[Money], operation: str, rulebook: Rulebook) -> bool:
+def _evades_a_rule(
+    amount: Money, recent: list[Decimal], operation: str, rulebook: Rulebook
+) -> bool:
     for rule in rulebook.rules:
         if rule.operation == operation and not rulebook.covers(rule, amount):
-            under = sum(other.amount for other in recent if not rulebook.covers(rule, other))
+            under = sum(
+                one for one in recent if not rulebook.covers(rule, Money(one, amount.currency))
+            )
             if rulebook.covers(rule, Money(amount.amount + under, amount.currency)):
                 return True
     return False

@@ -20,6 +20,7 @@ class Command:
     usage: str = ""
     summary: str = ""
     needs_link: bool = True
+    verbatim: bool = False
 
 
 async def show_help(occasion: Occasion) -> None:
@@ -29,7 +30,10 @@ async def show_help(occasion: Occasion) -> None:
         if occasion.bot.model
         else "No model is set up, so I understand only these."
     )
-    closing = Text(f"{ask} Whatever I propose, only a person's approval makes the change.")
+    closing = Text(
+        f"{ask} You can also send me an invoice or a delivery note. "
+        "I only propose: it takes an approval to change anything."
+    )
     await occasion.reply(notes("What I can do", (Bullets(entries), closing), None))
 
 
@@ -80,6 +84,7 @@ COMMANDS = (
         documents.message,
         "message SUPPLIER: TEXT",
         "Get words approved, to send yourself",
+        verbatim=True,
     ),
     Command(r"new", documents.offer_forms, "new", "Propose anything else, with a form"),
     Command(
@@ -108,26 +113,30 @@ COMMANDS = (
 
 
 async def handle(occasion: Occasion, message: Message) -> None:
-    if message.attachments and occasion.person.accounts:
-        return await capture.capture(occasion, message.attachments)
-    if message.attachments:
-        return await occasion.tell(not_linked(occasion.person.chat_id))
-    # People copy commands from help, quotes and all, and phones add a full stop.
+    # People copy commands from help, quotes and all.
     typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
+    command, words = (None, ()) if message.attachments else _recognised(typed)
+    if not occasion.person.accounts and (command is None or command.needs_link):
+        await occasion.tell(not_linked(occasion.person.chat_id))
+    elif message.attachments:
+        await capture.capture(occasion, message.attachments)
+    elif command:
+        await command.run(occasion, *words)
+    elif (usage := _usage_of(typed)) and (" " not in typed or not occasion.bot.model):
+        await occasion.tell(f"Write it as: {usage}")
+    else:
+        await converse(occasion)
+
+
+def _recognised(typed: str) -> tuple[Command | None, tuple[str | None, ...]]:
     for command in COMMANDS:
-        if match := re.fullmatch(
-            rf"(?:{command.pattern})",
-            typed if command.run is documents.message else typed.rstrip(".!? "),
-            re.IGNORECASE | re.DOTALL,
-        ):
-            if command.needs_link and not occasion.person.accounts:
-                break
-            return await command.run(occasion, *match.groups())
-    if not occasion.person.accounts:
-        return await occasion.tell(not_linked(occasion.person.chat_id))
-    usage = next(
-        (c.usage for c in COMMANDS if c.usage.split(" ")[0] == typed.split(" ")[0].lower()), ""
-    )
-    if usage and (" " not in typed or not occasion.bot.model):
-        return await occasion.tell(f"Write it as: {usage}")
-    return await converse(occasion)
+        # Phones add a full stop.
+        text = typed if command.verbatim else typed.rstrip(".!? ")
+        if match := re.fullmatch(command.pattern, text, re.IGNORECASE | re.DOTALL):
+            return command, match.groups()
+    return None, ()
+
+
+def _usage_of(typed: str) -> str:
+    verb = typed.partition(" ")[0].lower()
+    return next((c.usage for c in COMMANDS if c.usage.partition(" ")[0] == verb), "")

@@ -43,7 +43,9 @@ class Reception:
         self.handling = Tasks()
 
     async def message(self, message: Message) -> None:
-        gate, message = self._bot.gate, replace(message, text=storable(message.text))
+        gate = self._bot.gate
+        files = tuple(replace(file, name=storable(file.name)) for file in message.attachments)
+        message = replace(message, text=storable(message.text), attachments=files)
 
         def admit(tx: Tx) -> bool:
             complaint = self._over_a_limit(tx, message)

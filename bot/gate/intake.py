@@ -11,7 +11,7 @@ from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.warnings import flags_for
+from okayed.bot.domain.warnings import SPLIT_WINDOW, flags_for
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
 from okayed.store import history, proposals
@@ -91,14 +91,11 @@ def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
     preview, operation = proposal.preview, proposal.full_name
     if preview.amount is None or not preview.party or preview.undoes:
         return ()
-    earlier = history.precedents(tx, operation=operation, party=preview.party)
-    return flags_for(
-        preview.amount,
-        earlier,
-        operation=operation,
-        rulebook=gate.rulebook,
-        now=proposal.created_at,
+    currency, since = preview.amount.currency, proposal.created_at - SPLIT_WINDOW
+    earlier = history.precedents(
+        tx, operation=operation, party=preview.party, currency=currency, since=since
     )
+    return flags_for(preview.amount, earlier, operation=operation, rulebook=gate.rulebook)
 
 
 def needs_others(gate: Gate, proposal: Proposal) -> bool:

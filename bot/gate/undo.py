@@ -24,7 +24,10 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
         )
         for account in accounts
     }
-    likely = [account for account in accounts if made[account]] or accounts
+    known = {
+        c.proposal.target for c in await gate.store.read(lambda tx: history.behind(tx, number))
+    }
+    likely = [account for account in accounts if account.target in known] or accounts
     plans = []
     for account in likely:
         document = made[account][-1].status.document if made[account] else None

@@ -27,15 +27,14 @@ Setting = Mapping[str, Value | None]
 
 def read_sources(desk: Desk, plan: Plan, *, changing: Collection[str] = ()) -> Iterator[Source]:
     """`changing` names columns to leave out of the digests."""
-    for part in _parts(plan):
-        compiled = compile_plan(part, desk.catalogue, desk.dialect)
-        proof = {}
-        if isinstance(compiled, Compiled) and _tables(compiled) & set(desk.rights.guarded):
-            named = dict.fromkeys([*_identity(desk, compiled), *touched(part)])
-            columns = [name for name in named if name not in changing]
-            found = _digests(desk, compiled, columns, among=None)
-            proof = {"columns": columns, "rows": found} if len(found) <= MOST_ROWS else {}
-        yield Source(desk.account, part, arguments=proof)
+    compiled = compile_plan(plan, desk.catalogue, desk.dialect)
+    proof = {}
+    if isinstance(compiled, Compiled) and _tables(compiled) & set(desk.rights.guarded):
+        named = dict.fromkeys([*_identity(desk, compiled), *touched(plan)])
+        columns = [name for name in named if name not in changing]
+        found = _digests(desk, compiled, columns, among=None)
+        proof = {"columns": columns, "rows": found} if len(found) <= MOST_ROWS else {}
+    yield Source(desk.account, plan, arguments=proof)
 
 
 def row_sources(
@@ -74,8 +73,8 @@ def whole_tables(desk: Desk, reads: Mapping[str, Sequence[str]]) -> Iterator[Sou
 def written_sources(desk: Desk, writes: Mapping[str, Sequence[str]]) -> Iterator[Source]:
     """Rows that do not exist yet cannot be shown to pass anyone's row security."""
     for table, columns in writes.items():
-        for part in _parts(Plan.model_construct(table=table, columns=list(columns))):
-            yield Source(desk.account, part, arguments={"written": True})
+        plan = Plan.model_construct(table=table, columns=list(columns))
+        yield Source(desk.account, plan, arguments={"written": True})
 
 
 def may_see(desk: Desk, source: Source) -> bool:
@@ -101,12 +100,6 @@ def may_see(desk: Desk, source: Source) -> bool:
         if any(now.get(name) not in either for name, either in states.items()):
             return False
     return True
-
-
-def _parts(plan: Plan) -> Iterator[Plan]:
-    """Every column of a wide table is more than a stored plan may name."""
-    for start in range(0, len(plan.columns) or 1, limits.PLAN_TERMS):
-        yield plan.model_copy(update={"columns": plan.columns[start : start + limits.PLAN_TERMS]})
 
 
 def _tables(compiled: Compiled) -> set[str]:
