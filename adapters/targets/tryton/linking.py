@@ -7,6 +7,7 @@ never shown in chat, and the link is made only for someone who can also read it 
 import hmac
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from okayed.adapters.targets.tryton.server import NO_COMPANION, Server, or_refus
 from okayed.bot.domain import limits
 from okayed.bot.domain.cards import Card, Input
 from okayed.bot.domain.clock import Clock
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.ports.link import Challenge
 
 _SHOWN = 4
@@ -69,7 +70,8 @@ class KeyLinker:
         replaced = await self._server.keys.exchange(login, request.key)
         await self._server.keys.vault.swap(f"request/{chat_id}", old=json.dumps(request), new=None)
         if replaced:
-            await self._server.revoke(replaced)
+            with suppress(TargetUnreachable):  # Nobody holds it any more, so the link may stand.
+                await self._server.revoke(replaced)
         return login
 
     async def forget(self, login: str) -> None:

@@ -24,7 +24,8 @@ class _Options(BaseModel):
     key_env: dict[str, str] = {}
     """For logins that nobody links in chat: the variable that holds each one's key."""
     timeout_seconds: float = Field(default=60, gt=0)
-    page_size: int = Field(default=500, ge=1, le=2_000)
+    page_size: int = Field(default=200, ge=1, le=1_000)
+    """Tryton's cost for each record rises with the size of its page."""
 
 
 @asynccontextmanager

@@ -70,10 +70,7 @@ def _purchase(figures: Figures, title: str, afterwards: str, arguments: Figures)
         lines=tuple(_line(line, currency) for line in figures["lines"]),
         party=figures["supplier"],
         amount=total,
-        facts=(
-            Fact("The company", figures["company"]),
-            Fact("The warehouse", figures["warehouse"] or "not chosen"),
-        ),
+        facts=(Fact("The warehouse", figures["warehouse"] or "not chosen"),),
         notes=(f"The total includes {tax} of tax.",) if tax and tax.amount else (),
         unpriced=not figures["priced"],
     )
@@ -147,7 +144,7 @@ def _receipt(figures: Figures) -> Preview:
 
 def _invoice(figures: Figures) -> Preview:
     bill = buying.SupplierInvoice.model_validate(figures["arguments"], strict=False)
-    currency, draft = figures["priced"] and bill.currency, figures.get("draft")
+    currency, draft = bill.currency if figures["priced"] else None, figures.get("draft")
     total = Money(bill.total, currency) if currency else None
     lines = [
         Line(
@@ -163,8 +160,8 @@ def _invoice(figures: Figures) -> Preview:
     kind = "credit note" if bill.total < 0 else "invoice"
     against = f" against {bill.order}" if bill.order else ""
     holder = f"Tryton's own draft {draft} holds" if draft else "a new draft in Tryton holds"
-    facts = [Fact("The company", figures["company"]), Fact("Tryton's own draft", draft or "none")]
-    if draft:
+    facts = [Fact("Tryton's own draft", draft or "none")]
+    if draft and currency:
         facts.append(Fact(f"The total of {draft}", str(_money(figures["draft_total"], currency))))
     return Preview(
         title=f"Book {kind} {bill.number} from {bill.supplier}"

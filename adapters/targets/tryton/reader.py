@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from okayed.adapters.targets.erp.plans import Reading, Row, resolve
+from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, Reading, Row, resolve
 from okayed.adapters.targets.tryton import position
 from okayed.adapters.targets.tryton.operations import UNDOING
 from okayed.adapters.targets.tryton.previews import preview_of
-from okayed.adapters.targets.tryton.server import Server, Session, or_refusal
+from okayed.adapters.targets.tryton.server import Declined, Server, Session, or_refusal
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import Dealings, Directory, Item, Position
 from okayed.bot.domain.operations import Operation, Preview
@@ -128,6 +128,8 @@ async def _pages(
     filters = [(wanted.column, wanted.op, wanted.values) for wanted in reading.conditions]
     pages = session.pages("rows", table=reading.plan.table, columns=list(columns), filters=filters)
     async for page in pages:
+        if (page["in_all"] or 0) > MOST_ROWS:
+            raise Declined(TOO_MANY)
         yield [
             {
                 name: parse(cell) if parse and cell is not None else cell

@@ -34,15 +34,14 @@ class TrytonWriter:
         if rehearsed.cause is Cause.UNAVAILABLE:
             return rehearsed
         return Refusal(
-            f"You can't {operation.title} like this. {rehearsed.reason}", Cause.FORBIDDEN
+            f"Your account may not make this change. {rehearsed.reason}", Cause.FORBIDDEN
         )
 
     async def rehearse(
         self, login: str, operation: Operation, preview: Preview
     ) -> Preview | Refusal:
         session = self._server.session(login)
-        dry_run = session.write("rehearse", operation=operation.name, arguments=preview.arguments)
-        answer = await or_refusal(dry_run)
+        answer = await or_refusal(session.write("rehearse", **_change(operation, preview)))
         return answer if isinstance(answer, Refusal) else preview
 
     async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
@@ -62,9 +61,8 @@ class TrytonWriter:
                 "commit",
                 proposal=proposal.id,
                 seal=hashlib.sha256(proposal.json.encode()).hexdigest(),
-                operation=operation.name,
-                arguments=proposal.preview.arguments,
                 agreed=agreed,
+                **_change(operation, proposal.preview),
             )
             if "receipt" in answer:
                 return self._receipt(answer["receipt"])
@@ -95,6 +93,12 @@ class TrytonWriter:
         url = "" if made["state"] == "deleted" else page
         document = Document(made["number"], KINDS[made["model"]], made["state"], url)
         return Receipt(kept["proposal"], document, kept["record"])
+
+
+def _change(operation: Operation, preview: Preview) -> Answer:
+    """It is made in the company that it was previewed in, whichever the approver has open."""
+    company = preview.sources[0].arguments["company"]
+    return {"company": company, "operation": operation.name, "arguments": preview.arguments}
 
 
 def _files(mandate: Mandate) -> list[dict[str, str]]:

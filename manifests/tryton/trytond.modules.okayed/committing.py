@@ -39,8 +39,14 @@ def preview(desk: Desk, operation: str, arguments: dict[str, Any]) -> dict[str, 
     return {"figures": _OPERATIONS[operation].accept(desk, **arguments).figures}
 
 
-def _accept_to_write(desk: Desk, operation: str, arguments: dict[str, Any]) -> Accepted:
+def _accept_to_write(
+    desk: Desk, company: int, operation: str, arguments: dict[str, Any]
+) -> Accepted:
     accept, model, right = _OPERATIONS[operation]
+    if desk.company.id != company:
+        raise Refused(
+            f"That is not for {desk.company.rec_name}, your current company.", "forbidden"
+        )
     Pool().get("ir.model.access").check(model, right)
     accepted = accept(desk, **arguments)
     if not accepted.figures.get("priced", True):
@@ -48,9 +54,9 @@ def _accept_to_write(desk: Desk, operation: str, arguments: dict[str, Any]) -> A
     return accepted
 
 
-def rehearse(desk: Desk, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
+def rehearse(desk: Desk, company: int, operation: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """Only a real write meets every rule. The route rolls back whatever leaves no receipt."""
-    accepted = _accept_to_write(desk, operation, arguments)
+    accepted = _accept_to_write(desk, company, operation, arguments)
     if accepted.write:
         with Transaction().set_context({REHEARSING: True}):
             accepted.write()
@@ -61,6 +67,7 @@ def commit(
     desk: Desk,
     proposal: str,
     seal: str,
+    company: int,
     operation: str,
     arguments: dict[str, Any],
     agreed: dict[str, Any] | None,
@@ -77,7 +84,7 @@ def commit(
     if earlier:
         return {"receipt": _shown(earlier[0])}
     desk.check_user()
-    accepted = _accept_to_write(desk, operation, arguments)
+    accepted = _accept_to_write(desk, company, operation, arguments)
     if accepted.write is None:
         raise Refused("That is only ever marked, and nothing is written.")
     digest = hashlib.sha256(json.dumps(accepted.figures, default=str).encode()).hexdigest()

@@ -100,6 +100,9 @@ class Desk:
         self._note(table, columns, [record.id for record in records])
         return list(records)
 
+    def count(self, table: Table, domain: Domain, columns: str) -> int:
+        return Pool().get(table.model).search_count(self._narrowed(table, domain, columns))
+
     def select(self, table: Table, domain: Domain, columns: str) -> Any:
         """The ids that `find` would give, as a subquery."""
         narrowed = self._narrowed(table, domain, columns)

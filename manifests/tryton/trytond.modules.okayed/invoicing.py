@@ -28,7 +28,7 @@ def accept_invoice(desk: Desk, **given: Any) -> Accepted:
         for line in given["lines"]
     ]
     resolved = given | {"supplier": party.name, "lines": lines}
-    figures = {"priced": False, "company": desk.company.rec_name, "arguments": resolved}
+    figures = {"priced": False, "arguments": resolved}
     if not (sees_costs(desk) and desk.may_read(INVOICES, _SHOWN)):
         return Accepted(figures, None)
     _check_bill_is_new(desk, party, bill)

@@ -8,6 +8,8 @@ from trytond.model.exceptions import AccessError
 from trytond.pool import PoolMeta
 from trytond.transaction import Transaction, TransactionError
 
+_MOST_OVERTAKEN = 100
+"""Far more commits than are ever under way at once, so past this the database is at fault."""
 APPLICATION = "okayed"
 REHEARSING = "_okayed_rehearsing"
 """In the context of a dry run. It must take no number, since a sequence is not rolled back."""
@@ -42,6 +44,15 @@ class Receipt(ModelSQL, ModelView):
             raise AccessError("Only okayed adds receipts, and nobody changes them.")
 
 
+class _Overtaken(TransactionError):
+    """Another commit got in first. Tryton answers this by starting a fresh transaction."""
+
+    def fix(self, extras: dict[str, Any]) -> None:
+        extras["_overtaken"] = extras.get("_overtaken", 0) + 1
+        if extras["_overtaken"] > _MOST_OVERTAKEN:
+            raise backend.DatabaseOperationalError("no turn to commit") from self
+
+
 class Turn(ModelSQL):
     """One row that every commit updates first, so that commits run one after another."""
 
@@ -54,8 +65,7 @@ class Turn(ModelSQL):
         try:
             Transaction().connection.cursor().execute(*update)
         except backend.DatabaseOperationalError as error:
-            # Another commit got in first. Tryton answers this by starting a fresh transaction.
-            raise TransactionError from error
+            raise _Overtaken from error
 
 
 class UserApplication(metaclass=PoolMeta):

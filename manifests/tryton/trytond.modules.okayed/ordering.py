@@ -37,7 +37,7 @@ def accept_order(
     order.lines = lines
     order.on_change_lines()
     latest = _latest_orders(desk, list(asked)) if priced else {}
-    figures = _figures(desk, order, lines, priced) | {"needed_by": needed_by}
+    figures = _figures(order, lines, priced) | {"needed_by": needed_by}
     for row, line in zip(figures["lines"], lines, strict=True):
         row |= {"asked": asked[line.product], "latest_order": latest.get(line.product.id)}
 
@@ -108,10 +108,9 @@ def _latest_orders(desk: Desk, products: list[Record]) -> dict[int, int]:
     return dict(cursor.fetchall())
 
 
-def _figures(desk: Desk, order: Record, lines: list[Record], priced: bool) -> dict[str, Any]:
+def _figures(order: Record, lines: list[Record], priced: bool) -> dict[str, Any]:
     return {
         "priced": priced,
-        "company": desk.company.rec_name,
         "supplier": order.party.name,
         "warehouse": order.warehouse and order.warehouse.name,
         "currency": order.currency.code,
@@ -154,7 +153,7 @@ def accept_submission(desk: Desk, order: str) -> Accepted:
         held = Purchase(draft.id).state == "draft"
         return outcome(draft, "draft, awaiting another approval in Tryton" if held else "")
 
-    return Accepted(_figures(desk, draft, lines, priced) | {"order": number}, write)
+    return Accepted(_figures(draft, lines, priced) | {"order": number}, write)
 
 
 def accept_message(desk: Desk, supplier: str, text: str) -> Accepted:

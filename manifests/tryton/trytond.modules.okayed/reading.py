@@ -52,7 +52,11 @@ def rows(
     source, shown = TABLES[table], " ".join(columns)
     hints = [_hint(source, *condition) for condition in filters if condition[0] in columns]
     records = desk.find(source, [("id", ">", after), *hints], shown, limit=size)
-    return {"rows": rows_of(desk, source, records, shown), "next": following(records, size)}
+    return {
+        "rows": rows_of(desk, source, records, shown),
+        "next": following(records, size),
+        "in_all": None if after else desk.count(source, hints, shown),
+    }
 
 
 def _hint(table: Table, name: str, op: str, values: list[Any]) -> Domain:

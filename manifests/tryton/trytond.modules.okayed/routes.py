@@ -88,6 +88,8 @@ def _serve(request: Request, call: Callable[..., dict[str, Any]]) -> Response:
         try:
             if call is not committing.commit:  # That looks for an existing receipt first.
                 desk.check_user()
+            if "\\u0000" in json.dumps(arguments | {"agreed": None}, default=str):
+                raise Refused("Tryton can't hold text with a NUL character in it.")
             reply = answer(partial(call, desk, **arguments))
         except Refused as refusal:
             reply = {"refusal": {"cause": refusal.cause, "reason": refusal.reason}}

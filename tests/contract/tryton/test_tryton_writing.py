@@ -94,6 +94,28 @@ async def test_a_record_rule_refuses_the_approver_alone(harness, office, model, 
     assert await office.purchases(goods) == []
 
 
+async def test_someone_in_another_company_neither_sees_nor_decides(harness, office, tryton):
+    goods, buyer2 = await office.goods(), tryton.users["buyer2"]
+    mandate = await harness.mandate("purchase_order", order_of(goods), "buyer2")
+    party = await office.make("party.party", name="Sister Shop")
+    sister = await office.make("company.company", party=party, currency=tryton.ids["pound"])
+
+    await office.change("res.user", buyer2, companies=[("add", [sister])], company=sister)
+    sees = await harness.target.reader("buyer2").may_see(mandate.proposal.sources)
+    refusal = await harness.writer.commit(mandate)
+    await office.change("res.user", buyer2, company=tryton.ids["company"])
+
+    assert (sees, refusal.cause) == (False, Cause.FORBIDDEN)
+    assert await office.purchases(goods) == []
+
+
+@pytest.mark.parametrize("name", ["%", "<b>Dairy</b> & Co", "Dairy\0"])
+async def test_an_odd_name_matches_nobody_and_stays_text(harness, name):
+    refusal = await harness.preview("message_supplier", {"supplier": name, "text": "Hello"})
+
+    assert ("NUL character" if "\0" in name else f"no supplier called '{name}'") in refusal.reason
+
+
 async def test_a_deactivated_user_s_key_does_nothing(harness, office, tryton):
     goods = await office.goods()
     mandate = await harness.mandate("purchase_order", order_of(goods), "buyer2")
