@@ -78,7 +78,9 @@ class Line:
         method, body = request.match_info["method"].rpartition(".")[2], await request.read()
         self.methods.append(method)
         headers = {
-            k: v for k, v in request.headers.items() if k in ("Authorization", "Content-Type")
+            k: v
+            for k, v in request.headers.items()
+            if k in ("Authorization", "Content-Type", "Cookie")
         }
 
         async def forward():
@@ -103,8 +105,8 @@ class Erp:
         self.http, self.url, self.admin_key, self.double = http, url, admin_key, double
         self.line = Line(http, url)
         self.keys = {} if double else _real_keys
-        self.tag = secrets.token_hex(3).upper()
-        self.dairy, self.rival = f"Dairy {self.tag}", f"Rival {self.tag}"
+        self.tag = "".join(secrets.choice("BCDFGHJKMNPQRSVWXZ") for _ in range(6))
+        self.dairy, self.rival = f"Dairy {self.tag} Ltd", f"Rival {self.tag}"
         self.oat = f"OAT-{self.tag}"
         self.vault, self.cleanup = DictMemory(), AsyncExitStack()
 
@@ -201,11 +203,12 @@ class Erp:
             "Stock Entry", stock_entry_type=kind, items=[line | {"basic_rate": 2}], **when
         )
 
-    async def sell(self, pieces, *, days_ago=0, warehouse=STORES):
+    async def sell(self, pieces, *, days_ago=0, warehouse=STORES, against=None):
         await self.ensure("Customer", "Cafe", customer_name="Cafe")
         line = {"item_code": self.oat, "qty": pieces, "rate": 4, "warehouse": warehouse}
         when = {"set_posting_time": int(days_ago > 0), "posting_date": day(-days_ago)}
         note = {"customer": "Cafe", "company": COMPANY, "is_return": int(pieces < 0), **when}
+        note["return_against"] = against
         return (await self.post("Delivery Note", items=[line], **note))["name"]
 
     async def documents(self):

@@ -90,8 +90,7 @@ class Frappe:
         self.tables = {doctype: dict(table) for doctype, table in self._before.items()}
 
     def all(self, doctype, **wanted):
-        docs = self.tables.get(doctype, {}).values()
-        return [doc for doc in docs if all(doc.get(k) == v for k, v in wanted.items())]
+        return [d for d in self.tables.get(doctype, {}).values() if wanted.items() <= d.items()]
 
     def get(self, doctype, name):
         found = self.tables.get(doctype, {}).get(_folded(name))
@@ -103,7 +102,7 @@ class Frappe:
         return doc
 
     def roles(self):
-        return {row["role"] for row in self.get("User", self.user).roles}
+        return {row["role"] for row in self.tables["User"][_folded(self.user)].roles}
 
     def rights(self, doctype):
         """Each right, and whether it covers only one's own documents."""

@@ -143,9 +143,9 @@ async def test_only_what_customers_took_counts_as_demand(erp, harness):
     await erp.move(100)
     await erp.move(40, source=STORES, target="Work In Progress - AT", days_ago=20)
     await erp.move(40, source="Work In Progress - AT", target="Finished Goods - AT", days_ago=19)
-    await erp.sell(30, days_ago=10, warehouse="Finished Goods - AT")
+    sale = await erp.sell(30, days_ago=10, warehouse="Finished Goods - AT")
     sold = (await position(harness)).sales.quantity.sum()
-    await erp.sell(-6, days_ago=3)
+    await erp.sell(-6, days_ago=3, against=sale)
     await erp.ask("cancel", doctype="Delivery Note", name=await erp.sell(9))
 
     now = await position(harness)

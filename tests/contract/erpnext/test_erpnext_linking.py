@@ -6,6 +6,7 @@ import re
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
+from urllib.parse import quote
 
 import pytest
 from aiohttp import web
@@ -43,7 +44,9 @@ class Browser:
         link = (await self.linker.challenge(chat_id)).instructions.parts[-1].url
         allow = URL(link.replace(".authorize?", ".approve?"), encoded=True)
         headers = {"Authorization": f"token {self.erp.keys[login]}"}
+        headers["Cookie"] = f"user_id={quote(login)}"
         async with self.erp.http.get(allow, headers=headers, allow_redirects=False) as reply:
+            assert reply.status == 302, await reply.text()
             back = URL(reply.headers["Location"]).update_query(changed)
         async with self.erp.http.get(self.server.make_url(back.path_qs)) as page:
             return page.status, await page.text()

@@ -152,6 +152,8 @@ async def workflow(erp):
         states=[{"state": s, "doc_status": str(n), "allow_edit": "All"} for s, n in states.items()],
         transitions=[dict(zip(keys, step, strict=True)) for step in steps],
     )
+    # Deleting a workflow that is still active leaves it in Frappe's cache.
+    erp.cleanup.push_async_callback(erp.change, "Workflow", f"Buying {erp.tag}", is_active=0)
 
 
 async def test_submitting_takes_the_workflows_step_and_reports_its_state(erp, harness, workflow):

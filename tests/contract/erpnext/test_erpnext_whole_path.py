@@ -8,10 +8,12 @@ import pytest
 
 from okayed.bot.domain.clock import utc_now
 from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.gate.verify import verify
 from tests.support.cli import CommandLine
 from tests.support.erpnext import BUYER, CLERK, COMPANY, MANAGER, STORES, day
-from tests.support.erpnext_double import ORDER
+from tests.support.erpnext_double import INVOICE, ORDER
 from tests.support.erpnext_frappe import Fields
+from tests.support.invoices import Paper
 from tests.support.world import open_world
 
 TABLES = f"""
@@ -30,12 +32,20 @@ post_to = "general"
 async def erp_world(erp, folder, **settings):
     environ = erp.environ | {"OKAYED_SECRET_KEY": "k" * 32}
     async with open_world(
-        folder, tables=erp.toml(**settings), environ=environ, now=utc_now()
+        folder,
+        tables=erp.toml(**settings),
+        environ=environ,
+        now=utc_now(),
+        audited=False,
+        model=False,
     ) as world:
         with (folder / "okayed.toml").open("a", encoding="utf-8") as config:
             config.write(TABLES.format(world.chat.channel_id("general")))
         await world.restart()
         yield world
+        problems = (await verify(world.bot.gate)).problems
+        # A real site still holds the receipts of earlier tests.
+        assert [p for p in problems if erp.double or "the audit trail lacks" not in p] == []
 
 
 @pytest.mark.parametrize("scripted", [True, False], ids=["script", "stock"])
@@ -66,6 +76,23 @@ async def test_a_slack_message_becomes_an_audited_draft_and_is_undone(erp, tmp_p
         assert await erp.find(ORDER, supplier=erp.dairy) == [{"name": earlier}]
         stored = b"".join(path.read_bytes() for path in tmp_path.glob("okayed.db*"))
         assert erp.keys[MANAGER].partition(":")[2].encode() not in stored
+
+
+async def test_a_scanned_bill_becomes_a_draft_against_its_order(erp, tmp_path):
+    order = await erp.order(4)
+    await erp.receive(order, 4)
+    bill = Paper(supplier=erp.dairy, lines=[(erp.oat, f"Oat milk {erp.tag}", 48, "2.50")])
+    async with erp_world(erp, tmp_path) as world:
+        await world.link("ann", f"erp:{MANAGER}")
+
+        card = await world.ask("ann", "", channel="general", files=[("bill.pdf", bill.pdf())])
+        await world.press("ann", card, "Approve")
+
+        (made,) = await erp.find(INVOICE, supplier=erp.dairy)
+        invoice = await erp.get(INVOICE, made["name"])
+        assert (invoice["grand_total"], invoice["items"][0]["purchase_order"]) == (144, order)
+        files = await erp.find("File", "is_private", attached_to_name=made["name"])
+        assert files == [{"is_private": 1}]
 
 
 def stock_the_double(erp, items):
