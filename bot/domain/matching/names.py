@@ -81,6 +81,8 @@ class ItemFinder:
 
     def __init__(self, items: Sequence[Item], confirmed: Mapping[str, str]) -> None:
         self._confirmed = confirmed
+        # Each line is looked up once for every open order.
+        self._named: dict[frozenset[str], list[str]] = {}
         self._names = {item.sku: _stems(item.name) for item in items}
         self._by_code = {item.sku.casefold(): item.sku for item in items}
         self._by_word: defaultdict[str, list[str]] = defaultdict(list)
@@ -100,9 +102,10 @@ class ItemFinder:
         # The supplier's own code may equal the SKU of something else.
         if coded and (coded in ordered or said & self._names[coded]):
             return coded
-        near = (sku for word in said for sku in self._by_rarest_word.get(word, ()))
-        named = [sku for sku in near if self._names[sku] <= said]
-        if named:
+        if said not in self._named:
+            near = (sku for word in said for sku in self._by_rarest_word.get(word, ()))
+            self._named[said] = [sku for sku in near if self._names[sku] <= said]
+        if named := self._named[said]:
             return best((len(self._names[sku]) + (sku in ordered) / 2, sku) for sku in named)
         fuller = self._by_word.get(self._rarest(said), ())
         return best((1, sku) for sku in fuller if sku in ordered and said <= self._names[sku])
