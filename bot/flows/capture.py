@@ -22,8 +22,9 @@ from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.proposals import Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import propose, thinking
+from okayed.bot.flows import propose
 from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.spending import may_spend
 from okayed.bot.gate import compare
 from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Click
 from okayed.store import matches, originals, unfiled
@@ -101,10 +102,9 @@ async def _take(occasion: Occasion, attachment: Attachment) -> _Taken | Refusal:
     except ChatUnavailable:
         return Refusal("I couldn't download it. Send it again shortly.")
     original = _original(_name(attachment), content)
-    reading = await bot.documents.read(original, use_model=await thinking.may_spend(bot))
+    reading = await bot.documents.read(original, use_model=await may_spend(bot.gate))
     if isinstance(reading, Refusal):
         return reading
-    await thinking.record_spend(bot, reading.usage)
     captured = Captured(original.name, await asyncio.to_thread(lambda: original.digest), reading)
     return _Taken(captured, content, await _match(occasion, captured))
 

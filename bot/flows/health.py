@@ -8,7 +8,7 @@ from okayed.bot.domain.proposals import UNSETTLED, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import counted
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.thinking import SPEND
+from okayed.bot.flows.spending import SPEND
 from okayed.bot.gate import switches
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.health import Finding

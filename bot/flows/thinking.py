@@ -1,37 +1,19 @@
-"""Running a turn of the agent for some accounts, within the day's spending cap."""
+"""Running a turn of the agent for some accounts, and wording its answer."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 from okayed.bot.agent.turn import run_turn
 from okayed.bot.domain.cards import Part, Text
 from okayed.bot.domain.details import rests_on
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence
-from okayed.bot.domain.turns import Answer, Question, Request, Trouble, Turn, Usage
+from okayed.bot.domain.turns import Answer, Question, Request, Trouble, Turn
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.shelf import Shelf
 from okayed.bot.flows.stock_reader import StockReader
 from okayed.bot.ports.read import Reader
-from okayed.store import memory
 
-SPEND = "model spend"
 NO_MODEL = "No model is set up, so I understand only typed commands. Send me “help” to see them."
-SPENT = "Today's spending limit for the model is used up. Typed commands still work; see “help”."
-
-
-async def may_spend(bot: Bot) -> bool:
-    spent = await bot.store.read(lambda tx: memory.total_on(tx, SPEND, bot.gate.today()))
-    return spent < bot.settings.model.daily_spend
-
-
-async def record_spend(bot: Bot, usage: Usage) -> None:
-    prices = bot.settings.model
-    cost = (
-        usage.input_tokens * prices.input_price + usage.output_tokens * prices.output_price
-    ) / Decimal(1_000_000)
-    if cost:
-        await bot.store.write(lambda tx: memory.add_to_total(tx, SPEND, bot.gate.today(), cost))
 
 
 def readers_for(bot: Bot, accounts: Sequence[Account]) -> dict[str, Reader]:
@@ -45,12 +27,8 @@ def readers_for(bot: Bot, accounts: Sequence[Account]) -> dict[str, Reader]:
 async def think(bot: Bot, accounts: Sequence[Account], request: Request) -> Turn:
     if bot.model is None:
         return Turn(Trouble(NO_MODEL))
-    if not await may_spend(bot):
-        return Turn(Trouble(SPENT))
     catalogue = {account.target: bot.targets[account.target].operations for account in accounts}
-    turn = await run_turn(bot.model, readers_for(bot, accounts), catalogue, request)
-    await record_spend(bot, turn.usage)
-    return turn
+    return await run_turn(bot.model, readers_for(bot, accounts), catalogue, request)
 
 
 def parts_of(outcome: Answer | Question, evidence: Sequence[Evidence]) -> list[Part]:

@@ -15,6 +15,7 @@ from okayed.bot.domain.files import Original
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.spending import MeteredModel
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.policies import rulebook_for
 from okayed.bot.main.site import Site
@@ -69,7 +70,7 @@ async def open_parts(
             platforms.append(platform)
         model = None
         if site.environ.get("ANTHROPIC_API_KEY"):
-            model = await stack.enter_async_context(open_model(site.environ))
+            model = MeteredModel(await stack.enter_async_context(open_model(site.environ)), gate)
         chats = {platform.platform: platform for platform in platforms}
         yield Parts(Bot(gate, chats, model, _LazyDocuments(model)), platforms, routes)
 

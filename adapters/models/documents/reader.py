@@ -15,7 +15,6 @@ from okayed.bot.domain.invoices.checking import conclude
 from okayed.bot.domain.invoices.content import Doubt, Finding, Method
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.domain.turns import Usage
 from okayed.bot.domain.wording import listed
 from okayed.bot.ports.model import Failure, Model
 
@@ -52,34 +51,31 @@ class Documents:
         local = _local_reading(report)
         if not (self._model and use_model) or _is_settled(local):
             return local
-        answer, usage = await self._look(self._model, original, pages=report.pages)
+        answer = await self._look(self._model, original, pages=report.pages)
         if isinstance(answer, Finding):
             # Text that lacks some pages would dispute every figure on them.
             others = [] if report.unread_pages else report.findings
-            reading = conclude([*others, answer])
-            return replace(reading, usage=usage) if isinstance(reading, Reading) else reading
+            return conclude([*others, answer])
         if isinstance(local, Refusal):
             return Refusal(answer, Cause.UNAVAILABLE)
         note = Doubt("total", f"The model did not check this reading. {answer}", blocks=False)
-        return replace(local, doubts=(*local.doubts, note), usage=usage)
+        return replace(local, doubts=(*local.doubts, note))
 
     async def pictures(self, original: Original) -> tuple[bytes, ...]:
         report = await self._work(original, "pictures", str(_DIALOG_SIDE), str(_DIALOG_PAGES))
         return tuple(report.pictures)
 
-    async def _look(
-        self, model: Model, original: Original, *, pages: int
-    ) -> tuple[Finding | str, Usage]:
+    async def _look(self, model: Model, original: Original, *, pages: int) -> Finding | str:
         """What the model sees, or why it saw nothing."""
         if pages > MOST_PICTURED_PAGES:
-            return f"The model is shown at most {MOST_PICTURED_PAGES} pages.", Usage()
+            return f"The model is shown at most {MOST_PICTURED_PAGES} pages."
         drawn = await self._work(original, "pictures", str(_MODEL_SIDE), str(pages))
         if drawn.refusal:
-            return drawn.refusal, Usage()
+            return drawn.refusal
         answer = await model.extract(INSTRUCTIONS, drawn.pictures, Transcript)
         if isinstance(answer, Failure):
-            return answer.text, answer.usage
-        return Finding(Method.MODEL, content_of(answer.value)), answer.usage
+            return answer.text
+        return Finding(Method.MODEL, content_of(answer.value))
 
     async def _work(self, original: Original, *job: str) -> Report:
         if not original.content:

@@ -1,17 +1,15 @@
 """What was read from a document, once every source has been heard and the sums checked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from okayed.bot.domain.invoices import reconciling
 from okayed.bot.domain.invoices.content import Content, Line, Method
-from okayed.bot.domain.turns import Usage
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Content):
     sources: tuple[Method, ...]
     """The values come from the first, and were checked against the others."""
-    usage: Usage = field(default_factory=Usage)
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -178,7 +178,7 @@ async def test_text_that_leaves_no_doubt_is_not_sent_to_the_model(seeing):
 
     reading = await reader.read(PAPER.original(), use_model=True)
 
-    assert (reading.total, reading.usage.calls, double.requests) == (PAPER.total, 0, [])
+    assert (reading.total, double.requests) == (PAPER.total, [])
 
 
 async def test_the_model_is_shown_an_upright_jpeg_and_given_no_tools(seeing):
@@ -196,7 +196,7 @@ async def test_the_model_is_shown_an_upright_jpeg_and_given_no_tools(seeing):
     assert (shown.format, shown.size, dict(shown.getexif())) == ("JPEG", (1500, 2000), {})
     assert "tools" not in request
     assert (reading.sources, reading.total, reading.warnings) == ((Method.MODEL,), PAPER.total, ())
-    assert reading.usage.calls == 1
+    assert len(double.requests) == 1
 
 
 async def test_a_model_that_mends_a_wrong_total_is_caught_by_the_text(seeing):
