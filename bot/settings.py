@@ -23,7 +23,7 @@ from pydantic import (
 
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.money import known_currency
-from okayed.bot.domain.people import CHAT_ID, Account
+from okayed.bot.domain.people import CHAT_ID, Account, canonical
 from okayed.bot.domain.schedules import Schedule, WorkingHours
 
 _FILL_RATE = 0.95
@@ -38,7 +38,7 @@ def _text(value: object) -> str:
 def _channel_id(value: str) -> str:
     if not CHAT_ID.fullmatch(value):
         raise ValueError("write slack:TEAM:CHANNEL or teams:TENANT:CHANNEL")
-    return value
+    return canonical(value)
 
 
 def _host_name(value: str) -> str:

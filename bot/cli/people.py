@@ -7,14 +7,14 @@ import click
 from okayed.bot.cli.options import json_option, with_bot
 from okayed.bot.cli.printing import print_json, print_table, print_text
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.people import Account
+from okayed.bot.domain.people import Account, canonical
 
 if TYPE_CHECKING:
     from okayed.bot.flows.bot import Bot
 
 
 @click.command()
-@click.argument("chat_id")
+@click.argument("chat_id", type=canonical)
 @click.argument("account", metavar="TARGET:LOGIN", type=Account.parse)
 @with_bot
 async def link(bot: "Bot", chat_id: str, account: Account) -> None:
@@ -26,7 +26,7 @@ async def link(bot: "Bot", chat_id: str, account: Account) -> None:
 
 
 @click.command()
-@click.argument("chat_id")
+@click.argument("chat_id", type=canonical)
 @with_bot
 async def unlink(bot: "Bot", chat_id: str) -> None:
     """Remove all of a person's links."""

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from okayed.bot.domain.cards import Card
+from okayed.bot.domain.cards import Card, Text
 from okayed.bot.domain.plans import Source
 
 ROWS_PER_LISTING = 10
@@ -79,6 +79,9 @@ def listings(
 ) -> list[Listing]:
     """As many pages as the rows need. Only the first has the frame's parts."""
     starts = range(0, len(proposal_ids) or 1, ROWS_PER_LISTING)
+    if len(starts) > 1:
+        more = Text(f"This is page 1 of {len(starts)}. The rest follow below.", tone="quiet")
+        frame = Card(frame.title, (*frame.parts, more))
     return [
         Listing(
             Card(f"{frame.title} (page {page} of {len(starts)})") if start else frame,

@@ -7,6 +7,11 @@ CHAT_ID = re.compile(r"(slack|teams|web):[^:\s]+:\S+")
 """Platform, workspace or tenant, and an immutable id. People and channels are both named so."""
 
 
+def canonical(chat_id: str) -> str:
+    """Microsoft's portals show in capitals the GUIDs that Teams sends in lower case."""
+    return re.sub(r"[\dA-F]{8}(-[\dA-F]{4}){3}-[\dA-F]{12}", lambda guid: guid[0].lower(), chat_id)
+
+
 def platform_of(chat_id: str) -> str:
     return chat_id.partition(":")[0]
 

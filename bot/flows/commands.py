@@ -58,7 +58,7 @@ COMMANDS = (
         rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
         ordering.make_it,
         "make it QUANTITY [cases]",
-        "In reply to a card, change its quantity",
+        "In a card's thread, mention me to change its quantity",
     ),
     Command(r"sweep(?: (\S+))?", operate.sweep, "sweep [NAME]", "Run a scheduled check now"),
     Command(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from okayed.bot.domain.cards import Action, Card, Form, Input, Notice, Response, Text
 from okayed.bot.domain.forms import arguments_from, inputs_for
+from okayed.bot.domain.operations import Line
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.flows import capture, propose
@@ -97,6 +98,11 @@ async def reject(occasion: Occasion, click: Click) -> Response:
     return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None
 
 
+def _label(line: Line) -> str:
+    packs = f" (in pieces; packs of {line.pack_size})" if (line.pack_size or 1) > 1 else ""
+    return f"{line.name}{packs}" if line.name else line.text
+
+
 async def edit(occasion: Occasion, click: Click) -> Response:
     bot = occasion.bot
     case = await _case_to_handle(occasion, click)
@@ -106,9 +112,7 @@ async def edit(occasion: Occasion, click: Click) -> Response:
     if shown is None or shown.operation is None:
         return notice(NOT_FOR_YOU)
     model, preview = shown.operation.arguments, shown.preview
-    inputs = inputs_for(
-        model, preview.arguments, labels={x.key: x.name or x.text for x in preview.lines}
-    )
+    inputs = inputs_for(model, preview.arguments, labels={x.key: _label(x) for x in preview.lines})
     intro = Card(
         parts=(Text(preview.title), *(Text(b, tone="bad") for b in shown.grounds.blockers[:5]))
     )

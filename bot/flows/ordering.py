@@ -85,7 +85,7 @@ async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> 
         if occasion.bot.model:
             return await converse(occasion)
         return await occasion.tell(
-            "Say that in reply to an order of one item, or press Edit on the card."
+            "Mention me with that in the thread of an order of one item, or press Edit."
         )
     case, quantity = cards[0], whole_number(typed_quantity)
     proposal = case.proposal

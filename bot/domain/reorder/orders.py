@@ -15,6 +15,7 @@ from okayed.bot.domain.reorder import reasons, suppliers
 from okayed.bot.domain.reorder.assessment import Assessment, Purchase, planning_levels
 from okayed.bot.domain.reorder.charts import stock_chart
 from okayed.bot.domain.reorder.survey import Survey
+from okayed.bot.domain.wording import listed
 
 _CHARTS = 3
 _COLUMNS = (
@@ -134,18 +135,25 @@ def _summary(lines: Sequence[Purchase]) -> str:
         if out or late:
             return f"{name} {'has run out' if out else 'will run out before a delivery can come'}."
         return f"{name} is {'below' if low else 'not below'} its reorder level."
-    share = f"All {low:,}" if low == len(lines) else f"{low:,} of {len(lines):,}"
     worries = [f"{out:,} {'has' if out == 1 else 'have'} run out"] if out else []
     worries += [f"{late:,} will run out before a delivery can come"] if late else []
-    opening = f"{share} items {'is' if low == 1 else 'are'} below the reorder level"
-    return f"{opening}: {' and '.join(worries)}." if worries else f"{opening}."
+    if low < len(lines):
+        spare = len(lines) - low
+        worries.append(f"{spare:,} {'is' if spare == 1 else 'are'} not below the reorder level")
+    if worries:
+        return f"Of {len(lines):,} items, {listed(worries)}."
+    first = min(filter(None, (line.standing.runs_out for line in lines)), default=None)
+    when = (
+        f"; the first runs out {reasons.day(first, today=lines[0].standing.as_of)}" if first else ""
+    )
+    return f"{len(lines):,} items are low{when}."
 
 
 def _reason(line: Purchase, currency: str | None) -> str:
     if line.quote is None:
         return reasons.situation(line.standing, None, line.level)
     situation = reasons.situation(line.standing, line.quote.offer, line.level)
-    return f"{situation} {reasons.choice(line.quote, line.rival, currency)}"
+    return f"{situation}\n{reasons.choice(line.quote, line.rival, currency)}"
 
 
 def _figures(line: Purchase) -> tuple[Cell, ...]:
