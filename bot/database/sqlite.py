@@ -5,9 +5,9 @@ import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
-from weakref import WeakKeyDictionary
 
 from sqlalchemy import ClauseElement, Connection, Executable, StaticPool, create_engine
 from sqlalchemy.dialects import sqlite
@@ -24,18 +24,17 @@ if TYPE_CHECKING:
 _BUSY_SECONDS = 60
 _OUTAGES = ("BUSY", "CANTOPEN", "CORRUPT", "FULL", "IOERR", "LOCKED", "NOTADB", "READONLY")
 _DIALECT = sqlite.dialect(paramstyle="named")
-_COMPILED: WeakKeyDictionary[Executable, tuple[str, dict[str, Any]]] = WeakKeyDictionary()
 
 
+@lru_cache(maxsize=1024)
 def _compiled(statement: Executable) -> tuple[str, dict[str, Any]]:
     """The SQL, and the constants that were written into the statement."""
-    if (known := _COMPILED.get(statement)) is None:
-        assert isinstance(statement, ClauseElement)
-        sql = statement.compile(dialect=_DIALECT)
-        assert isinstance(sql, SQLCompiler)
-        constants = {name: bind.value for bind, name in sql.bind_names.items() if not bind.required}
-        known = _COMPILED[statement] = (sql.string, constants)
-    return known
+    assert isinstance(statement, ClauseElement)
+    sql = statement.compile(dialect=_DIALECT)
+    assert isinstance(sql, SQLCompiler)
+    return sql.string, {
+        name: bind.value for bind, name in sql.bind_names.items() if not bind.required
+    }
 
 
 class _DriverTx(Tx):
