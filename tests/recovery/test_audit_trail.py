@@ -76,3 +76,10 @@ async def test_a_head_kept_elsewhere_shows_a_rewritten_trail(world):
 
     assert (await verify(world.bot.gate, known_head=head)).problems == []
     assert "rewritten" in (await verify(world.bot.gate, known_head="0" * 64)).problems[0]
+
+
+async def test_the_database_itself_refuses_a_second_receipt(world):
+    await world.carry_out("bea", "order 48 oat milk")
+
+    with pytest.raises(DatabaseRefused, match=r"(?i)unique"):
+        await world.shop.database.write(run("INSERT INTO receipts SELECT * FROM receipts"))

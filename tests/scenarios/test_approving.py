@@ -81,7 +81,14 @@ async def test_a_right_that_cannot_be_checked_is_refused(world):
 async def test_twenty_clicks_at_once_make_one_order(world):
     card = await world.order()
 
-    await asyncio.gather(*(world.chat.click(who, card, "Approve") for who in ["bea", "bob"] * 10))
+    # All twenty are held at the target's check, and then reach the claim together.
+    world.writer.checks_pass.clear()
+    clicks = asyncio.gather(
+        *(world.chat.click(who, card, "Approve") for who in ["bea", "bob"] * 10)
+    )
+    await eventually(lambda: len(world.server.workers.reception.handling.keys()) == 20)
+    world.writer.checks_pass.set()
+    await clicks
     await world.idle()
 
     assert len(await world.orders()) == 1
