@@ -15,7 +15,7 @@ from tests.support.world import open_world
 
 
 class _Tap:
-    """Listens between the agent and its model."""
+    """Listens between the spending meter and the model."""
 
     def __init__(self, model):
         self.told, self.transcript, self.usage = [], [], []
@@ -38,7 +38,7 @@ async def put(request, folder, variables):
     """`variables` name the model. Everything else is on this machine."""
     async with open_world(folder, model=False, environ=variables) as world:
         thread = await request.before(world) if request.before else None
-        tap = _Tap(world.bot.model)
+        tap = _Tap(world.bot.model.model)
         shop, cards, seen = await _shop(world), await _cards(world), _seen(world, request.who)
         await world.chat.say(request.who, request.text, thread=thread or "")
         # The turn's own time limit ends this. Looking seldom leaves the CPU to a local model.

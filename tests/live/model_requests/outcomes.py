@@ -94,7 +94,9 @@ def proposes(operation, *wanted):
     """Exactly these cards, each with at least these arguments as the shop accepted them."""
 
     def matches(card, arguments):
-        return card.operation == operation and arguments.items() <= card.preview.arguments.items()
+        given = card.preview.arguments
+        same = (_unordered(given.get(key)) == _unordered(arguments[key]) for key in arguments)
+        return card.operation == operation and all(same)
 
     return lambda o: (
         len(o.cards) == len(wanted) and all(any(matches(c, w) for c in o.cards) for w in wanted)
@@ -103,3 +105,7 @@ def proposes(operation, *wanted):
 
 def orders(*wanted):
     return proposes("purchase_order", *wanted)
+
+
+def _unordered(value):
+    return sorted(value, key=lambda line: line["sku"]) if isinstance(value, list) else value
