@@ -28,7 +28,7 @@ _ALWAYS: dict[str, _Acceptor] = {
 _SCRIPTED: dict[str, _Acceptor] = {
     buying.SUBMIT_ORDER: progress.accept_submission,
     buying.POST_RECEIPT: progress.accept_posting,
-    roles.CLOSE_ORDER: progress.accept_closing,
+    buying.CLOSE_ORDER: progress.accept_closing,
     roles.REOPEN_ORDER: progress.accept_reopening,
 }
 """The stock API can't keep a receipt in the same transaction as these."""

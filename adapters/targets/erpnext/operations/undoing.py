@@ -33,9 +33,9 @@ from okayed.adapters.targets.shop.roles import (
     CANCEL_INVOICE,
     CANCEL_ORDER,
     CANCEL_RECEIPT,
-    CLOSE_ORDER,
     REOPEN_ORDER,
 )
+from okayed.bot.domain.buying import CLOSE_ORDER
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
 from okayed.bot.domain.wording import listed, number
