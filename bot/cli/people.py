@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 @click.argument("account", metavar="TARGET:LOGIN", type=Account.parse)
 @with_bot
 async def link(bot: "Bot", chat_id: str, account: Account) -> None:
-    """Let slack:TEAM:USER or teams:TENANT:OBJECT_ID act as an account."""
+    """Let a person in chat act as an account.
+
+    CHAT_ID is slack:TEAM:USER or teams:TENANT:OBJECT_ID, and `whoami` in chat shows it.
+    """
     from okayed.bot.flows.link import link_account
 
     await link_account(bot, chat_id, account)
@@ -49,6 +52,8 @@ async def links(bot: "Bot", as_json: bool) -> None:
     ]
     if as_json:
         return print_json([{"chat_id": chat_id, "account": account} for chat_id, account in rows])
+    if not rows:
+        return print_text("Nobody is linked. Run: okayed link CHAT_ID TARGET:LOGIN")
     return print_table(("Chat id", "Account"), rows)
 
 

@@ -52,7 +52,8 @@ def print_table(
         table.add_column(column, justify="right" if column in numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(inert(cell)) for cell in row))
-    Console().print(table)
+    # A pipe has no width, and a row that is folded there cannot be searched.
+    Console(width=None if sys.stdout.isatty() else sys.maxsize).print(table)
 
 
 def print_parts(parts: Iterable["Part"]) -> None:
@@ -64,7 +65,7 @@ def print_parts(parts: Iterable["Part"]) -> None:
             print_text(f"{part.label}: {part.text}" if part.label else part.text)
         elif part.kind == "bullets":
             for entry in part.entries:
-                print_text(f"- {entry.text}" + (f"\n  {entry.detail}" if entry.detail else ""))
+                print_text("\n  ".join([f"- {entry.text}", *entry.detail.splitlines()]))
 
 
 def csv_printer(columns: Sequence[str]) -> Callable[[Sequence[object]], None]:

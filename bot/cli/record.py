@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,19 +29,21 @@ _NEWEST_SHOWN = 200
 @json_option
 @with_bot
 async def proposals(bot: "Bot", as_json: bool) -> None:
-    """List proposals, in every state."""
+    """List proposals, in every state. --json adds their ids and times."""
     from collections import deque
 
+    from okayed.bot.domain.money import Money
     from okayed.bot.flows.record import every_proposal
 
     if as_json:
         return await print_json_list(summary._asdict() async for summary in every_proposal(bot))
     newest: deque[tuple[Any, ...]] = deque(maxlen=_NEWEST_SHOWN)
     async for s in every_proposal(bot):
-        newest.append((s.id, s.operation, s.state, s.party, s.amount, s.document))
-    print_table(
-        ("Id", "Operation", "State", "Party", "Amount", "Document"), newest, numeric=["Amount"]
-    )
+        amount = Money(Decimal(s.amount), s.currency) if s.amount and s.currency else None
+        newest.append((s.operation, s.state, s.party, amount, s.document))
+    if not newest:
+        return print_text("Nothing has been proposed yet.")
+    print_table(("Operation", "State", "Party", "Amount", "Document"), newest, numeric=["Amount"])
     if len(newest) == _NEWEST_SHOWN:
         print_text(f"These are the newest {_NEWEST_SHOWN}. --json lists them all.")
     return None
@@ -51,7 +54,7 @@ async def proposals(bot: "Bot", as_json: bool) -> None:
 @json_option
 @with_bot
 async def why(bot: "Bot", document: str, as_json: bool) -> None:
-    """Explain one document: the question, the figures and the approvers."""
+    """Explain a document: its question, figures and approvers."""
     from okayed.bot.flows import record
 
     cases = await record.cases_behind(bot, document)
@@ -116,7 +119,7 @@ def _cell(value: Any) -> Any:
 @json_option
 @with_bot
 async def verify(bot: "Bot", head: str, as_json: bool) -> None:
-    """Find altered, removed or reordered records, and mismatches with receipts."""
+    """Check the audit trail against itself and the receipts."""
     from okayed.bot.gate import verify
 
     found = await verify.verify(bot.gate, known_head=head)

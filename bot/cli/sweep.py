@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 async def sweep(
     bot: "Bot", name: str, as_of: datetime | None, dry_run: bool, as_json: bool
 ) -> None:
-    """Run a sweep now. A running server posts its digest."""
-    from okayed.bot.domain.messages import Listing, Note
+    """Run a sweep now. NAME is one under [sweeps] in the settings, such as low-stock."""
+    from okayed.bot.domain.messages import Note
     from okayed.bot.flows.sweep import run_sweep
 
     result = await run_sweep(bot, name, as_of=as_of and as_of.date(), dry_run=dry_run)
@@ -31,16 +31,22 @@ async def sweep(
         skipped = [{"sku": entry.sku, "reason": entry.reason} for entry in result.skipped]
         orders = [_order(proposal) for proposal in result.proposals]
         return print_json({"checked": result.checked, "orders": orders, "skipped": skipped})
-    for content in result.digest:
-        if isinstance(content, Note | Listing):
-            print_parts((content.card if isinstance(content, Note) else content.frame).parts)
+    cards = [result.heading, *(c.card for c in result.digest if isinstance(c, Note))]
+    print_parts(part for card in cards if card for part in card.parts)
+    if result.sales_end:
+        print_text(f"To try the sweep on those sales, add --as-of {result.sales_end}.")
     if result.proposals:
         rows = [
             (p.preview.party or p.preview.title, len(p.preview.lines), p.preview.amount)
             for p in result.proposals
         ]
         print_table(("Supplier", "Lines", "Total"), rows, numeric=("Lines", "Total"))
-    return print_text("This was a dry run: nothing was stored.") if dry_run else None
+    if dry_run:
+        return print_text("This was a dry run: nothing was stored.")
+    channel = bot.settings.sweeps[name].post_to
+    where = f"`okayed serve` posts the digest to {channel}." if channel else "No digest is posted."
+    how = " People decide in chat, where “pending” lists the proposals."
+    return print_text(where + how if result.proposals else where)
 
 
 def _order(proposal: "Proposal") -> dict[str, Any]:
@@ -66,7 +72,10 @@ async def holds(bot: "Bot", lifted: tuple[str, ...], as_json: bool) -> None:
     rows = await holds_after_lifting(bot, lifted)
     if as_json:
         return print_json([dict(zip(("target", "sku", "reason"), r, strict=True)) for r in rows])
-    return print_table(("Target", "SKU", "Reason"), rows)
+    if not rows:
+        return print_text("No item is on hold.")
+    print_table(("Target", "SKU", "Reason"), rows)
+    return print_text("`okayed holds --lift SKU` lets sweeps propose one again.")
 
 
 COMMANDS = [sweep, holds]

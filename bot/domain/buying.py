@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 PURCHASE_ORDER = "purchase_order"
 SUBMIT_ORDER = "submit_order"
+CLOSE_ORDER = "close_order"
 GOODS_RECEIPT = "goods_receipt"
 POST_RECEIPT = "post_receipt"
 SUPPLIER_INVOICE = "supplier_invoice"

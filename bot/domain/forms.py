@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -145,7 +145,8 @@ def _lines_from(
     for row, line in enumerate(lines):
         for cell in field.cells[1:]:
             if (name := f"{field.name}.{row}.{cell.name}") in values:
-                _set(line, cell, values[name])
+                key = clipped(_as_text(line.get(field.cells[0].name)), 60)
+                _set(line, replace(cell, title=f"{cell.title} of {key}"), values[name])
     number = 0
     while (block := values.get(f"{field.name}#{number}")) is not None:
         for typed in csv.reader(io.StringIO(block), delimiter=";", skipinitialspace=True):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from okayed.bot.domain.buttons import buttons_for
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
 from okayed.bot.domain.money import Money
+from okayed.bot.domain.open_orders import next_step
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.standing import signers
 from okayed.bot.domain.wording import clipped, counted, listed
@@ -30,10 +31,13 @@ def listing_card(
 def _gist(row: Showing) -> Text:
     if not row.is_open:
         note = f"\n“{clipped(row.note, 200)}”" if row.note else ""
-        return replace(row.standing, text=row.standing.text + note)
+        step = f"\nNext: {step}" if (step := next_step(row)) else ""
+        return replace(row.standing, text=row.standing.text + note + step)
     proposal, lines = row.case.proposal, row.preview.lines
-    why = row.grounds.summary or (row.grounds.reasons.get(lines[0].key, "") if lines else "")
-    told = [clipped(why or f"Afterwards: {row.preview.afterwards}", 230)]
+    why, first = row.grounds.summary, row.grounds.reasons.get(lines[0].key, "") if lines else ""
+    if len(lines) == 1 or not why:
+        why = f"{why} {first}".strip().partition("\n")[0]
+    told = [clipped(why or f"Afterwards: {row.preview.afterwards}", 260)]
     if len(lines) > 1 and lines[0].name:
         told.insert(0, f"{listed([clipped(line.name, 36) for line in lines], most=3)}.")
     if proposal.origin.requester.chat_id:
@@ -65,7 +69,7 @@ def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:
     covered = "".join("1" if _is_routine(row) else "0" for row in rows)
     total = total_of([row.preview.amount for row in routine])
     what = counted(len(routine), "proposal") + (f", {total} in all" if total else "")
-    parties = clipped(listed([row.preview.party for row in routine if row.preview.party]), 130)
+    parties = listed([clipped(r.preview.party, 28) for r in routine if r.preview.party], most=4)
     what += f": {parties}" if parties else ""
     text = f"{what}. Each is done in {routine[0].target}, on your authority."
     if any(row.requirement.missing(row.case.status.approvals) > 1 for row in routine):

@@ -80,7 +80,7 @@ def listings(
     """As many pages as the rows need. Only the first has the frame's parts."""
     starts = range(0, len(proposal_ids) or 1, ROWS_PER_LISTING)
     if len(starts) > 1:
-        more = Text(f"This is page 1 of {len(starts)}. The rest follow below.", tone="quiet")
+        more = Text(f"This is page 1 of {len(starts)}. Each is a message of its own.", tone="quiet")
         frame = Card(frame.title, (*frame.parts, more))
     return [
         Listing(

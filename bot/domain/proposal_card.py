@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from okayed.bot.domain.buttons import buttons_for
 from okayed.bot.domain.cards import Bullets, Card, Entry, Link, Part, Quote, Text
+from okayed.bot.domain.open_orders import next_step
 from okayed.bot.domain.proposals import Origin, Revision, State
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.standing import signers, when
@@ -97,6 +98,8 @@ def _decided(showing: Showing) -> Iterator[Part]:
         yield Text(showing.note, "Note")
     if status.document and status.document.url:
         yield Link(f"Open {status.document.number}", status.document.url)
+    if step := next_step(showing):
+        yield Text(step, "Next")
     if status.state is State.MARKED and showing.preview.text_to_copy:
         yield Text("Copy this and send it yourself:")
         yield Quote(clipped(showing.preview.text_to_copy, 5_000))

@@ -1,5 +1,6 @@
 """One case, as one set of readers may see it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -28,6 +29,8 @@ class Showing:
     to_requester: bool = False
     hears_note: bool = False
     """These readers can read all that the writer of its note can."""
+    offered: Collection[str] = ()
+    """The names of the target's operations."""
 
     @property
     def is_open(self) -> bool:

@@ -124,4 +124,5 @@ def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
         zone=bot.settings.timezone,
         now=gate.clock(),
         to_requester=bool(to) and to == proposal.origin.requester.chat_id,
+        offered=target.operations if target else (),
     )

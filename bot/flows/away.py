@@ -36,7 +36,8 @@ async def away(occasion: Occasion, rest: str | None) -> None:
     pairs = {a: named[a.target] for a in person.accounts if named.get(a.target, a) != a}
     if not pairs:
         return await occasion.tell(
-            "A stand-in must be someone else who is linked to the same system as you."
+            "A stand-in must be someone else who is linked to the same system as you. "
+            "Mention them with @, or give their login."
         )
     told = {chat_id for chat_id, account in links if account in pairs.values()}
     return await occasion.conclude(lambda tx: _leave(occasion, tx, pairs, until, told))

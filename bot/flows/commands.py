@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from okayed.bot.domain.cards import Bullets, Entry, Text
 from okayed.bot.flows import away, capture, documents, link, operate, ordering, pending, stock
@@ -10,6 +11,11 @@ from okayed.bot.flows.converse import converse
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.ports.chat import Message
+
+_PRESS_A_BUTTON = (
+    "Typing approves nothing, and rejects nothing. Press the card's button; “pending” lists them."
+)
+_VERDICTS = {"approve", "reject", "yes", "no", "ok", "okay"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,7 @@ class Command:
     summary: str = ""
     needs_link: bool = True
     verbatim: bool = False
+    example: str = ""
 
 
 async def show_help(occasion: Occasion) -> None:
@@ -38,7 +45,7 @@ async def show_help(occasion: Occasion) -> None:
 
 
 async def _words_approve_nothing(occasion: Occasion) -> None:
-    await occasion.tell("Typing approves nothing. Press Approve on the card; “pending” lists them.")
+    await occasion.tell(_PRESS_A_BUTTON)
 
 
 _DOCUMENT = r"(?=\S*\d)(\S++)"
@@ -49,10 +56,11 @@ COMMANDS = (
     Command(r"low[ -]stock", stock.low_stock, "low stock", "What is running out"),
     Command(r"stock (.+)", stock.stock_of, "stock ITEM", "One item, by SKU or part of its name"),
     Command(
-        rf"order {_QUANTITY} (.+)",
+        rf"(?:re)?order {_QUANTITY} (.+)",
         ordering.order,
         "order QUANTITY ITEM [from SUPPLIER]",
         "Propose a purchase order",
+        example="order 48 oat milk",
     ),
     Command(
         rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
@@ -60,6 +68,13 @@ COMMANDS = (
         "make it QUANTITY [cases]",
         "In a card's thread, mention me to change its quantity",
     ),
+    Command(
+        r"(?:open )?orders",
+        documents.list_orders,
+        "orders [ORDER]",
+        "What is on order and what each needs next, or one order's lines",
+    ),
+    Command(rf"orders {_DOCUMENT}", documents.show_order),
     Command(r"sweep(?: (\S+))?", operate.sweep, "sweep [NAME]", "Run a scheduled check now"),
     Command(
         rf"(?:submit|post) {_DOCUMENT}",
@@ -72,12 +87,20 @@ COMMANDS = (
         documents.receive,
         "receive ORDER [QUANTITY [SKU]]",
         "Propose a goods receipt",
+        example="receive PO-0001 40",
+    ),
+    Command(
+        rf"close {_DOCUMENT}",
+        documents.close,
+        "close ORDER",
+        "Propose not waiting for the rest of an order",
     ),
     Command(
         rf"invoice {_DOCUMENT}(?: (\S+))?",
         documents.invoice,
         "invoice ORDER NUMBER",
         "Propose the supplier's invoice for what arrived",
+        example="invoice PO-0001 INV-1042",
     ),
     Command(
         r"message ([^:]+): ?(.+)",
@@ -93,7 +116,9 @@ COMMANDS = (
         "why DOCUMENT",
         "Who asked, on what figures, and who approved",
     ),
-    Command(rf"undo {_DOCUMENT}", documents.undo, "undo DOCUMENT", "Propose reversing it"),
+    Command(
+        rf"(?:undo|cancel) {_DOCUMENT}", documents.undo, "undo DOCUMENT", "Propose reversing it"
+    ),
     Command(
         r"away(?: (.+))?", away.away, "away until DAY PERSON", "Name a stand-in; “away off” ends it"
     ),
@@ -115,6 +140,7 @@ COMMANDS = (
 async def handle(occasion: Occasion, message: Message) -> None:
     # People copy commands from help, quotes and all.
     typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
+    typed = re.sub(r"^please,? ", "", typed, flags=re.IGNORECASE)
     command, words = (None, ()) if message.attachments else _recognised(typed)
     if not occasion.person.accounts and (command is None or command.needs_link):
         await occasion.tell(not_linked(occasion.person.chat_id))
@@ -122,8 +148,8 @@ async def handle(occasion: Occasion, message: Message) -> None:
         await capture.capture(occasion, message.attachments)
     elif command:
         await command.run(occasion, *words)
-    elif (usage := _usage_of(typed)) and (" " not in typed or not occasion.bot.model):
-        await occasion.tell(f"Write it as: {usage}")
+    elif hint := _hint(typed, has_model=occasion.bot.model is not None):
+        await occasion.tell(hint)
     else:
         await converse(occasion)
 
@@ -137,6 +163,17 @@ def _recognised(typed: str) -> tuple[Command | None, tuple[str | None, ...]]:
     return None, ()
 
 
-def _usage_of(typed: str) -> str:
-    verb = typed.partition(" ")[0].lower()
-    return next((c.usage for c in COMMANDS if c.usage.partition(" ")[0] == verb), "")
+def _hint(typed: str, *, has_model: bool) -> str:
+    """For a near miss. A model makes better sense of anything but a command's bare name."""
+    verbs = {c.usage.split()[0].rstrip(","): c for c in COMMANDS if c.usage}
+    if has_model:
+        meant = [typed.lower()] if typed.lower() in verbs else []
+    elif (verb := typed.partition(" ")[0].lower().rstrip(",.!?")) in _VERDICTS:
+        return _PRESS_A_BUTTON
+    else:
+        meant = get_close_matches(verb, verbs, n=1, cutoff=0.8)
+    if not meant:
+        return ""
+    command = verbs[meant[0]]
+    example = f"\nFor example: {command.example}" if command.example else ""
+    return f"Write it as: {command.usage}{example}"

@@ -1,7 +1,7 @@
 """Buttons that open a form, and what its submission does. The gate checks again at submission."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -81,7 +81,7 @@ async def reject(occasion: Occasion, click: Click) -> Response:
         Input("reason", "Quick reason", "choice", choices=reasons),
     ]
     if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
-        hint = "For the last two reasons: the SKUs to stop proposing, with commas between."
+        hint = "For the last two reasons: names or SKUs to stop proposing, with commas between."
         inputs.append(Input("skus", "Only these items", hint=hint))
     intro = await _naming(occasion, case)
     form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs), intro)
@@ -93,9 +93,21 @@ async def reject(occasion: Occasion, click: Click) -> Response:
         click.ref,
         note=values.get("note", "").strip(),
         reason=values.get("reason", ""),
-        skus=[sku.strip() for sku in values.get("skus", "").split(",") if sku.strip()],
+        skus=_skus_meant(values.get("skus", ""), case.proposal.preview.lines),
     )
     return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None
+
+
+def _skus_meant(typed: str, lines: Sequence[Line]) -> list[str]:
+    """A digest shows names and no SKUs. What fits no one line is left for the gate to refuse."""
+
+    def sku(text: str) -> str:
+        wanted = text.casefold().split()
+        fits = [x.key for x in lines if [x.key.casefold()] == wanted]
+        fits = fits or [x.key for x in lines if x.name.casefold().split() == wanted]
+        return fits[0] if len(fits) == 1 else text
+
+    return [sku(text.strip()) for text in typed.split(",") if text.strip()]
 
 
 def _label(line: Line) -> str:

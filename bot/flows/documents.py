@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from okayed.bot.domain import buying
+from okayed.bot.domain import buying, open_orders
 from okayed.bot.domain.cards import Action, Button, Buttons, Part, Text
 from okayed.bot.domain.details import explanation
+from okayed.bot.domain.messages import Content
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import clipped, whole_number
+from okayed.bot.domain.wording import clipped, counted, whole_number
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.flows.ordering import NOT_A_QUANTITY
 from okayed.bot.flows.propose import propose_or_say_why
 from okayed.bot.flows.shelf import Shelf, shelves_of
+from okayed.bot.flows.stock import NO_STOCK
 from okayed.bot.gate.rights import answered
 from okayed.bot.gate.undo import plan_undo
 from okayed.store import history
@@ -32,7 +34,10 @@ async def why(occasion: Occasion, number: str) -> None:
             parts += explanation(shown, most_lines=10)
             sources += shown.sources
     if not parts:
-        return await occasion.tell(f"I know of no {clipped(number, 60)} that you may see.")
+        return await occasion.tell(
+            f"I know of no {clipped(number, 60)} that you may see. "
+            "Give its whole number, as its card shows it."
+        )
     return await occasion.reply(notes(f"Why {number.upper()}", parts, sources))
 
 
@@ -61,6 +66,10 @@ async def submit(occasion: Occasion, number: str) -> None:
     if made and made[0].proposal.operation == buying.GOODS_RECEIPT:
         return await _propose_on(occasion, number, buying.POST_RECEIPT, receipt=number)
     return await _propose_on(occasion, number, buying.SUBMIT_ORDER, order=number)
+
+
+async def close(occasion: Occasion, number: str) -> None:
+    await _propose_on(occasion, number, buying.CLOSE_ORDER, order=number)
 
 
 async def message(occasion: Occasion, supplier: str, text: str) -> None:
@@ -100,7 +109,10 @@ async def invoice(occasion: Occasion, number: str, their_number: str | None) -> 
     if not position.priced:
         return await occasion.tell("That takes an account that can see costs.")
     if not (lines := list(_unbilled(order, position.currency))):
-        return await occasion.tell(f"Nothing has arrived on {order.number} that is not yet billed.")
+        return await occasion.tell(
+            f"Nothing has arrived on {order.number} that is not yet billed. "
+            "Goods count once their receipt is posted."
+        )
     arguments = {
         "supplier": order.supplier,
         "number": their_number,
@@ -129,19 +141,47 @@ def _unbilled(order: buying.OpenOrder, currency: str) -> Iterator[dict[str, str]
             }
 
 
+async def list_orders(occasion: Occasion) -> None:
+    replies: list[Content] = []
+    for shelf in shelves_of(occasion.bot, occasion.person):
+        position = await _position(shelf)
+        if isinstance(position, Refusal):
+            replies.append(occasion.privately(position.reason))
+        elif orders := position.open_orders:
+            parts = [*open_orders.overview(orders, today=position.as_of)]
+            replies += notes(counted(len(orders), "open order"), parts, position.stock_sources)
+        else:
+            replies += notes("", [Text("No order is open.")], position.stock_sources)
+    await occasion.reply(replies or [occasion.privately(NO_STOCK.reason)])
+
+
+async def show_order(occasion: Occasion, number: str) -> None:
+    found = await _open_order(occasion, number)
+    if isinstance(found, Refusal):
+        return await occasion.tell(found.reason)
+    _, position, order = found
+    parts = [*open_orders.contents(order, currency=position.currency, today=position.as_of)]
+    sources = position.stock_sources + (position.cost_sources if position.priced else ())
+    return await occasion.reply(notes(f"{order.number} from {order.supplier}", parts, sources))
+
+
+async def _position(shelf: Shelf) -> buying.Position | Refusal:
+    gate = shelf.bot.gate
+    reading = shelf.buying.position(as_of=gate.today(), days=1)
+    return await answered(gate, shelf.account.target, reading)
+
+
 async def _open_order(
     occasion: Occasion, number: str
 ) -> tuple[Shelf, buying.Position, buying.OpenOrder] | Refusal:
-    gate = occasion.bot.gate
     for shelf in shelves_of(occasion.bot, occasion.person):
-        reading = shelf.buying.position(as_of=gate.today(), days=1)
-        position = await answered(gate, shelf.account.target, reading)
+        position = await _position(shelf)
         if isinstance(position, Refusal):
             return position
         for order in position.open_orders:
             if order.number.casefold() == number.casefold():
                 return shelf, position, order
-    return Refusal(f"There is no open order {clipped(number, 60)}.")
+    return Refusal(f"There is no open order {clipped(number, 60)}. “orders” lists them.")
 
 
 async def offer_forms(occasion: Occasion) -> None:

@@ -58,7 +58,7 @@ async def stock_of(occasion: Occasion, text: str) -> None:
         return await occasion.tell(assessment.reason)
     words, chart = reports.outlook(assessment, item.sku)
     parts: list[Part] = [Text(words[:1].upper() + words[1:]), *([chart] if chart else [])]
-    parts += [Text(note, tone="quiet") for note in assessment.notes]
+    parts += [Text(note, tone="quiet") for note in assessment.caveats]
     sources = assessment.survey.position.stock_sources
     return await occasion.reply(notes(f"{item.name} ({item.sku})", parts, sources))
 
@@ -76,7 +76,7 @@ async def low_stock(occasion: Occasion) -> None:
             Entry(f"{r['name']} ({r['sku']})", reports.outlook(assessment, str(r["sku"]))[0])
             for r in rows
         ]
-        remarks = [f"These are the {len(rows)} most urgent."] * low.truncated + assessment.notes
+        remarks = [f"These are the {len(rows)} most urgent."] * low.truncated + assessment.caveats
         parts: list[Part] = [Bullets(tuple(entries)), *(Text(r, tone="quiet") for r in remarks)]
         replies += notes(low.title, parts, low.sources)
     await occasion.reply(replies or [occasion.privately(NO_STOCK.reason)])

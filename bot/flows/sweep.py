@@ -38,6 +38,10 @@ class SweepResult:
     proposals: list[Proposal] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     remember: Callable[[Tx], None] | None = None
+    heading: Card | None = None
+    """The digest's words, before it is cut into pages."""
+    sales_end: date | None = None
+    """Set when the sales records stop too long ago to forecast from."""
 
 
 async def run_sweep(
@@ -45,8 +49,8 @@ async def run_sweep(
 ) -> SweepResult:
     """`event` is the inbox key of a scheduled run, which ends with the same transaction."""
     if (sweep := bot.settings.sweeps.get(name)) is None:
-        known = listed(list(bot.settings.sweeps), joiner="or") or "one under [sweeps] first"
-        raise OkayedError(f"There is no sweep named '{name}'. Name {known}.")
+        known = listed(list(bot.settings.sweeps)) or "none; add one under [sweeps]"
+        raise OkayedError(f"There is no sweep named '{name}'. The settings have {known}.")
     if as_of and not 1900 < as_of.year < 3000:
         raise OkayedError(f"{as_of} is not a day that sales could end on.")
     # Two runs can race, so one that finds itself overtaken starts again from what is now true.
@@ -125,7 +129,10 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
     sources = (*position.stock_sources, *position.cost_sources)
     digest = listings(frame, [p.id for p in proposals], sources=sources, approve_all=True)
     remember = partial(shelf.remember, assessment=assessment)
-    return SweepResult([*digest], assessment.checked, proposals, skipped, remember)
+    sales_end = position.last_sale if assessment.outdated else None
+    return SweepResult(
+        [*digest], assessment.checked, proposals, skipped, remember, frame, sales_end
+    )
 
 
 async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
@@ -37,6 +38,43 @@ async def test_init_writes_settings_that_work_and_never_overwrites(okayed):
     assert "already exists" in await okayed.error("init")
     assert await okayed.json("proposals", "--json") == []
     assert await okayed.json("audit", "export") == []
+
+
+async def test_a_new_site_says_what_is_missing(okayed):
+    await okayed("init")
+
+    assert "channels.purchasing: Its id is still the sample one" in await okayed("doctor")
+    assert await okayed("proposals") == "Nothing has been proposed yet.\n"
+    assert await okayed("holds") == "No item is on hold.\n"
+    assert "okayed link CHAT_ID" in await okayed("links")
+    assert "okayed shop user set" in await okayed.error("link", "slack:T:U1", "shop:ann")
+
+
+async def test_a_sweep_says_how_to_use_old_sales_and_where_its_digest_goes(okayed, tmp_path):
+    suppliers = [f"The Long-Named Wholesale Company of the North, Number {n}" for n in range(11)]
+    files = {
+        "items": ["sku,name,on_hand", *(f"S{n},Item {n},0" for n in range(11))],
+        "prices": ["supplier,sku,unit_cost", *(f'"{s}",S{n},99' for n, s in enumerate(suppliers))],
+        "sales": [
+            "date,sku,quantity",
+            *(f"2011-12-0{day},S{n},5" for n in range(11) for day in range(1, 10)),
+        ],
+    }
+    await okayed("init")
+    for kind, lines in files.items():
+        (tmp_path / "file.csv").write_text("\n".join(lines), "utf-8")
+        await okayed("shop", "import", kind, tmp_path / "file.csv")
+
+    assert "add --as-of 2011-12-09" in await okayed("sweep", "low-stock")
+    printed = await okayed("sweep", "low-stock", "--as-of", "2011-12-09")
+
+    assert "11 orders" in printed
+    assert "posts the digest to purchasing" in printed
+    assert "page 1" not in printed
+    assert "--as-of" not in printed
+    rows = (await okayed("proposals")).splitlines()[2:]
+    assert len(rows) == 11
+    assert all(re.search(r"pending +The Long.*Number \d+ +£\d+,\d{3}\.00", row) for row in rows)
 
 
 async def test_linking_names_what_is_wrong(okayed):
@@ -96,7 +134,7 @@ async def test_a_dry_run_stores_nothing_and_a_running_server_posts_a_real_one(ok
             Decimal(x["unit_cost"]) * x["quantity"] for x in order["lines"]
         )
     assert (await okayed.json("sweep", "low-stock", "--json"))["orders"] == []
-    assert "Name low-stock" in await okayed.error("sweep", "lowstock")
+    assert "The settings have low-stock" in await okayed.error("sweep", "lowstock")
 
 
 async def test_a_backup_taken_while_serving_restores_whole(okayed, lived_in, tmp_path):

@@ -61,4 +61,6 @@ def test_what_is_typed_gets_its_fields_type():
 
 @pytest.mark.parametrize("typed", ["1.200", "1,2", "two", "1e3"])
 def test_a_doubtful_quantity_is_refused(typed):
-    assert "not a whole number" in submitted(job(1), **{"steps.0.quantity": typed}).reason
+    reason = submitted(job(2), **{"steps.1.quantity": typed}).reason
+
+    assert reason == f'Quantity of a;b "1": “{typed}” is not a whole number.'

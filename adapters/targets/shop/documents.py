@@ -1,5 +1,6 @@
 """Numbering and finding the shop's documents, and keeping an order's status true."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -53,7 +54,9 @@ class Series:
         """A document that has not been cancelled."""
         row = tx.row(self._find, sought=number.strip().upper())
         if row is None:
-            raise Declined(f"The shop has no {self.kind} '{number}'.")
+            usual = re.fullmatch(rf"{self.prefix}\d{{4,}}", number.strip().upper())
+            hint = "" if usual else f" Their numbers look like {self.number(1)}."
+            raise Declined(f"The shop has no {self.kind} '{number}'.{hint}")
         _, stored, status, *_ = row
         if status == CANCELLED:
             raise Declined(f"{stored} has been cancelled.")

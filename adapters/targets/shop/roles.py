@@ -12,7 +12,6 @@ from okayed.bot.domain import buying
 from okayed.bot.domain.refusals import Cause, Refusal
 
 POST_RECEIPT = "post_receipt"
-CLOSE_ORDER = "close_order"
 REOPEN_ORDER = "reopen_order"
 CANCEL_ORDER = "cancel_order"
 CANCEL_RECEIPT = "cancel_receipt"
@@ -25,7 +24,7 @@ _BUYING = frozenset(
         buying.GOODS_RECEIPT,
         buying.MESSAGE_SUPPLIER,
         POST_RECEIPT,
-        CLOSE_ORDER,
+        buying.CLOSE_ORDER,
         REOPEN_ORDER,
         CANCEL_ORDER,
         CANCEL_RECEIPT,
@@ -64,7 +63,7 @@ _ROLE = sa.select(accounts.c.role).where(accounts.c.login == sa.bindparam("login
 
 def role_of(tx: Tx, login: str) -> Role | Refusal:
     return ROLES.get(tx.value(_ROLE, login=login)) or Refusal(
-        f"The shop has no account '{login}'. Ask whoever runs okayed to add it.",
+        f"The shop has no account '{login}'. An operator can add it with: okayed shop user set.",
         Cause.FORBIDDEN,
         sources=(),
     )

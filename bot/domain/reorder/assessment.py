@@ -54,7 +54,21 @@ class Assessment:
     skipped: list[Skipped]
     """Items that need ordering and cannot be ordered."""
     sold_out: list[str]
-    notes: list[str]
+
+    @property
+    def outdated(self) -> bool:
+        """The sales records end too long ago to forecast from."""
+        return self.survey.records.gap >= HISTORY_DAYS
+
+    @property
+    def caveats(self) -> list[str]:
+        """What makes any item's figures less sure."""
+        return list(_caveats(self.survey))
+
+    @property
+    def notes(self) -> list[str]:
+        """For a whole sweep: the caveats, and how its safety stock fared."""
+        return [*self.caveats, *_replay(self.survey)]
 
     @property
     def checked(self) -> int:
@@ -75,7 +89,7 @@ def assess(position: Position, known: Known, calibration: Calibration) -> Assess
         purchase = Purchase(standing, best.quantity, level, best, rival)
         purchases.setdefault(best.offer.supplier, []).append(purchase)
     sold_out = [position.items[row].sku for row in np.flatnonzero(survey.on_hand <= 0)]
-    return Assessment(survey, purchases, skipped, sold_out, list(_notes(survey)))
+    return Assessment(survey, purchases, skipped, sold_out)
 
 
 def planning_levels(survey: Survey, rows: Ints, standings: Sequence[Standing]) -> Floats:
@@ -113,7 +127,7 @@ def _obstacle(survey: Survey, standing: Standing, need: int, ranked: list[Quote]
     return ""
 
 
-def _notes(survey: Survey) -> Iterator[str]:
+def _caveats(survey: Survey) -> Iterator[str]:
     last, gap = survey.position.last_sale, survey.records.gap
     if last is None:
         yield "No sales are on record, so there is nothing to forecast from."
@@ -125,11 +139,14 @@ def _notes(survey: Survey) -> Iterator[str]:
             yield f"{ended}. Rates are as they stood then."
     elif survey.records.days < _THIN_DAYS:
         yield f"Rates rest on only {counted(survey.records.days, 'day')} of sales."
+
+
+def _replay(survey: Survey) -> Iterator[str]:
     if (measured := survey.calibration.measured_fill_rate) is not None:
         asked, days = survey.calibration.fill_rate, survey.calibration.replayed_days
         served = (
-            f"In a replay of the last {days} days, this much safety stock served "
+            f"In a replay of the last {days} days, reordering this way served "
             f"{measured * 100:.3g}% of established items' sales"
         )
-        missed = f", short of the {asked * 100:.3g}% asked for: more would mostly sit unsold"
+        missed = f", short of the {asked * 100:.3g}% asked for: more stock would mostly sit unsold"
         yield f"{served}{missed if measured < round(asked, 4) else ''}."

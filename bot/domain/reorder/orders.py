@@ -134,6 +134,8 @@ def _summary(lines: Sequence[Purchase]) -> str:
         name = lines[0].standing.item.name
         if out or late:
             return f"{name} {'has run out' if out else 'will run out before a delivery can come'}."
+        if lines[0].standing.proposed and not low:
+            return f"{name} is already in another proposal, which would be enough."
         return f"{name} is {'below' if low else 'not below'} its reorder level."
     worries = [f"{out:,} {'has' if out == 1 else 'have'} run out"] if out else []
     worries += [f"{late:,} will run out before a delivery can come"] if late else []

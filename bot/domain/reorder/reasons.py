@@ -94,7 +94,8 @@ def _cover(standing: Standing) -> str:
     if standing.runs_out is None:
         return ", which is years of cover"
     until = day(standing.runs_out, today=standing.as_of)
-    return f", which is {counted(round(standing.cover), 'day')} of cover (runs out {until})"
+    days = counted(whole, "day") if (whole := round(standing.cover)) else "under a day"
+    return f", which is {days} of cover (runs out {until})"
 
 
 def choice(quote: Quote, rival: Quote | None, currency: str | None) -> str:
@@ -102,14 +103,17 @@ def choice(quote: Quote, rival: Quote | None, currency: str | None) -> str:
     if rival is None:
         return "No other supplier to compare."
     other = f"{rival.offer.supplier}, {_terms(rival, currency)}"
+    blind = "" if currency else " Prices were not compared."
     if rival.burden < quote.burden:
-        return f"Worth comparing: {other}."
-    return f"{_advantage(quote, rival)}; next best is {other}."
+        return f"Worth comparing: {other}.{blind}"
+    return f"{_advantage(quote, rival)}; next best is {other}.{blind}"
 
 
 def _advantage(quote: Quote, rival: Quote) -> str:
+    # With smaller packs the rival's total can be the lower one, which would read as a mistake.
+    cheapest = "Best price a piece" if _total(rival) < _total(quote) else "Best price"
     gains = {
-        "Best price": rival.price - quote.price,
+        cheapest: rival.price - quote.price,
         "Past prices were lower or steadier": rival.price_risk - quote.price_risk,
         "Packs and minimum fit best": rival.surplus - quote.surplus,
         "Delivers sooner": rival.waiting - quote.waiting,
@@ -124,5 +128,8 @@ def _terms(quote: Quote, currency: str | None) -> str:
     days = counted(lead_days(quote.offer), "day")
     if currency is None:
         return f"{quote.quantity:,} in {days}"
-    total = Money((quote.offer.unit_cost or Decimal(0)) * quote.quantity, currency).rounded()
-    return f"{total} for {quote.quantity:,} in {days}"
+    return f"{Money(_total(quote), currency).rounded()} for {quote.quantity:,} in {days}"
+
+
+def _total(quote: Quote) -> Decimal:
+    return (quote.offer.unit_cost or Decimal(0)) * quote.quantity

@@ -196,7 +196,8 @@ def test_an_unpriced_order_rests_on_terms_and_stock_alone():
 
     assert intent.arguments["supplier"] == "Quick"
     assert intent.grounds.evidence[0].sources == (STOCK,)
-    assert not any(word in repr(intent.grounds).lower() for word in ("£", "cost", "price"))
+    said = repr(intent.grounds).replace("Prices were not compared.", "").lower()
+    assert not any(word in said for word in ("£", "cost", "price"))
 
 
 @pytest.mark.parametrize(
@@ -216,3 +217,18 @@ def test_grounds_cover_the_items_that_are_known_whatever_the_supplier():
 
     assert list(grounds.reasons) == ["OAT", "RYE"]
     assert grounds_for(shop, {"NOPE": 1}, "Northfield") == Grounds()
+
+
+def test_a_lower_total_for_fewer_pieces_does_not_read_as_a_better_price():
+    offers = [offer(cost="1.30", pack=12), offer("Valley", "1.40", pack=1)]
+    assessment = assessed(Goods(on_hand=500, sales=[20] * 60, offers=offers))
+
+    reason = grounds_for(assessment, {"OAT": 25}, "Northfield").reasons["OAT"]
+
+    assert reason.endswith("Best price a piece; next best is Valley, £35.00 for 25 in 7 days.")
+
+
+def test_the_last_hours_of_stock_are_not_called_0_days():
+    intent = only_order(Goods(on_hand=1, sales=[20] * 60))
+
+    assert "which is under a day of cover" in intent.grounds.reasons["OAT"]

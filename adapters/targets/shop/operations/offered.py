@@ -64,7 +64,7 @@ _OFFERED: tuple[tuple[Operation, Acceptor], ...] = (
     ),
     (
         Operation(
-            name=roles.CLOSE_ORDER,
+            name=buying.CLOSE_ORDER,
             version=1,
             title="close purchase orders",
             description="Stop waiting for whatever has not arrived on a submitted order.",

@@ -36,7 +36,7 @@ from okayed.adapters.targets.shop.operations.receiving import (
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import Name, OrderNumber
+from okayed.bot.domain.buying import CLOSE_ORDER, Name, OrderNumber
 from okayed.bot.domain.operations import Arguments, Fact, Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
 from okayed.bot.domain.wording import listed
@@ -79,7 +79,7 @@ def plan_undo(desk: Desk, number: str) -> Intent:
         return intent(roles.REOPEN_ORDER, arguments, _grounds(desk, summary))
     posted = [d.number for d in reversed(deliveries_of(desk.tx, order)) if d.status == POSTED]
     if posted and order.status == SUBMITTED:
-        return intent(roles.CLOSE_ORDER, arguments, _grounds(desk, _partly(desk.tx, order, posted)))
+        return intent(CLOSE_ORDER, arguments, _grounds(desk, _partly(desk.tx, order, posted)))
     accept_order_cancellation(desk, OrderNumber(order=order.number))
     return intent(roles.CANCEL_ORDER, arguments)
 

@@ -1,0 +1,70 @@
+"""Orders under way: where each stands, and the command that takes a document further."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from okayed.bot.domain import buying
+from okayed.bot.domain.buying import OpenOrder, OrderLine
+from okayed.bot.domain.cards import Bullets, Entry, Part, Text
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.proposals import State
+from okayed.bot.domain.reorder.reasons import day, pieces
+from okayed.bot.domain.showing import Showing
+from okayed.bot.domain.wording import counted
+
+MOST_LISTED = 30
+_FOLLOWED_BY = {
+    buying.PURCHASE_ORDER: buying.SUBMIT_ORDER,
+    buying.SUBMIT_ORDER: buying.GOODS_RECEIPT,
+    buying.GOODS_RECEIPT: buying.POST_RECEIPT,
+}
+_PROMPTS = {
+    buying.SUBMIT_ORDER: "“orders {0}” lists it for the supplier, and “submit {0}” places it.",
+    buying.GOODS_RECEIPT: "“receive {0}” when the goods arrive.",
+    buying.POST_RECEIPT: "“post {0}” adds the goods to stock.",
+    buying.SUPPLIER_INVOICE: "send me the invoice, or “invoice {0} NUMBER”.",
+}
+
+
+def next_step(showing: Showing) -> str:
+    """What to type after an approval, where the target offers the step that follows it."""
+    status = showing.case.status
+    following = _FOLLOWED_BY.get(showing.case.proposal.operation, "")
+    if status.state is not State.APPLIED or status.undone_by or following not in showing.offered:
+        return ""
+    assert status.document is not None
+    return _PROMPTS[following].format(status.document.number)
+
+
+def overview(orders: Sequence[OpenOrder], *, today: date) -> Iterator[Part]:
+    oldest = sorted(orders, key=lambda order: (order.ordered_on, order.number))[:MOST_LISTED]
+    yield Bullets(
+        tuple(Entry(f"{o.number} from {o.supplier}", _progress(o, today)) for o in oldest)
+    )
+    cut = f"These are the oldest {len(oldest)}. " if len(oldest) < len(orders) else ""
+    yield Text(f"{cut}“orders {oldest[0].number}” shows an order's lines.", tone="quiet")
+
+
+def contents(order: OpenOrder, *, currency: str, today: date) -> Iterator[Part]:
+    """Every line, since a person has to pass the order on to the supplier."""
+    yield Text(_progress(order, today))
+    yield Bullets(tuple(Entry(_line(line, currency)) for line in order.lines))
+
+
+def _progress(order: OpenOrder, today: date) -> str:
+    items, since = counted(len(order.lines), "item"), day(order.ordered_on, today=today)
+    if order.draft:
+        return f"{items}, a draft since {since}. Next: “submit {order.number}”."
+    if order.closed:
+        step = _PROMPTS[buying.SUPPLIER_INVOICE].format(order.number)
+        return f"{items}, with no more to come. Next: {step}"
+    missing = pieces(sum(max(line.quantity - line.received, 0) for line in order.lines))
+    due = f", due {day(order.due_on, today=today)}" if order.due_on else ""
+    step = _PROMPTS[buying.GOODS_RECEIPT].format(order.number)
+    return f"{items}, placed {since}{due}. Pieces to come: {missing}. Next: {step}"
+
+
+def _line(line: OrderLine, currency: str) -> str:
+    cost = "" if line.unit_cost is None else f" at {Money(line.unit_cost, currency)}"
+    received = f", {pieces(line.received)} received" if line.received else ""
+    return f"{pieces(line.quantity)} × {line.name} ({line.sku}){cost}{received}"
