@@ -173,7 +173,8 @@ class _Loop:
             return delimited(result.value)
         if isinstance(result, Refusal):
             self._ledger.reveal(result.sources or ())
-            return delimited({"complaint": clipped(result.reason, _COMPLAINT_CHARACTERS)})
+            # Under the key "complaint", a small model took these for the person's own words.
+            return delimited({"tool_error": clipped(result.reason, _COMPLAINT_CHARACTERS)})
         if isinstance(result, Accepted):
             # That it passed says something about what the preview read.
             self._ledger.reveal(result.preview.sources)
