@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+from math import isfinite
 from typing import Any
 
 import sqlalchemy as sa
@@ -78,6 +79,8 @@ def cell(field: Field, stored: Any) -> Cell:
     if isinstance(stored, float) and not field.places:
         # Past 15 digits a float holds only the noise of binary arithmetic.
         stored = Decimal(f"{stored:.15g}")
+    if isinstance(stored, bytes) or (isinstance(stored, Decimal | float) and not isfinite(stored)):
+        return str(stored)
     if field.kind == "integer" and stored == int(stored):
         return int(stored)
     if field.kind == "boolean":

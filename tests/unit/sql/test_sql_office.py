@@ -135,7 +135,7 @@ async def test_a_wide_loosely_typed_table_is_read_and_can_stand_behind_a_proposa
     async with open_site(*await set_up_sqlite(tmp_path, settings, script), "me") as site:
         every = await site.read("me", "wide")
         assert every.rows[0][:4] == (1, "0.1", "n/a", "2.5")
-        assert [len(source.plan.columns) for source in every.sources] == [30, 30, 12]
+        assert [len(source.plan.columns) for source in every.sources] == [72]
         total = await site.read("me", "wide", aggregates=[{"function": "sum", "column": "r"}])
         assert total.rows == (("0.3",),)
         proposal = (await site.mandate("bump", {})).proposal

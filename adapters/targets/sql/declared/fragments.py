@@ -7,6 +7,7 @@ typed is never read again as either.
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -35,6 +36,17 @@ def words_in(sql: str) -> frozenset[str]:
     """Whatever could be a table or a column, in lower case."""
     found = (match["word"] or match["quoted"] for match in _TOKEN.finditer(sql))
     return frozenset(word.lower() for word in found if word)
+
+
+@cache
+def dotted_in(sql: str) -> frozenset[str]:
+    """Whatever could be a schema and its table, as in hr.pay, in lower case."""
+    tokens = [match for match in _TOKEN.finditer(sql) if match["word"] or match["quoted"]]
+    return frozenset(
+        f"{one['word'] or one['quoted']}.{other['word'] or other['quoted']}".lower()
+        for one, other in pairwise(tokens)
+        if sql[one.end() : other.start()].strip() == "."
+    )
 
 
 def clause(sql: str, scope: Scope) -> sa.TextClause:

@@ -12,11 +12,7 @@ from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.wording import counted, listed
 from okayed.bot.ports.health import Finding
 
-_PEOPLE = sa.text("""
-    SELECT CAST(rolname AS text) FROM pg_roles WHERE oid IN (
-        SELECT roleid FROM pg_auth_members WHERE pg_get_userbyid(member) = session_user
-    ) ORDER BY 1
-""")
+_MAY_ENTER = sa.text("SELECT has_schema_privilege(CAST(:login AS name), :schema, 'USAGE')")
 _ROLES = sa.text("SELECT CAST(rolname AS text) FROM pg_roles")
 _RECEIPTS = sa.text("""
     SELECT has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE')
@@ -51,9 +47,13 @@ def _findings(system: System, tx: Tx) -> Iterator[Finding]:
     for usable, guarded in tx.rows(_RECEIPTS, schema=schema, name=RECEIPTS):
         if not (usable and guarded):
             yield Finding("error", name, f"The rights on {RECEIPTS} are wrong.", _SET_UP)
-    people = [login for (login,) in tx.rows(_PEOPLE)]
+    people = roles.people(tx)
     if not people:
         yield Finding("warning", name, "okayed may act as no role.", "GRANT each person's to it.")
+    if outside := [p for p in people if not tx.value(_MAY_ENTER, login=p, schema=schema)]:
+        names = ", ".join(map(roles.quoted, outside))
+        cure = f"Run GRANT USAGE ON SCHEMA {roles.quoted(schema)} TO {names}."
+        yield Finding("error", name, f"{listed(outside)} may not use the schema {schema}.", cure)
     layout = system.checked.layout
     faults = (fault for login in ("", *people) for fault in roles.faults(tx, layout, schema, login))
     for fault, cure in dict.fromkeys(faults):

@@ -1,7 +1,7 @@
 """What the allow-list leaves of a database, and the catalogue that one person's rights leave."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -12,8 +12,8 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.catalogue import Catalogue, Field, Join, View
 from okayed.adapters.targets.sql.declared.cells import Moment
-from okayed.adapters.targets.sql.declared.fragments import words_in
-from okayed.adapters.targets.sql.declared.reflection import Column, Reference, Relation
+from okayed.adapters.targets.sql.declared.fragments import dotted_in, words_in
+from okayed.adapters.targets.sql.declared.reflection import Column, Reflection, Relation
 from okayed.bot.domain.errors import OkayedError
 
 RECEIPTS = "okayed_receipts"
@@ -27,7 +27,12 @@ _TYPES: dict[str, sa.types.TypeEngine[Any]] = {
     "date": sa.Date(),
     "boolean": sa.Boolean(),
 }
-_SQLITE_TYPES = _TYPES | {"date": _TYPES["text"], "decimal": sa.Numeric(asdecimal=False)}
+_SQLITE_TYPES = _TYPES | {
+    "date": _TYPES["text"],
+    "decimal": sa.Numeric(asdecimal=False),
+    "boolean": _TYPES["integer"],  # As a Boolean, the text 'false' would be read as true.
+}
+_LAST_JULIAN_DAY = 5_373_484
 
 
 def unknown(key: str, complaint: str, name: str, known: Iterable[str]) -> OkayedError:
@@ -35,17 +40,18 @@ def unknown(key: str, complaint: str, name: str, known: Iterable[str]) -> Okayed
     return OkayedError(f"{key}: {complaint} '{name}'." + "".join(f" Is it {c}?" for c in close))
 
 
+def _sqlite_time(own: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """SQLite keeps a time as text, a Julian day or Unix time, and must be told of the last."""
+    unix = sa.case((own > _LAST_JULIAN_DAY, sa.func.datetime(own, "unixepoch")))
+    return sa.func.coalesce(sa.func.datetime(own), unix)
+
+
 class Layout:
     def __init__(
-        self,
-        relations: Mapping[str, Relation],
-        references: Sequence[Reference],
-        allow: Mapping[str, list[str] | None],
-        *,
-        key: str,
-        zone: ZoneInfo,
+        self, found: Reflection, allow: Mapping[str, list[str] | None], *, key: str, zone: ZoneInfo
     ) -> None:
-        self.relations, self.references, self._zone = relations, references, zone
+        self.relations, self.references = found.relations, found.references
+        self._others, self._zone = found.others, zone
         self.allowed = {name: self._allowed(name, c, f"{key}.{name}") for name, c in allow.items()}
         self.catalogue = lru_cache(maxsize=256)(self._catalogue)
 
@@ -93,7 +99,7 @@ class Layout:
             if table in self.allowed
         }
         columns = {name.lower() for names in found.values() for name in names}
-        for table in tables:
+        for table in (*tables, *sorted(self._others & (words | dotted_in(sql)))):
             if table.lower() not in columns:
                 self.relation(table, key)
         for table, names in found.items():
@@ -125,7 +131,7 @@ class Layout:
         column, own = relation.columns[name], relation.table.c[name]
         kind = column.type.kind
         if kind == "datetime":
-            moment = own if relation.schema else sa.func.datetime(own)
+            moment = own if relation.schema else _sqlite_time(own)
             return sa.type_coerce(moment, Moment(column.type, self._zone))
         if not relation.schema:
             return sa.type_coerce(own, _SQLITE_TYPES[kind])

@@ -1,7 +1,7 @@
 """What a card says about a declared operation, what it pins, and what lies behind it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from okayed.adapters.targets.sql.declared import sources
@@ -13,11 +13,15 @@ from okayed.adapters.targets.sql.declared.offers import WATCHED
 from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rows import Found
+from okayed.adapters.targets.sql.declared.untold import untold
 from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.wording import counted, listed
+
+_TITLE_CHARACTERS = 300
+"""A card clips a longer one, and so does Details."""
 
 
 def label(column: str) -> str:
@@ -44,12 +48,13 @@ def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Actio
         total = Money(sum(amounts, Decimal(0)), desk.currency).rounded()
         scope = scope | {TOTAL: Value(None, Type("decimal", ""), str(total))}
     late = [f"“{label(name)}”" for move in recipe.moves for name in _late(move)]
+    title = filled(declared.summary, scope, desk.zone)
     return Preview(
-        title=filled(declared.summary, scope, desk.zone),
+        title=title,
         afterwards=filled(declared.afterwards or "", scope, desk.zone) or _outcome(desk, actions),
         arguments=given.json,
         sources=tuple(_sources(desk, recipe, given, actions)),
-        lines=tuple(line for action in actions for line in _lines(desk, action)),
+        lines=tuple(_every_line(desk, recipe, given, actions, title)),
         party=filled(declared.party or "", scope, desk.zone),
         amount=total,
         facts=tuple(_facts(desk, recipe, given, actions).values()),
@@ -76,7 +81,26 @@ def _outcome(desk: Desk, actions: Sequence[Action]) -> str:
     return f"{desk.label} has {listed(made)}."
 
 
-def _lines(desk: Desk, action: Action) -> Iterator[Line]:
+def _every_line(
+    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], title: str
+) -> Iterator[Line]:
+    """Nothing that was asked for is written unseen, whatever the operator's sentences say."""
+    declared = recipe.declared
+    of_lists = {name: untold(recipe, name) for name in given.lines}
+    for action in actions:
+        yield from _lines(desk, action, of_lists.get(action.move.step.for_each or "", ()))
+    heading = declared.summary if len(title) <= _TITLE_CHARACTERS else ""
+    names = untold(recipe, None, sentences=(heading, declared.afterwards or ""))
+    for place, text in enumerate(_labelled(desk, given, names - given.lines.keys())):
+        yield Line(f"argument.{place}", sentence(text))
+
+
+def _labelled(desk: Desk, given: Given, names: Collection[str]) -> list[str]:
+    spelt = {name: given.scope[name].spelt(desk.zone) for name in given.json if name in names}
+    return [f"{label(name)}: {words}" for name, words in spelt.items() if words]
+
+
+def _lines(desk: Desk, action: Action, left_out: Collection[str]) -> Iterator[Line]:
     step, values = action.move.step, action.values
     texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
     if row := action.updated:
@@ -94,7 +118,7 @@ def _lines(desk: Desk, action: Action) -> Iterator[Line]:
     quantity = Decimal(action.given.json["quantity"]) if counts else None
     yield Line(
         str(key),
-        "; ".join(texts),
+        "; ".join([*texts, *_labelled(desk, action.given, left_out)]),
         quantity,
         action.amount / quantity if action.amount is not None and quantity else None,
         name=action.given.scope[first].spelt(desk.zone),

@@ -1,6 +1,7 @@
 """The tables, columns and keys that a database says it has."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -42,12 +43,24 @@ _POSTGRES_REFERENCES = sa.text("""
     WHERE k.contype = 'f' AND k.conparentid = 0
     ORDER BY 1, 2
 """)
+_POSTGRES_OTHERS = sa.text("""
+    SELECT unnest(ARRAY[
+        n.nspname || '.' || c.relname,
+        CASE WHEN pg_table_is_visible(c.oid) THEN CAST(c.relname AS text) END
+    ])
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^(pg_|information_schema$)'
+        AND (n.nspname != :schema OR c.relkind IN ('m', 'f'))
+""")
+_SQLITE_OTHERS = sa.text("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
+# Opening a view or a virtual table can fail, so that is tried only for those that are listed.
 _SQLITE_COLUMNS = sa.text("""
     SELECT t.name, c.name, lower(c.type), '', c.pk,
         c."notnull" AND c.dflt_value IS NULL AND NOT c.hidden
             AND NOT (c.pk AND lower(c.type) = 'integer'), '', ''
     FROM sqlite_master t, pragma_table_xinfo(t.name) c
     WHERE t.type IN ('table', 'view') AND c.hidden != 1
+        AND (t.rootpage > 0 OR t.name IN (SELECT value FROM json_each(:listed)))
     ORDER BY t.name, c.cid
 """)
 _SQLITE_REFERENCES = sa.text("""
@@ -104,19 +117,33 @@ class Relation:
     def table(self) -> sa.TableClause:
         return sa.table(self.name, *map(sa.column, self.columns), schema=self.schema)
 
+    @cached_property
+    def cells(self) -> dict[str, sa.Label[object]]:
+        """Built once, since a long proposal selects them thousands of times."""
+        return {name: self.stored(name).label(name) for name in self.columns}
+
     def stored(self, name: str) -> sa.ColumnElement[object]:
         """Selects a column as `cells.Stored`."""
         column = self.table.c[name]
         return sa.cast(column, sa.Text) if self.schema else column
 
 
-def reflect(tx: Tx, schema: str | None) -> tuple[dict[str, Relation], list[Reference]]:
+@dataclass(frozen=True)
+class Reflection:
+    relations: Mapping[str, Relation]
+    references: Sequence[Reference]
+    others: frozenset[str]
+    """In lower case, the names by which SQL could reach any other table or view."""
+
+
+def reflect(tx: Tx, schema: str | None, listed: Iterable[str]) -> Reflection:
     """`schema` is None on SQLite."""
     where = {"schema": schema} if schema else {}
+    wanted = where or {"listed": json.dumps([*listed])}
     columns: dict[str, dict[str, Column]] = {}
     keys: dict[str, dict[int, str]] = {}
     about = {}
-    for row in tx.rows(_POSTGRES_COLUMNS if schema else _SQLITE_COLUMNS, **where):
+    for row in tx.rows(_POSTGRES_COLUMNS if schema else _SQLITE_COLUMNS, **wanted):
         table, name, declared, sql, place, required, description, about[row[0]] = row
         base = declared.partition("(")[0].partition(" ")[0]
         kind: ColumnKind = next((k for k, bases in _KINDS.items() if base in bases), "text")
@@ -137,4 +164,6 @@ def reflect(tx: Tx, schema: str | None) -> tuple[dict[str, Relation], list[Refer
         )
         for table, own in columns.items()
     }
-    return relations, list(references.values())
+    found = tx.rows(_POSTGRES_OTHERS if schema else _SQLITE_OTHERS, **where)
+    others = frozenset(name.lower() for (name,) in found if name and name not in relations)
+    return Reflection(relations, list(references.values()), others)

@@ -11,8 +11,17 @@ from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.wording import listed
 
+# From PostgreSQL 16, a member of a role need not be allowed to switch to it.
+_MAY_SWITCH = """pg_has_role(session_user, r.oid, CASE
+    WHEN CAST(current_setting('server_version_num') AS integer) < 160000 THEN 'MEMBER' ELSE 'SET'
+END)"""
+_PEOPLE = sa.text(f"""
+    SELECT CAST(r.rolname AS text) FROM pg_roles r WHERE {_MAY_SWITCH} AND r.oid IN (
+        SELECT roleid FROM pg_auth_members WHERE pg_get_userbyid(member) = session_user
+    ) ORDER BY 1
+""")
 # The name is compared as text, since a cast to `name` would cut it to 63 bytes.
-_ROLES = sa.text("""
+_ROLES = sa.text(f"""
     SELECT CAST(r.rolname AS text), r.rolname = session_user, r.rolsuper OR r.rolbypassrls,
         r.rolinherit OR EXISTS (
             SELECT FROM pg_auth_members WHERE member = r.oid AND pg_has_role(r.oid, roleid, 'USAGE')
@@ -25,7 +34,7 @@ _ROLES = sa.text("""
         )
     FROM pg_roles r
     WHERE r.rolname = session_user
-        OR CAST(r.rolname AS text) = :login AND pg_has_role(session_user, r.oid, 'MEMBER')
+        OR CAST(r.rolname AS text) = :login AND {_MAY_SWITCH}
 """)
 _BYPASSED = sa.text("""
     WITH RECURSIVE reached (oid) AS (
@@ -37,7 +46,9 @@ _BYPASSED = sa.text("""
         JOIN pg_depend d ON d.objid = w.oid AND d.classid = CAST('pg_rewrite' AS regclass)
             AND d.refclassid = CAST('pg_class' AS regclass)
     )
-    SELECT c.relname, c.relkind = 'v' FROM reached JOIN pg_class c USING (oid)
+    SELECT c.relname, format('%s.%I', CAST(c.relnamespace AS regnamespace), c.relname),
+        c.relkind = 'v'
+    FROM reached JOIN pg_class c USING (oid)
     WHERE c.relkind = 'v' AND NOT EXISTS (
             SELECT FROM pg_options_to_table(c.reloptions)
             WHERE CASE option_name WHEN 'security_invoker' THEN CAST(option_value AS boolean) END
@@ -73,6 +84,18 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def people(tx: Tx) -> list[str]:
+    """The roles that were granted to okayed's login."""
+    return [login for (login,) in tx.rows(_PEOPLE)]
+
+
+def _disinherit(login: str, granted: Sequence[str]) -> str:
+    """From PostgreSQL 16, each grant keeps the inheritance that it was made with."""
+    names = ", ".join(map(quoted, granted))
+    again = f"; REVOKE {names} FROM {login}; GRANT {names} TO {login}" if names else ""
+    return f"ALTER ROLE {login} NOINHERIT{again}"
+
+
 def faults(tx: Tx, layout: Layout, schema: str, login: str = "") -> Iterator[tuple[str, str]]:
     """Each way round the database's rights, and its cure: for everyone, or for this role too."""
     return _faults(tx, layout, schema, tx.rows(_ROLES, login=login))
@@ -84,15 +107,16 @@ def _faults(tx: Tx, layout: Layout, schema: str, roles: Sequence[Row]) -> Iterat
             cure = "Use a role that is NOSUPERUSER and NOBYPASSRLS."
             yield f"The role {name} bypasses row security.", cure
         elif is_pool and inherits:
-            cure = f"Run ALTER ROLE {quoted(name)} NOINHERIT, and grant it people's roles again."
+            cure = f"Run {_disinherit(quoted(name), people(tx))}."
             yield f"The login {name} inherits the rights of everyone it may act as.", cure
     acting = min(roles, key=lambda role: role[1])[0]
-    for name, is_view in tx.rows(_BYPASSED, schema=schema, tables=[*layout.allowed], login=acting):
+    bypassed = tx.rows(_BYPASSED, schema=schema, tables=[*layout.allowed], login=acting)
+    for name, in_full, is_view in bypassed:
         if is_view:
-            cure = f"Run ALTER VIEW {quoted(name)} SET (security_invoker = true)."
+            cure = f"Run ALTER VIEW {in_full} SET (security_invoker = true)."
             yield f"The view {name} reads with its owner's rights.", cure
         else:
-            cure = f"Run ALTER TABLE {quoted(name)} FORCE ROW LEVEL SECURITY."
+            cure = f"Run ALTER TABLE {in_full} FORCE ROW LEVEL SECURITY."
             yield f"The role {acting} owns {name}, so its row security does not apply.", cure
 
 
@@ -103,8 +127,8 @@ def become(tx: Tx, layout: Layout, schema: str, login: str) -> Rights:
     person = next((role for role in roles if not role[1]), None)
     if person is None:
         raise forbidden(f"The database has no role '{login}' that okayed may act as.")
-    for fault, cure in _faults(tx, layout, schema, roles):
-        raise Declined(f"{fault} {cure}", Cause.FORBIDDEN)
+    for fault, _ in _faults(tx, layout, schema, roles):
+        raise Declined(f"{fault} An operator can run `okayed doctor`.", Cause.FORBIDDEN)
     tx.run(_BECOME, login=login)
     children = (r.child for r in layout.references if r.parent in layout.allowed)
     grants = tx.rows(_GRANTS, schema=schema, tables=[*layout.allowed, *children])

@@ -62,8 +62,7 @@ class Found:
 
 
 def readable(desk: Desk, relation: Relation) -> list[sa.Label[Any]]:
-    names = (name for name in relation.columns if desk.may_read(relation.name, [name]))
-    return [relation.stored(name).label(name) for name in names]
+    return [cell for name, cell in relation.cells.items() if desk.may_read(relation.name, [name])]
 
 
 def matching(relation: Relation, cells: Mapping[str, Stored]) -> sa.ColumnElement[bool]:
@@ -87,9 +86,9 @@ def named(desk: Desk, relation: Relation, typed: str, by: str | None, *, lock: b
     """By its key, or else its whole name, or else part of its name. Never a guess among several."""
     tests = []
     parts = typed.split(",", len(relation.key) - 1)
-    if len(parts) == len(relation.key):
-        pairs = zip(relation.key, parts, strict=True)
-        tests.append(sa.and_(*(_is(relation, name, part) for name, part in pairs)))
+    pairs = list(zip(relation.key, parts, strict=False))
+    if len(parts) == len(relation.key) and all(_could_be(relation, *pair) for pair in pairs):
+        tests.append(sa.and_(*(_is(relation, *pair) for pair in pairs)))
     if by:
         column = sa.cast(relation.table.c[by], sa.Text)
         tests.append(folded(column) == folded(sa.literal(typed)))
@@ -120,16 +119,18 @@ def untouchable(desk: Desk, relation: Relation, verb: str) -> Unseen:
     return Unseen(reason, perhaps_hidden=relation.name in desk.rights.guarded)
 
 
-def _is(relation: Relation, name: str, typed: str) -> sa.ColumnElement[bool]:
+def _could_be(relation: Relation, name: str, typed: str) -> bool:
     """Text that is not of the key's type matches nothing, where a cast of it would be an error."""
     column = relation.columns[name]
-    own = relation.table.c[name]
     shape = _SHAPES.get(column.base) or _SHAPES.get(column.type.kind)
-    if shape and not re.fullmatch(shape, typed):
-        return sa.false()
+    return not shape or bool(re.fullmatch(shape, typed))
+
+
+def _is(relation: Relation, name: str, typed: str) -> sa.ColumnElement[bool]:
+    column, own = relation.columns[name], relation.table.c[name]
     if column.type.kind == "integer":
         return own == sa.literal(int(typed), sa.BigInteger)
-    if shape or column.type.sql in ("", "text"):
+    if column.base in _SHAPES or column.type.sql in ("", "text"):
         return matching(relation, {name: typed})
     return sa.cast(own, sa.Text) == typed
 

@@ -74,9 +74,9 @@ class System:
 
     async def _checked(self) -> Checked:
         options, key, dialect = self.options, self.key, self._database.dialect
-        relations, references = await self._scan(lambda tx: reflect(tx, self.schema))
+        found = await self._scan(lambda tx: reflect(tx, self.schema, options.tables))
         zone = self.context.timezone
-        layout = Layout(relations, references, options.tables, key=f"{key}.tables", zone=zone)
+        layout = Layout(found, options.tables, key=f"{key}.tables", zone=zone)
         recipes = {
             name: recipe_for(name, declared, layout, dialect, f"{key}.operations.{name}")
             for name, declared in options.operations.items()
