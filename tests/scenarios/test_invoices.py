@@ -4,6 +4,7 @@ import asyncio
 import datetime
 from decimal import Decimal
 from importlib import resources
+from importlib.util import find_spec
 
 import pytest
 import sqlalchemy as sa
@@ -13,7 +14,7 @@ from okayed.bot.flows.spending import SPEND
 from okayed.store import memory
 from okayed.store import tables as store_tables
 from tests.support import shop
-from tests.support.invoices import IBAN, Paper, pdf_of
+from tests.support.invoices import IBAN, Paper, pdf_of, photograph
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.settings(model=False)
@@ -362,3 +363,37 @@ async def test_a_file_from_someone_unlinked_is_not_read(world):
 
     assert "link" in reply.text
     assert await world.states() == []
+
+
+@only_on()
+async def test_the_same_date_and_total_under_another_number_gets_a_warning(world):
+    first = await send(world, "ada", bill())
+    assert "same date and total" not in first.text
+
+    assert "same date and total" in (await send(world, "ada", bill(number="INV-3411"))).text
+    await world.press("ada", first, "Approve")
+    assert "PI-0001, numbered 3411, has" in (await send(world, "ada", bill(number="8411"))).text
+
+
+@only_on()
+async def test_a_delivery_with_nothing_that_was_ordered_says_so(world):
+    await place_order(world)
+    note = bill(kind="delivery note", order="PO-0001", lines=[("ND-9", "Clotted cream", 3, "1")])
+
+    reply = await send(world, "bea", note)
+
+    assert "None of its lines matches anything that is still due on PO-0001" in reply.text
+    assert await shop.select(world.shop, sa.select(tables.goods_receipts.c.status)) == []
+
+
+@only_on()
+@pytest.mark.skipif(not find_spec("rapidocr"), reason="the ocr extra is not installed")
+async def test_a_skewed_photograph_is_read_with_no_model_and_booked(world):
+    await place_order(world)
+    photo = photograph(bill(order="PO-0001").pdf())
+
+    card = await world.ask("ada", "", files=[("photo.jpg", photo)])
+
+    assert "using OCR" in card.text
+    await world.press("ada", card, "Approve")
+    assert await booked(world) == [("3411", Decimal("74.88"))]

@@ -16,7 +16,7 @@ def read_einvoice(xml: bytes) -> Content | None:
     """None for any other attachment, and for one that is broken: the pages are then read."""
     try:
         root = ElementTree.fromstring(xml)
-    except (ParseError, DefusedXmlException):
+    except (ParseError, DefusedXmlException, LookupError, ValueError):  # The last two: encodings.
         return None
     # Versions differ in their namespaces, and little in the names used here.
     for element in root.iter():

@@ -15,7 +15,8 @@ _NUMBER = re.compile(
     r"(?P<digits>[1-9]\d{0,2}(?:[ '’]\d{3}){1,3}[.,]\d\d(?!\d)"
     r"|^[1-9]\d{0,2}(?: \d{3}){1,3}(?=$| ?[^\W\d]{1,4}$| ?€)|\d(?:[.,'’]?\d){0,19})"
     r"(?![.,'’/:-]?\d)(?P<whole>[.,][-–]{1,2})?"
-    rf"(?P<percent> ?%)?(?P<trailing>-(?!\w))?(?P<after> ?(?:{CURRENCY})(?! ?\d))?(?P<close>\))?"
+    rf"(?P<percent> ?%)?(?P<trailing>(?:-|(?<=[.,]\d\d) ?CR)(?!\w))?"
+    rf"(?P<after> ?(?:{CURRENCY})(?! ?\d))?(?P<close>\))?"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})?(?:[.,]\d{2,3})*(?<=[.,]\d{3})")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

@@ -99,7 +99,8 @@ class Settlement:
             tax=best.tax.amount and best.tax.amount * sign,
             total=best.total.value and abs(best.total.value) * sign,
         )
-        return replace(content, doubts=tuple(self._doubts(best) if reconcile(content) else ()))
+        doubts = (*self._doubts(best), *_superseded(best, accounts)) if reconcile(content) else ()
+        return replace(content, doubts=doubts)
 
     def _totals(self) -> list[Sum]:
         named = [each for each in self._sums if each.role in _LABEL_WEIGHT]
@@ -237,6 +238,21 @@ class Settlement:
             included = words.INCLUDING.match(fold(at.text))
             if in_line and not included and abs(item.line.amount or 0) not in known:
                 yield item
+
+
+def _superseded(best: _Account, accounts: Sequence[_Account]) -> Iterator[Doubt]:
+    """What follows a finished total may be an old debt, a penalty or an offer, and still add up."""
+    for other in accounts:
+        finished = other.total.role in _LABEL_WEIGHT and other.items is not None
+        taxed = other.tax.amount == best.tax.amount and (other.tax_fits or not best.tax.amount)
+        if not (finished and taxed and other.total.row < best.total.row):
+            continue
+        for each in best.adjustments:
+            owed = role_of(each.label) in (Role.CHARGE, Role.ROUNDING)
+            if not owed and each not in other.adjustments:
+                before, after = abs(other.total.value), abs(best.total.value)
+                yield Doubt("total", f"The total is {before} before “{each.label}”, {after} after.")
+                return
 
 
 def _amount(items: Sequence[Item]) -> Decimal:

@@ -54,7 +54,7 @@ OTHER_TITLE = phrases(
     "statement(?: of account)?, remittance advice, pro forma(?: invoice| rechnung| factuur)?,"
     "angebot, auftragsbestatigung, bestellung, (?:fa[ct]tur[ae] )pro forma, mahnung, kontoauszug,"
     "preisliste, devis, bon de commande, offerte, orderbevestiging, presupuesto, preventivo,"
-    "conferma d'ordine"
+    "conferma d'ordine, payment reminder, zahlungserinnerung, betalingsherinnering"
 )
 
 INVOICE_NUMBER = phrases(f"{_INVOICE} {_NO}, {_NO} {_OF}{_INVOICE}")
@@ -195,5 +195,6 @@ NOT_A_CHARGE = phrases(
     "^(?:amount |less )?(?:paid|payments?|cash|change|deposit), tender(?:ed)?, qty, quantity,"
     "weight, gewicht, poids, (?:carried|brought) forward, previous, savings?, ubertrag, skonto,"
     "anzahlung(?:en)?, bezahlt, gegeben, ruckgeld, acompte, a reporter, capital, aanbetaling,"
-    "anticipo, suma y sigue, acconto, riporto"
+    "anticipo, suma y sigue, acconto, riporto, arrears, overdue, past due, on account,"
+    "ruckstand, arrieres, achterstand, atrasos, arretrati"
 )

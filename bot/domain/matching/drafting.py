@@ -143,11 +143,13 @@ def delivered(lines: Sequence[Line], skus: Sequence[str | None]) -> Counter[str]
     return arrived
 
 
-def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any]:
+def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any] | Refusal:
     """No more than is due, which a target would refuse. The comparison names what is left out."""
     ordered, due, lines = lines_by_sku(order), outstanding(order, captured), captured.reading.lines
     arrived = delivered(lines, [items.find(line, ordered) for line in lines])
     taken = {sku: min(quantity, int(due.get(sku, 0))) for sku, quantity in arrived.items()}
+    if not any(taken.values()):
+        return Refusal(f"None of its lines matches anything that is still due on {order.number}.")
     return {
         "order": order.number,
         "items": [{"sku": sku, "quantity": count} for sku, count in taken.items() if count],

@@ -49,16 +49,20 @@ def sent_before(proposal: Proposal, others: Sequence[Case]) -> Case | None:
 def reuses(
     proposal: Proposal, invoices: Sequence[BookedInvoice], others: Sequence[Case]
 ) -> Iterator[str]:
-    """Only warnings, since some suppliers start their numbers again each year."""
-    own = _identity(proposal.preview.arguments)
-    if not own.number:
-        return
+    """Only warnings: numbers may start again each year, and two bills of a day may be equal."""
+    arguments = proposal.preview.arguments
+    own = _identity(arguments)
     for invoice in invoices:
         if plain(invoice.number) == own.number:
             yield (
                 f"{invoice.document}, dated {invoice.issued_on} for {invoice.total}, "
                 "has the same number."
             )
-    waiting = (other for other in others if other.status.document is None)
-    if any(_identity(other.proposal.preview.arguments).number == own.number for other in waiting):
+        elif _booked(invoice).rest == own.rest:
+            # One misread digit, or a prefix left off, makes another number of the same bill.
+            yield f"{invoice.document}, numbered {invoice.number}, has the same date and total."
+    waiting = [_identity(o.proposal.preview.arguments) for o in others if o.status.document is None]
+    if own.number and any(other.number == own.number for other in waiting):
         yield "Another document from this supplier, still undecided, has the same number."
+    elif "total" in arguments and any(other.rest == own.rest for other in waiting):
+        yield "Another bill from this supplier, still undecided, has the same date and total."

@@ -129,7 +129,16 @@ def test_each_figure_on_which_the_data_and_the_page_differ_blocks():
     )
 
 
-@pytest.mark.parametrize("xml", [b"<a", b"<notes/>", b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'])
+@pytest.mark.parametrize(
+    "xml",
+    [
+        b"<a",
+        b"<notes/>",
+        b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>',
+        b'<?xml version="1.0" encoding="Shift_JIS"?><a/>',
+        b'<?xml version="1.0" encoding="ANSI"?><a/>',
+    ],
+)
 def test_an_attachment_that_is_no_e_invoice_is_passed_over(xml):
     reading = read_here(with_attachment(PAPER.pdf(), xml))
 

@@ -106,6 +106,38 @@ def test_a_page_cut_off_before_its_total_blocks(sums):
     assert read(bill(*sums)).blockers
 
 
+@pytest.mark.parametrize(
+    ("label", "amount", "due"),
+    [
+        ("Arrears", "30.00", "66.00"),
+        ("Older bills", "30.00", "66.00"),
+        ("Late fee", "5.00", "41.00"),
+        ("Early discount", "0.72", "35.28"),
+        ("Credit held", "-2.00", "34.00"),
+    ],
+)
+def test_what_follows_a_finished_total_never_changes_it_in_silence(label, amount, due):
+    taxed = ("Subtotal", "30.00"), ("VAT 20%", "6.00"), ("Total", "£36.00")
+
+    reading = read(bill(*taxed, (label, amount), ("Amount due", f"£{due}")))
+
+    assert any(due in blocker for blocker in reading.blockers)
+
+
+def test_an_old_debt_is_never_taken_for_a_fee():
+    reading = read(bill(("VAT 20%", "6.00"), ("Overdue", "9.00"), ("Amount due", "£45.00")))
+
+    assert reading.blockers and not reading.adjustments
+
+
+def test_figures_marked_cr_make_a_credit_whatever_the_title():
+    line = "Milk             20      1.00       20.00 CR\n"
+
+    reading = read(bill(("Total", "£20.00 CR"), lines=line))
+
+    assert (reading.kind, reading.total) == (Kind.CREDIT_NOTE, -20)
+
+
 def test_part_of_the_tax_is_not_taken_for_a_fee():
     sums = [("Subtotal", "30.00"), ("VAT 5%", "1.00"), ("Standard rate", "2.00")]
 
@@ -150,7 +182,7 @@ def test_a_cent_astray_is_rounding_in_exact_text_but_a_warning_from_ocr():
     assert "misread digit" in read(text, Method.OCR).warnings[0]
 
 
-@pytest.mark.parametrize("sign", ["{}", "-{}", "({})", "{}-"])
+@pytest.mark.parametrize("sign", ["{}", "-{}", "({})", "{}-", "{} CR"])
 def test_a_credit_note_is_negative_however_it_is_printed(sign):
     head = "Oakfield Dairy Ltd     CREDIT NOTE\nInvoice No: 3411\nCredit Note No: CN-9\n"
     line = f"Milk              2      1.00 {sign.format('2.00'):>11}\n"
