@@ -96,6 +96,8 @@ def build(notebook, **options):
             os._exit(1)
         if notebook["after_writing"] == "raise":
             raise RuntimeError("The index is locked")
+        if notebook["after_writing"] == "misshapen":  # In the TypeScript SDK's words.
+            raise ToolError("Output validation error: Invalid structured content")
         return {} if notebook["after_writing"] == "say nothing" else note
 
     @server.tool()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import textwrap
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,8 @@ from typing import Any
 from okayed.bot.domain.wording import clipped
 
 Json = dict[str, Any]
+# How the makers' SDKs report a tool that crashed, and one that finished with a misshapen result.
+_BREAKDOWN = re.compile(r"Error executing tool \S+$|Output validation error")
 
 
 def digest_of(value: object) -> str:
@@ -58,6 +61,11 @@ class Reply:
         except (ValueError, RecursionError):
             return self.text
         return parsed if isinstance(parsed, dict | list) else self.text
+
+    @property
+    def broke_down(self) -> bool:
+        """Unlike a refusal, such a failure comes after the tool has begun its work."""
+        return self.failed and bool(_BREAKDOWN.search(self.text))
 
     @property
     def complaint(self) -> str:

@@ -59,7 +59,7 @@ class McpWriter:
             if not reply.failed:
                 document = _document(proposal, declared, call, reply)
                 return Receipt(proposal.id, document, mandate.record)
-            if declared.errors_may_write:
+            if declared.errors_may_write or reply.broke_down:
                 raise TargetUnreachable("the tool failed, perhaps after writing")
             return Refusal(f"It was turned down by {access.label}: {reply.complaint}")
 

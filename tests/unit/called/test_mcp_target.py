@@ -135,13 +135,20 @@ async def test_an_mcp_tools_error_fails_unless_it_may_have_written(tmp_path, per
         assert refusal.cause is Cause.INVALID and "Mind your language" in refusal.reason
         assert notebook["calls"] == []
 
-    notebook.set(after_writing="raise")
     personal["writes"]["add_note"]["errors_may_write"] = True
     async with opened("mcp", tmp_path, personal) as halves:
         notes = await Driver(halves).link("ann")
-        mandate = await notes.mandate("add_note", NOTE)
+        mandate = await notes.mandate("add_note", {"text": "rude"})
         with pytest.raises(TargetUnreachable):
             await notes.writer.commit(mandate)
+
+
+@pytest.mark.parametrize("fault", ["raise", "misshapen"])
+async def test_an_mcp_tool_that_breaks_down_after_writing_is_unknown(notes, notebook, fault):
+    notebook.set(after_writing=fault)
+    with pytest.raises(TargetUnreachable):
+        await notes.writer.commit(await notes.mandate("add_note", NOTE))
+    assert notebook["calls"] == ["add_note"]
 
 
 async def test_an_mcp_reply_that_lacks_the_id_is_done_but_cannot_be_undone(notes, notebook):
