@@ -15,6 +15,8 @@ from okayed.store.proposals import CASES, case_from
 from okayed.store.tables import cases, millis, moment, proposals
 
 _OF_OPERATION = cases.c.operation == sa.bindparam("operation")
+# Not a plain column, so that no planner walks an operation's whole history by its index.
+_HAS_OPERATION = cases.c.operation + "" == sa.bindparam("operation")
 _AFTER = cases.c.seq > sa.bindparam("after")
 _IN_HAND = CASES.add_columns(cases.c.seq).where(cases.c.due_at.is_not(None))
 _UNSETTLED = _IN_HAND.where(_AFTER).order_by(cases.c.seq).limit(sa.bindparam("most"))
@@ -55,16 +57,18 @@ _REJECTIONS = (
     .limit(sa.bindparam("most"))
 )
 _QUANTITIES = (
-    sa.select(cases.c.id, proposals.c.quantities).join_from(cases, proposals).where(_OF_OPERATION)
+    sa.select(cases.c.id, proposals.c.quantities).join_from(cases, proposals).where(_HAS_OPERATION)
 )
 _QUANTITIES_SINCE = _QUANTITIES.where(_AFTER)
 _QUANTITIES_IN_HAND = _QUANTITIES.where(
-    cases.c.seq.in_(sa.select(cases.c.seq).where(cases.c.due_at.is_not(None)).correlate(None)),
+    cases.c.due_at.is_not(None),
     sa.or_(cases.c.state != "pending", cases.c.expires_at > sa.bindparam("now")),
 )
 _DECISIONS = (
     sa.select(cases.c.verdict, cases.c.undone)
-    .where(_OF_OPERATION, cases.c.verdict.not_like("promoted"), cases.c.verdict.not_like("expired"))
+    .where(
+        _HAS_OPERATION, cases.c.verdict.not_like("promoted"), cases.c.verdict.not_like("expired")
+    )
     .order_by(cases.c.seq.desc())
     .limit(sa.bindparam("most"))
 )

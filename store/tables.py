@@ -151,7 +151,7 @@ outbox = sa.Table(
     sa.Index("outbox_by_key", "key", unique=True),
     sa.Index("outbox_by_lane", "lane", "seq"),
     sa.Index("outbox_by_thread", "lane", "thread", "seq"),
-    _partial("outbox_unsent", "lane", "seq", where="due_at IS NOT NULL"),
+    _partial("outbox_unsent", "lane", "seq", "attempts", "due_at", where="due_at IS NOT NULL"),
     _partial("outbox_fleeting", "created_at", where="kind = 'note'"),
 )
 

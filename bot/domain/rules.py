@@ -62,10 +62,12 @@ class Requirement:
             return _no("A rule says that someone else must approve what you requested or edited.")
         if not self.missing(earlier):
             return None
-        if any(signed.approver.account == account for signed in earlier):
+        others = [signed for signed in earlier if signed.approver.account != account]
+        if any(rule.missing([*others, approval]) < rule.missing(earlier) for rule in self.rules):
+            return None
+        if len(others) < len(earlier):
             return _no("You have already signed. It needs someone else's approval as well.")
-        signed = [*earlier, approval]
-        if not self.rules or any(r.missing(signed) < r.missing(earlier) for r in self.rules):
+        if not self.rules:
             return None
         logins = listed([awaited.login for awaited in self.awaited(earlier)], joiner="or")
         return _no(f"A rule says that {logins or 'someone else'} must approve this.")

@@ -111,7 +111,7 @@ def _create_mail(op: Operations) -> None:
     op.create_index("outbox_by_key", "outbox", ["key"], unique=True)
     op.create_index("outbox_by_lane", "outbox", ["lane", "seq"])
     op.create_index("outbox_by_thread", "outbox", ["lane", "thread", "seq"])
-    _partial(op, "outbox_unsent", "outbox", "lane seq", "due_at IS NOT NULL")
+    _partial(op, "outbox_unsent", "outbox", "lane seq attempts due_at", "due_at IS NOT NULL")
     _partial(op, "outbox_fleeting", "outbox", "created_at", "kind = 'note'")
     op.create_table("shown", *_keys("proposal message"), sqlite_with_rowid=False)
     op.create_table("turns", _seq(), *_numbers("at"), *_texts("conversation body"))

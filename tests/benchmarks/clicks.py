@@ -4,6 +4,7 @@ import asyncio
 import sys
 import tempfile
 import time
+from itertools import zip_longest
 from pathlib import Path
 
 from okayed.adapters.targets.shop.importing.loading import import_file
@@ -17,13 +18,16 @@ from tests.support.waiting import eventually
 CLICKS, A_SECOND, SLOW_TURNS = 1000, 100, 200
 
 
-async def cards_to_click(site, count, process):
+async def cards_to_click(site, count, process, channels=("purchasing",)):
     await add_goods(site.shop, count)
     await site.chat.connect(process.url)
-    place = Place(site.chat.channel_id("purchasing"))
-    await propose_many(site.bot.gate, range(count), place, site.chat.chat_id("bea"))
-    await site.quiet(900)
-    return site.chat.channel("purchasing")
+    for start, channel in enumerate(channels):
+        numbers, place = range(start, count, len(channels)), Place(site.chat.channel_id(channel))
+        await propose_many(site.bot.gate, numbers, place, site.chat.chat_id("bea"))
+    await site.quiet(1800)
+    return [
+        card for cards in zip_longest(*map(site.chat.channel, channels)) for card in cards if card
+    ]
 
 
 async def timed(action):

@@ -15,6 +15,7 @@ from okayed.store import outbox
 from tests.support.shop import DAIRY
 
 SHOP = 'timezone = "Europe/London"\n[targets.shop]\nkind = "shop"\ncurrency = "GBP"\n'
+CHANNELS = [f"team-{number}" for number in range(20)]
 RATIONALE = "Three fast movers have under five days of cover; lead time is seven days."
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.benchmarks.clicks import cards_to_click
 from tests.benchmarks.cluster import postgres
-from tests.benchmarks.measuring import row
+from tests.benchmarks.measuring import CHANNELS, row
 from tests.support.processes import deployment
 from tests.support.shop import count_receipts
 
@@ -15,9 +15,9 @@ CLICKS, AT_ONCE = 600, 32
 
 
 async def _rate(folder, url, servers):
-    async with deployment(folder, url, lease=30) as site:
+    async with deployment(folder, url, lease=30, channels=CHANNELS) as site:
         processes = await asyncio.gather(*(site.serve() for _ in range(servers)))
-        cards = iter(await cards_to_click(site, CLICKS, processes[0]))
+        cards = iter(await cards_to_click(site, CLICKS, processes[0], CHANNELS))
         await site.chat.connect(*(process.url for process in processes))
 
         async def clicker():

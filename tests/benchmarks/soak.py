@@ -21,6 +21,7 @@ from okayed.bot.gate.verify import verify
 from okayed.store import history
 from tests.benchmarks.clicks import cards_to_click
 from tests.benchmarks.cluster import postgres
+from tests.benchmarks.measuring import CHANNELS
 from tests.support.processes import deployment, faulty
 from tests.support.shop import list_orders
 from tests.support.slack_surface import NotAcknowledged
@@ -70,7 +71,7 @@ class Soak:
     async def run(self, proposals, kills, servers):
         site = self.site
         self.servers = [await site.serve(SERVE) for _ in range(servers)]
-        cards = await cards_to_click(site, proposals, self.servers[0])
+        cards = await cards_to_click(site, proposals, self.servers[0], CHANNELS)
         await site.chat.connect(*(server.url for server in self.servers))
         started = time.perf_counter()
         await asyncio.gather(self.decide(cards), self.break_things(proposals, kills))
@@ -98,7 +99,9 @@ class Soak:
             "lost": len(cards) - len(ordered),
             "doubled": ordered.total() - len(ordered),
             "stuck": states.total() - states["applied"],
-            "untrue cards": sum("PO-" not in card.text for card in site.chat.channel("purchasing")),
+            "untrue cards": sum(
+                "PO-" not in card.text for name in CHANNELS for card in site.chat.channel(name)
+            ),
             "audit problems": len((await verify(site.bot.gate)).problems),
         }
 
@@ -110,7 +113,7 @@ class Soak:
 @click.option("--seed", default=1)
 def main(store, proposals, kills, seed):
     async def soak(folder, url, restart):
-        async with deployment(folder, url, lease=3) as site:
+        async with deployment(folder, url, lease=3, channels=CHANNELS) as site:
             return await Soak(site, restart, seed).run(proposals, kills, 3 if url else 1)
 
     server = postgres() if store == "postgres" else nullcontext((None, None))

@@ -333,3 +333,15 @@ async def test_a_refusal_does_not_tell_a_clerk_the_tier(world):
         await world.told("cal", card, label, "your role in the shop is clerk")
 
     assert await world.states() == ["pending"]
+
+
+@pytest.mark.settings(ORDERS + "approvals = 2\n" + ORDERS + 'approvers = ["shop:manager"]')
+async def test_someone_who_signed_can_sign_again_once_they_stand_in(world):
+    card = await world.order()
+    for who in ("bea", "bob"):
+        await world.press(who, card, "Approve")
+    await world.say("mia", "away until friday buyer2")
+
+    await world.press("bob", card, "Approve")
+
+    assert "Bea (buyer) and Bob (buyer2) for manager" in world.now(card).text

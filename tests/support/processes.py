@@ -81,7 +81,7 @@ class Deployment:
         def idle(tx):
             return not inbox.backlog(tx) and not sending.backlog(tx)[0]
 
-        await eventually(lambda: self.bot.store.read(idle), seconds=seconds)
+        await eventually(lambda: self.bot.store.read(idle), seconds=seconds, every=seconds / 3000)
 
     async def serve(self, command=(SCRIPTS / "okayed", "serve"), **environ):
         process = Process(command, self.site.folder, self.site.environ | environ)
@@ -90,8 +90,14 @@ class Deployment:
 
 
 @asynccontextmanager
-async def deployment(folder, url=None, tables="", *, top="", lease=0.5, surface="slack-http"):
+async def deployment(
+    folder, url=None, tables="", *, top="", lease=0.5, surface="slack-http", channels=()
+):
     async with open_surface(surface) as chat, model_double() as model, AsyncExitStack() as stack:
+        for name in channels:
+            tables += (
+                f'[channels.{name}]\nid = "{chat.channel_id(name)}"\naudience = "shop:viewer"\n'
+            )
         config = write_settings(folder, chat, tables, top=top, url=url)
         environ = {"PORT": "0", "DATABASE_URL": url or "", "OKAYED_LEASE_SECONDS": str(lease)}
         site = Site.load(config, {**environ, **chat.env, **model.env})

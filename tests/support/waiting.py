@@ -4,7 +4,7 @@ import asyncio
 import inspect
 
 
-async def eventually(look, *, seconds=30):
+async def eventually(look, *, seconds=30, every=0.01):
     """Return the first true result of `look`, which may be async."""
     async with asyncio.timeout(seconds):
         while True:
@@ -13,4 +13,4 @@ async def eventually(look, *, seconds=30):
                 found = await found
             if found:
                 return found
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
