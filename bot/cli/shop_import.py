@@ -100,3 +100,5 @@ def _in_words(summary: dict[str, Any]) -> Iterator[str]:
         examples = f" ({', '.join(reason['examples'])})" if reason["examples"] else ""
         yield f"{reason['lines']:>9,}  {reason['explanation']}{examples}"
     yield from summary["notes"]
+    if summary["kind"] == "sales":
+        yield "Sales do not lower the stock on hand. Import items as well to keep that current."

@@ -3,6 +3,7 @@
 Quantities are pieces and costs are per piece, whatever units the target keeps.
 """
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -26,6 +27,10 @@ GOODS_RECEIPT = "goods_receipt"
 POST_RECEIPT = "post_receipt"
 SUPPLIER_INVOICE = "supplier_invoice"
 MESSAGE_SUPPLIER = "message_supplier"
+REOPEN_ORDER = "reopen_order"
+CANCEL_ORDER = "cancel_order"
+CANCEL_RECEIPT = "cancel_receipt"
+CANCEL_INVOICE = "cancel_invoice"
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
@@ -44,6 +49,14 @@ class PurchaseOrder(Arguments):
 
 class OrderNumber(Arguments):
     order: Name = Field(description="The purchase order's number.")
+
+
+class ReceiptNumber(Arguments):
+    receipt: Name = Field(description="The goods receipt's number.")
+
+
+class InvoiceNumber(Arguments):
+    invoice: Name = Field(description="The supplier invoice's number in this system.")
 
 
 class GoodsReceipt(Arguments):
@@ -196,3 +209,9 @@ class Dealings:
 
 def round_up_to_packs(quantity: int, *, pack_size: int, min_order: int) -> int:
     return -(-max(quantity, min_order) // pack_size) * pack_size
+
+
+def bill_key(number: str) -> str:
+    """The same for every spelling of one bill's number: 003411 is 3411, and INV-7 is inv 7."""
+    parts = re.findall(r"\d+|[^\W\d_]+", number.casefold())
+    return " ".join(part.lstrip("0") or "0" for part in parts) or number

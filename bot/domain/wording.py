@@ -42,3 +42,10 @@ def duration(seconds: float) -> str:
 def storable(typed: str) -> str:
     """PostgreSQL takes no NUL, and UTF-8 no half of a surrogate pair."""
     return re.sub("[\0\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", typed)
+
+
+def goods_in_words(name: str, quantity: int, *, lines: int) -> str:
+    """48 oat milk, or 3 items."""
+    if lines > 1:
+        return f"{lines:,} items"
+    return f"{quantity:,} {name.lower() if name == name.capitalize() else name}"

@@ -97,7 +97,7 @@ async def run_demo(
 async def _running(port: int, environ: Mapping[str, str]) -> AsyncIterator[Demo]:
     model = {name: environ[name] for name in _MODEL_VARIABLES if environ.get(name)}
     with tempfile.TemporaryDirectory(prefix="okayed-demo-") as folder:
-        config = _write_settings(Path(folder))
+        config = write_settings(Path(folder))
         site = Site.load(config, {**model, "PORT": str(port)})
         _furnish_office(site)
         async with open_shop(target_context(site, "shop")) as shop:
@@ -114,7 +114,7 @@ async def _running(port: int, environ: Mapping[str, str]) -> AsyncIterator[Demo]
                 yield Demo(server.url, config)
 
 
-def _write_settings(folder: Path) -> Path:
+def write_settings(folder: Path) -> Path:
     config, parts = folder / "okayed.toml", (_SETTINGS, _OFFICE / "okayed.toml")
     config.write_text("\n".join(part.read_text("utf-8") for part in parts), "utf-8")
     return config

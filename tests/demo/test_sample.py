@@ -1,8 +1,6 @@
 """The sample shop tells the demo's story on any day of the year."""
 
-import shutil
 from datetime import UTC, datetime, timedelta
-from importlib.resources import files
 
 import pytest
 
@@ -12,6 +10,7 @@ from okayed.bot.domain.reorder.assessment import assess
 from okayed.bot.domain.reorder.calibration import calibrate
 from okayed.bot.domain.reorder.history import HISTORY_DAYS
 from okayed.bot.domain.reorder.survey import Known
+from okayed.bot.main.demo import write_settings
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
 
@@ -34,8 +33,7 @@ async def totals_to_order(shop):
 async def test_three_orders_wait_one_needs_two_signatures_and_only_candles_are_promoted(
     tmp_path, now
 ):
-    config = shutil.copyfile(files("okayed.bot.main") / "demo.toml", tmp_path / "okayed.toml")
-    site = Site.load(config, {}, lambda: now)
+    site = Site.load(write_settings(tmp_path), {}, lambda: now)
     [rule], [promotion] = site.settings.rules, site.settings.promotions
     async with open_shop(target_context(site, "shop")) as shop:
         await stock_sample(shop)

@@ -65,6 +65,11 @@ async def made_by(session: Session, doctype: str, proposal: str) -> Record | Non
     return document
 
 
+async def exists(session: Session, doctype: str, *, name: str, creation: str) -> bool:
+    its = [["name", "=", name], ["creation", "=", creation]]
+    return bool(await session.page(doctype, ["name"], its, most=1))
+
+
 def result_of(document: Record) -> Record:
     state = document.get("workflow_state") or document["status"]
     return {key: document[key] for key in ("doctype", "name", "creation")} | {"state": state}

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
-from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, where
+from okayed.adapters.targets.erp.positions import Holdings
+from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, visible_columns, where
 from okayed.adapters.targets.erpnext.names import find_supplier
-from okayed.adapters.targets.erpnext.questions import visible_columns
 from okayed.adapters.targets.erpnext.session import Record, together
 from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods, per_piece
 from okayed.adapters.targets.erpnext.views import (
@@ -25,7 +25,6 @@ from okayed.adapters.targets.erpnext.views import (
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import (
     BookedInvoice,
-    DailySales,
     Dealings,
     Directory,
     Item,
@@ -46,65 +45,50 @@ _SALES_PAGE = 50_000
 
 async def position(desk: Desk, as_of: date, days: int, skus: Collection[str] | None) -> Position:
     named = list(skus) if skus is not None and len(skus) <= limits.FILTER_VALUES else None
-    (goods, sellers, stock, orders, (sold, first, last)) = await _fetch(desk, as_of, days, named)
-    wanted = None if skus is None else {sku.casefold() for sku in skus}
-    goods = [g for g in goods if g.item.stocked and (not wanted or g.item.sku.casefold() in wanted)]
-
-    def build() -> Position:
-        index = {one.item.sku: n for n, one in enumerate(goods)}
-        return Position(
-            as_of=as_of,
-            currency=desk.options.currency,
-            items=[Item(one.item.sku, one.item.name) for one in goods],
-            stock=[row for row in stock if row.sku in index],
-            offers=_offers(desk, goods, sellers),
-            open_orders=orders,
-            sales=_daily(sold, index, as_of),
-            first_sale=first,
-            last_sale=last,
-            priced=desk.priced,
-            stock_sources=tuple(desk.plain_sources),
-            cost_sources=tuple(desk.cost_sources) if desk.priced else (),
-        )
-
-    return await asyncio.to_thread(build)
-
-
-_Sold = tuple[list[Record], date | None, date | None]
-
-
-async def _fetch(
-    desk: Desk, as_of: date, days: int, skus: list[str] | None
-) -> tuple[list[Goods], list[Row], list[Stock], list[OpenOrder], _Sold]:
-    goods = await fetch_goods(desk, skus)
+    goods = await fetch_goods(desk, named)
+    orders = await _open_orders(desk, where(sku=named))
     sellers, places, bins = await together(
         [
             desk.rows(SUPPLIERS, "name currency", where(disabled=False)),
             desk.rows(WAREHOUSES, "name"),
-            desk.rows(STOCK, "sku warehouse on_hand reserved", where(sku=skus)),
+            desk.rows(STOCK, "sku warehouse on_hand reserved", where(sku=named)),
         ]
     )
+    sold, first_sale, last_sale = await _sales(desk, as_of, days, named)
+    wanted = None if skus is None else {sku.casefold() for sku in skus}
+    goods = [g for g in goods if g.item.stocked and (not wanted or g.item.sku.casefold() in wanted)]
     ours = {place.name for place in places}
-    stock = [
-        Stock(row.sku, row.warehouse, float(row.on_hand), float(row.reserved))
-        for row in bins
-        if row.warehouse in ours
-    ]
-    orders = await _open_orders(desk, where(sku=skus))
-    return goods, sellers, stock, orders, await _sales(desk, as_of, days, skus)
+    holdings = Holdings(
+        currency=desk.options.currency,
+        items=[Item(one.item.sku, one.item.name) for one in goods],
+        orders=orders,
+        stock=(
+            Stock(row.sku, row.warehouse, float(row.on_hand), float(row.reserved))
+            for row in bins
+            if row.warehouse in ours
+        ),
+        offers=_offers(desk, goods, sellers),
+        sold=(_sale(record, as_of) for record in sold),
+        first_sale=first_sale,
+        last_sale=last_sale,
+    )
+    costs = desk.cost_sources if desk.priced else None
+    return await asyncio.to_thread(holdings.position, as_of, plain=desk.plain_sources, costs=costs)
 
 
-def _offers(desk: Desk, goods: Sequence[Goods], sellers: Sequence[Row]) -> list[Offer]:
+def _offers(desk: Desk, goods: Sequence[Goods], sellers: Sequence[Row]) -> Iterator[Offer]:
     usable = {row.name for row in sellers if row.currency in (None, desk.options.currency)}
-    return [
+    return (
         one.offer(supplier, priced=desk.priced)
         for one in goods
         if one.item.purchased
         for supplier in sorted(one.suppliers() & usable)
-    ]
+    )
 
 
-async def _sales(desk: Desk, as_of: date, days: int, skus: list[str] | None) -> _Sold:
+async def _sales(
+    desk: Desk, as_of: date, days: int, skus: list[str] | None
+) -> tuple[list[Record], date | None, date | None]:
     """Each item's net movement by day, and the first and last day of any sale."""
     session, columns, company = desk.session, ["date", "sku", "quantity"], desk.options.company
     if not set(columns) <= set(await visible_columns(session, SALES)):
@@ -135,23 +119,18 @@ async def _sales(desk: Desk, as_of: date, days: int, skus: list[str] | None) -> 
     return sold, first, last
 
 
-def _daily(sold: list[Record], index: dict[str, int], as_of: date) -> DailySales:
-    import numpy as np
-
-    known = [record for record in sold if record["item_code"] in index and record["moved"]]
-    ages = [(as_of - date.fromisoformat(record["posting_date"])).days for record in known]
-    return DailySales(
-        item=np.array([index[record["item_code"]] for record in known], dtype=np.int32),
-        days_ago=np.array(ages, dtype=np.int32),
-        quantity=np.array([-float(record["moved"]) for record in known], dtype=np.float64),
-    )
+def _sale(record: Record, as_of: date) -> tuple[str, int, float]:
+    age = (as_of - date.fromisoformat(record["posting_date"])).days
+    return record["item_code"], age, -float(record["moved"] or 0)
 
 
 async def _open_orders(desk: Desk, wanted: list[Filter]) -> list[OpenOrder]:
     """Drafts count, although ERPNext's own quantity on order leaves them out."""
     columns, open_ones = f"{_OPEN_LINE} pieces_per_unit", [*wanted, LIVE, *where(status=_OPEN)]
     lines = await desk.rows(ORDER_LINES, columns, open_ones, costs="rate")
-    billed = await _billed(desk, sorted({line.order for line in lines if line.stage != DRAFT}))
+    billed = await billed_pieces(
+        desk, sorted({line.order for line in lines if line.stage != DRAFT})
+    )
 
     def order_line(line: Row) -> OrderLine:
         known = desk.priced and line.currency == desk.options.currency
@@ -173,8 +152,8 @@ async def _open_orders(desk: Desk, wanted: list[Filter]) -> list[OpenOrder]:
     return orders
 
 
-async def _billed(desk: Desk, orders: list[str]) -> Counter[str]:
-    """Pieces by order line. It only pre-fills invoices, so whoever can't read those gets none."""
+async def billed_pieces(desk: Desk, orders: list[str]) -> Counter[str]:
+    """Pieces by order line. It only fills in invoices, so whoever can't read those gets none."""
     billed: Counter[str] = Counter()
     for start in range(0, len(orders), limits.FILTER_VALUES):
         wanted = [LIVE, *where(order=orders[start : start + limits.FILTER_VALUES])]

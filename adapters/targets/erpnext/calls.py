@@ -43,6 +43,10 @@ async def call(
 
 
 def answer_in(reply: Reply) -> dict[str, Any]:
+    if reply.status == 413:
+        # The web server says this, in HTML, before Frappe looks at the request.
+        words = "That is larger than the site accepts."
+        raise Complaint(reply.status, {"exc_type": "TooLarge", "_error_message": words})
     if isinstance(reply.body, dict):
         if reply.status < 300:
             return reply.body

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from okayed.adapters.targets.erp.http import JsonClient
+from okayed.adapters.targets.erp.keys import exchange
 from okayed.adapters.targets.erpnext.calls import Complaint, answer_in
 from okayed.bot.domain.refusals import TargetUnreachable
 from okayed.bot.ports.memory import Memory
@@ -39,6 +40,10 @@ def api_key(typed: str) -> Credential | None:
     return Credential(f"{key}:{secret}") if sound else None
 
 
+def _opened(stored: str | None) -> Credential | None:
+    return Credential(**json.loads(stored)) if stored else None
+
+
 class Credentials:
     def __init__(
         self, http: JsonClient, vault: Memory, *, keys: Mapping[str, Credential], client: str
@@ -52,10 +57,8 @@ class Credentials:
         return self.keys.get(login) or await self._kept(login)
 
     async def replace(self, login: str, credential: Credential | None) -> None:
-        while True:
-            old = await self._kept(login)
-            if await self._swap(login, old, credential):
-                return await self.revoke(old)
+        new = credential.stored if credential else None
+        await self.revoke(_opened(await exchange(self._vault, f"login/{login}", new)))
 
     async def grant(self, **form: str) -> Credential:
         tokens = await self._post("get_token", form)
@@ -80,13 +83,10 @@ class Credentials:
                 await self._post("revoke_token", {"token": credential.secret})
 
     async def _kept(self, login: str) -> Credential | None:
-        stored = await self._vault.get(f"login/{login}")
-        return Credential(**json.loads(stored)) if stored else None
+        return _opened(await self._vault.get(f"login/{login}"))
 
-    async def _swap(self, login: str, old: Credential | None, new: Credential | None) -> bool:
-        return await self._vault.swap(
-            f"login/{login}", old=old.stored if old else None, new=new.stored if new else None
-        )
+    async def _swap(self, login: str, old: Credential, new: Credential) -> bool:
+        return await self._vault.swap(f"login/{login}", old=old.stored, new=new.stored)
 
     async def _post(self, method: str, form: dict[str, str]) -> dict[str, Any]:
         sent = form | {"client_id": self._client}

@@ -33,6 +33,17 @@ def where(**wanted: Any) -> list[Filter]:
     ]
 
 
+async def visible_columns(session: Session, view: View) -> list[str]:
+    """Asked with no filter, since filtering on a hidden field would reveal it."""
+    try:
+        found = await session.page(view.doctype, view.selected(view.fields), [], most=1)
+    except Complaint as complaint:
+        if complaint.status == 403:
+            return []
+        raise
+    return view.shown_in(found[0], view.fields) if found else list(view.fields)
+
+
 async def pages_of(
     session: Session, view: View, columns: Sequence[str], wanted: Sequence[Filter]
 ) -> AsyncIterator[list[Record]]:
@@ -81,10 +92,13 @@ class Desk:
         if any(one.value == [] for one in wanted):
             return rows
         async for page in pages_of(self.session, view, every, wanted):
-            shown = set(view.shown_in(page[0], every) if page else every)
+            # That nothing matched would itself say something about a hidden field.
+            shown = (
+                view.shown_in(page[0], every) if page else await visible_columns(self.session, view)
+            )
             if hidden := [name for name in plain if name not in shown]:
                 raise Unreadable(f"the field {view.fields[hidden[0]].stored} of {view.doctype}")
-            self.priced &= len(shown) == len(every)
+            self.priced &= set(every) <= set(shown)
             convert = partial(_rows, view, every, page)
             rows += await asyncio.to_thread(convert) if len(page) > 200 else convert()
         self.note(view, plain, wanted, cost=False)

@@ -5,8 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
 from okayed.adapters.targets.erp.plans import Reading, resolve
-from okayed.adapters.targets.erpnext.calls import Complaint
-from okayed.adapters.targets.erpnext.desk import pages_of
+from okayed.adapters.targets.erpnext.desk import pages_of, visible_columns
 from okayed.adapters.targets.erpnext.session import Record, Session, together
 from okayed.adapters.targets.erpnext.views import ITEMS, VIEWS, View
 from okayed.bot.domain.plans import Evidence, Filter, Plan, Table
@@ -15,17 +14,6 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.ports.read import Schema
 
 _EVERYONE = {"All", "Guest", "Desk User"}
-
-
-async def visible_columns(session: Session, view: View) -> list[str]:
-    """Asked with no filter, since filtering on a hidden field would reveal it."""
-    try:
-        found = await session.page(view.doctype, view.selected(view.fields), [], most=1)
-    except Complaint as complaint:
-        if complaint.status == 403:
-            return []
-        raise
-    return view.shown_in(found[0], view.fields) if found else list(view.fields)
 
 
 async def _tables(session: Session, views: Sequence[View]) -> tuple[Table, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Protocol
 
+from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Step
@@ -107,9 +108,14 @@ class _Stock:
         head = step.head
         try:
             await self.session.call("frappe.client.delete", doctype=step.doctype, name=head.number)
-        except Complaint:
-            await audit.keep_outcome(self.session, proposal, None)
-            raise
+        except (Complaint, NeverSent) as no:
+            # ERPNext can fail after it has committed.
+            crashed = isinstance(no, Complaint) and no.status >= 500
+            if not crashed or await audit.exists(
+                self.session, step.doctype, name=head.number, creation=head.created
+            ):
+                await audit.keep_outcome(self.session, proposal, None)
+                raise
         deleted = {"doctype": step.doctype, "name": head.number, "creation": head.created}
         try:
             await audit.keep_outcome(self.session, proposal, deleted | {"state": audit.DELETED})

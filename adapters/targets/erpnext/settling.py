@@ -5,7 +5,7 @@ import logging
 
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
-from okayed.adapters.targets.erpnext.operations.change import creation_of
+from okayed.adapters.targets.erpnext.operations.change import PROMISED, creation_of
 from okayed.adapters.targets.erpnext.operations.offered import CREATES, UNDOES
 from okayed.adapters.targets.erpnext.session import Declined, Record, Session
 from okayed.bot.domain.money import Money
@@ -49,8 +49,7 @@ async def _result(session: Session, proposal: Proposal) -> Record:
     elif doctype := UNDOES.get(proposal.operation):
         name = proposal.preview.undoes[-1]
         made = creation_of(name, proposal.preview)
-        its = [["name", "=", name], ["creation", "=", made]]
-        if not await session.page(doctype, ["name"], its, most=1):
+        if not await audit.exists(session, doctype, name=name, creation=made):
             return {"doctype": doctype, "name": name, "creation": made, "state": audit.DELETED}
     raise TargetUnreachable("The receipt exists, but what became of the document is not yet known.")
 
@@ -58,7 +57,7 @@ async def _result(session: Session, proposal: Proposal) -> Record:
 def _with_any_difference(document: Record, promised: Money | None) -> Record:
     """The stock API can't stop the site's pricing rules from moving a total, so it is reported."""
     result = audit.result_of(document)
-    if promised and promised.amount not in (document["total"], document["grand_total"]):
+    if promised and promised.amount != document[PROMISED[document["doctype"]]]:
         result["state"] += ", but at a different total: check it"
     return result
 

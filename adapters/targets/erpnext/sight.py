@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from okayed.adapters.targets.erpnext.calls import Complaint
-from okayed.adapters.targets.erpnext.questions import visible_columns
+from okayed.adapters.targets.erpnext.desk import visible_columns
 from okayed.adapters.targets.erpnext.session import Declined, Session, together
 from okayed.adapters.targets.erpnext.views import VIEWS
 from okayed.bot.domain.plans import Plan, Source

@@ -102,7 +102,8 @@ class View:
 def _test(field: Field, wanted: Filter) -> tuple[str, object] | None:
     op, value = wanted.op, wanted.value
     if field.kind == "text" and op in ("=", "in"):
-        return op, [str(one) for one in value] if isinstance(value, list) else str(value)
+        # Frappe would split a lone text at its commas, were it sent with "in".
+        return ("in", [str(one) for one in value]) if isinstance(value, list) else ("=", str(value))
     if field.kind == "text" and op == "contains":
         return "like", f"%{value}%"
     if field.kind == "boolean" and op == "=":

@@ -192,10 +192,3 @@ def goods_line(
     if cost:
         text += f" at {cost} = {Money(cost.amount * quantity, cost.currency).rounded()}"
     return Line(sku, text, Decimal(quantity), cost.amount if cost else None, pack_size, name)
-
-
-def goods_in_words(name: str, quantity: int, *, lines: int) -> str:
-    """48 oat milk, or 3 items."""
-    if lines > 1:
-        return f"{lines:,} items"
-    return f"{quantity:,} {name.lower() if name == name.capitalize() else name}"

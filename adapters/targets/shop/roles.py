@@ -11,26 +11,20 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import buying
 from okayed.bot.domain.refusals import Cause, Refusal
 
-POST_RECEIPT = "post_receipt"
-REOPEN_ORDER = "reopen_order"
-CANCEL_ORDER = "cancel_order"
-CANCEL_RECEIPT = "cancel_receipt"
-CANCEL_INVOICE = "cancel_invoice"
-
 _BUYING = frozenset(
     {
         buying.PURCHASE_ORDER,
         buying.SUBMIT_ORDER,
         buying.GOODS_RECEIPT,
         buying.MESSAGE_SUPPLIER,
-        POST_RECEIPT,
+        buying.POST_RECEIPT,
         buying.CLOSE_ORDER,
-        REOPEN_ORDER,
-        CANCEL_ORDER,
-        CANCEL_RECEIPT,
+        buying.REOPEN_ORDER,
+        buying.CANCEL_ORDER,
+        buying.CANCEL_RECEIPT,
     }
 )
-_BOOKING = frozenset({buying.SUPPLIER_INVOICE, CANCEL_INVOICE})
+_BOOKING = frozenset({buying.SUPPLIER_INVOICE, buying.CANCEL_INVOICE})
 _EVERYTHING = Catalogue(VIEWS)
 _ALL_BUT_COSTS = Catalogue(VIEWS, masked=COSTS)
 

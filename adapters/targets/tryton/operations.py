@@ -3,18 +3,9 @@
 from pydantic import BaseModel
 
 from okayed.bot.domain import buying
-from okayed.bot.domain.operations import Arguments, Effect, Operation, Tolerance
+from okayed.bot.domain.operations import Effect, Operation, Tolerance
 
-CANCEL_ORDER, CANCEL_RECEIPT, CANCEL_INVOICE = "cancel_order", "cancel_receipt", "cancel_invoice"
 LATEST_ORDER = "latest order"
-
-
-class ShipmentNumber(Arguments):
-    receipt: buying.Name
-
-
-class InvoiceNumber(Arguments):
-    invoice: buying.Name
 
 
 def _undoing(name: str, what: str, arguments: type[BaseModel]) -> Operation:
@@ -31,7 +22,7 @@ _OFFERED = (
         " quantities are rounded up to the product's purchase unit.",
         buying.PurchaseOrder,
         Effect.DRAFT,
-        CANCEL_ORDER,
+        buying.CANCEL_ORDER,
         "Approve order",
         # An id rises only with a new order, and falls only with a cancellation.
         {LATEST_ORDER: Tolerance(fall=None)},
@@ -43,7 +34,7 @@ _OFFERED = (
         "Turn a draft purchase into a quotation. A person confirms it in Tryton.",
         buying.OrderNumber,
         Effect.POSTED,
-        CANCEL_ORDER,
+        buying.CANCEL_ORDER,
         "Approve and quote",
     ),
     Operation(
@@ -53,7 +44,7 @@ _OFFERED = (
         "Record a delivery against a confirmed purchase, as a draft supplier shipment.",
         buying.GoodsReceipt,
         Effect.DRAFT,
-        CANCEL_RECEIPT,
+        buying.CANCEL_RECEIPT,
         "Approve receipt",
     ),
     Operation(
@@ -64,7 +55,7 @@ _OFFERED = (
         " one. Lines and tax must make the total.",
         buying.SupplierInvoice,
         Effect.DRAFT,
-        CANCEL_INVOICE,
+        buying.CANCEL_INVOICE,
         "Approve invoice",
     ),
     Operation(
@@ -77,16 +68,16 @@ _OFFERED = (
         None,
         "Approve wording",
     ),
-    _undoing(CANCEL_ORDER, "purchases", buying.OrderNumber),
-    _undoing(CANCEL_RECEIPT, "supplier shipments", ShipmentNumber),
-    _undoing(CANCEL_INVOICE, "supplier invoices", InvoiceNumber),
+    _undoing(buying.CANCEL_ORDER, "purchases", buying.OrderNumber),
+    _undoing(buying.CANCEL_RECEIPT, "supplier shipments", buying.ReceiptNumber),
+    _undoing(buying.CANCEL_INVOICE, "supplier invoices", buying.InvoiceNumber),
 )
 OPERATIONS = {operation.name: operation for operation in _OFFERED}
 
 UNDOING = {
-    "TP-": (CANCEL_ORDER, "order"),
-    "TS-": (CANCEL_RECEIPT, "receipt"),
-    "TI-": (CANCEL_INVOICE, "invoice"),
+    "TP-": (buying.CANCEL_ORDER, "order"),
+    "TS-": (buying.CANCEL_RECEIPT, "receipt"),
+    "TI-": (buying.CANCEL_INVOICE, "invoice"),
 }
 """By a number's prefix: the reversal, and the name of its one argument."""
 

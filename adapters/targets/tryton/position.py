@@ -1,17 +1,17 @@
 """Gathering the companion's pages into what reordering and invoice capture read."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
+from okayed.adapters.targets.erp.positions import Holdings
 from okayed.adapters.targets.tryton.server import Answer, Session
 from okayed.bot.domain.buying import (
     BookedInvoice,
-    DailySales,
     Dealings,
     Directory,
     Item,
@@ -28,33 +28,29 @@ async def position(
     session: Session, as_of: date, days: int, skus: Collection[str] | None
 ) -> Position:
     named = None if skus is None else list(skus)
-    # Orders first: goods that arrive between the two reads then count twice, not never.
     orders = await _open_orders(session, None)
     pages = [page async for page in session.pages("shelf", as_of=as_of, days=days, skus=named)]
-
-    def build() -> Position:
-        items = [Item(*row) for page in pages for row in page["items"]]
-        first_sale, last_sale = map(_day, pages[0]["span"])
-        return Position(
-            as_of=as_of,
-            currency=pages[0]["currency"],
-            items=items,
-            stock=[
-                Stock(sku, warehouse, float(on_hand), float(reserved))
-                for page in pages
-                for sku, warehouse, on_hand, reserved in page["stock"]
-            ],
-            offers=[offer for page in pages for offer in _offers(page)],
-            open_orders=_narrowed(orders, {item.sku for item in items}),
-            sales=_sales(pages),
-            first_sale=first_sale,
-            last_sale=last_sale,
-            priced=all(page["priced"] for page in pages),
-            stock_sources=session.reads.sources("columns"),
-            cost_sources=session.reads.sources("costs"),
-        )
-
-    return await asyncio.to_thread(build)
+    items = [Item(*row) for page in pages for row in page["items"]]
+    first_sale, last_sale = map(_day, pages[0]["span"])
+    holdings = Holdings(
+        currency=pages[0]["currency"],
+        items=items,
+        orders=_narrowed(orders, {item.sku for item in items}),
+        stock=(
+            Stock(sku, warehouse, float(on_hand), float(reserved))
+            for page in pages
+            for sku, warehouse, on_hand, reserved in page["stock"]
+        ),
+        offers=(offer for page in pages for offer in _offers(page)),
+        sold=(sale for page in pages for sale in _sales(page)),
+        first_sale=first_sale,
+        last_sale=last_sale,
+    )
+    plain, costs = session.reads.sources("columns"), session.reads.sources("costs")
+    priced = all(page["priced"] for page in pages)
+    return await asyncio.to_thread(
+        holdings.position, as_of, plain=plain, costs=costs if priced else None
+    )
 
 
 async def directory(session: Session) -> Directory:
@@ -86,33 +82,20 @@ def _decimal(text: str | None) -> Decimal | None:
     return None if text is None else Decimal(text)
 
 
-def _offers(page: Answer) -> list[Offer]:
-    """Where a supplier has several terms for an item, the first is the one that Tryton uses."""
+def _offers(page: Answer) -> Iterator[Offer]:
+    """Terms that cover a whole template may name variants that belong to other pages."""
     paid = {(sku, supplier): (n, float(a), float(b)) for sku, supplier, n, a, b in page["paid"]}
-    skus, offers = {sku for sku, _ in page["items"]}, dict[tuple[str, str], Offer]()
+    skus = {sku for sku, _ in page["items"]}
     for sku, supplier, pack_size, min_order, lead_time, *cost in page["offers"]:
-        if sku in skus and (sku, supplier) not in offers:
+        if sku in skus:
             unit_cost, history = _decimal(next(iter(cost), None)), paid.get((sku, supplier), ())
-            offers[sku, supplier] = Offer(
-                sku, supplier, unit_cost, pack_size, min_order, lead_time, *history
-            )
-    return list(offers.values())
+            yield Offer(sku, supplier, unit_cost, pack_size, min_order, lead_time, *history)
 
 
-def _sales(pages: Sequence[Answer]) -> DailySales:
-    import numpy as np
-
-    def joined(name: str, kind: Any) -> Any:
-        return np.concatenate([np.array(page["sales"][name], dtype=kind) for page in pages])
-
-    # Each page counts its items from 0.
-    starts = np.cumsum([0, *(len(page["items"]) for page in pages[:-1])], dtype=np.int32)
-    offsets = np.repeat(starts, [len(page["sales"]["item"]) for page in pages])
-    return DailySales(
-        joined("item", np.int32) + offsets,
-        joined("days_ago", np.int32),
-        joined("quantity", np.float64),
-    )
+def _sales(page: Answer) -> Iterator[tuple[str, int, float]]:
+    sales = page["sales"]
+    skus = (page["items"][place][0] for place in sales["item"])
+    return zip(skus, sales["days_ago"], sales["quantity"], strict=True)
 
 
 async def _open_orders(session: Session, supplier: str | None) -> list[OpenOrder]:

@@ -7,13 +7,18 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from okayed.adapters.targets.shop.documents import goods_in_words
+from okayed.adapters.targets.erp.previews import (
+    bill_preview,
+    lateness_notes,
+    message_preview,
+    rounding_notes,
+)
 from okayed.adapters.targets.tryton.operations import LATEST_ORDER, OPERATIONS, UNDOING
 from okayed.bot.domain import buying
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.wording import counted, listed, number
+from okayed.bot.domain.wording import goods_in_words, listed, number
 
 Figures = Mapping[str, Any]
 
@@ -28,7 +33,7 @@ def preview_of(
         buying.SUBMIT_ORDER: _submission,
         buying.GOODS_RECEIPT: _receipt,
         buying.SUPPLIER_INVOICE: _invoice,
-        buying.MESSAGE_SUPPLIER: _message,
+        buying.MESSAGE_SUPPLIER: lambda figures: message_preview(**figures),
     }
     word = _cancellation if OPERATIONS[operation].reverses else wordings[operation]
     return replace(word(figures), sources=sources)
@@ -102,18 +107,12 @@ def _order_facts(figures: Figures) -> Iterator[Fact]:
 def _order_notes(figures: Figures, today: date) -> Iterator[str]:
     for line in figures["lines"]:
         asked, pieces, pack = line["asked"], int(line["pieces"]), line["pack_size"]
-        if pieces != asked:
-            packed = buying.round_up_to_packs(asked, pack_size=pack, min_order=0) == pieces
-            rule = f"it comes in packs of {pack:,}" if packed else "that is the minimum order"
-            yield f"{line['name']}: rounded up from {asked:,} to {pieces:,}, as {rule}."
+        yield from rounding_notes(line["name"], asked=asked, ordered=pieces, pack_size=pack)
     if not figures["warehouse"]:
         yield "Tryton has no default warehouse for you. Choose one on the draft before quoting it."
     if needed_by := figures["needed_by"]:
-        left = (date.fromisoformat(needed_by) - today).days
         takes = max(line["lead_time_days"] or 0 for line in figures["lines"])
-        if left < takes:
-            why = "which has passed" if left < 0 else f"but delivery takes {counted(takes, 'day')}"
-            yield f"It is needed by {needed_by}, {why}."
+        yield from lateness_notes(date.fromisoformat(needed_by), today=today, lead_days=takes)
 
 
 def _submission(figures: Figures) -> Preview:
@@ -145,38 +144,13 @@ def _receipt(figures: Figures) -> Preview:
 def _invoice(figures: Figures) -> Preview:
     bill = buying.SupplierInvoice.model_validate(figures["arguments"], strict=False)
     currency, draft = bill.currency if figures["priced"] else None, figures.get("draft")
-    total = Money(bill.total, currency) if currency else None
-    lines = [
-        Line(
-            line.sku or f"line {position}",
-            f"{number(line.quantity)} × {line.description}"
-            + (f": {Money(line.amount, currency)}" if currency else ""),
-            line.quantity,
-        )
-        for position, line in enumerate(bill.lines, 1)
-    ]
-    if currency and bill.tax:
-        lines.append(Line("tax", f"Tax: {Money(bill.tax, currency)}"))
-    kind = "credit note" if bill.total < 0 else "invoice"
-    against = f" against {bill.order}" if bill.order else ""
-    holder = f"Tryton's own draft {draft} holds" if draft else "a new draft in Tryton holds"
+    holder = f"Tryton's own draft {draft}" if draft else "a new draft in Tryton"
+    preview = bill_preview(bill, holder=holder, currency=currency)
     facts = [Fact("Tryton's own draft", draft or "none")]
     if draft and currency:
         facts.append(Fact(f"The total of {draft}", str(_money(figures["draft_total"], currency))))
-    return Preview(
-        title=f"Book {kind} {bill.number} from {bill.supplier}"
-        + (f" for {total}" if total else ""),
-        afterwards=f"{holder} this {kind}{against}, dated {bill.issued_on}. "
-        "Nothing is posted or paid.",
-        arguments=bill.model_dump(mode="json"),
-        sources=(),
-        lines=tuple(lines),
-        party=bill.supplier,
-        amount=total,
-        facts=tuple(facts),
-        notes=tuple(_invoice_notes(figures, bill, total)) if total else (),
-        unpriced=not currency,
-    )
+    notes = _invoice_notes(figures, bill, preview.amount) if preview.amount else ()
+    return replace(preview, facts=tuple(facts), notes=tuple(notes))
 
 
 def _invoice_notes(figures: Figures, bill: buying.SupplierInvoice, total: Money) -> Iterator[str]:
@@ -189,17 +163,6 @@ def _invoice_notes(figures: Figures, bill: buying.SupplierInvoice, total: Money)
         yield f"Tryton also awaits a bill in {listed(others)}. If this is it, name its order."
     if figures["untaxed"]:
         yield "The invoice shows no tax, so the taxes that Tryton would add are left off."
-
-
-def _message(figures: Figures) -> Preview:
-    return Preview(
-        title=f"Message to {figures['supplier']}",
-        afterwards="the decision is on record. Nothing is sent: copy the text to send it.",
-        arguments=dict(figures),
-        sources=(),
-        party=figures["supplier"],
-        text_to_copy=figures["text"],
-    )
 
 
 def _cancellation(figures: Figures) -> Preview:

@@ -1,12 +1,13 @@
 """Calling the companion with one account's key."""
 
 from collections.abc import AsyncIterator, Awaitable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any, TypeVar
 
 from okayed.adapters.targets.erp.complaints import plain_complaint
 from okayed.adapters.targets.erp.http import JsonClient, NeverSent
+from okayed.adapters.targets.erp.keys import exchange
 from okayed.adapters.targets.tryton.sources import Reads
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
@@ -28,7 +29,7 @@ class Declined(Exception):
 @dataclass(frozen=True)
 class Keys:
     vault: Memory
-    given: Mapping[str, str]
+    given: Mapping[str, str] = field(repr=False)
     """By the operator, in the environment."""
 
     async def of(self, login: str) -> str | None:
@@ -36,16 +37,7 @@ class Keys:
 
     async def exchange(self, login: str, key: str | None) -> str | None:
         """Return the kept key that this one replaces."""
-        while True:
-            old = await self.vault.get(f"key/{login}")
-            if old == key:
-                return None
-            if key and not old:
-                # What another secret key encrypted reads as absent, and may be overwritten.
-                await self.vault.put(f"key/{login}", key)
-                return None
-            if await self.vault.swap(f"key/{login}", old=old, new=key):
-                return old
+        return await exchange(self.vault, f"key/{login}", key)
 
 
 @dataclass(frozen=True)

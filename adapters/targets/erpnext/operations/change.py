@@ -1,13 +1,14 @@
 """What an acceptor returns: a preview, and the steps that would make it true."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
 from okayed.adapters.targets.erpnext.desk import Row
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import per_piece
+from okayed.adapters.targets.erpnext.views import INVOICE, ORDER
 from okayed.adapters.targets.erpnext.workflows import Transition
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
@@ -15,6 +16,8 @@ from okayed.bot.domain.wording import number
 
 GOODS = "line sku name units unit pieces_per_unit warehouse"
 """The columns of a document's line that `stored_line` needs."""
+PROMISED = {ORDER: "total", INVOICE: "grand_total"}
+"""The field that must equal a card's amount: an order's is before tax, and an invoice's after."""
 _CREATION = "The creation of {}"
 
 
@@ -25,8 +28,11 @@ class Draft:
     doctype: str
     values: Callable[[], Awaitable[Record]]
     """Put off until the write, since building them may need the right to create."""
-    expected: Mapping[str, Decimal] = field(default_factory=dict)
-    """The totals that the card promises, by field."""
+    total: Decimal | None = None
+
+    @property
+    def expected(self) -> Mapping[str, Decimal]:
+        return {} if self.total is None else {PROMISED[self.doctype]: self.total}
 
 
 @dataclass(frozen=True, slots=True)

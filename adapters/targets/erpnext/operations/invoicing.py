@@ -1,11 +1,12 @@
 """Accepting a supplier's invoice, so that the draft adds up to the penny."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from babel.numbers import get_currency_precision
 
+from okayed.adapters.targets.erp.previews import bill_preview
+from okayed.adapters.targets.erpnext.buying import billed_pieces
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, where
 from okayed.adapters.targets.erpnext.names import find_document, find_supplier, require_skus
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft
@@ -18,9 +19,8 @@ from okayed.adapters.targets.erpnext.views import (
     ORDER,
     ORDER_LINES,
 )
-from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice
+from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice, bill_key
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.wording import clipped, number
 
 _NAME_CHARACTERS = 140
@@ -47,7 +47,10 @@ async def accept_invoice(desk: Desk, given: SupplierInvoice) -> Change:
     async def values() -> Record:
         return document
 
-    return Change(_preview(desk, invoice), Draft(INVOICE, values, {"grand_total": invoice.total}))
+    shown = currency if desk.priced else None
+    holder = "a new draft in ERPNext"
+    preview = bill_preview(invoice, holder=holder, currency=shown, sources=desk.sources)
+    return Change(preview, Draft(INVOICE, values, invoice.total))
 
 
 def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
@@ -66,38 +69,46 @@ def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
 
 async def _check_not_booked(desk: Desk, invoice: SupplierInvoice, supplier: str) -> None:
     """ERPNext's own check is off by default, and takes INV 7 and INV-7 for different bills."""
-    wanted, key = [*where(supplier=supplier), LIVE], _key(invoice.number)
+    wanted, key = [*where(supplier=supplier), LIVE], bill_key(invoice.number)
     booked = await desk.cost_rows(INVOICES, "number supplier_number issued_on date total", wanted)
     for row in booked:
         same_year = (row.issued_on or row.date).year == invoice.issued_on.year
-        if same_year and _key(row.supplier_number or "") == key:
+        if same_year and bill_key(row.supplier_number or "") == key:
             desk.decline(
                 f"Invoice {invoice.number} from {supplier} is already booked as {row.number}."
             )
 
 
-def _key(bill: str) -> list[str]:
-    return [part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", bill.casefold())] or [bill]
-
-
 async def _order_for(
     desk: Desk, invoice: SupplierInvoice, supplier: str
-) -> tuple[str | None, dict[str, Row]]:
-    """The order's number, and the first of its lines for each item."""
+) -> tuple[str | None, list[Row]]:
+    """The order's number, and its lines, each with the pieces that are still `unbilled`."""
     if not invoice.order:
-        return None, {}
+        return None, []
     order = await find_document(desk, ORDER, invoice.order)
     if order.supplier != supplier:
         desk.decline(f"{order.number} was ordered from {order.supplier}, not {supplier}.")
     if order.stage == DRAFT:
         desk.decline(f"{order.number} is still a draft. Submit it, or book this without an order.")
-    columns = "line sku unit pieces_per_unit project warehouse"
+    columns = "line sku quantity unit pieces_per_unit project warehouse"
     lines = await desk.rows(ORDER_LINES, columns, where(order=order.number))
     if not {line.sku.casefold() for line in lines} & {
         (b.sku or "").casefold() for b in invoice.lines
     }:
         desk.decline(f"No line names an item on {order.number}, and ERPNext links them by item.")
-    return order.number, {line.sku: line for line in reversed(lines)}
+    billed = await billed_pieces(desk, [order.number])
+    for line in lines:
+        line.unbilled = float(line.quantity) - billed[line.line]
+    return order.number, lines
+
+
+def _charged_to(ordered: list[Row], sku: str, pieces: float) -> Row | None:
+    """The item's first order line with room for these pieces, or else the one with the most."""
+    if not (its := [line for line in ordered if line.sku == sku]):
+        return None
+    chosen = max(its, key=lambda line: min(line.unbilled, pieces))
+    chosen.unbilled -= pieces
+    return chosen
 
 
 def _rows(
@@ -105,7 +116,7 @@ def _rows(
     invoice: SupplierInvoice,
     line: InvoiceLine,
     items: dict[str, Row],
-    ordered: dict[str, Row],
+    ordered: list[Row],
 ) -> Iterator[Record]:
     """A credit note's quantities are negative, and its rates are not."""
     sign = -1 if invoice.total < 0 else 1
@@ -129,7 +140,7 @@ def _rows(
         }
         return
     goods = {"item_code": line.sku, "uom": items[line.sku.casefold()].unit, "conversion_factor": 1}
-    if on := ordered.get(line.sku):
+    if on := _charged_to(ordered, line.sku, sign * float(abs(line.quantity))):
         goods |= {"uom": on.unit, "conversion_factor": on.pieces_per_unit, "project": on.project}
         goods |= {"purchase_order": invoice.order, "po_detail": on.line, "warehouse": on.warehouse}
     for units, rate in _rates(desk, line, abs(line.quantity) / goods["conversion_factor"], amount):
@@ -179,33 +190,3 @@ def _values(desk: Desk, invoice: SupplierInvoice, rows: list[Record]) -> Record:
         # Even for no tax, since ERPNext would fill an empty table from its templates.
         "taxes": [tax] if desk.options.tax_account else [],
     }
-
-
-def _preview(desk: Desk, invoice: SupplierInvoice) -> Preview:
-    """An account that may not read invoices is shown no amounts, as a channel may share it."""
-    currency = desk.options.currency
-    total = Money(invoice.total, currency) if desk.priced else None
-    lines = [
-        Line(
-            line.sku or f"line {n}",
-            _counted(line) + (f": {Money(line.amount, currency)}" if total else ""),
-            line.quantity,
-        )
-        for n, line in enumerate(invoice.lines, 1)
-    ]
-    if total and invoice.tax:
-        lines.append(Line("tax", f"Tax: {Money(invoice.tax, currency)}"))
-    kind = "credit note" if invoice.total < 0 else "invoice"
-    against = f" against {invoice.order}" if invoice.order else ""
-    return Preview(
-        title=f"Book {kind} {invoice.number} from {invoice.supplier}"
-        + (f" for {total}" if total else ""),
-        afterwards=f"a draft supplier invoice dated {invoice.issued_on} exists in ERPNext"
-        f"{against}. Nothing is paid.",
-        arguments=invoice.model_dump(mode="json"),
-        sources=desk.sources,
-        lines=tuple(lines),
-        party=invoice.supplier,
-        amount=total,
-        unpriced=not total,
-    )

@@ -1,4 +1,4 @@
-"""The operations offered in ERPNext. Names and arguments are the shop's, so flows serve both."""
+"""The operations offered in ERPNext."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -9,9 +9,8 @@ from okayed.adapters.targets.erpnext.operations import invoicing, ordering, prog
 from okayed.adapters.targets.erpnext.operations.change import Change
 from okayed.adapters.targets.erpnext.operations.undoing import CANCELLATIONS, accept_cancellation
 from okayed.adapters.targets.erpnext.views import INVOICE, ORDER, RECEIPT
-from okayed.adapters.targets.shop import roles
-from okayed.adapters.targets.shop.operations.offered import OPERATIONS
 from okayed.bot.domain import buying
+from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.operations import Operation
 
 _Acceptor = Callable[[Desk, Any], Awaitable[Change]]
@@ -21,15 +20,15 @@ _ALWAYS: dict[str, _Acceptor] = {
     buying.GOODS_RECEIPT: receiving.accept_receipt,
     buying.SUPPLIER_INVOICE: invoicing.accept_invoice,
     buying.MESSAGE_SUPPLIER: ordering.accept_message,
-    roles.CANCEL_ORDER: lambda desk, named: accept_cancellation(ORDER, desk, named.order),
-    roles.CANCEL_RECEIPT: lambda desk, named: accept_cancellation(RECEIPT, desk, named.receipt),
-    roles.CANCEL_INVOICE: lambda desk, named: accept_cancellation(INVOICE, desk, named.invoice),
+    buying.CANCEL_ORDER: lambda desk, named: accept_cancellation(ORDER, desk, named.order),
+    buying.CANCEL_RECEIPT: lambda desk, named: accept_cancellation(RECEIPT, desk, named.receipt),
+    buying.CANCEL_INVOICE: lambda desk, named: accept_cancellation(INVOICE, desk, named.invoice),
 }
 _SCRIPTED: dict[str, _Acceptor] = {
     buying.SUBMIT_ORDER: progress.accept_submission,
     buying.POST_RECEIPT: progress.accept_posting,
     buying.CLOSE_ORDER: progress.accept_closing,
-    roles.REOPEN_ORDER: progress.accept_reopening,
+    buying.REOPEN_ORDER: progress.accept_reopening,
 }
 """The stock API can't keep a receipt in the same transaction as these."""
 ACCEPTORS = _ALWAYS | _SCRIPTED
@@ -46,7 +45,7 @@ CHANGES = UNDOES | dict.fromkeys(_SCRIPTED, ORDER) | {buying.POST_RECEIPT: RECEI
 
 
 def offered(*, scripted: bool) -> dict[str, Operation]:
-    operations = {name: OPERATIONS[name] for name in (ACCEPTORS if scripted else _ALWAYS)}
+    operations = {name: BUYING_OPERATIONS[name] for name in (ACCEPTORS if scripted else _ALWAYS)}
     operations[buying.PURCHASE_ORDER] = replace(
         operations[buying.PURCHASE_ORDER],
         description="Create a draft order with one supplier. Prices are ERPNext's, and quantities"

@@ -1,23 +1,24 @@
 """Accepting a new purchase order, and a message to a supplier."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
 
+from okayed.adapters.targets.erp.previews import lateness_notes, message_preview, rounding_notes
 from okayed.adapters.targets.erpnext.desk import Desk
 from okayed.adapters.targets.erpnext.names import find_supplier, require_skus
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft, goods_line
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods
 from okayed.adapters.targets.erpnext.views import ORDER
-from okayed.adapters.targets.shop.documents import goods_in_words
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import PurchaseOrder, SupplierMessage, round_up_to_packs
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview, Tolerance
-from okayed.bot.domain.wording import counted, listed
+from okayed.bot.domain.wording import goods_in_words, listed
 
 _LATEST_ORDER = "latest order"
 TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}
@@ -73,11 +74,11 @@ async def accept_order(desk: Desk, order: PurchaseOrder) -> Change:
         party=supplier,
         amount=total if desk.priced else None,
         facts=tuple(fact for one in wanted for fact in _facts(one)),
-        notes=_notes(order, wanted, desk.session.site.today()),
+        notes=tuple(_notes(order, wanted, desk.session.site.today())),
         unpriced=not desk.priced,
     )
     values = partial(_values, desk, supplier, wanted, order.needed_by)
-    return Change(preview, Draft(ORDER, values, {"total": total.amount}))
+    return Change(preview, Draft(ORDER, values, total.amount))
 
 
 async def _all_wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
@@ -131,26 +132,14 @@ def _facts(wanted: _Wanted) -> list[Fact]:
     return facts + ([Fact(f"The price of {sku}", str(wanted.rate))] if wanted.rate else [])
 
 
-def _notes(order: PurchaseOrder, wanted: list[_Wanted], today: date) -> tuple[str, ...]:
-    notes = []
+def _notes(order: PurchaseOrder, wanted: list[_Wanted], today: date) -> Iterator[str]:
     for one in wanted:
-        least = one.goods.min_order
-        rules = [f"the minimum order is {least:,}"] if one.asked < least else []
-        if one.quantity > max(least, one.asked):
-            rules.append(f"it comes in packs of {one.pack_size:,}")
-        if rules:
-            rounded = f"rounded up from {one.asked:,} to {one.quantity:,}"
-            notes.append(f"{one.goods.item.name}: {rounded}, as {listed(rules)}.")
+        name, pack = one.goods.item.name, one.pack_size
+        yield from rounding_notes(name, asked=one.asked, ordered=one.quantity, pack_size=pack)
     if places := sorted({one.warehouse for one in wanted if one.warehouse}):
-        notes.append(f"For delivery to {listed(places)}.")
+        yield f"For delivery to {listed(places)}."
     days = max(one.goods.item.lead_time_days or 0 for one in wanted)
-    if order.needed_by and order.needed_by < today:
-        notes.append(f"It is needed by {order.needed_by}, which has passed.")
-    elif order.needed_by and (order.needed_by - today).days < days:
-        notes.append(
-            f"It is needed by {order.needed_by}, but delivery takes {counted(days, 'day')}."
-        )
-    return tuple(notes)
+    yield from lateness_notes(order.needed_by, today=today, lead_days=days)
 
 
 async def _values(desk: Desk, supplier: str, wanted: list[_Wanted], needed: date | None) -> Record:
@@ -202,13 +191,4 @@ async def _taxes(desk: Desk, supplier: str, today: date) -> Record:
 
 async def accept_message(desk: Desk, message: SupplierMessage) -> Change:
     supplier = (await find_supplier(desk, message.supplier)).name
-    return Change(
-        Preview(
-            title=f"Message to {supplier}",
-            afterwards="the decision is on record. Nothing is sent: copy the text to send it.",
-            arguments={"supplier": supplier, "text": message.text},
-            sources=desk.sources,
-            party=supplier,
-            text_to_copy=message.text,
-        )
-    )
+    return Change(message_preview(supplier=supplier, text=message.text, sources=desk.sources))

@@ -15,8 +15,7 @@ from okayed.adapters.targets.erpnext.views import (
     RECEIPT_LINES,
     SUBMITTED,
 )
-from okayed.adapters.targets.shop.operations.receiving import ReceiptNumber
-from okayed.bot.domain.buying import OrderNumber
+from okayed.bot.domain.buying import OrderNumber, ReceiptNumber
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.wording import counted, listed, number

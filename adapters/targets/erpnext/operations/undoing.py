@@ -29,13 +29,13 @@ from okayed.adapters.targets.erpnext.views import (
     STOCK,
     SUBMITTED,
 )
-from okayed.adapters.targets.shop.roles import (
+from okayed.bot.domain.buying import (
     CANCEL_INVOICE,
     CANCEL_ORDER,
     CANCEL_RECEIPT,
+    CLOSE_ORDER,
     REOPEN_ORDER,
 )
-from okayed.bot.domain.buying import CLOSE_ORDER
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
 from okayed.bot.domain.wording import listed, number

@@ -1,6 +1,5 @@
 """Accepting a supplier's invoice, and marking one as paid."""
 
-import re
 from decimal import Decimal
 from functools import partial
 
@@ -26,7 +25,7 @@ from okayed.adapters.targets.shop.tables import invoice_lines, invoices, key_of
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice
+from okayed.bot.domain.buying import InvoiceLine, SupplierInvoice, bill_key
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Line, Preview
@@ -76,10 +75,8 @@ def _check_figures(desk: Desk, invoice: SupplierInvoice) -> None:
 
 
 def _key(invoice: SupplierInvoice) -> str:
-    """003411 is 3411 and INV-7 is inv 7, but a supplier may start again each year."""
-    parts = re.findall(r"\d+|[^\W\d_]+", invoice.number.casefold())
-    plain = " ".join(part.lstrip("0") or "0" for part in parts) or invoice.number
-    return f"{invoice.issued_on.year} {plain}"
+    """A supplier may start its numbers again each year."""
+    return f"{invoice.issued_on.year} {bill_key(invoice.number)}"
 
 
 def _preview(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Preview:

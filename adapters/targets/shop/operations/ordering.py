@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import LARGEST, to_stored
 from okayed.adapters.targets.shop.desk import Declined, Desk
-from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS, goods_in_words, goods_line
+from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS, goods_line
 from okayed.adapters.targets.shop.names import decline_skus, find_supplier, merged
 from okayed.adapters.targets.shop.sources import OFFERS, PRICED_OFFERS
 from okayed.adapters.targets.shop.tables import items, key_of, order_lines, orders, prices
@@ -20,7 +20,7 @@ from okayed.bot.domain.buying import PurchaseOrder, round_up_to_packs
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Preview, Tolerance
 from okayed.bot.domain.proposals import Document
-from okayed.bot.domain.wording import counted, listed
+from okayed.bot.domain.wording import counted, goods_in_words, listed
 
 _LATEST_ORDER = "latest order"
 TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}

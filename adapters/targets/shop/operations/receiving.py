@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
-from pydantic import Field
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.desk import Declined, Desk
@@ -18,7 +17,6 @@ from okayed.adapters.targets.shop.documents import (
     Order,
     Ordered,
     deliveries_of,
-    goods_in_words,
     goods_line,
     lines_of,
     refresh_status,
@@ -30,13 +28,10 @@ from okayed.adapters.targets.shop.tables import key_of
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import GoodsReceipt, Name
-from okayed.bot.domain.operations import Arguments, Preview
+from okayed.bot.domain.buying import GoodsReceipt, ReceiptNumber
+from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.proposals import Document
-
-
-class ReceiptNumber(Arguments):
-    receipt: Name = Field(description="The goods receipt's number.")
+from okayed.bot.domain.wording import goods_in_words
 
 
 class Arrival(NamedTuple):

@@ -5,9 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from pydantic import Field
-
-from okayed.adapters.targets.shop import roles
 from okayed.adapters.targets.shop.desk import Declined, Desk
 from okayed.adapters.targets.shop.documents import (
     CANCELLED,
@@ -22,13 +19,11 @@ from okayed.adapters.targets.shop.documents import (
     Invoice,
     Order,
     deliveries_of,
-    goods_in_words,
     invoices_of,
     lines_of,
     refresh_status,
 )
 from okayed.adapters.targets.shop.operations.receiving import (
-    ReceiptNumber,
     arrivals_of,
     move_stock,
     sold_from,
@@ -36,20 +31,17 @@ from okayed.adapters.targets.shop.operations.receiving import (
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import CLOSE_ORDER, Name, OrderNumber
-from okayed.bot.domain.operations import Arguments, Fact, Line, Preview
+from okayed.bot.domain import buying
+from okayed.bot.domain.buying import CLOSE_ORDER, InvoiceNumber, OrderNumber, ReceiptNumber
+from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
-from okayed.bot.domain.wording import listed
+from okayed.bot.domain.wording import goods_in_words, listed
 
 CANCELLATIONS = {
-    ORDERS: roles.CANCEL_ORDER,
-    DELIVERIES: roles.CANCEL_RECEIPT,
-    INVOICES: roles.CANCEL_INVOICE,
+    ORDERS: buying.CANCEL_ORDER,
+    DELIVERIES: buying.CANCEL_RECEIPT,
+    INVOICES: buying.CANCEL_INVOICE,
 }
-
-
-class InvoiceNumber(Arguments):
-    invoice: Name = Field(description="The shop's number for the supplier invoice.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,22 +58,22 @@ def plan_undo(desk: Desk, number: str) -> Intent:
     intent = partial(Intent, desk.shop.name)
     if DELIVERIES.owns(number):
         accepted = accept_receipt_cancellation(desk, ReceiptNumber.model_construct(receipt=number))
-        return intent(roles.CANCEL_RECEIPT, accepted.preview.arguments)
+        return intent(buying.CANCEL_RECEIPT, accepted.preview.arguments)
     if INVOICES.owns(number):
         accepted = accept_invoice_cancellation(desk, InvoiceNumber.model_construct(invoice=number))
-        return intent(roles.CANCEL_INVOICE, accepted.preview.arguments)
+        return intent(buying.CANCEL_INVOICE, accepted.preview.arguments)
     if not ORDERS.owns(number):
         raise Declined(f"The shop has no document '{number}'. Its numbers look like PO-0001.")
     order = Order(*ORDERS.find(desk.tx, number))
     arguments = {"order": order.number}
     if order.closed_on:
         summary = f"{order.number} was closed. This undoes the closing."
-        return intent(roles.REOPEN_ORDER, arguments, _grounds(desk, summary))
+        return intent(buying.REOPEN_ORDER, arguments, _grounds(desk, summary))
     posted = [d.number for d in reversed(deliveries_of(desk.tx, order)) if d.status == POSTED]
     if posted and order.status == SUBMITTED:
         return intent(CLOSE_ORDER, arguments, _grounds(desk, _partly(desk.tx, order, posted)))
     accept_order_cancellation(desk, OrderNumber(order=order.number))
-    return intent(roles.CANCEL_ORDER, arguments)
+    return intent(buying.CANCEL_ORDER, arguments)
 
 
 def _grounds(desk: Desk, summary: str) -> Grounds:
