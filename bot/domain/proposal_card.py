@@ -64,6 +64,8 @@ def _lines(showing: Showing) -> Iterator[Part]:
         )
     if len(lines) > len(first):
         yield Text(f"{counted(len(lines), 'line')} in all. Details has every one.", tone="quiet")
+    elif any(len(line.text) > 200 for line in lines):
+        yield Text("Some of this is cut short. Details has all of it.", tone="quiet")
 
 
 def cautions(showing: Showing, *, most: int) -> Iterator[Part]:
