@@ -52,6 +52,8 @@ class Line:
         self._http, self._url = http, url
         self.methods = []
         self.faults = {}
+        self.lasting = {}
+        """Faults that strike every call."""
 
     def lose_reply(self, method):
         async def lose(request, forward):
@@ -94,7 +96,7 @@ class Line:
                 kept = {k: v for k, v in reply.headers.items() if k in ("Location", "Content-Type")}
                 return web.Response(status=reply.status, body=await reply.read(), headers=kept)
 
-        fault = self.faults.pop(method, None)
+        fault = self.faults.pop(method, None) or self.lasting.get(method)
         return await (fault(request, forward) if fault else forward())
 
 

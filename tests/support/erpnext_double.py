@@ -81,8 +81,15 @@ class Erpnext(Frappe):
         tax = sum(
             row.get("tax_amount") or net * row.get("rate", 0) / 100 for row in doc.taxes or ()
         )
+        if not doc.taxes:
+            tax = sum(line.amount * self._item_tax(line) / 100 for line in lines if line.item_code)
         doc.update(items=lines, total=net, net_total=net, grand_total=round(net + tax, 2))
         doc.outstanding_amount = doc.base_grand_total = doc.grand_total
+
+    def _item_tax(self, line):
+        named = self.get("Item", line.item_code).taxes or ()
+        templates = (self.get("Item Tax Template", row["item_tax_template"]) for row in named)
+        return sum(row["tax_rate"] for template in templates for row in template.taxes)
 
     def restated(self, doc):
         if doc.doctype in _SERIES and (doc.status != "Closed" or doc.docstatus == 2):

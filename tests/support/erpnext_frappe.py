@@ -42,7 +42,7 @@ _TESTS = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "in": lambda value, wanted: value in wanted,
+    "in": lambda value, wanted: value in (wanted.split(",") if isinstance(wanted, str) else wanted),
     "is": lambda value, _: bool(value),
     "like": lambda value, wanted: wanted.strip("%") in value,
 }

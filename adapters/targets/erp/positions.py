@@ -13,8 +13,8 @@ class Holdings:
     """What was read. Read `orders` before `stock`: a delivery in between is then not lost."""
 
     currency: str
-    items: Sequence[Item]
-    orders: Sequence[OpenOrder]
+    items: list[Item]
+    orders: list[OpenOrder]
     stock: Iterable[Stock]
     offers: Iterable[Offer]
     """Where a supplier has several for an item, the one that applies comes first."""

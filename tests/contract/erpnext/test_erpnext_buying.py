@@ -248,3 +248,54 @@ async def test_the_original_is_attached_privately_and_once(erp, harness):
         "File", "is_private", "file_size", attached_to_name=receipt.document.number
     )
     assert files == [{"is_private": 1, "file_size": 6}]
+
+
+@BOTH_ROUTES
+async def test_tax_that_the_site_adds_to_an_untaxed_bill_is_noticed(erp, scripted):
+    harness = await erp.open(tax_account=None)
+    mandate = await harness.mandate("supplier_invoice", harness.bill(tax="0", total="60.00"))
+    rates = [{"tax_type": erp.settings()["tax_account"], "tax_rate": 20}]
+    template = await erp.insert("Item Tax Template", title=erp.tag, company=COMPANY, taxes=rates)
+    await erp.change("Item", erp.oat, taxes=[{"item_tax_template": template["name"]}])
+
+    answer = await harness.writer.commit(mandate)
+
+    if scripted:
+        assert "tax rules make the total 72" in answer.reason
+        assert await erp.documents() == []
+    else:
+        assert answer.document.state == "draft, but at a different total: check it"
+
+
+async def test_an_item_on_two_lines_of_an_order_is_billed_where_it_is_still_due(erp, harness):
+    draft = await erp.get(ORDER, await erp.order(2, submit=False))
+    (line,) = draft["items"]
+    kept = {key: line[key] for key in ("item_code", "qty", "uom", "conversion_factor", "rate")}
+    lines = [kept | {"warehouse": STORES, "schedule_date": day(n)} for n in (5, 9, 12)]
+    head = {key: draft[key] for key in ("supplier", "company", "currency", "transaction_date")}
+    order = await erp.post(ORDER, items=lines, **head)
+    one = harness.bill(order=order["name"])
+    two = harness.bill(order=order["name"], lines=one["lines"] * 2, total="132.00")
+
+    made = [(await harness.carry_out("supplier_invoice", bill)).document for bill in (one, two)]
+
+    booked = [n["po_detail"] for m in made for n in (await erp.get(INVOICE, m.number))["items"]]
+    assert booked == [line["name"] for line in order["items"]]
+
+
+async def test_goods_that_arrive_during_a_read_are_not_lost_from_supply(erp, harness):
+    order = await erp.order(10)
+
+    async def deliver_after_stock_is_read(request, forward):
+        if (await request.json())["doctype"] != "Bin":
+            return await forward()
+        reply = await forward()
+        await erp.receive(order, 10)
+        return reply
+
+    erp.line.lasting["get_list"] = deliver_after_stock_is_read
+
+    now = await position(harness)
+
+    awaited = sum(n.quantity - n.received for order in now.open_orders for n in order.lines)
+    assert awaited + sum(stock.on_hand for stock in now.stock) == 120

@@ -19,16 +19,16 @@ def about_oats(erp, *more):
     return [{"column": "sku", "value": erp.oat}, *more]
 
 
+async def hide(erp, doctype, field):
+    named = {"doc_type": doctype, "field_name": field, "doctype_or_field": "DocField"}
+    await erp.for_this_test(
+        "Property Setter", property="permlevel", property_type="Int", value="1", **named
+    )
+
+
 @pytest.fixture
 async def hidden_rates(erp):
-    field = {
-        "doc_type": "Purchase Order Item",
-        "field_name": "rate",
-        "doctype_or_field": "DocField",
-    }
-    await erp.for_this_test(
-        "Property Setter", property="permlevel", property_type="Int", value="1", **field
-    )
+    await hide(erp, "Purchase Order Item", "rate")
 
 
 async def test_every_offered_table_can_be_read(erp, harness):
@@ -174,3 +174,34 @@ async def test_an_item_hidden_from_one_approver_does_not_fail_the_proposal(erp):
 
     assert (await harness.writer.commit(mandate)).cause is Cause.FORBIDDEN
     assert await erp.documents() == before
+
+
+async def test_a_name_with_a_comma_is_one_name(erp, harness):
+    name = f"Hay, Oats and {erp.tag}"
+    await erp.insert("Supplier", supplier_name=name)
+    wanted = [{"column": "name", "op": "in", "value": name}]
+
+    found = await read(harness, BUYER, "suppliers", columns=["name"], filters=wanted)
+
+    assert found.rows == ((name,),)
+
+
+async def test_a_hidden_name_cannot_be_guessed_by_searching_for_it(erp, harness):
+    await hide(erp, "Item", "item_name")
+    find = harness.target.reader(CLERK).buying.find_items
+
+    right, wrong = await find(f"milk {erp.tag}"), await find(f"cream {erp.tag}")
+
+    assert right == wrong and right.cause is Cause.FORBIDDEN
+
+
+async def test_whoever_cannot_read_rates_can_see_their_card_for_a_new_item(erp, hidden_rates):
+    await erp.order()
+    await erp.add_item(tea := f"TEA-{erp.tag}", "Tea")
+    harness = await erp.open(price_list=None)
+    order = {"supplier": erp.dairy, "items": [{"sku": tea, "quantity": 12}]}
+
+    preview = await harness.preview("purchase_order", order, BUYER)
+
+    assert await harness.target.reader(BUYER).may_see(preview.sources)
+    assert preview.unpriced

@@ -1,11 +1,13 @@
 """A bad network never makes a second document, and never a false "nothing changed"."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from aiohttp import web
 
-from okayed.bot.domain.refusals import Cause, TargetUnreachable
+from okayed.bot.domain.files import Original
+from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.ports.write import Receipt
 from tests.support.erpnext import MANAGER, served
 from tests.support.erpnext_double import ORDER
@@ -141,3 +143,39 @@ async def test_nobody_may_alter_a_receipt(erp, harness, mandate, scripted):
 
     erp.admin_key = kept
     assert (await erp.get(**row))["record"] == mandate.record
+
+
+async def test_a_delete_that_fails_after_committing_is_not_reported_as_refused(
+    erp, harness, mandate, scripted
+):
+    number = (await harness.writer.commit(mandate)).document.number
+    undo = await harness.mandate("cancel_order", {"order": number})
+
+    async def fail_afterwards(request, forward):
+        await forward()
+        return web.json_response({"exc_type": "ConnectionError"}, status=500)
+
+    erp.line.faults["okayed_commit" if scripted else "delete"] = fail_afterwards
+
+    assert (await harness.writer.commit(undo)).document.state == "deleted"
+    assert await erp.documents() == []
+
+
+@pytest.mark.parametrize("fault", [(429, ""), (500, '{"exc_type": "QueryTimeoutError"}')])
+async def test_a_delete_that_never_happened_is_settled(erp, harness, mandate, scripted, fault):
+    number = (await harness.writer.commit(mandate)).document.number
+    undo = await harness.mandate("cancel_order", {"order": number})
+    erp.line.answer("okayed_commit" if scripted else "delete", fault[0], text=fault[1])
+
+    assert isinstance(await harness.writer.commit(undo), Refusal)
+    assert len(await erp.documents()) == 1
+
+
+async def test_a_file_too_large_for_the_site_does_not_hide_the_draft(erp, harness):
+    scan = Original("bill.txt", "text/plain", b"A bill")
+    mandate = replace(await harness.mandate("supplier_invoice", harness.bill()), originals=[scan])
+    erp.line.answer("attach_file", 413, text="<h1>Request Entity Too Large</h1>")
+
+    receipt = await harness.writer.commit(mandate)
+
+    assert [name for _, name, *_ in await erp.documents()] == [receipt.document.number]

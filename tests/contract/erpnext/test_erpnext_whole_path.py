@@ -124,7 +124,7 @@ async def test_a_sweep_of_two_thousand_items_reads_in_bulk(erp, tmp_path):
             .reader(BUYER)
             .buying.position(as_of=date.fromisoformat(day(0)), days=365)
         )
-        assert len(erp.line.methods) == 15
+        assert len(erp.line.methods) == 17
         erp.line.methods.clear()
 
         result = await run_sweep(world.bot, "erp")
