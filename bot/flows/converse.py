@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.answers import parts_of
 from okayed.bot.domain.messages import Content, Note
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Case, Intent
@@ -14,7 +15,7 @@ from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.background import background_for, cards_nearby
 from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import Occasion, notes
-from okayed.bot.flows.thinking import NO_MODEL, parts_of, think
+from okayed.bot.flows.thinking import NO_MODEL, think
 from okayed.store import conversations
 
 
@@ -30,7 +31,7 @@ async def converse(occasion: Occasion) -> None:
     if isinstance(outcome, Trouble):
         return await occasion.reply([Note.public(outcome.text)])
     if not isinstance(outcome, Intents):
-        replies = notes("", parts_of(outcome, turn.evidence), turn.sources)
+        replies = notes("", parts_of(outcome, turn.evidence, request), turn.sources)
         return await occasion.conclude(
             lambda tx: _remember(occasion, tx, turn, outcome.text, replies)
         )

@@ -8,6 +8,7 @@ from functools import partial
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import digests
+from okayed.bot.domain.answers import parts_of
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import Content, listings
@@ -24,7 +25,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import notes
 from okayed.bot.flows.shelf import Shelf
-from okayed.bot.flows.thinking import parts_of, think
+from okayed.bot.flows.thinking import think
 from okayed.bot.gate import intake
 from okayed.bot.gate.rights import answered
 from okayed.bot.settings import Sweep
@@ -150,12 +151,15 @@ async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult 
 
 async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
     assert sweep.question is not None
-    turn = await think(bot, [sweep.run_as], Request(sweep.question, day))
+    request = Request(sweep.question, day)
+    turn = await think(bot, [sweep.run_as], request)
     if isinstance(turn.outcome, Trouble):
         return Refusal(turn.outcome.text)
     title = clipped(sweep.question, 140)
     if not isinstance(turn.outcome, Intents):
-        return SweepResult(notes(title, parts_of(turn.outcome, turn.evidence), turn.sources))
+        return SweepResult(
+            notes(title, parts_of(turn.outcome, turn.evidence, request), turn.sources)
+        )
     model = bot.model.name if bot.model else ""
     origin = Origin(
         "scheduled-question", name, Actor(sweep.run_as), turn=sweep.question, model=model

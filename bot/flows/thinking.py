@@ -1,13 +1,10 @@
-"""Running a turn of the agent for some accounts, and wording its answer."""
+"""Running a turn of the agent for some accounts."""
 
 from collections.abc import Sequence
 
 from okayed.bot.agent.turn import run_turn
-from okayed.bot.domain.cards import Part, Text
-from okayed.bot.domain.details import rests_on
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Evidence
-from okayed.bot.domain.turns import Answer, Question, Request, Trouble, Turn
+from okayed.bot.domain.turns import Request, Trouble, Turn
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.shelf import Shelf
 from okayed.bot.flows.stock_reader import StockReader
@@ -29,12 +26,3 @@ async def think(bot: Bot, accounts: Sequence[Account], request: Request) -> Turn
         return Turn(Trouble(NO_MODEL))
     catalogue = {account.target: bot.targets[account.target].operations for account in accounts}
     return await run_turn(bot.model, readers_for(bot, accounts), catalogue, request)
-
-
-def parts_of(outcome: Answer | Question, evidence: Sequence[Evidence]) -> list[Part]:
-    if isinstance(outcome, Question):
-        return [Text(outcome.text)]
-    basis = (
-        rests_on(evidence) if evidence else Text("I read none of your data for this.", tone="quiet")
-    )
-    return [Text(outcome.text), *outcome.charts, basis]

@@ -26,7 +26,12 @@ from okayed.bot.main.targets import target_context
 DEFAULT_PORT = 8400
 _SETTINGS = Path(__file__).with_name("demo.toml")
 _OFFICE = files("okayed.manifests.office")
-_MODEL_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "OKAYED_MODEL")
+_MODEL_VARIABLES = (
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_BASE_URL",
+    "OKAYED_MODEL",
+    "OKAYED_MODEL_SECONDS",
+)
 """All that is taken from the environment, so that nothing real is ever in the demo's reach."""
 
 _PEOPLE = {

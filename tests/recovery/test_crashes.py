@@ -167,3 +167,14 @@ async def test_a_full_disk_is_named_and_loses_nothing_acknowledged(tmp_path):
         assert len(site.chat.channel("purchasing")) == 2
         assert len(await shop.list_orders(site.shop)) == 1
         assert (await verify(site.bot.gate)).problems == []
+
+
+async def test_a_lost_reply_is_logged_without_its_order(tmp_path):
+    async with deployment(tmp_path) as site:
+        process = await site.serve(faulty("lose-replies", 1))
+        await site.chat.connect(process.url)
+
+        await site.chat.click("bea", await card_for(site, "order 48 oat milk"), "Approve")
+
+        await eventually(lambda: "commit got no answer" in process.log)
+        assert "oat" not in process.log.lower()

@@ -23,7 +23,8 @@ _ANY = re.compile("")
 
 def bolt_app(chat: SlackChat, receiver: Receiver, background: Background) -> AsyncApp:
     app = AsyncApp(
-        name="okayed",
+        # Bolt gives the logger of this name its own level, so it must not be ours.
+        name=library_log().name,
         logger=library_log(),
         client=AsyncWebClient(base_url=chat.api.client.base_url, logger=library_log()),
         authorize=_Deferred(),  # type: ignore[no-untyped-call]
