@@ -33,6 +33,10 @@ def next_step(showing: Showing) -> str:
     if status.state is not State.APPLIED or status.undone_by or following not in showing.offered:
         return ""
     assert status.document is not None
+    # A quotation, or an order that awaits a workflow, has steps to take in the target first.
+    placed = status.document.state.startswith(("submitted", "to receive"))
+    if following == buying.GOODS_RECEIPT and not placed:
+        return ""
     return _PROMPTS[following].format(status.document.number)
 
 
