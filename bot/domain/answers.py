@@ -14,7 +14,9 @@ _FIGURE = re.compile(r"(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,9})?")
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
 
 
-def parts_of(outcome: Answer | Question, evidence: Sequence[Evidence], request: Request) -> list[Part]:
+def parts_of(
+    outcome: Answer | Question, evidence: Sequence[Evidence], request: Request
+) -> list[Part]:
     if isinstance(outcome, Question):
         return [Text(outcome.text)]
     if not evidence:
@@ -29,7 +31,11 @@ def _known(evidence: Sequence[Evidence], request: Request) -> set[Decimal]:
     texts = [request.text, request.today.isoformat(), *(turn.reply for turn in request.history)]
     texts += [background.text for background in request.background]
     for read in evidence:
-        texts += [read.title, str(len(read.rows)), *(str(cell) for row in read.rows for cell in row)]
+        texts += [
+            read.title,
+            str(len(read.rows)),
+            *(str(cell) for row in read.rows for cell in row),
+        ]
     return {_value(figure) for figure in _FIGURE.findall(" ".join(texts))}
 
 
