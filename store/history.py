@@ -23,7 +23,8 @@ _UNSETTLED = _IN_HAND.where(_AFTER).order_by(cases.c.seq).limit(sa.bindparam("mo
 _DUE = (
     CASES.add_columns(cases.c.due_at)
     .where(cases.c.due_at.is_not(None), cases.c.due_at <= sa.bindparam("now"))
-    .order_by(cases.c.seq)
+    # Lapsed leases first, so that no pile of reminders can hold up a recovery.
+    .order_by(cases.c.state == "pending", cases.c.seq)
     .limit(200)
 )
 _NEWEST = sa.select(sa.func.max(cases.c.seq))

@@ -46,7 +46,7 @@ async def attend(bot: Bot, tasks: Tasks) -> None:
     if waiting:
         tasks.start("reminders", _remind(bot, waiting))
     if expired:
-        await gate.change(lambda tx: [recover.expire(gate, tx, case) for case in expired])  # type: ignore[func-returns-value]
+        await gate.change(lambda tx: recover.expire(gate, tx, expired))
 
 
 async def _deciders(bot: Bot, case: Case) -> list[str] | None:

@@ -4,14 +4,13 @@ import re
 from collections.abc import AsyncIterator
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import UNSETTLED, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import counted
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.spending import SPEND
 from okayed.bot.gate import switches
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import answered, unusable
 from okayed.bot.ports.health import Finding
 from okayed.store import audit, history, identities, inbox, memory, sending
 
@@ -39,7 +38,7 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
         ):
             yield finding
     for key, account in bot.settings.named_accounts():
-        if refusal := await unusable(bot, account):
+        if refusal := await unusable(bot.gate, account):
             yield Finding("error", key, f"{account}: {refusal.reason}", "Name a working account.")
     for name, channel in bot.settings.channels.items():
         if re.fullmatch(r"slack:T0+:C0+", channel.id):
@@ -47,7 +46,7 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
             yield Finding("warning", f"channels.{name}", "Its id is still the sample one.", cure)
     links = await bot.store.read(identities.everyone)
     for chat_id, account in links:
-        if refusal := await unusable(bot, account):
+        if refusal := await unusable(bot.gate, account):
             cure = f"Restore the account, or run: okayed unlink {chat_id}"
             yield Finding(
                 "warning", "links", f"{chat_id} is linked to {account}. {refusal.reason}", cure
@@ -64,14 +63,6 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
         yield Finding("warning", "model", "Only typed commands work.", "Set ANTHROPIC_API_KEY.")
     for finding in await bot.store.read(lambda tx: _backlog(bot, tx)):
         yield finding
-
-
-async def unusable(bot: Bot, account: Account) -> Refusal | None:
-    if account.target not in bot.targets:
-        return Refusal("The settings no longer have that target.")
-    reader = bot.targets[account.target].reader(account.login)
-    schema = await answered(bot.gate, account.target, reader.schema())
-    return schema if isinstance(schema, Refusal) else None
 
 
 def _backlog(bot: Bot, tx: Tx) -> list[Finding]:

@@ -12,7 +12,7 @@ from okayed.bot.flows.dialogs import notice, sent_back
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.occasion import Occasion, notes
 from okayed.bot.gate.cases import refused
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import answered, unusable
 from okayed.bot.ports.chat import Click
 from okayed.bot.ports.link import Linker
 from okayed.store import identities
@@ -27,11 +27,8 @@ async def link_account(bot: Bot, chat_id: str, account: Account) -> None:
     if account.target not in bot.targets:
         known = listed([*bot.targets], joiner="or")
         raise OkayedError(f"There is no target named '{account.target}'. Use {known}.")
-    schema = await answered(
-        bot.gate, account.target, bot.targets[account.target].reader(account.login).schema()
-    )
-    if isinstance(schema, Refusal):
-        raise OkayedError(f"Can't link to {account}: {schema.reason}")
+    if refusal := await unusable(bot.gate, account):
+        raise OkayedError(f"Can't link to {account}: {refusal.reason}")
     await _link(bot, chat_id, account, by="operator")
 
 

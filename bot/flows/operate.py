@@ -16,26 +16,20 @@ from okayed.bot.flows.sweep import run_sweep
 from okayed.bot.gate import promote, switches
 from okayed.bot.gate.cases import refused
 from okayed.bot.gate.policies import may_be_promoted
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import unusable
 from okayed.store import history
 
 STATS_DAYS = 90
+NOT_AN_OPERATOR = Refusal("Only an operator named in the settings can do that.", Cause.FORBIDDEN)
 
 
 async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
     """`resume OPERATION` lifts the suspension of that operation's promotion."""
     bot, gate, pausing = occasion.bot, occasion.bot.gate, verb.lower() == "pause"
     operator = next((a for a in occasion.person.accounts if a in bot.settings.operators), None)
-    refusal: object = Refusal(
-        "Only an operator named in the settings can do that.", Cause.FORBIDDEN
-    )
-    if operator:
-        reader = bot.targets[operator.target].reader(operator.login)
-        refusal = await answered(gate, operator.target, reader.schema())
-        # Stopping is always safe, and is most wanted when a target is in trouble.
-        if pausing and isinstance(refusal, Refusal) and refusal.cause is Cause.UNAVAILABLE:
-            refusal = None
-    if isinstance(refusal, Refusal):
+    refusal = await unusable(gate, operator) if operator else NOT_AN_OPERATOR
+    # Stopping is always safe, and is most wanted when a target is in trouble.
+    if refusal and not (pausing and refusal.cause is Cause.UNAVAILABLE):
         await refused(gate, occasion.person, "", verb.lower(), refusal)
         return await occasion.tell(f"{refusal.reason} Nothing changed.")
     if operation and (pausing or all(p.operation != operation for p in bot.settings.promotions)):
@@ -64,12 +58,8 @@ async def sweep(occasion: Occasion, name: str | None) -> None:
         return await occasion.tell(which if offered else "No sweep is set up in the settings.")
     actor = occasion.person.actor_in(offered[name].run_as.target)
     assert actor is not None
-    target = actor.account.target
-    schema = await answered(
-        bot.gate, target, bot.targets[target].reader(actor.account.login).schema()
-    )
-    if isinstance(schema, Refusal):
-        return await occasion.tell(schema.reason)
+    if refusal := await unusable(bot.gate, actor.account):
+        return await occasion.tell(refusal.reason)
     try:
         result = await run_sweep(bot, name)
     except OkayedError:

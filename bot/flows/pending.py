@@ -7,7 +7,7 @@ from okayed.bot.domain.cards import Card, Text
 from okayed.bot.domain.listing_card import listing_card
 from okayed.bot.domain.messages import ROWS_PER_LISTING, View, listings
 from okayed.bot.domain.people import Person, platform_of
-from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.proposals import Approval, Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import counted
 from okayed.bot.flows.audience import Audience, showing
@@ -65,7 +65,7 @@ async def _verdict(bot: Bot, person: Person, case: Case) -> View | Refusal:
     """How they would see it if they can decide it, or why they cannot."""
     gate, actor = bot.gate, person.actor_in(case.proposal.target)
     if actor and case.status.state is State.UNKNOWN:
-        refusal: object = await rights.approver_refusal(gate, actor, case)
+        refusal: Approval | Refusal | None = await rights.approver_refusal(gate, actor, case)
     elif actor and case.is_open(gate.clock()):
         refusal = await rights.signature(gate, actor, case)
     else:

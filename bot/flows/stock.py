@@ -15,16 +15,15 @@ _SHOWN = 10
 
 
 async def find_items(occasion: Occasion, text: str) -> list[tuple[Shelf, Item]] | Refusal:
-    refusal = NO_STOCK
-    for shelf in shelves_of(occasion.bot, occasion.person):
+    shelves = shelves_of(occasion.bot, occasion.person)
+    for shelf in shelves:
         search = shelf.buying.find_items(text.strip("\"'“”‘’ ")[:200])
         items = await answered(occasion.bot.gate, shelf.account.target, search)
         if isinstance(items, Refusal):
             return items
         if items:
             return [(shelf, item) for item in items]
-        refusal = None  # type: ignore[assignment]
-    return refusal or []
+    return [] if shelves else NO_STOCK
 
 
 async def settle_on_one(

@@ -59,8 +59,9 @@ async def look_for_receipt(gate: Gate, case: Case) -> None:
             await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
 
 
-def expire(gate: Gate, tx: Tx, case: Case) -> None:
-    move(gate, tx, case, replace(case.status, state=State.EXPIRED), event="expired", by=None)
+def expire(gate: Gate, tx: Tx, cases: list[Case]) -> None:
+    for case in cases:
+        move(gate, tx, case, replace(case.status, state=State.EXPIRED), event="expired", by=None)
 
 
 async def settle(

@@ -37,6 +37,15 @@ def actor_for(person: Person, target: str) -> Actor | Refusal:
     )
 
 
+async def unusable(gate: Gate, account: Account) -> Refusal | None:
+    """Why an account cannot even read, if it cannot."""
+    if account.target not in gate.targets:
+        return Refusal("The settings no longer have that target.")
+    reader = gate.targets[account.target].reader(account.login)
+    schema = await answered(gate, account.target, reader.schema())
+    return schema if isinstance(schema, Refusal) else None
+
+
 async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal | None:
     operation = gate.operation(proposal.target, proposal.operation)
     if operation is None:

@@ -17,9 +17,9 @@ from okayed.adapters.outside.endpoint import outside_routes
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.health import unusable
 from okayed.bot.flows.running import Workers
 from okayed.bot.flows.tokens import admit
+from okayed.bot.gate.rights import unusable
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.monitoring import monitoring_routes
 from okayed.bot.main.site import Site
@@ -71,7 +71,7 @@ async def _check_approvers(bot: Bot) -> None:
     for number, rule in enumerate(bot.settings.rules):
         for account in rule.approvers:
             if bot.settings.targets[account.target].kind == "shop":
-                refusal = await unusable(bot, account)
+                refusal = await unusable(bot.gate, account)
                 if refusal and refusal.cause is not Cause.UNAVAILABLE:
                     raise OkayedError(f"rules[{number}].approvers: {refusal.reason}")
 
