@@ -56,7 +56,7 @@ COMMANDS = (
     Command(r"low[ -]stock", stock.low_stock, "low stock", "What is running out"),
     Command(r"stock (.+)", stock.stock_of, "stock ITEM", "One item, by SKU or part of its name"),
     Command(
-        rf"(?:re)?order {_QUANTITY} (.+)",
+        rf"order {_QUANTITY} (.+)",
         ordering.order,
         "order QUANTITY ITEM [from SUPPLIER]",
         "Propose a purchase order",
@@ -140,7 +140,9 @@ COMMANDS = (
 async def handle(occasion: Occasion, message: Message) -> None:
     # People copy commands from help, quotes and all.
     typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
-    typed = re.sub(r"^please,? ", "", typed, flags=re.IGNORECASE)
+    if occasion.bot.model is None:
+        # With no agent to take a sentence, look for the command inside it.
+        typed = re.sub(r"^(please,? )?(re(?=order ))?", "", typed, flags=re.IGNORECASE)
     command, words = (None, ()) if message.attachments else _recognised(typed)
     if not occasion.person.accounts and (command is None or command.needs_link):
         await occasion.tell(not_linked(occasion.person.chat_id))

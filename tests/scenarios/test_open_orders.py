@@ -8,7 +8,7 @@ from tests.support import shop
 
 
 def advised(shown):
-    return re.findall("“(.*?)”", shown.text.partition("Next")[2])
+    return re.findall("“(.*?)”", shown.text)
 
 
 async def test_each_decided_card_names_the_command_that_comes_next(world):
