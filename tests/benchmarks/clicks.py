@@ -7,6 +7,7 @@ import time
 from itertools import zip_longest
 from pathlib import Path
 
+from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.loading import import_file
 from okayed.bot.domain.places import Place
 from tests.benchmarks.measuring import add_goods, p99, propose_many, row
@@ -68,7 +69,8 @@ async def acknowledging(folder, data):
     async with deployment(folder, top="messages_per_minute = 1000", lease=30) as site:
         for kind in ("items", "prices"):
             await import_file(site.shop, kind, data / "data" / f"{kind}.csv")
-        await import_file(site.shop, "sales", recent_sales(folder, data, site.shop.today()))
+        sales = recent_sales(folder, data, site.shop.today())
+        await import_file(site.shop, "sales", sales, Choices(allow_shrink=True))
         process = await site.serve()
         cards = await cards_to_click(site, 2 * CLICKS, process)
         ours = await acknowledgements(site.chat, cards[:CLICKS])

@@ -17,12 +17,13 @@ REPEATS = 30
 _NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < :last) "
 _PAST = {
     # The body stands in for one of real length, which would only make the file larger.
-    "proposals": ("seq, body", "i, '{}'", ""),
+    "proposals": ("seq, quantities, body", "i, '{}', '{}'", ""),
     "cases": (
         "seq, id, document, operation, source, model, party, amount, currency, state, verdict, "
-        "created_at, step, decided_at, undone, status",
+        "conversation, created_at, asked_at, expires_at, step, decided_at, undone, status",
         "i, printf('0%022x', i), 'OLD-' || i, operation, source, model, party, amount, currency, "
-        "state, verdict, created_at, step, decided_at, undone, status",
+        "state, verdict, conversation, created_at, asked_at, expires_at, step, decided_at, undone, "
+        "status",
         ", cases WHERE cases.seq = 1",
     ),
     "audit_events": (

@@ -62,7 +62,7 @@ async def _timed(folder, whole):
             assert (await run_sweep(bot, "low-stock", as_of=AS_OF)).proposals
         else:
             shelf = Shelf.of(bot, Account("shop", "viewer"))
-            assert (await shelf.assess(as_of=AS_OF, fill_rate=0.95)).low
+            assert (await shelf.assess(as_of=AS_OF, fill_rate=0.95)).purchases
         return time.perf_counter() - started
 
 
