@@ -1,6 +1,7 @@
 """Starting and draining the web server, the platforms' connections and the background work."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -107,6 +108,9 @@ async def serve(site: Site) -> None:
             "platforms": [*bot.chats],
             "model": bot.model and bot.model.name,
         }
+        # Otherwise each full collection walks every imported module, and holds up every click.
+        gc.freeze()
+        gc.set_threshold(10_000, 20, 20)
         log.info("ready", extra=about)
         if not bot.chats:
             log.warning("no chat platform is on: set SLACK_BOT_TOKEN or MICROSOFT_APP_ID")
