@@ -57,9 +57,22 @@ def _content(rows: Sequence[Row]) -> Content | None:
         date=day,
         currency=currency,
         order=order_of(outside),
-        doubts=(*_second_documents(outside, kind), *content.doubts, *doubts),
+        doubts=(
+            *_second_documents(outside, kind),
+            *_unsigned_adjustment(text, content),
+            *content.doubts,
+            *doubts,
+        ),
     )
     return signed(heading)
+
+
+def _unsigned_adjustment(text: str, content: Content) -> list[Doubt]:
+    """An adjustment note usually lowers what is owed, but it may raise it."""
+    unsigned = content.kind is Kind.CREDIT_NOTE and (content.total or 0) > 0
+    if not (unsigned and words.ADJUSTMENT_TITLE.search(fold(text))):
+        return []
+    return [Doubt("total", "This adjustment note was taken for a credit, but it may be a charge.")]
 
 
 def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:

@@ -29,7 +29,8 @@ def phrases(listing: str) -> re.Pattern[str]:
 _NO = "(?:number|nummer|numero|num|nro|no|nr|n °|n|#|id)"
 _INVOICE = (
     "(?:invoice|inv|rechnungs?|facture|factuur|factura|fattura|fatura|faktura|credit (?:note|memo)"
-    "|gutschrifts?|avoir|credit nota|nota di credito|nota de credito|abono|factura rectificativa)"
+    "|gutschrifts?|avoir|credit nota|nota di credito|nota de credito|abono|factura rectificativa"
+    "|adjustment(?: note)?)"
 )
 _DELIVERY = (
     "(?:delivery (?:note|order|docket)|packing (?:slip|list)|d[ei]spatch (?:note|advice)"
@@ -43,10 +44,11 @@ INVOICE_TITLE = phrases(
     "invoice, [a-z]*rechnung, facture, factuur, factura, fattura, fatura, faktura, receipt,"
     "cash (?:sale|bill), quittung, kassenbon, ricevuta, recibo"
 )
+ADJUSTMENT_TITLE = phrases("adjustment note")
 CREDIT_TITLE = phrases(
     "credit (?:note|memo|invoice), gutschrift, rechnungskorrektur, stornorechnung,"
     "(?:facture d')?avoir, note de credit, credit nota, credit factuur, nota di (?:ac)?credito,"
-    "nota de credito, factura rectificativa, (?:factura de )?abono"
+    "nota de credito, factura rectificativa, (?:factura de )?abono, adjustment note"
 )
 DELIVERY_TITLE = phrases(_DELIVERY)
 OTHER_TITLE = phrases(
@@ -160,7 +162,7 @@ _TAX = (
 TAX = phrases(f"{_TAX}, {_TAX} (?:betrag|bedrag), cuota, (?:tva|mwst|btw)[a-z]+")
 INCLUDING = phrases(
     "in[ck]l?, includ(?:ing|es|ed), inclusive?, inklusive, enthalten[a-z]*, davon, ttc, dont,"
-    "inclusief, waarvan, incluido, inclus[ao]?, di cui, with, con, mit"
+    f"inclusief, waarvan, incluido, inclus[ao]?, di cui, with, con, mit, after(?= {_TAX})"
 )
 NET = phrases(
     "sub tota+le?, zwischensumme, [a-z]*netto[a-z]*, net, ht, hors taxes?, ex(?:[ck]l?)?,"

@@ -138,6 +138,26 @@ def test_figures_marked_cr_make_a_credit_whatever_the_title():
     assert (reading.kind, reading.total) == (Kind.CREDIT_NOTE, -20)
 
 
+@pytest.mark.parametrize(("sign", "asks"), [("", True), ("-", False)])
+def test_an_adjustment_note_is_a_credit_and_asks_unless_its_sign_says_so(sign, asks):
+    head = "Oakfield Dairy Ltd     ADJUSTMENT NOTE\nAdjustment No: 77\nDate: 17/03/2026\n"
+    line = f"Milk             20      1.00      {sign}20.00\n"
+
+    reading = read(bill(("Total AUD", f"{sign}20.00"), lines=line, head=head))
+
+    assert (reading.kind, reading.number, reading.total) == (Kind.CREDIT_NOTE, "77", -20)
+    assert ["may be a charge" in each for each in reading.blockers] == [True] * asks
+
+
+def test_a_total_after_tax_is_the_total_and_not_the_tax():
+    sums = [("Total", "30.00"), ("IGST 18%", "5.40"), ("Total After Tax", "₹35.40")]
+
+    reading = read(bill(*sums))
+
+    assert (reading.tax, reading.total) == (Decimal("5.40"), Decimal("35.40"))
+    assert reading.warnings == ()
+
+
 def test_part_of_the_tax_is_not_taken_for_a_fee():
     sums = [("Subtotal", "30.00"), ("VAT 5%", "1.00"), ("Standard rate", "2.00")]
 
