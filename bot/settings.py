@@ -71,6 +71,8 @@ class Channel(Section):
     """Checked by the composition root, which knows the platforms."""
     audience: Accounts
     """One account for each target whose data may be shown here."""
+    allow_guests: bool = False
+    """Without this, a channel that has a guest in it gets only stubs."""
 
 
 class Sweep(Section):
