@@ -1,0 +1,53 @@
+"""All that these tests import from okayed, so that moving code changes only this file."""
+
+from importlib import resources
+
+from okayed.adapters.targets.erpnext.credentials import Credential
+from okayed.adapters.targets.python.api import Done
+from okayed.adapters.targets.shop import migrations as shop_migrations
+from okayed.adapters.targets.shop.tables import metadata as shop_tables
+from okayed.adapters.targets.sql.declared.traces import Trace
+from okayed.bot.domain.matching.captured import Captured
+from okayed.bot.domain.messages import Content, View
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
+from okayed.bot.domain.reorder.calibration import Calibration
+from okayed.bot.domain.turns import Exchange
+from okayed.bot.flows.reception import Event
+from okayed.bot.flows.schedule import Scheduled as ScheduledRun
+from okayed.bot.ports.write import Mandate
+from okayed.store import migrations as store_migrations
+from okayed.store.tables import METADATA as store_tables  # noqa: N811
+from okayed.store.unfiled import Unfiled
+
+__all__ = ["ScheduledRun", "shop_migrations", "shop_tables", "store_migrations", "store_tables"]
+
+# The type of each piece of stored JSON. The names on the left are in the snapshots: keep them.
+STORE_JSON = {
+    "proposal": Proposal,
+    "status": Status,
+    "content": Content,
+    "place": Place,
+    "views": dict[str, View],
+    "event": Event,
+    "turn": Exchange,
+    "waiting_file": Unfiled,
+    "captured_memo": Captured,
+    "calibration": Calibration,
+    "erpnext_credential": Credential,
+}
+RECEIPT_JSON = {
+    "approvals": tuple[Approval, ...],
+    "document": Document,
+    "sql_undo": list[Trace],
+    "python_undo": Done,
+}
+
+
+def receipt_record(proposal, approvals):
+    """The text that a target is given to keep."""
+    return Mandate(proposal, approvals).record
+
+
+def erpnext_script():
+    return (resources.files("okayed.manifests.erpnext") / "server_script.txt").read_text("utf-8")
