@@ -11,6 +11,7 @@ from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.messages import Content, View, Whisper, proposals_in
 from okayed.bot.domain.places import Place
+from okayed.store import proposals
 from okayed.store.tables import millis, outbox, shown
 
 PLACE = TypeAdapter(Place)
@@ -96,6 +97,10 @@ def put(
     )
     for proposal_id in proposals_in(content):
         show(tx, key=key, proposal_id=proposal_id)
+        # A reviewed request is drawn as its successor, so the message must change when that does.
+        case = proposals.load(tx, proposal_id)
+        if case and case.status.replaced_because == "review":
+            show(tx, key=key, proposal_id=case.status.successor)
 
 
 def show(tx: Tx, *, key: str, proposal_id: str) -> None:

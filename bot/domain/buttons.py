@@ -1,10 +1,12 @@
 """The buttons of a proposal. None is shown unless it would work."""
 
+from collections.abc import Sequence
+
 from okayed.bot.domain.cards import Action, Button, Buttons, Confirm
 from okayed.bot.domain.operations import Effect
 from okayed.bot.domain.proposals import State
 from okayed.bot.domain.showing import Showing
-from okayed.bot.domain.wording import clipped
+from okayed.bot.domain.wording import clipped, listed
 
 
 def buttons_for(showing: Showing) -> list[Buttons]:
@@ -30,9 +32,18 @@ def buttons_for(showing: Showing) -> list[Buttons]:
 
 
 def _ask(showing: Showing) -> Confirm:
-    where = f"This is done in {showing.target}, on your authority."
-    if showing.case.proposal.effect is Effect.MARK_ONLY:
-        where = "This only records your decision. Nothing is sent."
-    elif showing.requirement.missing(showing.case.status.approvals) > 1:
-        where = f"This adds your signature. The last one makes the change in {showing.target}."
-    return Confirm("Approve this?", f"{clipped(showing.preview.title, 190)}. {where}", "Approve")
+    text = f"{clipped(showing.preview.title, 190)}. {what_approving_does([showing])}"
+    return Confirm("Approve this?", text, "Approve")
+
+
+def what_approving_does(rows: Sequence[Showing]) -> str:
+    """Return a confirmation's promise. Everyone reads the same card, so it holds for any signer."""
+    written = [row for row in rows if row.case.proposal.effect is not Effect.MARK_ONLY]
+    if not written:
+        return "This only records your decision. Nothing is sent."
+    if written[0].shadow:
+        return "Shadow mode is on, so this only records your decision."
+    targets = listed([*dict.fromkeys(row.target for row in written)])
+    if not all(row.requirement.needs_only_one(row.case.status.approvals) for row in written):
+        return f"This adds your signature. The last one needed makes the change in {targets}."
+    return f"{'This' if len(rows) == 1 else 'Each'} is done in {targets}, on your authority."

@@ -82,7 +82,8 @@ def explanation(showing: Showing, *, most_lines: int | None = None) -> Iterator[
 
 def _provenance(showing: Showing) -> Iterator[Part]:
     proposal, origin = showing.case.proposal, showing.case.proposal.origin
-    asked = f"{origin.requester} on {when(proposal.created_at, showing.zone)}"
+    asked_at = proposal.first_asked_at or proposal.created_at
+    asked = f"{origin.requester} on {when(asked_at, showing.zone)}"
     if showing.view is View.FULL or showing.to_requester:
         asked += f": “{origin.question}”"
     yield Text(asked if origin.requester.chat_id else f"a sweep, as {asked}", "Asked by")

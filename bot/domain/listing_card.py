@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from okayed.bot.domain.buttons import buttons_for
+from okayed.bot.domain.buttons import buttons_for, what_approving_does
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.open_orders import next_step
@@ -71,9 +71,7 @@ def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:
     what = counted(len(routine), "proposal") + (f", {total} in all" if total else "")
     parties = listed([clipped(r.preview.party, 28) for r in routine if r.preview.party], most=4)
     what += f": {parties}" if parties else ""
-    text = f"{what}. Each is done in {routine[0].target}, on your authority."
-    if any(row.requirement.missing(row.case.status.approvals) > 1 for row in routine):
-        text = f"{what}. You sign each. Those that need nobody else are done on your authority."
+    text = f"{what}. {what_approving_does(routine)}"
     label = clipped(f"Approve all {len(routine)}" + (f" ({total})" if total else ""), 70)
     if passed := sum(1 for row in rows if row and row.is_open) - len(routine):
         yield Text(f"Approve all leaves out the {passed} to look at twice.", tone="quiet")

@@ -44,6 +44,11 @@ class Requirement:
         counting = [a for a in approvals if a.approver.account not in self.barred]
         return max((rule.missing(counting) for rule in self.rules), default=0 if counting else 1)
 
+    def needs_only_one(self, approvals: Sequence[Approval]) -> bool:
+        """Whether the next signature will be the last, whoever is allowed to give it."""
+        lists = {frozenset(rule.approvers) for rule in self.rules if rule.missing(approvals)}
+        return self.missing(approvals) <= 1 and len(lists) <= 1
+
     def awaited(self, approvals: Sequence[Approval]) -> tuple[Account, ...]:
         """The named approvers who could still help."""
         open_rules = [rule for rule in self.rules if rule.missing(approvals)]
@@ -74,6 +79,11 @@ class Requirement:
 
     def describe(self, approvals: Sequence[Approval]) -> str:
         """Who is awaited, for the card. Empty when any one approver will do."""
+        unmet = [rule for rule in self.rules if rule.missing(approvals)]
+        if len({frozenset(rule.approvers) for rule in unmet if rule.approvers}) > 1:
+            # Each list of approvers must be satisfied, so they cannot be told as one.
+            each = (Requirement((rule,), self.barred).describe(approvals) for rule in unmet)
+            return listed([*dict.fromkeys(filter(None, each))])
         missing, named = self.missing(approvals), self.awaited(approvals)
         if not missing or (missing == 1 and not (approvals or named or self.barred)):
             return ""

@@ -31,6 +31,8 @@ class Showing:
     """These readers can read all that the writer of its note can."""
     offered: Collection[str] = ()
     """The names of the target's operations."""
+    shadow: bool = False
+    """Shadow mode is on, so approving writes nothing."""
 
     @property
     def is_open(self) -> bool:

@@ -8,6 +8,8 @@ from okayed.bot.domain.proposals import Approval, Case, State
 from okayed.bot.domain.refusals import UNPROVEN
 from okayed.bot.domain.wording import listed
 
+_UNDONE = "This change has since been undone."
+
 
 def when(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
@@ -84,7 +86,8 @@ def _applied(case: Case, approved: str, found: str) -> Text:
     assert document is not None
     made = f"{document.kind[:1].upper()}{document.kind[1:]} {document.number}"
     if case.status.undone_by:
-        return Text(f"{approved} {made} has since been undone.", "Approved by", "quiet")
+        # The document may well remain: undoing the closing of a ticket leaves the ticket.
+        return Text(f"{approved} {made}. {_UNDONE}", "Approved by", "quiet")
     made += f" ({document.state})" if document.state else ""
     made += f", as found by {found}" if found else ""
     return Text(f"{approved} {made}.", "Approved by", "good")
@@ -102,4 +105,5 @@ def too_late(case: Case) -> str:
     result = f": {status.document.number}" if status.document else ""
     if status.state is State.FAILED:
         result = ", and it failed"
-    return f"This was already approved by {signer(status.approvals[-1])}{result}."
+    approved = f"This was already approved by {signer(status.approvals[-1])}{result}."
+    return f"{approved} {_UNDONE}" if status.undone_by else approved

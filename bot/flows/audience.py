@@ -129,4 +129,5 @@ def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
         now=gate.clock(),
         to_requester=bool(to) and to == proposal.origin.requester.chat_id,
         offered=target.operations if target else (),
+        shadow=bot.settings.shadow,
     )

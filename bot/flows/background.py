@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from itertools import chain
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import SUPPLIER_INVOICE
@@ -21,15 +22,24 @@ _MOST_LINES = 40
 
 
 async def cards_nearby(occasion: Occasion) -> list[Showing]:
-    """The open proposals that this message may be about, or else the one last rejected."""
+    """Return the open proposals that this message may be about, or else the one last rejected.
+
+    Outside a thread these are only the person's own, since anyone's request may have just arrived.
+    """
     bot, place = occasion.bot, occasion.place
     if not (occasion.in_reply or place.person):
         return []
 
+    def may_be_meant(case: Case) -> bool:
+        return (
+            occasion.in_reply or case.proposal.origin.requester.chat_id == occasion.person.chat_id
+        )
+
     def nearby(tx: Tx) -> list[Case]:
-        shown = [proposals_in(message.content) for message in outbox.latest(tx, place)]
-        ids = [i for own in shown for i in own] if place.thread else next(filter(None, shown), ())
-        return list({case.proposal.id: case for case in shown_cases(tx, ids)}.values())
+        messages = (shown_cases(tx, proposals_in(m.content)) for m in outbox.latest(tx, place))
+        shown = [[*filter(may_be_meant, cases)] for cases in messages]
+        meant = chain(*shown) if place.thread else next(filter(None, shown), ())
+        return list({case.proposal.id: case for case in meant}.values())
 
     cases, now = await bot.store.read(nearby), bot.gate.clock()
     rejected = [case for case in cases if case.status.state is State.REJECTED]

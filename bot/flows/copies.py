@@ -6,9 +6,7 @@ No platform posts exactly once: after a crash or a lost reply, the first copy's 
 from datetime import datetime
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.messages import proposals_in
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.render import shown_cases
 from okayed.bot.ports.chat import Copy
 from okayed.store import outbox, sending
 from okayed.store.outbox import Outgoing
@@ -27,8 +25,6 @@ def adopt(tx: Tx, copy: Copy, now: datetime) -> None:
     if message.handle:
         key = outbox.new_key()
         outbox.put(tx, message.place, message.content, now, key=key)
-        for case in shown_cases(tx, proposals_in(message.content)):
-            outbox.show(tx, key=key, proposal_id=case.proposal.id)
     sending.found(tx, key, handle=copy.posted.handle, thread=copy.posted.place.thread)
 
 
