@@ -1,5 +1,6 @@
 """Linking chat ids to accounts."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -54,6 +55,10 @@ async def links(bot: "Bot", as_json: bool) -> None:
     ]
     if as_json:
         return print_json([{"chat_id": chat_id, "account": account} for chat_id, account in rows])
+    return print_links(rows)
+
+
+def print_links(rows: Sequence[tuple[str, object]]) -> None:
     if not rows:
         return print_text("Nobody is linked. Run: okayed link CHAT_ID TARGET:LOGIN")
     return print_table(("Chat id", "Account"), rows)

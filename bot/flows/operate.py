@@ -21,6 +21,11 @@ from okayed.store import history
 
 STATS_DAYS = 90
 NOT_AN_OPERATOR = Refusal("Only an operator named in the settings can do that.", Cause.FORBIDDEN)
+PAUSED = "Paused. Nothing can be approved or written until an operator says “resume”."
+STILL_PAUSED = (
+    "Still paused. My data was restored from a backup, so people who have left may be linked "
+    "again. An operator must check that by running “okayed resume” on the server."
+)
 
 
 async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
@@ -39,9 +44,11 @@ async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
         if operation:
             switches.resume_promotion(tx, operation, by=str(operator), at=gate.clock())
             return [Note.public(f"The standing approval for {operation} applies again.")]
-        switches.set_paused(tx, on=pausing, by=str(operator), at=gate.clock())
-        paused = "Paused. Nothing can be approved or written until an operator says “resume”."
-        return [Note.public(paused if pausing else "Resumed. Approvals work again.")]
+        if pausing:
+            switches.pause(tx, by=str(operator), at=gate.clock())
+            return [Note.public(PAUSED)]
+        resumed = switches.resume(tx, by=str(operator), at=gate.clock())
+        return [Note.public("Resumed. Approvals work again." if resumed else STILL_PAUSED)]
 
     return await occasion.conclude(flip)
 

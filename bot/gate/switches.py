@@ -11,9 +11,30 @@ def paused(tx: Tx) -> bool:
     return memory.get(tx, "paused") is not None
 
 
-def set_paused(tx: Tx, *, on: bool, by: str, at: datetime) -> None:
-    memory.put(tx, "paused", by if on else None)
-    audit.append(tx, "paused" if on else "resumed", at, actor=by, data={})
+def pause(tx: Tx, *, by: str, at: datetime) -> None:
+    memory.put(tx, "paused", by)
+    audit.append(tx, "paused", at, actor=by, data={})
+
+
+def pause_after_restore(tx: Tx, *, by: str, at: datetime) -> None:
+    """Pause until an operator has checked the links, which a restore may have brought back."""
+    memory.put(tx, "links unchecked", by)
+    pause(tx, by=by, at=at)
+
+
+def links_unchecked(tx: Tx) -> bool:
+    return memory.get(tx, "links unchecked") is not None
+
+
+def resume(tx: Tx, *, by: str, at: datetime, links_checked: bool = False) -> bool:
+    """Lift the pause. Return False, and leave it, if the links still have to be checked."""
+    restored = links_unchecked(tx)
+    if restored and not links_checked:
+        return False
+    memory.put(tx, "links unchecked", None)
+    memory.put(tx, "paused", None)
+    audit.append(tx, "resumed", at, actor=by, data={"links_checked": True} if restored else {})
+    return True
 
 
 def promotion_suspended(tx: Tx, operation: str) -> bool:

@@ -1,0 +1,29 @@
+"""Pausing a running server from the command line."""
+
+from tests.support.cli import CommandLine
+
+
+async def test_the_command_line_pauses_and_resumes_a_running_server(world):
+    okayed = CommandLine(world.site.folder / "okayed.toml", world.site.environ)
+    card = await world.order()
+
+    await okayed("pause")
+    await world.told("bea", card, "Approve", "paused")
+    assert await world.nothing_was_written()
+
+    await okayed("resume")
+    await world.press("bea", card, "Approve")
+    assert len(await world.orders()) == 1
+    assert [kind for kind in await world.events() if kind in ("paused", "resumed")] == [
+        "paused",
+        "resumed",
+    ]
+
+
+async def test_a_site_that_names_no_operator_can_be_paused(tmp_path):
+    okayed = CommandLine(tmp_path / "okayed.toml")
+    await okayed("init")
+
+    await okayed("pause")
+
+    assert "All changes are paused" in await okayed("doctor")
