@@ -23,6 +23,7 @@ _UNSETTLED = _IN_HAND.where(_AFTER).order_by(cases.c.seq).limit(sa.bindparam("mo
 _DUE = (
     CASES.add_columns(cases.c.due_at)
     .where(cases.c.due_at.is_not(None), cases.c.due_at <= sa.bindparam("now"))
+    .where((cases.c.state != "pending") | (cases.c.expires_at > sa.bindparam("expiring_after")))
     # Lapsed leases, then first looks, so that no pile of reminders can hold up either.
     .order_by(cases.c.state == "pending", cases.c.due_at > cases.c.created_at)
     # Reminders that are put off again and again go to the back.
@@ -136,8 +137,10 @@ def unsettled(tx: Tx, *, after: int = 0, most: int = 2**31 - 1) -> list[tuple[in
     return [(row[3], case_from(row)) for row in tx.rows(_UNSETTLED, after=after, most=most)]
 
 
-def due(tx: Tx, now: datetime) -> list[tuple[datetime, Case]]:
-    return [(moment(row[3]), case_from(row)) for row in tx.rows(_DUE, now=millis(now))]
+def due(tx: Tx, now: datetime, *, with_expired: bool = True) -> list[tuple[datetime, Case]]:
+    """Return the cases that need attention, most urgent first, each with when it fell due."""
+    rows = tx.rows(_DUE, now=millis(now), expiring_after=0 if with_expired else millis(now))
+    return [(moment(row[3]), case_from(row)) for row in rows]
 
 
 def newest(tx: Tx) -> int:

@@ -29,6 +29,16 @@ _FINISH = (
 _COUNT = sa.select(sa.func.count()).where(
     inbox.c.counted_for == sa.bindparam("sender"), inbox.c.received_at > sa.bindparam("since")
 )
+_SHORTEN = (
+    inbox.update()
+    .where(inbox.c.lease_until > sa.bindparam("until"))
+    .values(lease_until=sa.bindparam("until"))
+)
+_REDATE = (
+    inbox.update()
+    .where(inbox.c.received_at > sa.bindparam("now"))
+    .values(received_at=sa.bindparam("now"))
+)
 _BACKLOG = sa.select(sa.func.count()).where(_UNHANDLED)
 _FORGET = inbox.delete().where(inbox.c.received_at < sa.bindparam("before"), ~_UNHANDLED)
 
@@ -57,6 +67,12 @@ def take(tx: Tx, keys: Collection[str], *, now: datetime, until: datetime) -> li
 
 def renew_leases(tx: Tx, keys: Collection[str], *, until: datetime) -> None:
     tx.run(_RENEW, keys=as_list(keys), until=millis(until))
+
+
+def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
+    """Date every event and lease that lies in the future as if it had begun now."""
+    tx.run(_SHORTEN, until=millis(lease_end))
+    tx.run(_REDATE, now=millis(now))
 
 
 def finish(tx: Tx, key: str) -> bool:

@@ -1,6 +1,6 @@
 """Small named values: switches, daily totals, and what adapters keep."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import sqlalchemy as sa
@@ -30,7 +30,9 @@ def put(tx: Tx, key: str, value: str | None) -> None:
 def total_on(tx: Tx, key: str, day: date) -> Decimal:
     """A running total that starts again each day."""
     counted_on, _, total = (get(tx, key) or "").partition(" ")
-    return Decimal(total) if counted_on >= day.isoformat() else Decimal(0)
+    # Another process may have passed midnight first. Any later day came from a wrong clock.
+    current = counted_on in (str(day), str(day + timedelta(days=1)))
+    return Decimal(total) if current else Decimal(0)
 
 
 def add_to_total(tx: Tx, key: str, day: date, amount: Decimal) -> None:

@@ -34,6 +34,16 @@ _RENEW = (
     .where(one_of(cases.c.id, "ids"), cases.c.state == "executing")
     .values(due_at=sa.bindparam("due_at"))
 )
+_LATEST_DUE = sa.case(
+    (cases.c.state != "pending", sa.bindparam("lease_end", type_=sa.BigInteger)),
+    (cases.c.due_at <= cases.c.created_at, sa.bindparam("now", type_=sa.BigInteger)),
+    else_=sa.bindparam("reminder", type_=sa.BigInteger),
+)
+_PULL_BACK = (
+    cases.update()
+    .where(cases.c.due_at.is_not(None), cases.c.due_at > _LATEST_DUE)
+    .values(due_at=_LATEST_DUE)
+)
 
 
 @lru_cache(maxsize=64)
@@ -145,3 +155,8 @@ def put_off(tx: Tx, case: Case, *, until: datetime, if_due_by: datetime | None =
 
 def renew_leases(tx: Tx, ids: Collection[str], *, until: datetime) -> None:
     tx.run(_RENEW, ids=as_list(ids), due_at=millis(until))
+
+
+def pull_back(tx: Tx, *, now: datetime, lease_end: datetime, reminder: datetime) -> None:
+    """Make no case wait longer than it would if it had been filed, or claimed, now."""
+    tx.run(_PULL_BACK, now=millis(now), lease_end=millis(lease_end), reminder=millis(reminder))

@@ -60,6 +60,12 @@ _RETRY = (
     .where(WITH_KEY)
     .values(due_at=sa.bindparam("due_at"), attempts=sa.bindparam("attempts"), lease_until=0)
 )
+_SHORTEN = (
+    outbox.update()
+    .where(_UNSENT, outbox.c.lease_until > sa.bindparam("until"))
+    .values(lease_until=sa.bindparam("until"))
+)
+_HURRY = outbox.update().where(_UNSENT, ~_IS_DUE).values(due_at=0)
 _DROP = outbox.delete().where(WITH_KEY)
 _BACKLOG = sa.select(sa.func.count(), sa.func.max(outbox.c.attempts)).where(_UNSENT)
 
@@ -81,6 +87,12 @@ def take(tx: Tx, lane: str, *, now: datetime, until: datetime) -> Outgoing | Non
 
 def renew_leases(tx: Tx, keys: Collection[str], *, until: datetime) -> None:
     tx.run(_RENEW, keys=as_list(keys), until=millis(until))
+
+
+def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
+    """End every wait for a retry, and shorten any lease that runs past `lease_end`."""
+    tx.run(_HURRY, now=millis(now))
+    tx.run(_SHORTEN, until=millis(lease_end))
 
 
 def sent(

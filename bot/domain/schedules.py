@@ -3,7 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
+
+if TYPE_CHECKING:
+    from apscheduler.triggers.cron import CronTrigger
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _GROUPS = {"": "mon-sun", "daily": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}
@@ -56,10 +61,25 @@ class Schedule:
         Each day has exactly one: a time that the clocks skip falls an hour later, and a time
         that they repeat falls on its first pass.
         """
-        today = now.astimezone(zone).date()
-        days = (today - timedelta(days=back) for back in range(9))
-        times = (datetime.combine(d, self.at, zone) for d in days if d.weekday() in self.days)
-        return next(due for local in times if (due := local.astimezone(UTC)) <= now)
+        calendar, passed = _calendar(self), list[datetime]()
+        reading = now.astimezone(zone).replace(tzinfo=UTC) - timedelta(days=8)
+        while True:
+            reading = calendar.get_next_fire_time(None, reading + timedelta(seconds=1))
+            if (due := reading.replace(tzinfo=zone).astimezone(UTC)) > now:
+                return max(passed)
+            passed.append(due)
+
+
+@cache
+def _calendar(schedule: Schedule) -> "CronTrigger":
+    """Return a trigger that gives what a clock on the wall reads at each run, labelled as UTC.
+
+    Given the real zone, it would fire twice at a time that the clocks repeat.
+    """
+    from apscheduler.triggers.cron import CronTrigger
+
+    days, at = ",".join(_DAYS[day][:3] for day in sorted(schedule.days)), schedule.at
+    return CronTrigger(day_of_week=days, hour=at.hour, minute=at.minute, timezone=UTC)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,13 +30,14 @@ NOBODY = Note.public(
 )
 
 
-async def attend(bot: Bot, tasks: Tasks) -> None:
+async def attend(bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = True) -> None:
     gate = bot.gate
-    now = gate.clock()
     waiting, expired = [], []
     # Before the read: a batch that ends during it would still look due, and be checked again.
     reminding = "reminders" in tasks
-    for due_at, case in await bot.store.read(lambda tx: history.due(tx, now)):
+    for due_at, case in await bot.store.read(
+        lambda tx: history.due(tx, now, with_expired=may_expire)
+    ):
         key = case.proposal.id
         if case.status.state is State.EXECUTING:
             tasks.start(key, recover.resend(gate, case))

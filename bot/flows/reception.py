@@ -77,7 +77,8 @@ class Reception:
 
     async def scheduled(self, run: Scheduled) -> None:
         """Every process offers each run, and its unique key gives it to one."""
-        if await self._bot.store.write(lambda tx: run.claim(tx) and self._store(tx, run)):
+        gate = self._bot.gate
+        if await gate.store.write(lambda tx: run.claim(tx, gate.clock()) and self._store(tx, run)):
             self.handling.start(run.key, run_scheduled(self._bot, run))
 
     async def take_up_lapsed(self) -> None:

@@ -3,15 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, timedelta
+from datetime import timedelta
 from typing import Any
-
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.flows import schedule
 from okayed.bot.flows.attend import attend
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.clock_watch import ClockWatch
 from okayed.bot.flows.deliver import Sender
 from okayed.bot.flows.reception import Reception
 from okayed.bot.flows.tasks import Tasks, report
@@ -31,10 +30,13 @@ class Workers:
         self.reception = Reception(bot)
         self.sender = Sender(bot)
         self.attending = Tasks()
+        self.clock_watch = ClockWatch(bot)
 
     async def look_for_work(self) -> None:
+        now = self.bot.gate.clock()
+        trusted = await self.clock_watch.trusts(now)
         await self.reception.take_up_lapsed()
-        await attend(self.bot, self.attending)
+        await attend(self.bot, self.attending, now, may_expire=trusted)
         for run in await schedule.due_runs(self.bot):
             await self.reception.scheduled(run)
 
@@ -54,6 +56,8 @@ class Workers:
 
     async def forget_the_old(self) -> None:
         now = self.bot.gate.clock()
+        if not await self.clock_watch.trusts(now):
+            return
         before = now - timedelta(days=self.bot.settings.conversation_days)
 
         def forget(tx: Tx) -> None:
@@ -80,29 +84,31 @@ class Workers:
     @asynccontextmanager
     async def running(self, stop_listening: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
         chores = Tasks()
-        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
 
-        async def begin(chore: Callable[[], Coroutine[Any, Any, None]]) -> None:
-            chores.start(chore.__name__, chore())
+        async def repeat(chore: Callable[[], Coroutine[Any, Any, None]], seconds: float) -> None:
+            """The event loop's timers are monotonic, so a change of the clock cannot stall them."""
+            while True:
+                chores.start(chore.__name__, chore())
+                await asyncio.sleep(seconds)
 
-        # Each tick asks the store what is due, so a sleeping host or a clock change loses nothing.
-        for chore, seconds in (
-            (self.look_for_work, POLL_SECONDS),
-            (self.renew_leases, self.bot.gate.lease.total_seconds() / 4),
-            (self.forget_the_old, 3600),
-        ):
-            scheduler.add_job(begin, "interval", [chore], seconds=seconds, id=chore.__name__)
-            await begin(chore)
-        scheduler.start()
+        looking, *others = timers = [
+            asyncio.create_task(repeat(chore, seconds))
+            for chore, seconds in (
+                (self.look_for_work, POLL_SECONDS),
+                (self.renew_leases, self.bot.gate.lease.total_seconds() / 4),
+                (self.forget_the_old, 3600),
+            )
+        ]
         sender = asyncio.create_task(self.keep_sending())
         try:
             yield
         finally:
-            scheduler.remove_job("look_for_work")
+            looking.cancel()
             await chores.drain(1)
             await self._drain(stop_listening, sender)
-            scheduler.shutdown(wait=False)
-            await asyncio.sleep(0)  # It stops on the loop's next turn.
+            for timer in others:
+                timer.cancel()
+            await asyncio.gather(*timers, return_exceptions=True)
             await chores.drain(1)
 
     async def _drain(

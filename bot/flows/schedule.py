@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from okayed.bot.database.errors import DatabaseUnavailable
@@ -16,6 +16,9 @@ from okayed.store import inbox, memory
 
 log = logging.getLogger(__name__)
 
+_SKEW = timedelta(minutes=1)
+"""How far another server's clock may be ahead of this one's."""
+
 
 @dataclass(frozen=True, slots=True)
 class Scheduled:
@@ -27,17 +30,26 @@ class Scheduled:
     def key(self) -> str:
         return f"sweep {self.sweep} {self.due_at.isoformat()}"
 
-    def is_new(self, tx: Tx) -> bool:
-        last = memory.get(tx, last_run_key(self.sweep))
-        return last is None or datetime.fromisoformat(last) < self.due_at
+    def is_unclaimed(self, tx: Tx, now: datetime) -> bool:
+        last = self._last_run(tx, now)
+        return last is None or last < self.due_at
 
-    def claim(self, tx: Tx) -> bool:
-        """A sweep that never ran has missed nothing, so a first claim only starts the count."""
-        known = memory.get(tx, last_run_key(self.sweep)) is not None
-        if not self.is_new(tx):
+    def claim(self, tx: Tx, now: datetime) -> bool:
+        """Record this as the sweep's last run, and return whether it should run.
+
+        A sweep with no last run has missed nothing, so its first claim only starts the count.
+        """
+        last = self._last_run(tx, now)
+        if last and last >= self.due_at:
             return False
         memory.put(tx, last_run_key(self.sweep), self.due_at.isoformat())
-        return known
+        return last is not None
+
+    def _last_run(self, tx: Tx, now: datetime) -> datetime | None:
+        """None also for a run that a wrong clock dated in the future, so the count starts again."""
+        text = memory.get(tx, last_run_key(self.sweep))
+        last = datetime.fromisoformat(text) if text else None
+        return last if last and last <= now + _SKEW else None
 
 
 async def due_runs(bot: Bot) -> list[Scheduled]:
@@ -46,7 +58,9 @@ async def due_runs(bot: Bot) -> list[Scheduled]:
     runs = [
         Scheduled(name, s.at.latest(now, zone)) for name, s in bot.settings.sweeps.items() if s.at
     ]
-    return await bot.store.read(lambda tx: [run for run in runs if run.is_new(tx)]) if runs else []
+    if not runs:
+        return []
+    return await bot.store.read(lambda tx: [run for run in runs if run.is_unclaimed(tx, now)])
 
 
 async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> None:

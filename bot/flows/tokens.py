@@ -103,7 +103,7 @@ def _denial(bot: Bot, token: Token, now: datetime) -> Denial | None:
 
 def _this_minute(token: Token, now: datetime) -> tuple[datetime, int]:
     since = token.counted_since
-    return (since, token.requests) if since and now < since + _MINUTE else (now, 0)
+    return (since, token.requests) if since and abs(now - since) < _MINUTE else (now, 0)
 
 
 def _digest(secret: str) -> str:

@@ -62,7 +62,7 @@ def move(
     match status.state:
         case State.PENDING if needs_others(gate, proposal):
             # A first look again, in case this move overtook the one that was under way.
-            due_at = millis(proposal.created_at)
+            due_at = millis(min(proposal.created_at, now))
         case State.PENDING:
             due_at = millis(gate.next_reminder(now, expires_at=proposal.expires_at))
         case State.EXECUTING:

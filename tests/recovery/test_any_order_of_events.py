@@ -101,7 +101,7 @@ class Mischief:
     async def wait(self, *_, seconds=None):
         self.gate.clock.advance(seconds=seconds or self.random.choice([40, 40, 40, 4 * 86_400]))
         tasks = Tasks()
-        await attend(self.bot, tasks)
+        await attend(self.bot, tasks, self.bot.gate.clock())
         await tasks.drain(30)
 
     async def play(self):

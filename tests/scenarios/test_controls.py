@@ -157,8 +157,7 @@ async def test_silence_brings_reminders_in_working_hours_then_escalation_then_ex
     card = await world.order()
 
     async def after(**amount):
-        world.clock.advance(**amount)
-        await world.idle()
+        await world.later(**amount)
         return [[s.text.split("\n")[0] for s in world.chat.direct(who)] for who in ("bob", "ada")]
 
     assert await after(hours=12) == [[], []]
@@ -180,8 +179,7 @@ async def test_sweeps_honour_quick_reasons(world):
     )
 
     soon = await world.sweep()
-    world.clock.advance(days=15)
-    await world.idle()
+    await world.later(days=15)
     later = await world.sweep()
 
     assert {s.sku: s.reason for s in soon.skipped} == {

@@ -162,18 +162,31 @@ class World:
         """Wait until all that is due has been done and sent."""
         workers = self.server.workers
 
-        def outstanding(tx):
-            return inbox.backlog(tx) or history.due(tx, self.clock()) or sending.backlog(tx)[0]
-
         async def done():
             await workers.look_for_work()
+            now = self.clock()
+            trusted = await workers.clock_watch.trusts(now)
+
+            def outstanding(tx):
+                due = history.due(tx, now, with_expired=trusted)
+                return inbox.backlog(tx) or due or sending.backlog(tx)[0]
+
             busy = workers.reception.handling.keys() or workers.attending.keys()
             return not busy and not await self.bot.store.read(outstanding)
 
         await eventually(done)
 
+    async def pass_time(self, **amount):
+        """Move the clock on in steps, so that the bot does not take it for a jump."""
+        left = timedelta(**amount)
+        while left:
+            step = min(left, timedelta(hours=23))
+            await self.server.workers.clock_watch.trusts(self.clock())
+            self.clock.advance(seconds=step.total_seconds())
+            left -= step
+
     async def later(self, **amount):
-        self.clock.advance(**amount)
+        await self.pass_time(**amount)
         await self.idle()
 
     def seen_by(self, who, channel):

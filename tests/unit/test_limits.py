@@ -48,7 +48,7 @@ async def test_the_model_stops_for_the_day_at_its_cap(world):
 async def test_old_conversations_are_forgotten(world):
     world.model.say("Noted.")
     await world.say("bea", "Remember the walrus", channel=None)
-    world.clock.advance(days=8)
+    await world.pass_time(days=8)
 
     await world.server.workers.forget_the_old()
 
