@@ -7,12 +7,10 @@ from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 
-_MOST_ENTRIES = 2_000
-
 
 class Recent(Generic[Value]):
-    def __init__(self, *, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, *, seconds: float, most: int = 2_000) -> None:
+        self._seconds, self._most = seconds, most
         self._entries: OrderedDict[Hashable, tuple[float, Value]] = OrderedDict()
 
     def get(self, key: Hashable) -> Value | None:
@@ -22,5 +20,5 @@ class Recent(Generic[Value]):
     def put(self, key: Hashable, value: Value) -> None:
         self._entries[key] = (time.monotonic() + self._seconds, value)
         self._entries.move_to_end(key)
-        if len(self._entries) > _MOST_ENTRIES:
+        if len(self._entries) > self._most:
             self._entries.popitem(last=False)

@@ -44,7 +44,9 @@ class Audience:
             return cls(bot, accounts if member else (), person=place.person)
         channel = next((c for c in bot.settings.channels.values() if c.id == place.channel), None)
         try:
-            inside = channel and not await chat.is_shared(place.channel)
+            inside = channel and not await chat.has_outsiders(
+                place.channel, allow_guests=channel.allow_guests
+            )
         except ChatRefused:
             inside = False
         return cls(bot, channel.audience if channel and inside else (), channel=place.channel)

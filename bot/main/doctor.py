@@ -5,6 +5,7 @@ import re
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.health import check_up
+from okayed.bot.flows.trust_checks import check_trust
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.platforms import PLATFORMS
 from okayed.bot.main.site import Site
@@ -22,6 +23,7 @@ async def diagnose(site: Site) -> list[Finding]:
         for platform in parts.platforms:
             own = [channel for channel in channels if platform_of(channel) == platform.platform]
             findings += await platform.diagnose(own)
+        findings += [finding async for finding in check_trust(parts.bot)]
         wanted = set(map(platform_of, channels)) if parts.platforms else PLATFORMS.keys()
         for name in sorted((wanted & PLATFORMS.keys()) - parts.bot.chats.keys()):
             cure = f"To use it, set {PLATFORMS[name].variables[0]} as docs/{name}.md describes."

@@ -1,7 +1,8 @@
 """Talking with people, on any platform."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Collection
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal, Protocol
 
 from okayed.bot.domain.cards import Action, Card, Response
@@ -65,6 +66,19 @@ class Click:
     kind: Literal["click"] = "click"
 
 
+class Membership(Enum):
+    """What someone is to the workspace or tenant that okayed serves."""
+
+    FULL = auto()
+    GUEST = auto()
+    BOT = auto()
+    DEACTIVATED = auto()
+    ELSEWHERE = auto()
+    """Of another workspace or tenant."""
+    UNKNOWN = auto()
+    """The platform finds no such person."""
+
+
 class Receiver(Protocol):
     """The bot, as an adapter sees it. Acknowledge to the platform only after these return."""
 
@@ -124,8 +138,14 @@ class Chat(Protocol):
     async def member_name(self, chat_id: str) -> str | None:
         """None for a guest, a bot, a leaver, or anyone from another workspace or tenant."""
 
-    async def is_shared(self, channel: str) -> bool:
-        """Whether people from outside the workspace or tenant can read it."""
+    async def memberships(self, chat_ids: Collection[str]) -> dict[str, Membership]:
+        """What each of these people is. The answer may be a few minutes old."""
+
+    async def members(self, channel: str) -> set[str]:
+        """The chat ids of those in a channel."""
+
+    async def has_outsiders(self, channel: str, *, allow_guests: bool = False) -> bool:
+        """Whether another organisation can read a channel, or a guest where none is allowed."""
 
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
         """From the platform's own hosts only. A ChatRefused here is worded for the sender."""

@@ -24,6 +24,8 @@ class SlackDouble:
         self.url = ""
         self.scopes = list(SCOPES)
         self.members, self.channels = {}, {}
+        self.invited = defaultdict(list)
+        """By channel: those in it besides the bot and the workspace's full members."""
         self.shown = []
         """Messages, ephemeral messages and modals, oldest first, each as it stands now."""
         self.homes, self.files = {}, {}
@@ -119,16 +121,28 @@ class SlackDouble:
         return {"url": f"{self.url}/socket?ticket={next(self._tickets)}".replace("http", "ws", 1)}
 
     def users_info(self, given):
+        if given["user"] == self.bot:
+            return {"user": {"id": self.bot, "team_id": self.team, "is_bot": True}}
         if given["user"] not in self.members:
             raise SlackError("user_not_found")
         return {"user": self.members[given["user"]]}
+
+    def users_list(self, given):
+        return self._page(list(self.members.values()), given)
+
+    def conversations_members(self, given):
+        self.conversations_info(given)
+        return self._page(self._roster(given["channel"]), given)
 
     def conversations_info(self, given):
         if given["channel"].startswith("D"):
             return {"channel": {"id": given["channel"], "is_im": True}}
         if given["channel"] not in self.channels:
             raise SlackError("channel_not_found")
-        return {"channel": self.channels[given["channel"]]}
+        channel = self.channels[given["channel"]]
+        if given.get("include_num_members"):
+            channel = channel | {"num_members": len(self._roster(given["channel"]))}
+        return {"channel": channel}
 
     def conversations_open(self, given):
         return {"channel": {"id": "D" + given["users"]}}
@@ -196,6 +210,16 @@ class SlackDouble:
         self.shown.append({**given, "kind": kind, "ts": self.new_ts()})
         self._messages[given["channel"], self.shown[-1]["ts"], kind] = self.shown[-1]
         return {"channel": given["channel"], "ts": self.shown[-1]["ts"]}
+
+    def _roster(self, channel):
+        full = (key for key, member in self.members.items() if not member.get("is_restricted"))
+        return [self.bot, *full, *self.invited[channel]]
+
+    def _page(self, members, given):
+        start = int(given.get("cursor") or 0)
+        end = start + min(int(given["limit"]), 200)
+        cursor = str(end) if end < len(members) else ""
+        return {"members": members[start:end], "response_metadata": {"next_cursor": cursor}}
 
     def _read_back(self, channel, thread):
         if not channel.startswith("D"):

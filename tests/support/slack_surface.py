@@ -87,6 +87,10 @@ class SlackSurface:
     def make_guest(self, who):
         self.member(who)["is_restricted"] = True
 
+    def add_guest(self, who, channel):
+        self.make_guest(who)
+        self.double.invited[self.conversation(channel)["id"]].append(self.member(who)["id"])
+
     def share(self, channel):
         self.conversation(channel)["is_ext_shared"] = True
 

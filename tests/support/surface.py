@@ -41,6 +41,9 @@ class Surface(Protocol):
 
     def make_guest(self, who: str) -> None: ...
 
+    def add_guest(self, who: str, channel: str) -> None:
+        """Make someone a guest, and put them in a channel."""
+
     def share(self, channel: str) -> None:
         """Open a channel to another organisation."""
 

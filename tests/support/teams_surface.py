@@ -102,6 +102,10 @@ class TeamsSurface:
     def make_guest(self, who):
         self._account(who)["userRole"] = "guest"
 
+    def add_guest(self, who, channel):
+        self.make_guest(who)
+        self.connector.visitors[self._room(channel)].append(self._account(who))
+
     def share(self, channel):
         self.connector.visitors[self._room(channel)].append(account("out", tenantId=OTHER_TENANT))
 

@@ -30,12 +30,13 @@ class EventfulPlatform(WebPlatform):
     def __init__(self):
         super().__init__(Workspace(title="Test"))
         self.guests, self.shared, self.failures = set(), set(), []
+        self.with_guests = set()
 
     async def member_name(self, chat_id):
         return None if chat_id in self.guests else await super().member_name(chat_id)
 
-    async def is_shared(self, channel):
-        return channel in self.shared
+    async def has_outsiders(self, channel, *, allow_guests=False):
+        return channel in self.shared or (channel in self.with_guests and not allow_guests)
 
     async def post(self, place, card, *, key=""):
         self._fail_if_told()
@@ -85,6 +86,10 @@ class WebSurface:
 
     def make_guest(self, who):
         self.platform.guests.add(self.chat_id(who))
+
+    def add_guest(self, who, channel):
+        self.make_guest(who)
+        self.platform.with_guests.add(self.channel_id(channel))
 
     def share(self, channel):
         self.platform.shared.add(self.channel_id(channel))

@@ -1,7 +1,7 @@
 """The chat port, on Slack's Web API."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,24 +14,24 @@ from okayed.adapters.chat.slack.api import Api, call
 from okayed.adapters.chat.slack.blocks import Uploads, blocks
 from okayed.adapters.chat.slack.copies import key_of, marked, posted_at
 from okayed.adapters.chat.slack.ids import bare, qualified, team_of
+from okayed.adapters.chat.slack.members import Members, membership_of
 from okayed.adapters.chat.slack.pictures import Pictures
 from okayed.adapters.chat.slack.remedies import REMEDIES
 from okayed.adapters.chat.slack.text import Json, notification
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Attachment, CardRefused, ChatRefused, ChatUnavailable, Posted
+from okayed.bot.ports.chat import (
+    Attachment,
+    CardRefused,
+    ChatRefused,
+    ChatUnavailable,
+    Membership,
+    Posted,
+)
 
 log = logging.getLogger(__name__)
 
 _DAY = 86_400
-_OUTSIDER = (
-    "deleted",
-    "is_app_user",
-    "is_bot",
-    "is_restricted",
-    "is_stranger",
-    "is_ultra_restricted",
-)
 _SHARED = ("is_ext_shared", "is_org_shared", "is_pending_ext_shared", "is_shared")
 _INVITED = ("pending_connected_team_ids", "pending_shared")
 
@@ -43,6 +43,7 @@ class SlackChat:
         self.api = api
         self.pictures = Pictures(api)
         self._client = api.client
+        self._members = Members(api)
         # Someone made a guest, or removed, is refused within this time.
         self._names: Recent[str] = Recent(seconds=60)
         self._direct_chats: Recent[str] = Recent(seconds=_DAY)
@@ -112,15 +113,14 @@ class SlackChat:
         if known := self._names.get(chat_id):
             return known
         team, member_id = (await self.api.installation()).team, bare(chat_id)
-        # Slackbot is the one bot that Slack does not mark as a bot.
-        if team_of(chat_id) != team or member_id == "USLACKBOT":
+        if team_of(chat_id) != team:
             return None
         try:
-            member: Json = (await call(self._client.users_info(user=member_id))).get("user", {})
+            member = await self._members.profile(member_id)
         except ChatRefused as error:
             log.warning("Slack would not say who %s is: %s", chat_id, error)
             return None
-        if not member or member.get("team_id", team) != team or any(map(member.get, _OUTSIDER)):
+        if membership_of(member, team=team) is not Membership.FULL:
             return None
         profile = member.get("profile") or {}
         names = (member.get("real_name"), profile.get("real_name"), profile.get("display_name"))
@@ -128,11 +128,31 @@ class SlackChat:
         self._names.put(chat_id, name)
         return name
 
-    async def is_shared(self, channel: str) -> bool:
-        return reaches_outside(await self.conversation(channel))
+    async def memberships(self, chat_ids: Collection[str]) -> dict[str, Membership]:
+        team = (await self.api.installation()).team
+        found = await self._members.memberships([bare(c) for c in chat_ids if team_of(c) == team])
+        return {c: found[bare(c)] if team_of(c) == team else Membership.ELSEWHERE for c in chat_ids}
+
+    async def members(self, channel: str) -> set[str]:
+        roster = await self._members.of_channel(bare(channel), count=None)
+        return {qualified(team=team_of(channel), slack_id=member) for member in roster}
+
+    async def has_outsiders(self, channel: str, *, allow_guests: bool = False) -> bool:
+        conversation = await self.conversation(channel)
+        if reaches_outside(conversation):
+            return True
+        if allow_guests:
+            return False
+        count = conversation.get("num_members")
+        roster = await self._members.of_channel(bare(channel), count=count)
+        found = (await self._members.memberships(roster)).values()
+        if Membership.UNKNOWN in found:
+            raise ChatRefused("Slack would not say who one of its members is")
+        return Membership.GUEST in found
 
     async def conversation(self, channel: str) -> Json:
-        reply = await call(self._client.conversations_info(channel=bare(channel)))
+        asking = self._client.conversations_info(channel=bare(channel), include_num_members=True)
+        reply = await call(asking)
         return dict(reply.get("channel") or {})
 
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:

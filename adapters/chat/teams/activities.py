@@ -8,7 +8,7 @@ from pydantic.alias_generators import to_camel
 from yarl import URL
 
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Posted
+from okayed.bot.ports.chat import Membership, Posted
 
 THREAD_MARK = ";messageid="
 """Joins a channel and its thread's first message into one conversation id."""
@@ -58,10 +58,15 @@ class Member(Payload):
     def is_bot(self) -> bool:
         return self.id.startswith("28:")
 
-    def belongs_to(self, tenant: str) -> bool:
+    def membership(self, tenant: str) -> Membership:
         """A guest has the host's tenant id, and is known by role or by principal name."""
-        invited = "#EXT#" in (self.user_principal_name or "").upper()
-        return self.tenant_id == tenant and self.user_role == "user" and not invited
+        if self.is_bot:
+            return Membership.BOT
+        if self.tenant_id != tenant:
+            return Membership.ELSEWHERE
+        if self.user_role == "guest" or "#EXT#" in (self.user_principal_name or "").upper():
+            return Membership.GUEST
+        return Membership.FULL if self.user_role == "user" else Membership.UNKNOWN
 
 
 class Channel(Payload):

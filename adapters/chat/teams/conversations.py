@@ -14,9 +14,11 @@ from okayed.adapters.chat.teams.activities import (
 from okayed.adapters.chat.teams.connector import Connector, Json
 from okayed.adapters.chat.teams.directory import Directory, Room, Sighting
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import ChatRefused, Posted
+from okayed.bot.ports.chat import ChatRefused, Membership, Posted
 
 _MOST_ROSTER_PAGES = 50  # At 500 a page, the largest team that Teams allows.
+_LARGE_ROSTER = 500
+"""A roster longer than this takes several calls, so it is kept for a minute."""
 
 
 class Conversations:
@@ -26,6 +28,7 @@ class Conversations:
         self._tenant = tenant
         # Teams limits look-ups as it does messages. A leaver is refused within this time.
         self._names: Recent[str] = Recent(seconds=60)
+        self._large_rosters: Recent[list[Member]] = Recent(seconds=60, most=20)
 
     async def send(self, place: Place, message: Json) -> Posted:
         tenant, name = self._ours(place.conversation)
@@ -53,19 +56,28 @@ class Conversations:
             member = await self._member(person)
         except ChatRefused:
             return None
-        if member.object_id != object_id or not member.belongs_to(tenant):
+        if member.object_id != object_id or member.membership(tenant) is not Membership.FULL:
             return None
         name = member.full_name or object_id
         self._names.put(person, name)
         return name
 
-    async def is_shared(self, channel: str) -> bool:
+    async def membership(self, person: str) -> Membership:
+        """Teams does not say that someone was deactivated: it just no longer finds them."""
+        tenant, _ = split_chat_id(person)
+        if self._tenant not in (None, tenant):
+            return Membership.ELSEWHERE
         try:
-            return await self.has_outsiders(channel)
+            return (await self._member(person)).membership(tenant)
         except ChatRefused:
-            return True
+            return Membership.UNKNOWN
 
-    async def has_outsiders(self, channel: str) -> bool:
+    async def members(self, channel: str) -> set[str]:
+        tenant, name = self._ours(channel)
+        roster = await self._roster(await self._room(channel), name)
+        return {chat_id(tenant, member.object_id) for member in roster if member.object_id}
+
+    async def has_outsiders(self, channel: str, *, allow_guests: bool) -> bool:
         """Raises ChatRefused where the bot may not look."""
         tenant, name = self._ours(channel)
         room = await self._room(channel)
@@ -74,14 +86,21 @@ class Conversations:
         # A shared channel's roster leaves out those who read it through another team.
         if not room.is_chat and await self._listed_as_shared(tenant, name, room):
             return True
-        page = None
+        allowed = {Membership.FULL, Membership.BOT, *([Membership.GUEST] if allow_guests else [])}
+        return any(one.membership(tenant) not in allowed for one in await self._roster(room, name))
+
+    async def _roster(self, room: Room, name: str) -> list[Member]:
+        if kept := self._large_rosters.get(name):
+            return kept
+        members, page = [], None
         for _ in range(_MOST_ROSTER_PAGES):
             roster = await self._connector.roster(room.service, name, page)
-            if not all(member.is_bot or member.belongs_to(tenant) for member in roster.members):
-                return True
+            members += roster.members
             if not (page := roster.continuation_token):
-                return False
-        return True
+                if len(members) > _LARGE_ROSTER:
+                    self._large_rosters.put(name, members)
+                return members
+        raise ChatRefused("It has too many members to check.")
 
     async def _listed_as_shared(self, tenant: str, name: str, room: Room) -> bool:
         for team in [room.team] if room.team else await self._directory.teams(tenant):

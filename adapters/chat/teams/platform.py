@@ -1,5 +1,7 @@
 """Teams as a chat platform: the parts of this package, put together."""
 
+from collections.abc import Collection
+
 import aiohttp
 from aiohttp import web
 
@@ -14,7 +16,14 @@ from okayed.adapters.chat.teams.render import card_message, private_message
 from okayed.adapters.chat.teams.trust import Trust
 from okayed.bot.domain.cards import Card, Notice
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Posted, Receiver
+from okayed.bot.ports.chat import (
+    Attachment,
+    ChatRefused,
+    ChatUnavailable,
+    Membership,
+    Posted,
+    Receiver,
+)
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.memory import Memory
 
@@ -70,8 +79,14 @@ class TeamsPlatform:
     async def member_name(self, chat_id: str) -> str | None:
         return await self._conversations.member_name(chat_id)
 
-    async def is_shared(self, channel: str) -> bool:
-        return await self._conversations.is_shared(channel)
+    async def memberships(self, chat_ids: Collection[str]) -> dict[str, Membership]:
+        return {person: await self._conversations.membership(person) for person in chat_ids}
+
+    async def members(self, channel: str) -> set[str]:
+        return await self._conversations.members(channel)
+
+    async def has_outsiders(self, channel: str, *, allow_guests: bool = False) -> bool:
+        return await self._conversations.has_outsiders(channel, allow_guests=allow_guests)
 
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
         return await fetch(
@@ -96,7 +111,7 @@ class TeamsPlatform:
 
     async def _diagnose_channel(self, channel: str) -> Finding:
         try:
-            shared = await self._conversations.has_outsiders(channel)
+            shared = await self.has_outsiders(channel, allow_guests=True)
         except ChatUnavailable as error:
             cure = "Start `okayed serve`, mention the bot in that channel, and check again."
             return Finding("warning", channel, str(error), cure)
@@ -104,6 +119,6 @@ class TeamsPlatform:
             cure = "Check the id (it starts 19:, not 19%3A), add the app there and mention it once."
             return Finding("error", channel, str(error), cure)
         if shared:
-            text = "Guests or other organisations can read it, so it gets stubs and no figures."
+            text = "Other organisations can read it, so it gets stubs and no figures."
             return Finding("warning", channel, text, "Use a channel of your own people.")
-        return Finding("ok", channel, "The bot is there, and only your own people can read it.")
+        return Finding("ok", channel, "The bot is there, and no other organisation can read it.")

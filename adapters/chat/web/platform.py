@@ -1,5 +1,6 @@
 """The browser chat as a chat platform."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from aiohttp import web
@@ -8,10 +9,10 @@ from okayed.adapters.chat.web.history import History, Post
 from okayed.adapters.chat.web.inbound import Inbound
 from okayed.adapters.chat.web.page import page_routes
 from okayed.adapters.chat.web.uploads import Uploads
-from okayed.adapters.chat.web.workspace import Workspace, name_of
+from okayed.adapters.chat.web.workspace import Workspace, chat_id, name_of
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Attachment, ChatRefused, Posted, Receiver
+from okayed.bot.ports.chat import Attachment, ChatRefused, Membership, Posted, Receiver
 from okayed.bot.ports.health import Finding
 
 
@@ -74,7 +75,16 @@ class WebPlatform:
         member = self.workspace.people.get(name_of(chat_id))
         return member.display_name if member else None
 
-    async def is_shared(self, channel: str) -> bool:
+    async def memberships(self, chat_ids: Collection[str]) -> dict[str, Membership]:
+        return {
+            person: Membership.FULL if await self.member_name(person) else Membership.UNKNOWN
+            for person in chat_ids
+        }
+
+    async def members(self, channel: str) -> set[str]:
+        return {chat_id(name) for name in self.workspace.people}
+
+    async def has_outsiders(self, channel: str, *, allow_guests: bool = False) -> bool:
         return False
 
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:

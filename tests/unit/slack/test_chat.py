@@ -113,9 +113,9 @@ async def test_only_full_members_have_a_name_and_a_refusal_is_not_kept(bot, flag
     "change", [{"is_ext_shared": True}, {"is_pending_ext_shared": True}, {"pending_shared": ["T2"]}]
 )
 async def test_a_share_counts_at_once(bot, change):
-    assert not await bot.chat.is_shared(bot.slack.channel_id("buying"))
+    assert not await bot.chat.has_outsiders(bot.slack.channel_id("buying"))
     bot.slack.conversation("buying").update(change)
-    assert await bot.chat.is_shared(bot.slack.channel_id("buying"))
+    assert await bot.chat.has_outsiders(bot.slack.channel_id("buying"))
 
 
 def stored(bot, content):

@@ -203,7 +203,7 @@ async def test_news_of_a_shared_channel_does_not_make_the_channel_that_hears_it_
     news = teams.activity("ann", "conversationUpdate", general.split(":", 2)[2])
     news["channelData"]["channel"] = {"id": new.split(":", 2)[2], "type": "shared"}
     await teams.deliver(news)
-    assert [await bot.chat.is_shared(channel) for channel in (general, new)] == [False, True]
+    assert [await bot.chat.has_outsiders(channel) for channel in (general, new)] == [False, True]
 
 
 async def test_a_leaver_and_another_tenants_id_have_no_name(bot, teams):
@@ -219,12 +219,12 @@ async def test_one_outsider_on_any_page_of_the_roster_makes_it_shared(bot, teams
     for who in ("ann", "bob", "cy"):
         await teams.say(who, "hello", channel=channel)
     name = teams.channel_id(channel)
-    assert not await bot.chat.is_shared(name)
+    assert not await bot.chat.has_outsiders(name)
     teams.connector.visitors[name.split(":", 2)[2]].append(account("out", **visitor))
-    assert await bot.chat.is_shared(name)
+    assert await bot.chat.has_outsiders(name)
 
 
-async def test_a_shared_or_unknown_channel_is_shared_whatever_its_roster(bot, teams):
+async def test_a_shared_or_unknown_channel_is_not_trusted_whatever_its_roster(bot, teams):
     listed, told, plain = (teams.channel_id(name) for name in ("listed", "told", "plain"))
     teams.connector.channels["19:listed@thread.tacv2"] = "shared"
     activity = teams.activity("ann", "conversationUpdate", "19:told@thread.tacv2")
@@ -232,9 +232,12 @@ async def test_a_shared_or_unknown_channel_is_shared_whatever_its_roster(bot, te
     await teams.deliver(activity)
     await teams.say("ann", "hello", channel="told")
 
-    assert not await bot.chat.is_shared(plain)
-    for channel in (listed, told, f"teams:{TENANT}:19:unknown", teams.channel_id("chat-unheard")):
-        assert await bot.chat.is_shared(channel)
+    assert not await bot.chat.has_outsiders(plain)
+    for channel in (listed, told):
+        assert await bot.chat.has_outsiders(channel, allow_guests=True)
+    for channel in (f"teams:{TENANT}:19:unknown", teams.channel_id("chat-unheard")):
+        with pytest.raises(ChatRefused):
+            await bot.chat.has_outsiders(channel)
 
 
 @pytest.mark.parametrize("pasted", [False, True])
