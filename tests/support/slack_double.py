@@ -72,6 +72,12 @@ class SlackDouble:
         modal["view"] = {**view, "id": view_id, "hash": self.new_ts()}
         return {"view": modal["view"]}
 
+    def remember(self, messages):
+        """Hold messages that were posted to an earlier double, and give new ones later times."""
+        self.shown += messages
+        self._messages |= {(m["channel"], m["ts"], m["kind"]): m for m in messages}
+        self._numbers = itertools.count(100_000)
+
     def delete(self, channel, ts):
         self.shown.remove(self._messages.pop((channel, ts, "message")))
 
