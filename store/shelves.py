@@ -37,11 +37,13 @@ def lift_holds(tx: Tx, target: str, skus: Iterable[str], *, reason: str = "") ->
     return tx.run(_LIFT, target=target, skus=as_list(skus))
 
 
-def held(tx: Tx, target: str, today: date) -> dict[str, str]:
-    """The reason, by SKU."""
+def held(tx: Tx, target: str, today: date, *, ignoring: str = "") -> dict[str, str]:
+    """The reason for each hold, by SKU. Holds placed for the reason `ignoring` are left out."""
     rows = tx.rows(_HOLDS, target=target, today=today.isoformat())
     return {
-        sku: f"on hold until {until} ({reason})" if until else reason for sku, reason, until in rows
+        sku: f"on hold until {until} ({reason})" if until else reason
+        for sku, reason, until in rows
+        if reason != ignoring
     }
 
 

@@ -1,7 +1,8 @@
 """The card of a proposal: what will be true afterwards and why, judgeable in seconds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from okayed.bot.domain.buttons import buttons_for
 from okayed.bot.domain.cards import Bullets, Card, Entry, Link, Part, Quote, Text
@@ -69,13 +70,22 @@ def _lines(showing: Showing) -> Iterator[Part]:
 
 
 def cautions(showing: Showing, *, most: int) -> Iterator[Part]:
-    for revision in showing.revisions[-1:]:
-        yield Text(_some(revision.changes, most), revision_label(revision), "warning")
+    if showing.revisions:
+        label = revision_label(showing.revisions[-1])
+        yield Text(_some(latest_changes(showing.revisions), most), label, "warning")
     if showing.case.proposal.grounds.blockers:
         blockers = showing.grounds.blockers or ("Something that you can't see is unsettled.",)
         yield Text(_some(blockers, most), "Edit this before approving", "bad")
     if showing.flags:
         yield Text(_some(showing.flags, most), "Look twice", "warning")
+
+
+def latest_changes(revisions: Sequence[Revision]) -> tuple[str, ...]:
+    """The last edit's changes, or else every change of facts since, so that none hides another."""
+    stale = list(takewhile(lambda revision: revision.cause == "stale", reversed(revisions)))
+    return tuple(
+        change for revision in stale[::-1] or revisions[-1:] for change in revision.changes
+    )
 
 
 def revision_label(revision: Revision) -> str:

@@ -1,19 +1,25 @@
-"""Whoever chose an order's quantities, its card shows the rate and cover that code worked out."""
+"""Putting the sales rate, cover and supplier comparison on an order, whoever chose its lines."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from okayed.bot.domain import reorder
 from okayed.bot.domain.buying import PURCHASE_ORDER, PurchaseOrder
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.proposals import Intent
+from okayed.bot.domain.proposals import Grounds, Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.shelf import Shelf
 
+_CAUTIONS = "cautions"
+"""The memo's record of which flags were worked out here, so that the next version drops them."""
+_UNCHECKED = "I couldn't check the stock or what is on order. Check that this is still needed."
+
 
 async def with_figures(bot: Bot, accounts: Sequence[Account], intent: Intent) -> Intent:
-    """Any other intent, and one that cannot be assessed, is returned as it is."""
+    """Add the figures to a new order. Any other intent, or one that can't be assessed, is kept."""
     account = next((account for account in accounts if account.target == intent.target), None)
     operation = bot.gate.operation(intent.target, intent.operation)
     if not account or not operation or operation.name != PURCHASE_ORDER:
@@ -21,16 +27,46 @@ async def with_figures(bot: Bot, accounts: Sequence[Account], intent: Intent) ->
     shelf, order = Shelf.of(bot, account), operation.parse(intent.arguments)
     if shelf is None or not isinstance(order, PurchaseOrder):
         return intent
-    typed = {line.sku.casefold(): line.quantity for line in order.items}
     assessment = await shelf.assess(
         skus=[line.sku for line in order.items], without=intent.replaces
     )
     if isinstance(assessment, Refusal):
         return intent
-    items = assessment.survey.position.items
-    quantities = {item.sku: typed.get(item.sku.casefold(), 0) for item in items}
-    own, figures = intent.grounds, reorder.grounds_for(assessment, quantities, order.supplier)
-    grounds = replace(
+    typed = {line.sku.casefold(): line.quantity for line in order.items}
+    quantities = {sku: typed.get(sku.casefold(), 0) for sku in assessment.survey.row_of}
+    return replace(intent, grounds=_merged(intent.grounds, assessment, quantities, order.supplier))
+
+
+async def explained_again(bot: Bot, old: Proposal, successor: Proposal) -> Grounds:
+    """Work out an edited or reviewed order's figures afresh, as whoever revised it.
+
+    Its new preview takes in any order made since the first card, so Approve will not find it out
+    of date. Such orders are flagged here instead.
+    """
+    own, preview = successor.grounds, successor.preview
+    reviser = successor.revisions[-1].by.account
+    if successor.operation != PURCHASE_ORDER or not (shelf := Shelf.of(bot, reviser)):
+        return own
+    quantities = {line.key: int(line.quantity) for line in preview.lines if line.quantity}
+    assessment = await shelf.assess(skus=list(quantities), without=old.id)
+    counted = own.memo.get(reorder.ORDERS_COUNTED, [])
+    if isinstance(assessment, Refusal):
+        fresh, cautions = replace(own, summary="", reasons={}, charts=()), [_UNCHECKED]
+    else:
+        fresh = _merged(own, assessment, quantities, preview.party)
+        cautions = list(reorder.ordered_meanwhile(assessment, counted=counted))
+        if old.preview.unpriced and assessment.survey.position.priced:
+            cautions += reorder.cheaper_suppliers(assessment, quantities, preview.party)
+    kept = [flag for flag in own.flags if flag not in own.memo.get(_CAUTIONS, ())]
+    memo = fresh.memo | {reorder.ORDERS_COUNTED: counted, _CAUTIONS: cautions}
+    return replace(fresh, flags=(*cautions, *kept), memo=memo)
+
+
+def _merged(
+    own: Grounds, assessment: reorder.Assessment, quantities: Mapping[str, int], supplier: str
+) -> Grounds:
+    figures = reorder.grounds_for(assessment, quantities, supplier)
+    return replace(
         own,
         summary=figures.summary,
         reasons=figures.reasons,
@@ -38,4 +74,3 @@ async def with_figures(bot: Bot, accounts: Sequence[Account], intent: Intent) ->
         evidence=(*own.evidence, *figures.evidence),
         memo=own.memo | figures.memo,
     )
-    return replace(intent, grounds=grounds)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
 
@@ -19,11 +19,10 @@ from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
+from okayed.bot.gate.holds import CUT_BY_AN_EDIT
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.read import Buying
 from okayed.store import audit, history, memory, proposals, shelves
-
-_CUT = "cut by an edit"
 
 
 @cache
@@ -59,6 +58,7 @@ class Shelf:
         skus: Collection[str] | None = None,
         fill_rate: float | None = None,
         without: str = "",
+        objections: reorder.Objections | None = None,
     ) -> reorder.Assessment | Refusal:
         """A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's.
 
@@ -72,7 +72,7 @@ class Shelf:
             return position
 
         def judge() -> reorder.Assessment:
-            known = recall(position)
+            known = replace(recall(position), objections=objections or reorder.Objections())
             if not fill_rate and (stored or skus is not None):
                 calibration = _calibrations().validate_json(stored or "{}")
             else:
@@ -117,16 +117,18 @@ def shelves_of(bot: Bot, person: Person) -> list[Shelf]:
 
 
 def hold_what_was_cut(bot: Bot, tx: Tx, edited: Proposal) -> None:
-    """Or the next sweep would ask for the rest. The hold lasts as long as a proposal does."""
+    """Hold what an edit cut from a sweep's order, so that the next sweep leaves the rest alone."""
     if edited.origin.kind != "sweep":
         return
     target, today = edited.target, bot.gate.today()
     first = proposals.get(tx, edited.revisions[0].of).proposal
     asked, kept = ({x.key: x.quantity or 0 for x in p.preview.lines} for p in (first, edited))
     cut = {sku for sku, quantity in asked.items() if kept.get(sku, 0) < quantity}
-    shelves.lift_holds(tx, target, asked.keys() - cut, reason=_CUT)
+    shelves.lift_holds(tx, target, asked.keys() - cut, reason=CUT_BY_AN_EDIT)
     until = today + timedelta(days=bot.settings.expire_days)
-    shelves.hold(tx, target, cut - shelves.held(tx, target, today).keys(), reason=_CUT, until=until)
+    shelves.hold(
+        tx, target, cut - shelves.held(tx, target, today).keys(), reason=CUT_BY_AN_EDIT, until=until
+    )
 
 
 async def holds_after_lifting(bot: Bot, skus: Collection[str]) -> list[tuple[str, str, str]]:

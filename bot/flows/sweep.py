@@ -20,6 +20,7 @@ from okayed.bot.domain.proposals import Origin, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.turns import Intents, Request, Trouble
 from okayed.bot.domain.wording import clipped, counted, listed
+from okayed.bot.flows import rejections
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.figures import with_figures
 from okayed.bot.flows.occasion import notes
@@ -97,7 +98,10 @@ def _shelf(bot: Bot, sweep: Sweep) -> Shelf | Refusal:
 async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
     if isinstance(shelf := _shelf(bot, sweep), Refusal):
         return shelf
-    assessment = await shelf.assess(as_of=day, fill_rate=sweep.fill_rate)
+    objections = rejections.objections(
+        await rejections.standing_rejections(bot, sweep.run_as.target)
+    )
+    assessment = await shelf.assess(as_of=day, fill_rate=sweep.fill_rate, objections=objections)
     if isinstance(assessment, Refusal):
         return assessment
     position = assessment.survey.position
@@ -115,6 +119,7 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
             ]
         else:
             return proposal
+    proposals = await rejections.flag_repeats(bot, sweep, proposals)
     frame = digests.low_stock(
         day,
         checked=assessment.checked,
@@ -166,6 +171,7 @@ async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult
     for refusal in refusals:
         if refusal.cause is Cause.UNAVAILABLE or not proposals:
             return refusal
+    proposals = await rejections.flag_repeats(bot, sweep, proposals)
     # Only how many: the reasons may hold more than the channel may see.
     remark = Text(f"Left out: {counted(len(refusals), 'change')} that the system refused.")
     frame = Card(title, (remark,) if refusals else ())

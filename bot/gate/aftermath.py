@@ -3,19 +3,16 @@
 from dataclasses import replace
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.gate import compare, switches
+from okayed.bot.gate import compare, holds, switches
 from okayed.bot.gate.cases import move
 from okayed.bot.gate.gate import Gate
-from okayed.store import history, shelves
+from okayed.store import history
 
 
 def applied(gate: Gate, tx: Tx, case: Case) -> None:
     proposal = case.proposal
-    if proposal.operation == PURCHASE_ORDER and proposal.origin.requester.chat_id:
-        # Someone chose to order these again, so they are no longer discontinued.
-        shelves.lift_holds(tx, proposal.target, (line.key for line in proposal.preview.lines))
+    holds.end_for(tx, proposal)
     compare.learn(tx, proposal)
     for number in proposal.preview.undoes:
         for earlier in _reversed_by(gate, tx, case, number):

@@ -11,6 +11,7 @@ from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.warnings import SPLIT_WINDOW, flags_for
+from okayed.bot.gate import holds
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
 from okayed.store import history, proposals
@@ -72,7 +73,8 @@ async def accept(
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
     """Flags are found here, so that two halves of a split order cannot miss each other."""
-    if (flags := _flags(gate, tx, proposal)) != proposal.flags:
+    flags = (*holds.flags(gate, tx, proposal), *_flags(gate, tx, proposal))
+    if flags != proposal.flags:
         proposal = replace(proposal, flags=flags)
     promoted = any(p.operation == proposal.full_name for p in gate.settings.promotions)
     due = proposal.created_at

@@ -18,11 +18,14 @@ from okayed.store import shelves
 
 NOT_FOR_TWO_WEEKS = "Not for two weeks"
 DISCONTINUED = "Discontinued"
+HOLDING_REASONS = (NOT_FOR_TWO_WEEKS, DISCONTINUED)
+TOO_DEAR = "Too dear"
+WRONG_SUPPLIER = "Wrong supplier"
 
 
 def quick_reasons(proposal: Proposal) -> tuple[str, ...]:
     if proposal.operation == PURCHASE_ORDER:
-        return ("Too many", "Too dear", "Wrong supplier", NOT_FOR_TWO_WEEKS, DISCONTINUED)
+        return ("Too many", TOO_DEAR, WRONG_SUPPLIER, *HOLDING_REASONS)
     return ("Wrong details", "Not needed", "Duplicate")
 
 
@@ -46,7 +49,7 @@ async def _try(
         return opened
     case, actor = opened
     # A hold binds every later sweep, so withdrawing a request is not enough to place one.
-    holds = reason in (NOT_FOR_TWO_WEEKS, DISCONTINUED)
+    holds = reason in HOLDING_REASONS
     check = rights.approver_refusal if holds else rights.handler_refusal
     if refusal := await check(gate, actor, case):
         return refusal

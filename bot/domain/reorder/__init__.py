@@ -9,24 +9,29 @@ from typing import TYPE_CHECKING, Any
 
 __all__ = [
     "HISTORY_DAYS",
+    "ORDERS_COUNTED",
     "Assessment",
     "Calibration",
     "Known",
+    "Objections",
     "Skipped",
     "assess",
     "calibrate",
+    "cheaper_suppliers",
     "grounds_for",
     "hand_order",
     "late_orders",
     "low_stock",
     "order_intents",
+    "ordered_meanwhile",
     "outlook",
 ]
 
 
 @cache
 def load() -> dict[str, Any]:
-    modules = (import_module(f"{__name__}.{n}") for n in ("assessment", "orders", "reports"))
+    names = ("assessment", "cautions", "orders", "reports", "suppliers")
+    modules = (import_module(f"{__name__}.{name}") for name in names)
     return {name: vars(m)[name] for m in modules for name in __all__ if name in vars(m)}
 
 
@@ -40,8 +45,15 @@ if TYPE_CHECKING:
         assess,
         calibrate,
     )
-    from okayed.bot.domain.reorder.orders import grounds_for, hand_order, order_intents
+    from okayed.bot.domain.reorder.cautions import cheaper_suppliers, ordered_meanwhile
+    from okayed.bot.domain.reorder.orders import (
+        ORDERS_COUNTED,
+        grounds_for,
+        hand_order,
+        order_intents,
+    )
     from okayed.bot.domain.reorder.reports import late_orders, low_stock, outlook
+    from okayed.bot.domain.reorder.suppliers import Objections
 else:
 
     def __getattr__(name: str) -> Any:

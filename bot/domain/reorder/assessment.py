@@ -34,6 +34,8 @@ class Purchase:
     """None when a person named a supplier whose terms are not on record."""
     rival: Quote | None
     """The best of the other suppliers."""
+    passed_over: str = ""
+    """The supplier that would have been chosen, had its last order not been rejected."""
 
     @property
     def lead_days(self) -> int:
@@ -82,11 +84,15 @@ def assess(position: Position, known: Known, calibration: Calibration) -> Assess
     skipped = []
     for standing, need, level in _needs(survey):
         ranked = suppliers.quotes(standing, need, priced=position.priced)
-        if reason := _obstacle(survey, standing, need, ranked):
+        acceptable, passed_over = known.objections.acceptable(ranked), ""
+        if acceptable and not _obstacle(survey, standing, need, acceptable):
+            passed_over = "" if acceptable[0] is ranked[0] else ranked[0].offer.supplier
+            ranked = acceptable
+        elif reason := _obstacle(survey, standing, need, ranked):
             skipped.append(Skipped(standing.item.sku, reason))
             continue
         best, rival = ranked[0], ranked[1] if ranked[1:] else None
-        purchase = Purchase(standing, best.quantity, level, best, rival)
+        purchase = Purchase(standing, best.quantity, level, best, rival, passed_over)
         purchases.setdefault(best.offer.supplier, []).append(purchase)
     sold_out = [position.items[row].sku for row in np.flatnonzero(survey.on_hand <= 0)]
     return Assessment(survey, purchases, skipped, sold_out)

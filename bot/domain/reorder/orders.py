@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from okayed.bot.domain.reorder.standing import Standing
 from okayed.bot.domain.reorder.survey import Survey
 from okayed.bot.domain.wording import listed
 
+ORDERS_COUNTED = "orders_counted"
+"""The memo's key for the numbers of the open orders that the figures count as supply."""
 _CHARTS = 3
 _COLUMNS = (
     *("sku", "name", "sold", "days", "sold_out_days", "per_day", "forecast_per_day"),
@@ -117,6 +120,10 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
         tuple(_figures(line) + (_costs(line) if position.priced else ()) for line in lines),
     )
     currency = position.currency if position.priced else None
+    counted = {delivery.order for line in lines for delivery in line.standing.deliveries}
+    memo: dict[str, Any] = {ORDERS_COUNTED: sorted(counted)} if counted else {}
+    if position.priced:
+        memo["calibration"] = asdict(survey.calibration)
     return Grounds(
         summary=_summary(lines),
         reasons={line.standing.item.sku: _reason(line, currency) for line in lines},
@@ -125,7 +132,7 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
             stock_chart(x.standing, lead_days=x.lead_days, gap=survey.records.gap, order=x.quantity)
             for x in lines[:_CHARTS]
         ),
-        memo={"calibration": asdict(survey.calibration)} if position.priced else {},
+        memo=memo,
     )
 
 
@@ -158,6 +165,8 @@ def _reason(line: Purchase, currency: str | None) -> str:
     if line.quote is None:
         return reasons.situation(line.standing, None, line.level)
     situation = reasons.situation(line.standing, line.quote.offer, line.level)
+    if line.passed_over:
+        return f"{situation}\nNot from {line.passed_over}, as that was rejected."
     return f"{situation}\n{reasons.choice(line.quote, line.rival, currency)}"
 
 

@@ -98,7 +98,8 @@ def choice(quote: Quote, rival: Quote | None, currency: str | None) -> str:
     blind = "" if currency else " Prices were not compared."
     if rival.burden < quote.burden:
         return f"Worth comparing: {other}.{blind}"
-    return f"{_advantage(quote, rival)}; next best is {other}.{blind}"
+    tie = "Equal terms" if currency else "Equal on packs and delivery"
+    return f"{_advantage(quote, rival) or tie}; next best is {other}.{blind}"
 
 
 def _advantage(quote: Quote, rival: Quote) -> str:
@@ -113,7 +114,7 @@ def _advantage(quote: Quote, rival: Quote) -> str:
     best = max(gains, key=gains.__getitem__)
     if gains[best] > 0:
         return best
-    return "Delivers sooner" if lead_days(quote.offer) < lead_days(rival.offer) else "Equal terms"
+    return "Delivers sooner" if lead_days(quote.offer) < lead_days(rival.offer) else ""
 
 
 def _terms(quote: Quote, currency: str | None) -> str:

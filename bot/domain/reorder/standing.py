@@ -14,6 +14,8 @@ _FORESEEABLE_DAYS = 730
 class Delivery:
     quantity: float
     due_on: date | None
+    order: str
+    """The number of the order that brings it."""
 
 
 @dataclass(slots=True)

@@ -1,7 +1,7 @@
 """Choosing a supplier by price, price history, delivery time, packs and minimums."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from okayed.bot.domain.buying import Offer, round_up_to_packs
@@ -29,6 +29,24 @@ class Quote:
     @property
     def burden(self) -> float:
         return self.price + self.price_risk + self.surplus + self.waiting
+
+
+@dataclass(frozen=True, slots=True)
+class Objections:
+    """The offers that people have rejected, each as its SKU and supplier."""
+
+    wrong: Collection[tuple[str, str]] = ()
+    too_dear: Collection[tuple[str, str]] = ()
+
+    def acceptable(self, ranked: Sequence[Quote]) -> list[Quote]:
+        """The quotes that are from no wrong supplier, and cheaper than any that was too dear."""
+        dear = (q.price for q in ranked if (q.offer.sku, q.offer.supplier) in self.too_dear)
+        ceiling = min(dear, default=math.inf)
+        return [
+            q
+            for q in ranked
+            if q.price < ceiling and (q.offer.sku, q.offer.supplier) not in self.wrong
+        ]
 
 
 def lead_days(offer: Offer | None) -> int:

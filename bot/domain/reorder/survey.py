@@ -30,6 +30,7 @@ class Known:
     """The SKUs that each past sweep found with nothing on hand."""
     holds: Mapping[str, str] = field(default_factory=dict)
     """SKUs not to order, with the reason."""
+    objections: suppliers.Objections = field(default_factory=suppliers.Objections)
 
 
 class Survey:
@@ -116,5 +117,6 @@ def _deliveries(position: Position) -> dict[str, list[Delivery]]:
     for order in position.open_orders:
         for line in order.lines:
             if not order.closed and line.quantity > line.received:
-                due[line.sku].append(Delivery(line.quantity - line.received, order.due_on))
+                awaited = line.quantity - line.received
+                due[line.sku].append(Delivery(awaited, order.due_on, order.number))
     return due
