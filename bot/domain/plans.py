@@ -88,13 +88,26 @@ class Source:
     query: str = ""
     arguments: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_private(self) -> bool:
+        """Whether only `account` may see it."""
+        return not (self.plan or self.query)
+
     @classmethod
-    def words_of(cls, account: Account, *, channel: str = "") -> "Source":
+    def words_of(
+        cls, account: Account, *, channel: str = "", to: Account | None = None
+    ) -> "Source":
         """What someone types may quote anything that they can read.
 
-        It is for the channel where they said it, and for those who can read all that they can.
+        It is for the channel where they said it, for the account that they said it `to`, and for
+        those who can read all that they can.
         """
-        return cls(account, query=WORDS, arguments={"channel": channel})
+        addressee = {"to": str(to)} if to else {}
+        return cls(account, query=WORDS, arguments={"channel": channel, **addressee})
+
+
+def without_private(sources: tuple[Source, ...]) -> tuple[Source, ...]:
+    return tuple(source for source in sources if not source.is_private)
 
 
 @dataclass(frozen=True, slots=True)

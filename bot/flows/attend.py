@@ -15,6 +15,7 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.deciders import Deciders, find_deciders
+from okayed.bot.flows.hidden_rationale import hidden_rationale_notice
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import intake, promote, recover
 from okayed.store import history, identities, outbox, proposals
@@ -27,6 +28,10 @@ OUTAGE_REMINDER = timedelta(minutes=5)
 NOBODY = Note.public(
     "Nobody who is linked to me can approve your request at the moment. It will wait, but you "
     "may want to tell an operator."
+)
+ALL_AWAY = Note.public(
+    "Everyone who can approve your request is away, and no stand-in can take their place on it. "
+    "I have sent it to them, and it will wait."
 )
 
 
@@ -67,8 +72,9 @@ async def _first_look(bot: Bot, case: Case) -> None:
     if await promote.promote(gate, case):
         return
     sought = intake.needs_others(gate, proposal)
-    [(deciders, cut_short)] = await find_deciders(gate, [case]) if sought else [Deciders()]
+    [(deciders, cut_short, away)] = await find_deciders(gate, [case]) if sought else [Deciders()]
     requester = proposal.origin.requester.chat_id
+    notice = None if cut_short else await hidden_rationale_notice(bot, case, deciders)
 
     def introduce(tx: Tx) -> None:
         now = gate.clock()
@@ -85,6 +91,10 @@ async def _first_look(bot: Bot, case: Case) -> None:
                 outbox.put(tx, Place(person=chat_id), card, now)
         if sought and requester and not (deciders or case.status.approvals):
             outbox.put(tx, Place(person=requester), NOBODY, now)
+        if away and requester and requester not in deciders and not cut_short:
+            outbox.put(tx, Place(person=requester), ALL_AWAY, now)
+        if notice:
+            outbox.put(tx, *notice, now)
 
     if deciders or not cut_short:
         await gate.change(introduce)
@@ -111,7 +121,7 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
     seniors = [chat_id for chat_id, account in links if account in rules.escalate_to]
     patience = timedelta(hours=rules.escalate_after_hours)
     ready, unchecked = [], []
-    for case, (deciders, cut_short) in zip(cases, await find_deciders(gate, cases), strict=True):
+    for case, (deciders, cut_short, _) in zip(cases, await find_deciders(gate, cases), strict=True):
         overdue = rules.working_hours.after(case.proposal.created_at, patience, zone) <= now
         escalations = dict.fromkeys(seniors if overdue else (), True)
         if (people := dict.fromkeys(deciders, False) | escalations) or not cut_short:

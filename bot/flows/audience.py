@@ -58,7 +58,7 @@ class Audience:
             if source.query == WORDS:
                 if not await self._may_hear(source):
                     return False
-            elif source.plan or source.query:
+            elif not source.is_private:
                 by_target.setdefault(source.account.target, []).append(source)
             elif source.account not in self.accounts:
                 return False
@@ -99,9 +99,9 @@ class Audience:
 
     async def _may_hear(self, words: Source) -> bool:
         speaker = words.account
-        if speaker in self.accounts or (
-            self.channel and words.arguments["channel"] == self.channel
-        ):
+        addressed = words.arguments.get("to") in [*map(str, self.accounts)]
+        said_here = self.channel and words.arguments["channel"] == self.channel
+        if speaker in self.accounts or addressed or said_here:
             return True
         inside = any(account.target == speaker.target for account in self.accounts)
         if not inside or speaker.target not in self.bot.targets:

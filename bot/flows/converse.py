@@ -6,7 +6,7 @@ from datetime import timedelta
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.answers import parts_of
 from okayed.bot.domain.messages import Content, Note
-from okayed.bot.domain.plans import Source
+from okayed.bot.domain.plans import Source, without_private
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
@@ -41,21 +41,33 @@ async def converse(occasion: Occasion) -> None:
     said = (
         " ".join(f"Proposed: {preview.title}." for preview in previews) or "Nothing was proposed."
     )
-    turn = replace(turn, sources=(*turn.sources, *(s for p in previews for s in p.sources)))
+    # Only titles are remembered. Approvers see those whatever lay behind them; a channel may not.
+    behind = without_private(turn.sources) if occasion.place.person else turn.sources
+    turn = replace(turn, sources=(*behind, *(s for p in previews for s in p.sources)))
     return await occasion.conclude(
         lambda tx: _remember(occasion, tx, turn, said, propose.store(occasion, tx, drafts))
     )
 
 
 async def _history(occasion: Occasion) -> tuple[Exchange, ...]:
-    """Less any turn that rests on something they may no longer read."""
+    """Return this person's earlier turns here, less any that they may no longer read."""
     bot, person = occasion.bot, occasion.person
     since = bot.gate.clock() - timedelta(days=bot.settings.conversation_days)
     earlier = await bot.store.read(
         lambda tx: conversations.recent(tx, person.chat_id, occasion.place, since=since)
     )
     audience = Audience.of_person(bot, person)
-    return tuple([turn for turn in earlier if await audience.may_see(turn.sources)])
+    readable = [turn for turn in earlier if await audience.may_see(turn.sources)]
+    # The question that this message answers is needed, whatever it rests on.
+    asked = [turn for turn in readable[-1:] if turn.reply.endswith("?")]
+    return (*map(_without_private_reply, readable[: len(readable) - len(asked)]), *asked)
+
+
+def _without_private_reply(exchange: Exchange) -> Exchange:
+    """Leave out a reply that only its asker may see, or it would hide every later rationale."""
+    if (sources := without_private(exchange.sources)) == exchange.sources:
+        return exchange
+    return Exchange(exchange.question, "(This reply was not kept.)", sources)
 
 
 def _remember(

@@ -21,16 +21,30 @@ class Deciders(NamedTuple):
     chat_ids: Sequence[str] = ()
     cut_short: bool = False
     """The target stopped answering, so there may be others."""
+    away: bool = False
+    """Nobody who is present can sign, and these people are away."""
 
 
 async def find_deciders(gate: Gate, cases: Sequence[Case]) -> list[Deciders]:
-    """For each case. Less any who are away, and any whom the target will not answer for."""
+    """Return who can sign each case, leaving out anyone whom the target will not answer for.
+
+    People who are away are sought only when nobody who is present can sign.
+    """
     links, away = await gate.store.read(
         lambda tx: (identities.everyone(tx), identities.stand_ins(tx, gate.today()))
     )
     present = [Actor(account, chat_id) for chat_id, account in links if account not in away]
+    absent = [Actor(account, chat_id) for chat_id, account in links if account in away]
     troubled: set[Actor] = set()
-    return [await _search(gate, case, present, troubled) for case in cases]
+
+    async def find(case: Case) -> Deciders:
+        found = await _search(gate, case, present, troubled)
+        if found.chat_ids or found.cut_short:
+            return found
+        found = await _search(gate, case, absent, troubled)
+        return found._replace(away=bool(found.chat_ids))
+
+    return [await find(case) for case in cases]
 
 
 async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Actor]) -> Deciders:

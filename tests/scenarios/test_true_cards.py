@@ -112,3 +112,15 @@ async def test_the_agent_cannot_revise_a_request_that_merely_arrived_last(world)
     await world.say("bea", "Double it", channel=None)
 
     assert shop.DAIRY not in str(world.model.requests[-1]["messages"])
+
+
+@pytest.mark.settings(MANAGER)
+async def test_a_request_that_only_an_absent_person_can_approve_is_sent_to_them(world):
+    await world.say("mia", "away until friday buyer", channel=None)
+
+    await world.order("bea")
+
+    assert "Everyone who can approve your request is away" in world.chat.direct("bea")[-1].text
+    assert not any("Nobody who" in shown.text for shown in world.chat.direct("bea"))
+    await world.press("mia", world.chat.direct("mia")[-1], "Approve")
+    assert [order["created_by"] for order in await world.orders()] == ["manager"]
