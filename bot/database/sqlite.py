@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from sqlalchemy import ClauseElement, Connection, Executable, StaticPool, create_engine
 from sqlalchemy.dialects import sqlite
@@ -33,19 +33,37 @@ _OUTAGES = ("BUSY", "CANTOPEN", "CORRUPT", "FULL", "IOERR", "LOCKED", "NOTADB", 
 _DIALECT = sqlite.dialect(paramstyle="named")
 
 
+class _Compiled(NamedTuple):
+    sql: str
+    constants: dict[str, Any]
+    """The values that were written into the statement."""
+    converters: list[Callable[[Any], Any] | None]
+    """For each column of the result, what turns SQLite's value into the column's type."""
+
+
 @lru_cache(maxsize=1024)
-def _compiled(statement: Executable) -> tuple[str, dict[str, Any]]:
-    """The SQL, and the constants that were written into the statement."""
+def _compiled(statement: Executable) -> _Compiled | None:
+    """None if SQLAlchemy must prepare each run: a list to expand, or a value to convert or make."""
     assert isinstance(statement, ClauseElement)
     sql = statement.compile(dialect=_DIALECT)
     assert isinstance(sql, SQLCompiler)
-    return sql.string, {
-        name: bind.value for bind, name in sql.bind_names.items() if not bind.required
-    }
+    binds = sql.bind_names
+    if (
+        sql.prefetch
+        or any(bind.expanding or bind.literal_execute or bind.callable for bind in binds)
+        or any(bind.type.dialect_impl(_DIALECT).bind_processor(_DIALECT) for bind in binds)
+    ):
+        return None
+    constants = {name: bind.value for bind, name in binds.items() if not bind.required}
+    converters = [
+        column.type.dialect_impl(_DIALECT).result_processor(_DIALECT, None)
+        for column in getattr(statement, "exported_columns", ())
+    ]
+    return _Compiled(sql.string, constants, converters if any(converters) else [])
 
 
 class _DriverTx(Tx):
-    """Hands compiled statements straight to the driver, which is several times faster."""
+    """Hands plain statements straight to the driver, which is several times faster."""
 
     def __init__(self, driver: sqlite3.Connection) -> None:
         self.driver = driver
@@ -55,15 +73,28 @@ class _DriverTx(Tx):
         super().__init__(engine.connect())
 
     def rows(self, statement: Executable, /, **values: Any) -> Sequence[Row]:
-        sql, constants = _compiled(statement)
-        return self.driver.execute(sql, constants | values).fetchall()
+        if (compiled := _compiled(statement)) is None:
+            return super().rows(statement, **values)
+        sql, constants, converters = compiled
+        rows = self.driver.execute(sql, constants | values).fetchall()
+        if not converters:
+            return rows
+        return [
+            tuple(to(cell) if to else cell for to, cell in zip(converters, row, strict=True))
+            for row in rows
+        ]
 
     def run(self, statement: Executable, /, **values: Any) -> int:
-        sql, constants = _compiled(statement)
+        if (compiled := _compiled(statement)) is None:
+            return super().run(statement, **values)
+        sql, constants, _ = compiled
         return self.driver.execute(sql, constants | values).rowcount
 
     def run_many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        sql, constants = _compiled(statement)
+        if (compiled := _compiled(statement)) is None:
+            super().run_many(statement, rows)
+            return
+        sql, constants, _ = compiled
         self.driver.executemany(sql, [{**constants, **row} for row in rows] if constants else rows)
 
     def close(self) -> None:

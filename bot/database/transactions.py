@@ -14,8 +14,9 @@ Row = Sequence[Any]
 class Tx:
     """Runs Core statements that were built once, with a named `bindparam` for every value.
 
-    On SQLite these skip SQLAlchemy's type conversion, so they suit text, integer and binary
-    columns. Anything else, and any statement built for one use, goes through `connection`.
+    A statement means the same in every kind of transaction. On SQLite it is fastest given only
+    text, integers and bytes, and with `one_of` for a list. Run a statement that was built for
+    one use through `connection`.
     """
 
     def __init__(self, connection: Connection) -> None:

@@ -2,6 +2,8 @@ import asyncio
 import sqlite3
 import threading
 from contextlib import closing
+from datetime import date
+from decimal import Decimal
 
 import pytest
 import sqlalchemy as sa
@@ -61,6 +63,35 @@ async def test_shared_statements_mean_the_same_on_both(database):
     for read in (database.read, database.scan):
         texts = await read(lambda tx: tx.rows(found, keys=as_list("bcz")))
         assert [text for (text,) in texts] == ["gräfe", "old"]
+
+
+async def test_a_list_of_values_works_in_every_kind_of_read(database):
+    await database.write(lambda tx: tx.run_many(ADD, [{"key": k, "text": ""} for k in "abc"]))
+    written = KEYS.where(NOTES.c.key.in_(["a", "c"]))
+    passed = KEYS.where(NOTES.c.key.in_(sa.bindparam("keys", expanding=True)))
+
+    for read in (database.read, database.scan):
+        assert await read(lambda tx: tx.rows(written)) == [("a",), ("c",)]
+        assert await read(lambda tx: tx.rows(passed, keys=["b"])) == [("b",)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (sa.Boolean, True),
+        (sa.Date, date(2027, 1, 31)),
+        (sa.Numeric(9, 2), Decimal("1.10")),
+        (sa.JSON, {"a": [1]}),
+        (sa.LargeBinary, b"a"),
+    ],
+)
+async def test_a_value_keeps_its_type_in_every_kind_of_read(database, kind, value):
+    table = sa.Table("typed", sa.MetaData(), sa.Column("value", kind))
+    await database.write(lambda tx: table.create(tx.connection))
+    await database.write(lambda tx: tx.run(insert_into(table), value=value))
+
+    for read in (database.read, database.scan):
+        assert repr(await read(lambda tx: tx.value(sa.select(table)))) == repr(value)
 
 
 async def test_a_read_cannot_write(database):
