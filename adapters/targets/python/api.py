@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, TypeAlias, TypeVar
 
 from pydantic.alias_generators import to_snake
@@ -50,8 +51,8 @@ class Summary:
     lines: Sequence[str] = ()
     facts: Mapping[str, object] = field(default_factory=dict)
     """What the approver relies on, by label. If one changes, a fresh card replaces this one."""
-    amount: Money | None = None
-    """What rules with `above` compare. It is pinned like a fact."""
+    amount: Money | Decimal | int | None = None
+    """What rules with `above` compare, pinned like a fact. A number is in the system's currency."""
     text_to_copy: str = ""
     """For a `Mark`: what a person would send."""
 
@@ -161,7 +162,7 @@ class System:
     role: Callable[[str], Returns[str | None]]
     """A login's role in a few words, or None if there is no such account or it is disabled."""
     currency: str | None = None
-    """The currency of rules that name none."""
+    """The currency of rules and amounts that name none."""
     receipts: Receipts | None = None
     """Without them, a change is sent at most once."""
     reads: dict[str, type[Read]] = field(default_factory=dict, init=False)

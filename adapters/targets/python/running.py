@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from typing import Any, Self, TypeVar
 
+from okayed.adapters.targets.python.results import WrongResult
 from okayed.bot.domain import limits
 from okayed.bot.domain.refusals import Cause, Refusal
 
@@ -41,6 +42,10 @@ class Runner:
         try:
             async with asyncio.timeout(limits.READ_SECONDS):
                 return await question
+        except WrongResult as mistake:
+            log.error("a Python target's result is wrong: %s", mistake, extra={"operation": name})
+            reason = f"The code for {name} has a mistake that an operator must mend. {mistake}"
+            return Refusal(reason, Cause.UNAVAILABLE, ())
         except Exception:
             log.exception("a Python target raised", extra={"operation": name})
             reason = (

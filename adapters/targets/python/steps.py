@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from okayed.adapters.targets.calls import may_not, reversal_of
 from okayed.adapters.targets.python.api import Change, Done, Proposable, Returns, Summary, System
+from okayed.adapters.targets.python.results import money_from, role_from, summary_from
 from okayed.adapters.targets.python.running import Runner
 from okayed.bot.domain.operations import Arguments, Fact, Line, Operation, Preview
 from okayed.bot.domain.people import Account
@@ -44,8 +45,8 @@ class Asking:
     runner: Runner
 
     async def role(self) -> str | Refusal:
-        role = await self.runner.call(self.system.role, self.account.login)
-        if isinstance(role, str):
+        role = role_from(await self.runner.call(self.system.role, self.account.login))
+        if role is not None:
             return role
         reason = f"There is no account '{self.account.login}' in {self.system.label}."
         return Refusal(reason, Cause.FORBIDDEN, ())
@@ -69,7 +70,7 @@ class Asking:
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         step = _Step.of(arguments)
-        summary: Summary | Refusal = await self.runner.call(step.preview)
+        summary = summary_from(await self.runner.call(step.preview))
         if isinstance(summary, Refusal):
             return summary
         written = arguments.model_dump(mode="json", by_alias=True, round_trip=True)
@@ -79,7 +80,7 @@ class Asking:
             written,
             (Source(self.account, query=operation.name, arguments=written),),
             lines=tuple(Line(str(place), text) for place, text in enumerate(summary.lines)),
-            amount=summary.amount,
+            amount=money_from(summary.amount, self.system.currency),
             facts=tuple(Fact(label, str(value)) for label, value in summary.facts.items()),
             text_to_copy=summary.text_to_copy,
             undoes=step.undoes,

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from okayed.adapters.targets.calls import CallReader, evidence_of, may_not
 from okayed.adapters.targets.python.api import Read, System
+from okayed.adapters.targets.python.results import refusal_from, rows_from
 from okayed.adapters.targets.python.running import Runner
 from okayed.adapters.targets.python.steps import Asking, operations_of
 from okayed.bot.domain.operations import Operation, Preview
@@ -70,12 +71,12 @@ class PythonReader(CallReader):
                 return Refusal(f"You can't read that in {label}.", Cause.FORBIDDEN, ())
             rows = await asking.runner.call(arguments.run, self.account.login)
             if isinstance(rows, Refusal):
-                return rows
+                return refusal_from(rows)
             written = arguments.model_dump(mode="json", by_alias=True, round_trip=True)
             source = Source(self.account, query=query, arguments=written)
             title = f"{query.replace('_', ' ')} in {label}"
             # The rows may be a cursor, which blocks and belongs to that thread.
-            return await asking.runner.call(evidence_of, title, source, rows)
+            return await asking.runner.call(evidence_of, title, source, rows_from(rows))
 
         return await self._target.consult(self.account.login, query, run)
 

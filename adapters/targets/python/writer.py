@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from dataclasses import replace
+from dataclasses import asdict
 
 from pydantic import BaseModel, TypeAdapter
-from pydantic_core import to_jsonable_python
 
 from okayed.adapters.targets.calls import handle_for, number_for
 from okayed.adapters.targets.python.api import Approved, Change, Done, Receipts
+from okayed.adapters.targets.python.results import done_from
 from okayed.adapters.targets.python.running import Runner
 from okayed.adapters.targets.python.steps import Asking, Undoing
 from okayed.adapters.targets.python.target import PythonTarget
@@ -97,10 +97,9 @@ class PythonWriter:
         else:
             assert isinstance(arguments, Undoing)
             done = await runner.call(arguments.change.undo, approved, arguments.done)
-        if isinstance(done, Refusal):
+        if isinstance(done := done_from(done), Refusal):
             return done
-        document = _document(proposal, Done() if done is None else done)
-        return Receipt(proposal.id, document, mandate.record)
+        return Receipt(proposal.id, _document(proposal, done), mandate.record)
 
     async def _accept(self, asking: Asking, proposal: Proposal) -> BaseModel | Stale | Refusal:
         operation = self._target.operations.get(proposal.operation)
@@ -120,6 +119,5 @@ def _document(proposal: Proposal, done: Done) -> Document:
     if undone := proposal.preview.undoes:
         return Document(undone[0], "change", done.note or "undone", done.url)
     number = number_for(proposal)
-    kept = to_jsonable_python(replace(done, memo=dict(done.memo)))
-    undoing = {"number": number, "change": proposal.preview.arguments, "done": kept}
+    undoing = {"number": number, "change": proposal.preview.arguments, "done": asdict(done)}
     return Document(number, "change", done.note, done.url, handle_for(proposal.operation, undoing))
