@@ -78,6 +78,7 @@ def complaint(reason: str) -> Refusal:
 
 
 def parse(model: type[Parsed], arguments: Any) -> Parsed | Refusal:
+    """Check a call's arguments. A refusal names them by their keys, which an agent needs."""
     try:
         return model.model_validate_json(to_json(arguments))
     except ValidationError as error:
@@ -247,7 +248,7 @@ class Toolbox:
         operation, reader = offer.thing, self._readers[offer.target]
         if reasons.replaces and reasons.replaces not in self.replaceable:
             return complaint("replaces takes only a proposal_id that you were given. Leave it out.")
-        parsed = operation.parse(own)
+        parsed = parse(operation.arguments, own)
         if isinstance(parsed, Refusal):
             return parsed
         preview = await _answer(reader, reader.preview(operation, parsed))

@@ -83,7 +83,7 @@ class SupplierInvoice(Arguments):
     lines: list[InvoiceLine] = Field(min_length=1, max_length=limits.LINES_PER_PROPOSAL)
     tax: Amount = Decimal(0)
     total: Amount
-    currency: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    currency: str | None = Field(default=None, pattern="^[A-Z]{3}$", examples=["GBP"])
     order: Name | None = Field(default=None, title="Purchase order")
 
 

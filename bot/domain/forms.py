@@ -2,61 +2,22 @@
 
 import csv
 import io
-import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import from_json
 
 from okayed.bot.domain.cards import Input
+from okayed.bot.domain.fields import FormField, as_text, fields_of
+from okayed.bot.domain.misfits import Misfit
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import clipped, whole_number
+from okayed.bot.domain.wording import clipped, listed, whole_number
 
 _INPUT_CHARACTERS = 3_000
 _MOST_CELLS = 30
 """Past this, lines are edited as text instead of in an input each."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Field:
-    name: str
-    title: str
-    schema: dict[str, Any]
-    required: bool
-    cells: tuple["_Field", ...] = ()
-    """The fields of each line, when this is a list of lines."""
-
-    @property
-    def type(self) -> str:
-        return str(self.schema.get("type", "string"))
-
-
-def _fields(
-    schema: Mapping[str, Any], definitions: Mapping[str, Any], *, in_line: bool = False
-) -> Iterator[_Field]:
-    def resolved(part: Mapping[str, Any]) -> dict[str, Any]:
-        if "$ref" in part:
-            return dict(definitions[part["$ref"].rpartition("/")[2]])
-        # An optional value is its type or null. A decimal is a number or text, and text is exact.
-        options = [option for option in part.get("anyOf", ()) if option.get("type") != "null"]
-        return resolved(options[-1]) if options else dict(part)
-
-    for name, part in schema.get("properties", {}).items():
-        own = resolved(part)
-        line = resolved(own.get("items", {})) if own.get("type") == "array" and not in_line else {}
-        title = "SKU" if name == "sku" else part.get("title", name.replace("_", " ").capitalize())
-        required = name in schema.get("required", ())
-        yield _Field(name, title, own, required, tuple(_fields(line, definitions, in_line=True)))
-
-
-def _fields_of(model: type[BaseModel]) -> list[_Field]:
-    schema = model.model_json_schema()
-    definitions = schema.get("$defs", {})
-    # A model that contains itself is only a reference to its own definition.
-    return list(
-        _fields(definitions.get(schema.get("$ref", "").rpartition("/")[2], schema), definitions)
-    )
 
 
 def inputs_for(
@@ -64,19 +25,19 @@ def inputs_for(
 ) -> tuple[Input, ...]:
     """`labels` gives a friendlier name for a line, by the value of its first field."""
     inputs: list[Input] = []
-    for field in _fields_of(model):
+    for field in fields_of(model):
         value = arguments.get(field.name, field.schema.get("default"))
         if field.cells:
             inputs += _line_inputs(field, value or [], labels)
-        elif len(_as_text(value)) <= _INPUT_CHARACTERS:
+        elif len(as_text(value)) <= _INPUT_CHARACTERS:
             inputs.append(_input(field, field.name, field.title, value))
     return tuple(inputs)
 
 
-def _input(field: _Field, name: str, label: str, value: Any, hint: str = "") -> Input:
-    text, schema = _as_text(value), field.schema
+def _input(field: FormField, name: str, label: str, value: Any, hint: str = "") -> Input:
+    text, schema = as_text(value), field.schema
     if field.type == "boolean" or "enum" in schema:
-        choices = tuple(map(_as_text, schema.get("enum", (True, False))))
+        choices = tuple(map(as_text, schema.get("enum", (True, False))))
         return Input(name, label, "choice", text, choices, field.required)
     if schema.get("format") == "date":
         return Input(name, label, "date", text, required=field.required)
@@ -86,21 +47,24 @@ def _input(field: _Field, name: str, label: str, value: Any, hint: str = "") -> 
     return Input(name, label, "paragraph" if long else "line", text, (), field.required, hint)
 
 
-def _as_cells(field: _Field, lines: Sequence[Any]) -> bool:
+def _as_cells(field: FormField, lines: Sequence[Any]) -> bool:
     return 0 < len(lines) * (len(field.cells) - 1) <= _MOST_CELLS
 
 
+def _layout(field: FormField) -> str:
+    return "; ".join(cell.title for cell in field.cells)
+
+
 def _line_inputs(
-    field: _Field, lines: Sequence[Mapping[str, Any]], labels: Mapping[str, str]
+    field: FormField, lines: Sequence[Mapping[str, Any]], labels: Mapping[str, str]
 ) -> Iterator[Input]:
-    first, *rest = field.cells
-    layout = "; ".join(cell.title for cell in field.cells)
+    layout = _layout(field)
     if _as_cells(field, lines):
         for row, line in enumerate(lines):
-            key = _as_text(line.get(first.name))
-            for cell in rest:
-                label = f"{cell.title} of {clipped(labels.get(key, key), 100)}"
-                hint = "0 drops the line." if cell.name == "quantity" else ""
+            for cell in field.cells[1:]:
+                label = f"{cell.title} of {field.line_name(line, row, labels)}"
+                drops = cell.name == "quantity" and not _is_zero(line)
+                hint = "0 drops the line." if drops else ""
                 yield _input(
                     cell, f"{field.name}.{row}.{cell.name}", label, line.get(cell.name), hint
                 )
@@ -109,7 +73,7 @@ def _line_inputs(
     blocks = [""]
     for line in lines:
         written = io.StringIO()
-        cells = [_as_text(line.get(cell.name)) for cell in field.cells]
+        cells = [as_text(line.get(cell.name)) for cell in field.cells]
         csv.writer(written, delimiter=";", lineterminator="\n").writerow(cells)
         # Leaves room in each input for what is typed.
         if len(blocks[-1]) + len(written.getvalue()) > _INPUT_CHARACTERS - 500:
@@ -122,69 +86,112 @@ def _line_inputs(
 
 
 def arguments_from(
-    model: type[BaseModel], before: Mapping[str, Any], values: Mapping[str, str]
+    model: type[BaseModel],
+    before: Mapping[str, Any],
+    values: Mapping[str, str],
+    *,
+    labels: Mapping[str, str] | None = None,
 ) -> dict[str, Any] | Refusal:
     """What the form left out stays as it was. The operation's own model checks the result."""
     arguments = dict(before)
     try:
-        for field in _fields_of(model):
+        for field in fields_of(model):
             if field.cells:
-                arguments[field.name] = _lines_from(field, before.get(field.name) or [], values)
+                old = before.get(field.name) or []
+                lines = _lines_from(field, old, values, labels or {})
+                if lines or old or field.required:
+                    arguments[field.name] = lines
             elif field.name in values:
-                _set(arguments, field, values[field.name])
-    except (ValueError, csv.Error) as error:
+                _set(arguments, field, values[field.name], label=field.title)
+    except _Unreadable as error:
         return Refusal(str(error))
     return arguments
 
 
+class _Unreadable(Exception):
+    """What was typed is not a value of its field's type. The message is for the person."""
+
+
 def _lines_from(
-    field: _Field, before: Sequence[Mapping[str, Any]], values: Mapping[str, str]
+    field: FormField,
+    before: Sequence[Mapping[str, Any]],
+    values: Mapping[str, str],
+    labels: Mapping[str, str],
 ) -> list[dict[str, Any]]:
-    as_cells = _as_cells(field, before)
-    lines = [dict(line) for line in before] if as_cells or f"{field.name}#0" not in values else []
-    for row, line in enumerate(lines):
-        for cell in field.cells[1:]:
-            if (name := f"{field.name}.{row}.{cell.name}") in values:
-                key = clipped(_as_text(line.get(field.cells[0].name)), 60)
-                _set(line, replace(cell, title=f"{cell.title} of {key}"), values[name])
-    number = 0
+    """Return the lines as typed, less those whose quantity the person changed to 0."""
+    lines: list[dict[str, Any]] = []
+
+    def fill(line: dict[str, Any], row: int, cell: FormField, typed: str) -> None:
+        _set(line, cell, typed, label=f"{cell.title} of {field.line_name(line, row, labels)}")
+
+    if _as_cells(field, before) or f"{field.name}#0" not in values:
+        for row, old in enumerate(before):
+            line = dict(old)
+            for cell in field.cells[1:]:
+                if (name := f"{field.name}.{row}.{cell.name}") in values:
+                    fill(line, row, cell, values[name])
+            if _is_zero(old) or not _is_zero(line):
+                lines.append(line)
+        before = ()
+    # Lines of text have no fixed place, so each is known by its first field.
+    first = field.cells[0].name
+    droppable = {as_text(old.get(first)) for old in before}
+    droppable -= {as_text(old.get(first)) for old in before if _is_zero(old)}
+    for parts in _typed_lines(field, values):
+        line = {}
+        for cell, typed in zip(field.cells, parts, strict=False):
+            fill(line, len(lines), cell, typed)
+        if not (_is_zero(line) and as_text(line.get(first)) in droppable):
+            lines.append(line)
+    return lines
+
+
+def _is_zero(line: Mapping[str, Any]) -> bool:
+    return bool(re.fullmatch(r"0+(\.0*)?", as_text(line.get("quantity"))))
+
+
+def _typed_lines(field: FormField, values: Mapping[str, str]) -> Iterator[list[str]]:
+    number, cure = 0, f"Write each line as {_layout(field)}."
     while (block := values.get(f"{field.name}#{number}")) is not None:
-        for typed in csv.reader(io.StringIO(block), delimiter=";", skipinitialspace=True):
-            if len(typed) > len(field.cells):
-                raise ValueError(f"The line “{clipped(';'.join(typed), 60)}” has too many parts.")
-            if "".join(typed).strip():
-                lines.append({})
-                for cell, text in zip(field.cells, typed, strict=False):
-                    _set(lines[-1], cell, text)
+        try:
+            rows = list(
+                csv.reader(io.StringIO(block, newline=""), delimiter=";", skipinitialspace=True)
+            )
+        except csv.Error:
+            raise _Unreadable(f"{field.title} can't be read as lines. {cure}") from None
+        for parts in rows:
+            if not "".join(parts).strip():
+                continue
+            line = f"{field.title}: “{clipped(';'.join(parts), 60)}”"
+            if len(parts) > len(field.cells):
+                raise _Unreadable(f"{line} has too many parts. {cure}")
+            if lacking := [cell.title for cell in field.cells[len(parts) :] if cell.required]:
+                raise _Unreadable(f"{line} has no {listed(lacking, joiner='or')}. {cure}")
+            yield parts
         number += 1
-    return [line for line in lines if line.get("quantity") not in (0, "0")]
 
 
-def _set(arguments: dict[str, Any], field: _Field, typed: str) -> None:
+def _set(arguments: dict[str, Any], field: FormField, typed: str, *, label: str) -> None:
     text = typed.strip()
-    if text == _as_text(arguments.get(field.name)).strip():
+    if text == as_text(arguments.get(field.name)).strip():
         return
     if not text:
         arguments.pop(field.name, None)
-    elif field.type == "string":
-        arguments[field.name] = text
-    elif field.type == "boolean":
-        arguments[field.name] = {"yes": True, "no": False}.get(text.lower(), text)
-    elif field.type == "integer":
-        if (count := whole_number(text)) is None:
-            raise ValueError(f"{field.title}: “{clipped(text, 40)}” is not a whole number.")
-        arguments[field.name] = count
-    else:
-        try:
-            arguments[field.name] = json.loads(text)
-        except ValueError:
-            kind = "a number" if field.type == "number" else "JSON"
-            raise ValueError(f"{field.title}: “{clipped(text, 40)}” is not {kind}.") from None
+        return
+    try:
+        arguments[field.name] = _value(field, text)
+    except ValueError:
+        demand = Misfit((), "type", field.type).demand()
+        raise _Unreadable(f"{label} {demand}. You typed “{clipped(text, 40)}”.") from None
 
 
-def _as_text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return json.dumps(value, ensure_ascii=False)
+def _value(field: FormField, text: str) -> Any:
+    if field.type == "string":
+        return text
+    if field.type == "boolean":
+        return {"yes": True, "no": False}.get(text.lower(), text)
+    if field.type != "integer":
+        return from_json(text, allow_inf_nan=False)
+    if (count := whole_number(text)) is None:
+        raise ValueError(text)
+    return count

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import to_json
 
-from okayed.bot.domain.errors import describe
+from okayed.bot.domain.misfits import explain, misfits_in
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.refusals import Refusal
@@ -19,7 +19,7 @@ class Arguments(BaseModel):
     """The base of every operation's arguments. Lax pydantic would take `true` as quantity 1.
 
     The edit form is built from the fields and their titles. In a list of lines, the first field
-    names the line, and a line whose quantity is set to 0 is dropped.
+    names the line, and a line whose quantity a person changes to 0 is dropped.
     """
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
@@ -110,12 +110,17 @@ class Operation:
     reverses: bool = False
     """Reached through undo alone: never offered to the agent, and never edited."""
 
-    def parse(self, arguments: Mapping[str, Any]) -> BaseModel | Refusal:
+    def parse(
+        self, arguments: Mapping[str, Any], *, labels: Mapping[str, str] | None = None
+    ) -> BaseModel | Refusal:
+        """Check the arguments. A refusal is for a person, and names lines by `labels`."""
         try:
             # Strict mode takes dates and decimals as text only when it reads JSON.
             return self.arguments.model_validate_json(to_json(arguments))
         except ValidationError as error:
-            return Refusal(f"That doesn't fit: {describe(error)}.", sources=())
+            return Refusal(
+                explain(misfits_in(error), self.arguments, arguments, labels=labels or {})
+            )
 
     def changes(self, *, pinned: Preview, current: Preview) -> tuple[str, ...]:
         """What has moved since the approver's card was made, beyond this operation's tolerances."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from okayed.bot.domain.cards import (
     Action,
@@ -18,7 +19,7 @@ from okayed.bot.domain.cards import (
     Text,
 )
 from okayed.bot.domain.forms import arguments_from, inputs_for
-from okayed.bot.domain.operations import Line
+from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
@@ -32,6 +33,9 @@ from okayed.bot.ports.chat import Click
 
 NOT_FOR_YOU = Refusal(
     "Your account may not see this, or I couldn't check that it may.", Cause.FORBIDDEN
+)
+NO_LINES_LEFT = Refusal(
+    "That drops every line. Keep at least one, or close this form and press Reject."
 )
 
 # A platform allows three seconds for opening a dialog.
@@ -136,18 +140,30 @@ async def edit(occasion: Occasion, click: Click) -> Response:
     if shown is None or shown.operation is None:
         return notice(NOT_FOR_YOU)
     model, preview = shown.operation.arguments, shown.preview
-    inputs = inputs_for(model, preview.arguments, labels={x.key: _label(x) for x in preview.lines})
+    labels = {line.key: _label(line) for line in preview.lines}
+    inputs = inputs_for(model, preview.arguments, labels=labels)
     intro = Card(
         parts=(Text(preview.title), *(Text(b, tone="bad") for b in shown.grounds.blockers[:5]))
     )
     form = Form(Action.EDIT, click.ref, "Edit", "Save", inputs, intro)
     if click.values is None:
         return form
-    arguments = arguments_from(model, preview.arguments, click.values)
+    arguments = arguments_from(model, preview.arguments, click.values, labels=labels)
     if isinstance(arguments, Refusal):
         return sent_back(form, click.values, arguments)
+    if _drops_every_line(preview, arguments):
+        return sent_back(form, click.values, NO_LINES_LEFT)
+    # The gate checks them too, but does not know what this form calls each line.
+    if isinstance(parsed := shown.operation.parse(arguments, labels=labels), Refusal):
+        return sent_back(form, click.values, parsed)
     refusal = await propose.edit(occasion, case, arguments)
     return sent_back(form, click.values, refusal) if refusal else None
+
+
+def _drops_every_line(preview: Preview, arguments: Mapping[str, Any]) -> bool:
+    """Whether a card of quantities is left with none, which a target may take to mean "all"."""
+    emptied = any(old and arguments.get(name) == [] for name, old in preview.arguments.items())
+    return emptied and any(line.quantity is not None for line in preview.lines)
 
 
 async def offer_forms(occasion: Occasion) -> None:

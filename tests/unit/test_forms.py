@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 import pytest
+from pydantic import Field
 
 from okayed.bot.domain.forms import arguments_from, inputs_for
 from okayed.bot.domain.operations import Arguments
@@ -63,4 +64,58 @@ def test_what_is_typed_gets_its_fields_type():
 def test_a_doubtful_quantity_is_refused(typed):
     reason = submitted(job(2), **{"steps.1.quantity": typed}).reason
 
-    assert reason == f'Quantity of a;b "1": “{typed}” is not a whole number.'
+    assert reason == f'Quantity of a;b "1" must be a whole number, such as 48. You typed “{typed}”.'
+
+
+class Count(Arguments):
+    shelf: str
+    quantity: Decimal
+
+
+class Stocktake(Arguments):
+    counts: list[Count]
+    extras: list[Count] | None = Field(default=None, min_length=1)
+
+
+def stocktake(lines):
+    return Stocktake(counts=[Count(shelf=f"S{n}", quantity=Decimal(n)) for n in range(lines)])
+
+
+def shelves(arguments):
+    return [count["shelf"] for count in arguments["counts"]]
+
+
+@pytest.mark.parametrize("zero", ["0", "0.00"])
+def test_only_a_quantity_that_was_changed_to_0_drops_its_line(zero):
+    after = submitted(stocktake(3), **{"counts.1.quantity": zero, "counts#0": "New; 0"})
+
+    assert shelves(after) == ["S0", "S2", "New"]
+
+
+def test_the_same_holds_when_lines_are_edited_as_text():
+    typed = "\n".join(f"S{n}; {0 if n == 1 else n}" for n in range(40))
+
+    assert shelves(submitted(stocktake(40), **{"counts#0": typed}))[:3] == ["S0", "S2", "S3"]
+
+
+def test_a_line_that_holds_0_does_not_say_that_0_drops_it():
+    inputs = inputs_for(Stocktake, stocktake(2).model_dump(mode="json"), labels={})
+
+    assert [field.hint for field in inputs[:2]] == ["", "0 drops the line."]
+
+
+def test_optional_lines_that_were_left_out_stay_out():
+    assert submitted(stocktake(2))["extras"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "start"),
+    [
+        ("tags", "a, b", 'Tags must be a list, such as ["a", "b"].'),
+        ("tags", "[" * 1_400 + "]" * 1_400, "Tags must be a list"),
+        ("share", "NaN", "Share must be a plain number"),
+    ],
+    ids=["not JSON", "deeply nested", "not finite"],
+)
+def test_what_cannot_be_read_is_refused_with_an_example(name, typed, start):
+    assert submitted(job(1), **{name: typed}).reason.startswith(start)

@@ -50,13 +50,13 @@ def test_an_mcp_form_gives_back_what_it_was_filled_with(tool, value):
     ],
 )
 def test_mcp_arguments_that_do_not_fit_are_refused(field, value, problem):
-    assert problem in misfit(tool_taking(field), {"x": value})
+    assert problem in str(misfit(tool_taking(field), {"x": value}))
 
 
 def test_a_reference_in_an_mcp_schema_is_never_fetched(tmp_path):
     (tmp_path / "anything.json").write_text("{}")
     tool = tool_taking({"$ref": (tmp_path / "anything.json").as_uri()})
-    assert "can't be used" in misfit(tool, {"x": 1})
+    assert "can't be used" in str(misfit(tool, {"x": 1}))
 
 
 def test_a_fixed_mcp_argument_is_neither_offered_nor_accepted():

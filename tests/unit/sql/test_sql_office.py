@@ -88,7 +88,7 @@ async def test_peoples_text_stays_text(office):
     await office.writer.commit(mandate)
     assert await office.rows("SELECT title FROM tasks WHERE id = 3") == [(title,)]
     assert "There is no" in (await office.preview("finish_task", {"task": "_" * 3})).reason
-    assert "That doesn't fit" in (await office.preview("task", {"title": "a\0b"})).reason
+    assert "Title is not written as" in (await office.preview("task", {"title": "a\0b"})).reason
 
 
 async def test_the_settings_say_who_may_read_and_do_what(office):
