@@ -14,6 +14,10 @@ from okayed.bot.domain.wording import clipped, counted
 
 LINES_ON_A_CARD = 5
 RATIONALE_LABEL = "The assistant's rationale"
+_PRIVATE_RATIONALE = (
+    "Approvers can't see this rationale, because it may quote something meant only for you. "
+    "Tell them your reasons yourself."
+)
 
 
 def proposal_card(showing: Showing, *, lead: str = "", small: bool = False) -> Card:
@@ -47,6 +51,8 @@ def _open(showing: Showing) -> Iterator[Part]:
         yield Text(_some(preview.notes, 400), tone="quiet")
     if grounds.rationale:
         yield Text(clipped(grounds.rationale, 500), RATIONALE_LABEL, "quiet")
+        if any(source.is_private for source in grounds.sources):
+            yield Text(_PRIVATE_RATIONALE, tone="quiet")
     yield from signatures(showing)
     expires = when(showing.case.proposal.expires_at, showing.zone)
     yield Text(f"{_asked_by(showing)} Expires {expires}.", tone="quiet")
