@@ -16,6 +16,7 @@ from okayed.adapters.chat.slack.api import Api, library_log
 from okayed.adapters.chat.slack.chat import SlackChat
 from okayed.adapters.chat.slack.diagnosis import diagnose
 from okayed.adapters.chat.slack.listeners import bolt_app
+from okayed.adapters.chat.slack.screening import check_payload
 from okayed.adapters.chat.slack.socket_mode import Socket
 from okayed.bot.ports.chat import Receiver
 from okayed.bot.ports.health import Finding
@@ -76,9 +77,10 @@ class SlackPlatform(SlackChat):
         if self._stopped:
             return web.Response(status=503)
         try:
+            check_payload(await request.text())
             parsed = await to_bolt_request(request)
         except ValueError:
-            return web.Response(status=400, text="The body is not valid JSON.")
+            return web.Response(status=400, text="The body is not valid JSON, or is past a limit.")
         return await to_aiohttp_response(await app.async_dispatch(parsed))
 
     async def _take_envelope(

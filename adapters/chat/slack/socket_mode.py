@@ -1,9 +1,14 @@
 """Slack's Socket Mode client, kept trying through an outage."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
+
+from okayed.adapters.chat.slack.screening import check_payload
+
+log = logging.getLogger(__name__)
 
 
 class Socket(SocketModeClient):
@@ -18,3 +23,12 @@ class Socket(SocketModeClient):
                     await super().connect()  # type: ignore[no-untyped-call]
                     return
             self.wss_uri = None
+
+    async def enqueue_message(self, message: str) -> None:
+        """Leave a frame that is past a limit unacknowledged, which is the only way to refuse it."""
+        try:
+            check_payload(message)
+        except ValueError as error:
+            log.warning("Refused a frame from Slack: %s", error)
+        else:
+            await super().enqueue_message(message)

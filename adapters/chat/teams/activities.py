@@ -34,6 +34,10 @@ def _web_address(text: str) -> str:
     return text
 
 
+_Id = Annotated[str, Field(max_length=500)]
+"""Ids become keys in the store, and PostgreSQL cannot index a very long one."""
+
+
 class Payload(BaseModel):
     """Teams adds fields without notice, so unknown ones are passed over."""
 
@@ -41,11 +45,11 @@ class Payload(BaseModel):
 
 
 class Member(Payload):
-    id: str
+    id: _Id
     name: str | None = None
     given_name: str | None = None
     surname: str | None = None
-    object_id: str | None = Field(None, validation_alias=AliasChoices("aadObjectId", "objectId"))
+    object_id: _Id | None = Field(None, validation_alias=AliasChoices("aadObjectId", "objectId"))
     tenant_id: str | None = None
     user_role: str | None = None
     user_principal_name: str | None = None
@@ -70,7 +74,7 @@ class Member(Payload):
 
 
 class Channel(Payload):
-    id: str
+    id: _Id
     type: str | None = Field(
         None, validation_alias=AliasChoices("membershipType", "channelType", "type")
     )
@@ -81,7 +85,7 @@ class Channel(Payload):
 
 
 class Named(Payload):
-    id: str
+    id: _Id
 
 
 class ChannelData(Payload):
@@ -91,9 +95,9 @@ class ChannelData(Payload):
 
 
 class Conversation(Payload):
-    id: str = Field(min_length=1)
+    id: _Id = Field(min_length=1)
     conversation_type: str | None = None
-    tenant_id: str | None = None
+    tenant_id: _Id | None = None
 
 
 class Entity(Payload):
@@ -111,14 +115,14 @@ class Enclosure(Payload):
 
 class Activity(Payload):
     type: str
-    id: str = ""
+    id: _Id = ""
     name: str | None = None
     service_url: Annotated[str, AfterValidator(_web_address)]
     sender: Member = Field(alias="from")
     recipient: Member
     conversation: Conversation
     channel_data: ChannelData = ChannelData()
-    reply_to_id: str | None = None
+    reply_to_id: _Id | None = None
     text: str | None = None
     entities: list[Entity] | None = None
     attachments: list[Enclosure] | None = None
