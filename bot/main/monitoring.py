@@ -1,26 +1,67 @@
 """/healthz, /metrics and the logs. None of them holds a secret or a business row."""
 
+import asyncio
 import hmac
 import logging
 import traceback
+from datetime import datetime, timedelta
 from typing import Any
 
 from aiohttp import web
 from pythonjsonlogger.json import JsonFormatter
 
-from okayed.bot.database.errors import DatabaseUnavailable
+from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.health import gauges
-from okayed.store import audit
+from okayed.store import audit, memory
+
+_WRITE_EVERY = timedelta(seconds=10)
+"""Anyone may call /healthz, so most calls only read."""
+_PATIENCE_SECONDS = 3
+"""Slack waits this long for an event to be stored."""
+
+
+class _StoreProbe:
+    """Finds out whether the store works, with at most one write under way."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._written_at: datetime | None = None
+        self._writing: asyncio.Task[bool] | None = None
+
+    async def works(self) -> bool:
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await self._bot.store.read(audit.head)
+                if (
+                    self._written_at
+                    and abs(self._bot.gate.clock() - self._written_at) < _WRITE_EVERY
+                ):
+                    return True
+                if self._writing is None or self._writing.done():
+                    self._writing = asyncio.create_task(self._write())
+                return await asyncio.shield(self._writing)
+        except (DatabaseUnavailable, DatabaseRefused, TimeoutError):
+            return False
+
+    async def _write(self) -> bool:
+        now = self._bot.gate.clock()
+        try:
+            # A new value each time, or the database might have nothing to put on its disk.
+            await self._bot.store.write(lambda tx: memory.put(tx, "probed", now.isoformat()))
+        except (DatabaseUnavailable, DatabaseRefused):
+            return False
+        self._written_at = now
+        return True
 
 
 def monitoring_routes(bot: Bot, metrics_token: str) -> list[web.RouteDef]:
+    probe = _StoreProbe(bot)
+
     async def healthz(_: web.Request) -> web.Response:
-        try:
-            await bot.store.read(audit.head)
-        except DatabaseUnavailable:
-            return web.Response(status=503, text="The store is unavailable.\n")
-        return web.Response(text="ok\n")
+        if await probe.works():
+            return web.Response(text="ok\n")
+        return web.Response(status=503, text="The store can't be read or written.\n")
 
     async def metrics(request: web.Request) -> web.Response:
         from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
