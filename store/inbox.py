@@ -21,11 +21,8 @@ _TAKE = (
     .values(attempts=inbox.c.attempts + 1)
     .returning(inbox.c.body, inbox.c.attempts)
 )
-_FINISH = (
-    inbox.update()
-    .where(inbox.c.key == sa.bindparam("event"), _UNHANDLED)
-    .values(body=sa.null(), lease_until=sa.null())
-)
+_FINISH_ALL = inbox.update().where(_UNHANDLED).values(body=sa.null(), lease_until=sa.null())
+_FINISH = _FINISH_ALL.where(inbox.c.key == sa.bindparam("event"))
 _COUNT = sa.select(sa.func.count()).where(
     inbox.c.counted_for == sa.bindparam("sender"), inbox.c.received_at > sa.bindparam("since")
 )
@@ -78,6 +75,11 @@ def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
 def finish(tx: Tx, key: str) -> bool:
     """Return True for exactly one of any processes that handled it."""
     return bool(tx.run(_FINISH, event=key))
+
+
+def drop_unhandled(tx: Tx) -> int:
+    """Count every waiting event as handled, and return how many there were."""
+    return tx.run(_FINISH_ALL)
 
 
 def backlog(tx: Tx) -> int:

@@ -7,11 +7,11 @@ import click
 from okayed.bot.cli.options import configured
 from okayed.bot.cli.printing import print_text
 
-_folder = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@_folder
+@click.argument("folder", type=_FOLDER)
 @configured
 async def backup(config: Path, folder: Path) -> None:
     """Copy the SQLite databases into FOLDER, while running."""
@@ -27,33 +27,47 @@ async def backup(config: Path, folder: Path) -> None:
 
 
 @click.command()
-@_folder
+@click.argument("folder", type=_FOLDER, required=False)
+@click.option(
+    "--in-place",
+    is_flag=True,
+    help="Make safe the data that was restored by other means, such as pg_restore.",
+)
 @configured
-async def restore(config: Path, folder: Path) -> None:
-    """Put the backup in FOLDER in place."""
-    from okayed.bot.main import keeping
+async def restore(config: Path, folder: Path | None, in_place: bool) -> None:
+    """Put the backup in FOLDER in place, paused."""
+    from okayed.bot.main import restoring
     from okayed.bot.main.site import Site
 
-    for path in keeping.restore(Site.load(config), folder):
+    if in_place == (folder is not None):
+        raise click.UsageError("Give either a backup's FOLDER or --in-place.")
+    site = Site.load(config)
+    report = await (restoring.restore(site, folder) if folder else restoring.restore_in_place(site))
+    for path in report.files:
         print_text(f"Restored {path}")
-    print_text("Now run `okayed audit verify`.")
+    for name, digits in report.series.items():
+        print_text(f"New document numbers in {name} begin with {digits}, so none is used twice.")
+    for count, what in (
+        (report.store.tokens, "Tokens revoked"),
+        (report.store.open_cards, "Open cards that now say they may have been carried out"),
+        (report.store.unknown_outcomes, "Writes whose outcome is unknown"),
+        (report.store.dropped_events, "Queued messages and clicks dropped"),
+    ):
+        if count:
+            print_text(f"{what}: {count:,}")
+    print_text("All changes are paused. Run `okayed audit verify`, and then `okayed resume`.")
 
 
 @click.command()
 @click.argument("url")
 @configured
 async def move(config: Path, url: str) -> None:
-    """Copy the SQLite databases into PostgreSQL at URL."""
+    """Move the SQLite databases into PostgreSQL at URL."""
     from okayed.bot.main import keeping
     from okayed.bot.main.site import Site
 
     for one, rows in (await keeping.move_to_postgres(Site.load(config), url)).items():
-        step = (
-            f'give [targets.{one.shop}] the key url_env = "DATABASE_URL"'
-            if one.shop
-            else "set DATABASE_URL to that URL"
-        )
-        print_text(f"Copied {rows:,} rows from {one.path}. Now {step}.")
+        print_text(f"Moved {rows:,} rows from {one.path}. Now {one.step_after_move}.")
 
 
 COMMANDS = [backup, restore, move]

@@ -123,6 +123,8 @@ async def verify(bot: "Bot", head: str, as_json: bool) -> None:
     found = await verify.verify(bot.gate, known_head=head)
     if as_json:
         print_json(asdict(found))
+    for at in [] if as_json else found.restores:
+        print_text(f"The store was restored on {at[:10]}, and lacks what followed that backup.")
     if found.problems:
         listed = "\n".join(found.problems[:20])
         raise OkayedError(f"The record has {counted(len(found.problems), 'problem')}:\n{listed}")

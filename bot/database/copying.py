@@ -2,28 +2,24 @@
 
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from okayed.bot.database.files import open_file
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
-
-
-def _open(path: Path, *, seconds: float = 60) -> "closing[sqlite3.Connection]":
-    uri = f"{path.absolute().as_uri()}?mode=rw"
-    return closing(sqlite3.connect(uri, uri=True, timeout=seconds, isolation_level=None))
 
 
 def snapshot(copies: Mapping[Path, Path], *, holding: Path | None = None) -> None:
     """Copy each file as it was at one moment, during which nothing could write to `holding`."""
     try:
         with ExitStack() as stack:
-            readers = {path: stack.enter_context(_open(path)) for path in copies}
+            readers = {path: stack.enter_context(open_file(path)) for path in copies}
             with ExitStack() as moment:
                 if holding:
-                    moment.enter_context(_open(holding)).execute("BEGIN IMMEDIATE")
+                    moment.enter_context(open_file(holding)).execute("BEGIN IMMEDIATE")
                 for reader in readers.values():
                     reader.execute("BEGIN").execute("SELECT count(*) FROM sqlite_master")
             for path, copy in copies.items():
@@ -31,7 +27,7 @@ def snapshot(copies: Mapping[Path, Path], *, holding: Path | None = None) -> Non
                 partial = copy.with_name(f"{copy.name}.partial")
                 partial.unlink(missing_ok=True)
                 partial.touch(mode=0o600)
-                with _open(partial) as writer:
+                with open_file(partial) as writer:
                     readers[path].backup(writer)
                 partial.rename(copy)
     except (OSError, sqlite3.Error) as error:
@@ -41,7 +37,7 @@ def snapshot(copies: Mapping[Path, Path], *, holding: Path | None = None) -> Non
 @contextmanager
 def sole_use(path: Path) -> Iterator[sqlite3.Connection]:
     """Refuse if another process has the file open, and keep others out meanwhile."""
-    with _open(path, seconds=0) as connection:
+    with open_file(path, seconds=0) as connection:
         try:
             connection.execute("PRAGMA locking_mode=EXCLUSIVE").execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:

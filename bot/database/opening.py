@@ -9,6 +9,7 @@ from types import ModuleType
 
 import sqlalchemy as sa
 
+from okayed.bot.database import files
 from okayed.bot.database.transactions import Database, Tx
 from okayed.bot.domain.errors import OkayedError
 
@@ -20,7 +21,7 @@ _VERSION = sa.Table(
 def connect(
     url: str, *, folder: Path, schema: str | None, key: str, environ: Mapping[str, str]
 ) -> Database:
-    """`key` names the setting that gave the URL. See `Postgres` for `schema`."""
+    """`key` names the setting that gave the URL. Only okayed's own databases have a `schema`."""
     if url.startswith(("postgres://", "postgresql://", "postgresql+asyncpg://")):
         from okayed.bot.database.postgres import Postgres
 
@@ -38,11 +39,21 @@ def connect(
         )
     from okayed.bot.database.sqlite import SQLite
 
-    return SQLite(path)
+    if schema is None:
+        return SQLite(path)
+    files.refuse_unless_live(path)
+    database = SQLite(path)
+    files.expect(path)
+    return database
 
 
 def sqlite_path(url: str, folder: Path) -> Path | None:
     return folder / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
+
+
+def is_set_up(tx: Tx) -> bool:
+    """Whether okayed has ever made its tables in this database."""
+    return sa.inspect(tx.connection).has_table(_VERSION.name)
 
 
 async def migrate(database: Database, migrations: ModuleType, *, name: str) -> None:
@@ -53,7 +64,7 @@ async def migrate(database: Database, migrations: ModuleType, *, name: str) -> N
     revisions = sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
 
     def outstanding(tx: Tx) -> list[str]:
-        if not sa.inspect(tx.connection).has_table(_VERSION.name):
+        if not is_set_up(tx):
             return revisions
         current = tx.connection.scalar(sa.select(_VERSION))
         if current not in revisions:

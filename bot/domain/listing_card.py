@@ -58,7 +58,7 @@ def _is_routine(row: Showing | None) -> bool:
     if row is None or not row.is_open or not row.priced:
         return False
     proposal = row.case.proposal
-    return not (proposal.all_flags or proposal.grounds.blockers or proposal.revisions)
+    return not (row.case.all_flags or proposal.grounds.blockers or proposal.revisions)
 
 
 def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:

@@ -222,6 +222,11 @@ class Status:
     """Marked only because shadow mode was on."""
     unproven: bool = False
     """Failed with an error that does not show that nothing was written."""
+    restored: bool = False
+    """It was unsettled in a backup that has been restored, so it may have been carried out."""
+
+
+MAY_BE_DONE = "This may already have been carried out: my records were restored from a backup."
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +241,15 @@ class Case:
     def ref(self) -> str:
         """All that a button carries."""
         return f"{self.proposal.id}.{self.proposal.fingerprint}"
+
+    @property
+    def status_flags(self) -> tuple[str, ...]:
+        """Reasons to look twice that arose after it was filed. Anyone who sees it may see them."""
+        return (f"{MAY_BE_DONE} Check before approving.",) if self.status.restored else ()
+
+    @property
+    def all_flags(self) -> tuple[str, ...]:
+        return (*self.status_flags, *self.proposal.all_flags)
 
     def is_open(self, now: datetime) -> bool:
         return self.status.state is State.PENDING and now < self.proposal.expires_at

@@ -66,12 +66,13 @@ class Showing:
 
     @property
     def flags(self) -> tuple[str, ...]:
+        case, proposal = self.case, self.case.proposal
         if not self.priced:
-            return ()
-        proposal = self.case.proposal
+            return case.status_flags
         if self.view is not View.FULL and proposal.grounds.flags:
-            return ("This was flagged, for a reason that you can't see.", *proposal.flags)
-        return proposal.all_flags
+            hidden = "This was flagged, for a reason that you can't see."
+            return (*case.status_flags, hidden, *proposal.flags)
+        return case.all_flags
 
     @property
     def revisions(self) -> tuple[Revision, ...]:

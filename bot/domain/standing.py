@@ -4,7 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from okayed.bot.domain.cards import Text
-from okayed.bot.domain.proposals import Approval, Case, State
+from okayed.bot.domain.proposals import MAY_BE_DONE, Approval, Case, State
 from okayed.bot.domain.refusals import UNPROVEN
 from okayed.bot.domain.wording import listed
 
@@ -31,6 +31,7 @@ def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) ->
     """For a case that is no longer open. How many signed hints at the amount, hence `priced`."""
     status, decision = case.status, case.status.decision
     decided = f"{decision.by} on {when(decision.at, zone)}" if decision else ""
+    unchanged = MAY_BE_DONE if status.restored else "Nothing changed."
     approved = ""
     if status.approvals:
         names = signers(status.approvals if priced else status.approvals[-1:])
@@ -68,16 +69,14 @@ def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) ->
         case State.REJECTED:
             requester = case.proposal.origin.requester
             own = decision and requester.chat_id and decision.by.account == requester.account
-            return Text(
-                f"{decided}. Nothing changed.", "Withdrawn by" if own else "Rejected by", "bad"
-            )
+            return Text(f"{decided}. {unchanged}", "Withdrawn by" if own else "Rejected by", "bad")
         case State.SUPERSEDED if status.replaced_because == "stale":
             text = "The facts changed, so nothing was written. A fresh card shows what."
             return Text(text, "Out of date", "quiet")
         case State.SUPERSEDED:
             return Text(f"{decided}. A new card takes its place.", "Edited by", "quiet")
         case State.EXPIRED | State.PENDING:
-            text = f"{when(case.proposal.expires_at, zone)}, undecided. Nothing changed."
+            text = f"{when(case.proposal.expires_at, zone)}, undecided. {unchanged}"
             return Text(text, "Expired", "quiet")
 
 

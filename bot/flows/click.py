@@ -76,7 +76,7 @@ async def _approve_all(occasion: Occasion, click: Click) -> Response:
                 await refused(bot.gate, occasion.person, case.ref, "approve", NOT_FOR_YOU)
             ).text
         name = clipped(proposal.preview.party or proposal.preview.title, 60)
-        if proposal.all_flags or proposal.revisions:
+        if case.all_flags or proposal.revisions:
             return f"{name}: left out, because it needs a second look."
         outcome = await decide.approve(bot.gate, occasion.person, case.ref)
         told = notice(outcome).text if isinstance(outcome, Refusal) else _result(occasion, outcome)

@@ -66,7 +66,7 @@ def _backlog(bot: Bot, tx: Tx) -> list[Finding]:
         text = f"The outcome of {counted(unknown, 'proposal')} is unknown."
         found.append(Finding("error", "gate", text, "An approver settles each from `pending`."))
     if switches.paused(tx):
-        found.append(Finding("warning", "gate", "All changes are paused.", "Say `resume` in chat."))
+        found.append(Finding("warning", "gate", "All changes are paused.", "Run: okayed resume"))
     if bot.settings.shadow:
         found.append(Finding("warning", "gate", "Shadow mode writes nothing.", "Remove `shadow`."))
     if sending.backlog(tx)[1] >= sending.PATIENCE:

@@ -18,6 +18,7 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import compare, intake, rights
 from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.restore import put_in_doubt
 from okayed.bot.ports.write import Stale, staleness
 from okayed.store import outbox, proposals
 
@@ -116,7 +117,9 @@ def supersede(gate: Gate, tx: Tx, case: Case, successor: Proposal) -> Case | Non
     moved = move(gate, tx, case, status, event=event, by=revision.by)
     if moved is None:
         return None
-    intake.file(gate, tx, successor)
+    filed = intake.file(gate, tx, successor)
+    if case.status.restored:
+        put_in_doubt(tx, filed, at=now)
     copies = outbox.copies(tx, case.proposal.id)
     if revision.cause == "review":
         # An unpriced card has no Approve to be caught out by, so it turns into the priced one.

@@ -21,6 +21,8 @@ class Verification:
     head: str = ""
     """Kept somewhere else, this later shows that the whole chain was not rewritten."""
     problems: list[str] = field(default_factory=list)
+    restores: list[str] = field(default_factory=list)
+    """When the store was restored. Each time, what followed its backup was lost."""
 
 
 @dataclass(slots=True)
@@ -50,6 +52,13 @@ async def verify(gate: Gate, *, known_head: str = "") -> Verification:
         except TargetUnreachable:
             found.problems.append(f"{name} gave no answer, so its receipts were not compared.")
     return found
+
+
+def problems_in_store(tx: Tx) -> list[str]:
+    """Check the trail and the cases alone, without asking any target."""
+    found = Verification()
+    _check_store(found, {}, "", tx)
+    return found.problems
 
 
 def _check_store(
@@ -99,6 +108,8 @@ def _check_chain(found: Verification, stories: dict[str, _Story], known_head: st
                 _follow(stories, event)
             previous, seq, anchored = event.hash, event.seq, anchored or event.hash == known_head
             found.events += 1
+            if event.kind == "restored":
+                found.restores.append(event.at)
     if audit.head(tx) != (seq, previous):
         found.problems.append(f"The trail should not end at event {seq}: its end was changed.")
     if not anchored:

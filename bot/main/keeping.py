@@ -1,30 +1,33 @@
-"""Backing up, restoring and moving the databases that okayed owns: its store and its shops."""
+"""Backing up and moving the databases that okayed owns: its store and its shops."""
 
-from contextlib import AsyncExitStack
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables as shop_tables
-from okayed.adapters.targets.shop.opening import open_shop, shop_address
-from okayed.bot.database import copying
+from okayed.adapters.targets.shop.opening import open_shop, shop_address, shop_schema
+from okayed.bot.database import backups, copying, files
 from okayed.bot.database.opening import sqlite_path
 from okayed.bot.database.transactions import Database
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
-from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
 from okayed.store import tables as store_tables
-from okayed.store.opening import open_store
+from okayed.store.opening import SCHEMA, open_store
 
 
 @dataclass(frozen=True)
 class Owned:
+    """One of okayed's own databases, and where it is."""
+
     shop: str | None
     """None for the store."""
+    url: str = field(repr=False)
     path: Path | None
     """None when it is in PostgreSQL."""
 
@@ -32,78 +35,118 @@ class Owned:
     def name(self) -> str:
         return f"shop-{self.shop}" if self.shop else "store"
 
+    @property
+    def file(self) -> Path:
+        """The path of one that is known to be in SQLite."""
+        assert self.path
+        return self.path
+
+    @property
+    def schema(self) -> str:
+        return shop_schema(self.shop) if self.shop else SCHEMA
+
+    @property
+    def metadata(self) -> sa.MetaData:
+        return shop_tables.metadata if self.shop else store_tables.METADATA
+
+    @property
+    def seeded(self) -> tuple[str, ...]:
+        """The tables in which a new database already has rows."""
+        return ("accounts", "settings") if self.shop else ("audit_head",)
+
+    @property
+    def telltale_table(self) -> str:
+        """A table that every format of this kind of database has."""
+        return "accounts" if self.shop else "audit_head"
+
+    @property
+    def step_after_move(self) -> str:
+        if self.shop:
+            return f'give [targets.{self.shop}] the key url_env = "DATABASE_URL", and no url'
+        return "set DATABASE_URL to that database's URL"
+
+    def at(self, path: Path) -> "Owned":
+        return replace(self, url=f"sqlite:///{path}", path=path)
+
 
 def owned(site: Site) -> list[Owned]:
-    shops = [name for name, target in site.settings.targets.items() if target.kind == "shop"]
-    store = Owned(None, sqlite_path(site.environment.database_url, site.folder))
-    urls = {name: shop_address(target_context(site, name)) for name in shops}
-    return [store, *(Owned(name, sqlite_path(url, site.folder)) for name, url in urls.items())]
+    """The store, and then each shop."""
+    urls: dict[str | None, str] = {None: site.environment.database_url}
+    for name, target in site.settings.targets.items():
+        if target.kind == "shop":
+            urls[name] = shop_address(target_context(site, name))
+    return [Owned(shop, url, sqlite_path(url, site.folder)) for shop, url in urls.items()]
 
 
-def _files(site: Site, folder: Path) -> dict[Path, Path]:
-    if files := {one.path: folder / f"{one.name}.db" for one in owned(site) if one.path}:
-        return files
-    raise OkayedError("All of this site's data is in PostgreSQL. Use pg_dump and pg_restore.")
+@asynccontextmanager
+async def open_owned(site: Site, one: Owned) -> AsyncIterator[Database]:
+    """Open it at its own `url`, whatever the settings say, and bring it up to today's format."""
+    if one.shop is None:
+        async with open_store(one.url, folder=site.folder, environ=site.environ) as store:
+            yield store
+        return
+    context = target_context(site, one.shop)
+    table = {key: value for key, value in context.table.items() if key != "url_env"}
+    async with open_shop(replace(context, table=table | {"url": one.url})) as shop:
+        yield shop.database
+
+
+def backed_up(site: Site, folder: Path) -> dict[Owned, Path]:
+    """The databases that a backup covers, each with its file in that folder."""
+    if copies := {one: folder / f"{one.name}.db" for one in owned(site) if one.path}:
+        return copies
+    raise OkayedError(
+        "All of this site's data is in PostgreSQL. Back it up with pg_dump. After pg_restore, run "
+        "`okayed restore --in-place`."
+    )
 
 
 def back_up(site: Site, folder: Path) -> list[Path]:
-    files = _files(site, folder)
-    if any(copy.exists() for copy in files.values()):
+    """Return the files written. The originals keep their format, so this can precede an upgrade."""
+    copies = backed_up(site, folder)
+    if any(copy.exists() for copy in copies.values()):
         raise OkayedError(f"{folder} already holds a backup. Name another folder.")
-    if missing := [str(path) for path in files if not path.exists()]:
+    for one in copies:
+        files.refuse_unless_live(one.file)
+    if missing := [str(one.file) for one in copies if not one.file.exists()]:
         raise OkayedError(f"There is no {listed(missing, joiner='or')} to back up.")
     folder.mkdir(parents=True, exist_ok=True)
     # With the store held nothing can be claimed, so a shop is never ahead of it by surprise.
-    copying.snapshot(files, holding=owned(site)[0].path)
-    return list(files.values())
-
-
-def restore(site: Site, folder: Path) -> list[Path]:
-    files = _files(site, folder)
-    if missing := [copy.name for copy in files.values() if not copy.exists()]:
-        raise OkayedError(f"{folder} is not a whole backup: it lacks {listed(missing)}.")
-    present = [f for path in files for end in ("", "-wal") if Path(f := f"{path}{end}").exists()]
-    if present:
-        raise OkayedError(
-            f"Restoring overwrites nothing. Stop okayed and move {listed(present)} away."
-        )
-    copying.snapshot({copy: path for path, copy in files.items()})
-    return list(files)
+    copying.snapshot({one.file: copy for one, copy in copies.items()}, holding=owned(site)[0].path)
+    for one, copy in copies.items():
+        if fault := backups.fault_in(copy, table=one.telltale_table):
+            raise OkayedError(
+                f"{one.file} is damaged: {fault}. This backup can't be restored, so keep your "
+                "earlier ones."
+            )
+    backups.write_manifest(folder, copies.values(), taken_at=site.clock())
+    return [*copies.values(), folder / backups.MANIFEST]
 
 
 async def move_to_postgres(site: Site, url: str) -> dict[Owned, int]:
-    """Return the rows copied from each file. The files are left as they were."""
+    """Return the rows copied from each file. Once all are copied, the files refuse to open."""
     if not url.startswith("postgres"):
         raise OkayedError("Give a URL that starts with postgres://.")
     if not (moving := [one for one in owned(site) if one.path]):
         raise OkayedError("All of this site's data is already in PostgreSQL.")
-    async with open_bot(site):
-        pass  # That brings each file up to today's format.
+    for one in moving:
+        async with open_owned(site, one):
+            pass  # That brings it up to today's format.
     async with AsyncExitStack() as stack:
-        sources = [stack.enter_context(copying.sole_use(one.path)) for one in moving if one.path]
-        homes = [await _new_home(site, one, url, stack) for one in moving]
-        for one, (database, metadata, seeded) in zip(moving, homes, strict=True):
-            if not await database.read(
-                partial(copying.is_unused, metadata=metadata, seeded=seeded)
-            ):
+        sources = {one: stack.enter_context(copying.sole_use(one.file)) for one in moving}
+        homes = {}
+        for one in moving:
+            home = open_owned(site, replace(one, url=url, path=None))
+            homes[one] = await stack.enter_async_context(home)
+            unused = partial(copying.is_unused, metadata=one.metadata, seeded=one.seeded)
+            if not await homes[one].read(unused):
                 raise OkayedError(f"That database already holds a {one.name}. Name an empty one.")
-        return {
-            one: await database.write_alone(
-                partial(copying.copy_rows, source, metadata=metadata, seeded=seeded)
+        copied = {
+            one: await homes[one].write_alone(
+                partial(copying.copy_rows, source, metadata=one.metadata, seeded=one.seeded)
             )
-            for one, source, (database, metadata, seeded) in zip(
-                moving, sources, homes, strict=True
-            )
+            for one, source in sources.items()
         }
-
-
-async def _new_home(
-    site: Site, one: Owned, url: str, stack: AsyncExitStack
-) -> tuple[Database, sa.MetaData, list[str]]:
-    if one.shop is None:
-        store = open_store(url, folder=site.folder, environ=site.environ)
-        return await stack.enter_async_context(store), store_tables.METADATA, ["audit_head"]
-    shop = await stack.enter_async_context(
-        open_shop(replace(target_context(site, one.shop), table={"url": url}))
-    )
-    return shop.database, shop_tables.accounts.metadata, ["accounts"]
+        for one, source in sources.items():
+            files.mark_moved(source, url=url, step=one.step_after_move)
+        return copied

@@ -171,7 +171,11 @@ async def test_one_command_moves_everything_to_postgres(okayed, tmp_path, postgr
 
     await okayed("move", postgres_url)
 
-    assert "already holds" in await okayed.error("move", postgres_url)
+    (tmp_path / "other").mkdir()
+    other = CommandLine(tmp_path / "other" / "okayed.toml")
+    await other("init")
+    assert "already holds" in await other.error("move", postgres_url)
+    assert "Nobody is linked" in await other("links")
     settings = okayed.config.read_text("utf-8")
     okayed.config.write_text(settings.replace('"GBP"', '"GBP"\nurl_env = "DATABASE_URL"'), "utf-8")
     moved = CommandLine(okayed.config, {"DATABASE_URL": postgres_url})

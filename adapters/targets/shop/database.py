@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from okayed.adapters.targets.shop import migrations
+from okayed.adapters.targets.shop import migrations, settings
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.sql.answers import answer
 from okayed.bot.database.opening import migrate
@@ -33,7 +33,12 @@ class Shop:
         return Money(from_stored(stored), self.currency)
 
     async def migrate(self) -> None:
+        """Bring the database up to today's format, and check that its currency is this one."""
         await migrate(self.database, migrations, name="shop's database")
+        if await self.database.read(settings.currency) != self.currency:
+            await self.database.write_alone(
+                partial(settings.set_currency, shop=self.name, wanted=self.currency)
+            )
         self.migrated = True
 
     async def read(self, unit: Callable[[Tx], Result]) -> Result | Refusal:

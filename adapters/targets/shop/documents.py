@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop import settings, tables
 from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.desk import Declined, Desk
 from okayed.bot.database.statements import insert_into
@@ -36,13 +36,11 @@ class Series:
             .values(status=sa.bindparam("status"))
         )
 
-    def number(self, serial: int) -> str:
-        return f"{self.prefix}{serial:04}"
-
     def create(self, desk: Desk, **values: Any) -> tuple[int, Document]:
         """A draft. Writers take turns, so the next number is ours."""
         serial = (desk.tx.value(self._last) or 0) + 1
-        number = self.number(serial)
+        # One run of digits, so that a bill quoting only 0002 never matches another series' 0002.
+        number = f"{self.prefix}{settings.series(desk.tx)}{serial:04}"
         stamp = {"created_by": desk.account.login, "date": desk.shop.today().isoformat()}
         desk.tx.run(self._insert, id=serial, number=number, status=DRAFT, **stamp | values)
         return serial, Document(number, self.kind, DRAFT)
@@ -52,7 +50,7 @@ class Series:
         row = tx.row(self._find, sought=number.strip().upper())
         if row is None:
             usual = re.fullmatch(rf"{self.prefix}\d{{4,}}", number.strip().upper())
-            hint = "" if usual else f" Their numbers look like {self.number(1)}."
+            hint = "" if usual else f" Their numbers look like {self.prefix}0001."
             raise Declined(f"The shop has no {self.kind} '{number}'.{hint}")
         _, stored, status, *_ = row
         if status == CANCELLED:
@@ -61,6 +59,10 @@ class Series:
 
     def get(self, tx: Tx, serial: int) -> Row:
         return tx.rows(self._by_id, sought=serial)[0]
+
+    def number(self, tx: Tx, serial: int) -> str:
+        _, number, *_ = self.get(tx, serial)
+        return str(number)
 
     def mark(self, tx: Tx, document: "Order | Delivery | Invoice", status: str) -> Document:
         tx.run(self._mark, sought=document.id, status=status)

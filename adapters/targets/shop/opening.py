@@ -36,11 +36,15 @@ def shop_address(context: TargetContext) -> str:
     return _address(context, context.options(_Options))[0]
 
 
+def shop_schema(name: str) -> str:
+    return f"shop_{name}"
+
+
 @asynccontextmanager
 async def _connected(context: TargetContext) -> AsyncIterator[Shop]:
     options = context.options(_Options)
     url, key = _address(context, options)
-    schema = f"shop_{context.name}"
+    schema = shop_schema(context.name)
     database = connect(url, folder=context.folder, schema=schema, key=key, environ=context.environ)
     try:
         yield Shop(context.name, database, options.currency, context.clock, context.timezone)

@@ -44,6 +44,8 @@ def _parent(name: str, table: str, **options: Any) -> sa.Column[int]:
     return sa.Column(name, sa.Integer, sa.ForeignKey(f"{table}.id"), **options)
 
 
+settings = sa.Table("settings", metadata, _text("name", primary_key=True), _text("value"))
+
 accounts = sa.Table("accounts", metadata, _text("login", primary_key=True), _text("role"))
 
 link_codes = sa.Table(

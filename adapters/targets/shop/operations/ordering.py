@@ -91,7 +91,7 @@ def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
         ),
         party=supplier,
         amount=total if priced else None,
-        facts=tuple(fact for pair in map(_facts, wanted, costs) for fact in pair),
+        facts=tuple(fact for pair in map(partial(_facts, desk), wanted, costs) for fact in pair),
         notes=_notes(desk, order, wanted),
         unpriced=not priced,
     )
@@ -119,9 +119,9 @@ def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
     return wanted
 
 
-def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
+def _facts(desk: Desk, line: _Wanted, cost: Money | None) -> list[Fact]:
     serial = line.latest_order or 0
-    latest = ORDERS.number(serial) if serial else "none"
+    latest = ORDERS.number(desk.tx, serial) if serial else "none"
     facts = [Fact(f"The latest order for {line.sku}", latest, _LATEST_ORDER, Decimal(serial))]
     if cost:
         facts.append(Fact(f"The unit cost of {line.sku}", str(cost), number=cost.amount))
