@@ -15,6 +15,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainValidator,
+    PrivateAttr,
     StrictBool,
     StrictInt,
     ValidationError,
@@ -25,8 +26,18 @@ from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.money import known_currency
 from okayed.bot.domain.people import Account, canonical
 from okayed.bot.domain.schedules import Schedule, WorkingHours
+from okayed.bot.domain.wording import clipped
 
 _FILL_RATE = 0.95
+_MOST_CHARACTERS = 1_000_000
+_MOST_DEPTH = 32
+_TOO_DEEP = f"tables and lists may be nested at most {_MOST_DEPTH} deep"
+# The TOML parser's time and memory grow with the square of the number of parts in a dotted key.
+_LONG_DOTTED_KEY = re.compile(
+    r"""(?:^|[{,]) [ \t\[]*+
+        (?: (?:[\w-]++ | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+') [ \t]*+ \. [ \t]*+ ){32}""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def _text(value: object) -> str:
@@ -41,15 +52,21 @@ def _host_name(value: str) -> str:
     return value
 
 
+def _ordinary_size(value: Decimal) -> Decimal:
+    if abs(value.adjusted()) > 30:
+        raise ValueError("must have at most 30 digits before or after the point")
+    return value
+
+
 def _one_or_many(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
 AccountName = Annotated[Account, PlainValidator(lambda value: Account.parse(_text(value)))]
 Accounts = Annotated[tuple[AccountName, ...], BeforeValidator(_one_or_many)]
-Amount = Annotated[Decimal, Field(ge=0, allow_inf_nan=False)]
+Amount = Annotated[Decimal, Field(ge=0, allow_inf_nan=False), AfterValidator(_ordinary_size)]
 Currency = Annotated[str, AfterValidator(known_currency)]
-Count = Annotated[StrictInt, Field(ge=1)]
+Count = Annotated[StrictInt, Field(ge=1, le=10**9)]
 Hours = Annotated[float, Field(gt=0, le=2000)]
 
 
@@ -121,7 +138,7 @@ class Promotion(Section):
     max_amount: Amount
     daily_amount: Amount
     expires: date
-    min_decisions: Annotated[StrictInt, Field(ge=0)] = 200
+    min_decisions: Annotated[StrictInt, Field(ge=0, le=10**9)] = 200
     min_unedited: float = Field(default=0.98, ge=0, le=1)
     agent: StrictBool = False
 
@@ -170,7 +187,7 @@ class Settings(Section):
     )
     channels: dict[str, Channel] = {}
     sweeps: dict[str, Sweep] = {}
-    rules: tuple[RuleSettings, ...] = ()
+    rules: tuple[RuleSettings, ...] = Field(default=(), max_length=1000)
     rates: dict[
         Annotated[str, Field(pattern="^[A-Z]{3}/[A-Z]{3}$")], Annotated[Amount, Field(gt=0)]
     ] = {}
@@ -178,6 +195,18 @@ class Settings(Section):
     reminders: Reminders = Reminders()
     model: ModelSettings = ModelSettings()
     outside_agents: OutsideAgents = OutsideAgents()
+    _written: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    @classmethod
+    def from_table(cls, table: dict[str, Any]) -> Self:
+        settings = cls.model_validate(table)
+        settings._written = table
+        return settings
+
+    @property
+    def written(self) -> dict[str, Any]:
+        """The keys and values as the file has them, without defaults."""
+        return self._written
 
     def fill_rate_in(self, target: str) -> float:
         own = (
@@ -218,18 +247,41 @@ class Settings(Section):
 
 def load_settings(path: Path) -> Settings:
     try:
-        table: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
-        return Settings.model_validate(table)
+        return Settings.from_table(_read_table(path))
     except FileNotFoundError:
         raise OkayedError(
             f"There is no {path}. Run `okayed init` to write one, or pass --config FILE."
         ) from None
     except ValidationError as error:
-        raise OkayedError(f"{path}: {describe(error)}") from None
+        raise OkayedError(f"{path}: {clipped(describe(error), 1000)}") from None
     except UnicodeDecodeError:
         raise OkayedError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise OkayedError(f"{path}: {error}") from None
+    except RecursionError:
+        raise OkayedError(f"{path}: {_TOO_DEEP}") from None
+    except (OSError, ValueError) as error:
+        raise OkayedError(f"{path}: {clipped(str(error), 1000)}") from None
+
+
+def _read_table(path: Path) -> dict[str, Any]:
+    with path.open(encoding="utf-8-sig") as file:
+        text = file.read(_MOST_CHARACTERS + 1)
+    if len(text) > _MOST_CHARACTERS:
+        raise ValueError(f"a settings file may have at most {_MOST_CHARACTERS:,} characters")
+    if _LONG_DOTTED_KEY.search(text):
+        raise ValueError(_TOO_DEEP)
+    table = tomllib.loads(text)
+    _check_size(table, depth=0)
+    return table
+
+
+def _check_size(value: object, *, depth: int) -> None:
+    if depth > _MOST_DEPTH:
+        raise ValueError(_TOO_DEEP)
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError("a whole number is too large for TOML, which allows 64 bits")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_size(inner, depth=depth + 1)
 
 
 class Environment(BaseModel):

@@ -85,7 +85,10 @@ class Requirement:
             each = (Requirement((rule,), self.barred).describe(approvals) for rule in unmet)
             return listed([*dict.fromkeys(filter(None, each))])
         missing, named = self.missing(approvals), self.awaited(approvals)
-        if not missing or (missing == 1 and not (approvals or named or self.barred)):
+        if not missing:
+            # Only a change of rules leaves a case open with every signature that it needs.
+            return "one more press of Approve, which a signer may make. The rules have changed"
+        if missing == 1 and not (approvals or named or self.barred):
             return ""
         text = counted(missing, "more approval" if approvals else "approval")
         if named:

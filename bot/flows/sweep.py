@@ -86,7 +86,8 @@ def last_run_key(name: str) -> str:
 
 
 def post(bot: Bot, tx: Tx, name: str, contents: list[Content]) -> None:
-    if channel := bot.settings.channels.get(bot.settings.sweeps[name].post_to or ""):
+    sweep = bot.settings.sweeps.get(name)  # It may have been taken out while it ran.
+    if sweep and (channel := bot.settings.channels.get(sweep.post_to or "")):
         for content in contents:
             outbox.put(tx, Place(channel.id), content, bot.gate.clock())
 

@@ -11,7 +11,7 @@ from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.gate import rights, switches
 from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.execute import execute
-from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.gate import Gate, Policy
 from okayed.bot.gate.revise import replace_if_stale
 from okayed.bot.gate.undo import undone_already
 
@@ -26,11 +26,12 @@ async def approve(gate: Gate, person: Person, ref: str) -> Case | Refusal:
             return await refused(gate, person, ref, "approve", outcome)
         if outcome is not None:
             break
-        # Someone else moved the case first, so it is judged again as it now stands.
+        # The case moved or the settings changed, so it is judged again as things now stand.
     return await execute(gate, outcome) if outcome.status.state is State.EXECUTING else outcome
 
 
 async def _check_and_claim(gate: Gate, person: Person, ref: str) -> Case | Refusal | None:
+    policy = gate.policy
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
         return opened
@@ -44,7 +45,7 @@ async def _check_and_claim(gate: Gate, person: Person, ref: str) -> Case | Refus
         stale = await replace_if_stale(gate, case, approver)
         if stale is not None:
             return stale
-    return await gate.change(lambda tx: claim(gate, tx, case, status))
+    return await gate.change(lambda tx: claim(gate, tx, case, status, checked_under=policy))
 
 
 async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...] | Refusal:
@@ -97,11 +98,18 @@ def _operation_changed(gate: Gate, case: Case) -> bool:
     return not (operation and proposal.fits(operation))
 
 
-def claim(gate: Gate, tx: Tx, case: Case, status: Status) -> Case | Refusal | None:
-    """One conditional update. None means that someone else moved the case first."""
-    if switches.paused(tx):
-        return PAUSED
-    if not case.is_open(gate.clock()):
+def stopped(gate: Gate, tx: Tx) -> Refusal | None:
+    """Why nothing may be approved or written just now: a pause, or settings that are in doubt."""
+    return PAUSED if switches.paused(tx) else gate.live.objection(tx)
+
+
+def claim(
+    gate: Gate, tx: Tx, case: Case, status: Status, *, checked_under: Policy
+) -> Case | Refusal | None:
+    """One conditional update. None means that the case or the settings changed since the check."""
+    if refusal := stopped(gate, tx):
+        return refusal
+    if checked_under is not gate.policy or not case.is_open(gate.clock()):
         return None
     if undone_already(gate, tx, case.proposal):
         return Refusal("That has already been undone, or is being undone now.")

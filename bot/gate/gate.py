@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from okayed.bot.database.transactions import Database, Result, Tx
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.operations import Operation
+from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.rules import Rulebook
 from okayed.bot.ports.read import Target
 from okayed.bot.ports.write import Writer
@@ -15,18 +16,46 @@ from okayed.bot.settings import Settings
 
 
 @dataclass(frozen=True)
+class Policy:
+    """Settings and the rulebook made from them, which are only ever replaced together."""
+
+    settings: Settings
+    rulebook: Rulebook
+
+
+@dataclass
+class Live:
+    """The part of the gate that a serving process changes when its settings file does."""
+
+    policy: Policy
+    objection: Callable[[Tx], Refusal | None] = lambda _: None
+    """Says why nothing may be approved under this policy just now, if that is so."""
+
+
+@dataclass(frozen=True)
 class Gate:
     store: Database
     targets: Mapping[str, Target]
     writers: Mapping[str, Writer]
-    settings: Settings
-    rulebook: Rulebook
+    live: Live
     clock: Clock
     lease: timedelta
     committing: set[str] = field(default_factory=set)
     """The proposals that this process is sending now, whose leases it keeps renewing."""
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     """Wakes this process's sender. Other processes poll."""
+
+    @property
+    def policy(self) -> Policy:
+        return self.live.policy
+
+    @property
+    def settings(self) -> Settings:
+        return self.policy.settings
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.policy.rulebook
 
     async def change(self, unit: Callable[[Tx], Result], *, bulky: bool = False) -> Result:
         """A store transaction that may leave something in the outbox. `bulky` if it holds files."""

@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.operations import Effect, Operation
 from okayed.bot.domain.people import Account
+from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.rules import Rule, Rulebook
 from okayed.bot.domain.wording import listed
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.rights import unusable
 from okayed.bot.ports.read import Target
 from okayed.bot.settings import Settings
 
@@ -37,6 +40,19 @@ def rulebook_for(settings: Settings, targets: Mapping[str, Target]) -> Rulebook:
     _check_promotions(settings, targets)
     rates = {(pair[:3], pair[4:]): rate for pair, rate in settings.rates.items()}
     return Rulebook(tuple(rules), rates)
+
+
+async def check_approvers(gate: Gate, settings: Settings) -> None:
+    """Raise OkayedError if a rule names someone who has no working account in a shop.
+
+    Only a shop can say at once who exists. Elsewhere people must first link, through us.
+    """
+    for number, rule in enumerate(settings.rules):
+        for account in rule.approvers:
+            if settings.targets[account.target].kind == "shop":
+                refusal = await unusable(gate, account)
+                if refusal and refusal.cause is not Cause.UNAVAILABLE:
+                    raise OkayedError(f"rules[{number}].approvers: {refusal.reason}")
 
 
 def _contradict(one: Rule, other: Rule) -> bool:

@@ -60,7 +60,7 @@ def standing(gate: Gate, tx: Tx, operation: str) -> Standing:
 
 async def promote(gate: Gate, case: Case) -> bool:
     """Approve a new proposal under its operation's promotion, if every condition holds."""
-    proposal = case.proposal
+    proposal, policy = case.proposal, gate.policy
     promotion = _promotion_of(gate, proposal.full_name)
     approver = promotion and _approver(promotion, proposal)
     if not promotion or not approver or not _is_routine(gate, case) or not proposal.preview.amount:
@@ -81,7 +81,8 @@ async def promote(gate: Gate, case: Case) -> bool:
             return None
         if _recently_rejected(gate, tx, proposal):
             return None
-        if not isinstance(claimed := claim(gate, tx, case, status), Case):
+        claimed = claim(gate, tx, case, status, checked_under=policy)
+        if not isinstance(claimed, Case):
             return None
         memory.add_to_total(tx, cap, gate.today(), abs(amount))
         return claimed

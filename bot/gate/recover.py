@@ -9,8 +9,9 @@ from okayed.bot.domain.people import Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, Decision, Document, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate import aftermath, rights, switches
+from okayed.bot.gate import aftermath, rights
 from okayed.bot.gate.cases import LOOK_AGAIN, find_case, move, refused
+from okayed.bot.gate.decide import stopped
 from okayed.bot.gate.execute import execute, give_up, record_receipt
 from okayed.bot.gate.gate import Gate
 from okayed.bot.ports.write import Receipt
@@ -31,7 +32,7 @@ async def resend(gate: Gate, case: Case) -> None:
         if writer is None or not writer.keeps_receipts:
             give_up(gate, tx, case)
             return None
-        if switches.paused(tx) or gate.settings.shadow:
+        if stopped(gate, tx) or gate.settings.shadow:
             return None
         status = replace(case.status, unanswered=case.status.unanswered + 1)
         return move(gate, tx, case, status, event="resent", by=None)

@@ -15,7 +15,7 @@ from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.spending import MeteredModel
-from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.gate import Gate, Live, Policy
 from okayed.bot.gate.policies import rulebook_for
 from okayed.bot.main.platforms import PLATFORMS, open_platform
 from okayed.bot.main.site import Site
@@ -101,8 +101,7 @@ async def _open_gate(
         store=store,
         targets=targets,
         writers={name: halves.writer for name, halves in opened.items()},
-        settings=site.settings,
-        rulebook=rulebook_for(site.settings, targets),
+        live=Live(Policy(site.settings, rulebook_for(site.settings, targets))),
         clock=site.clock,
         lease=timedelta(seconds=site.environment.okayed_lease_seconds),
     )

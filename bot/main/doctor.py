@@ -1,10 +1,12 @@
 """Checking a whole site."""
 
 import re
+from functools import partial
 
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.health import check_up
+from okayed.bot.flows.in_force import check_in_force
 from okayed.bot.flows.trust_checks import check_trust
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.platforms import PLATFORMS
@@ -18,6 +20,7 @@ _SAMPLE_CHANNEL = re.compile(r"slack:T0+:C0+")
 async def diagnose(site: Site) -> list[Finding]:
     async with open_parts(site, chat=True) as parts:
         findings = [finding async for finding in check_up(parts.bot)]
+        findings.append(await parts.bot.store.read(partial(check_in_force, parts.bot.gate)))
         findings += _sample_channels(site)
         channels = [channel.id for channel in site.settings.channels.values()]
         for platform in parts.platforms:

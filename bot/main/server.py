@@ -17,15 +17,15 @@ from okayed.adapters.chat.platform import Platform
 from okayed.adapters.outside.endpoint import outside_routes
 from okayed.bot.domain import reorder
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.running import Workers
 from okayed.bot.flows.tokens import admit
-from okayed.bot.gate.rights import unusable
+from okayed.bot.gate.policies import check_approvers
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.monitoring import monitoring_routes
 from okayed.bot.main.platforms import PLATFORMS
+from okayed.bot.main.settings_watcher import SettingsWatcher
 from okayed.bot.main.site import Site
 
 log = logging.getLogger(__name__)
@@ -36,12 +36,14 @@ class Server:
     url: str
     bot: Bot
     workers: Workers
+    watcher: SettingsWatcher
 
 
 @asynccontextmanager
 async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterator[Server]:
     async with open_parts(site, chat=True, extra=extra) as parts:
-        await _check_approvers(parts.bot)
+        await check_approvers(parts.bot.gate, site.settings)
+        watcher = SettingsWatcher(site, parts.bot.gate)
         workers = Workers(parts.bot)
         application = web.Application()
         application.add_routes(monitoring_routes(parts.bot, site.environment.okayed_metrics_token))
@@ -59,25 +61,15 @@ async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterato
                 await listener.stop()
                 await asyncio.gather(*(platform.stop_listening() for platform in parts.platforms))
 
-            async with workers.running(stop_listening):
+            # Only once it is listening, so that a start which fails replaces nobody's settings.
+            async with watcher.watching(), workers.running(stop_listening):
                 for platform in parts.platforms:
                     await platform.listen(workers.reception)
                 host, port = runner.addresses[0][:2]
-                yield Server(
-                    str(URL.build(scheme="http", host=host, port=port)), parts.bot, workers
-                )
+                url = str(URL.build(scheme="http", host=host, port=port))
+                yield Server(url, parts.bot, workers, watcher)
         finally:
             await runner.cleanup()
-
-
-async def _check_approvers(bot: Bot) -> None:
-    """Only a shop can say at once who exists. Elsewhere people must first link, through us."""
-    for number, rule in enumerate(bot.settings.rules):
-        for account in rule.approvers:
-            if bot.settings.targets[account.target].kind == "shop":
-                refusal = await unusable(bot.gate, account)
-                if refusal and refusal.cause is not Cause.UNAVAILABLE:
-                    raise OkayedError(f"rules[{number}].approvers: {refusal.reason}")
 
 
 async def _listen(runner: web.AppRunner, site: Site) -> web.TCPSite:

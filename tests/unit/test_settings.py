@@ -61,6 +61,35 @@ async def test_a_mistake_is_named(tmp_path, text, named):
             pass
 
 
+ABSURD = {
+    "nested lists": ("x = " + "[" * 5000 + "]" * 5000, "at most 32 deep"),
+    "nested tables": ("x = " + "{a = " * 5000 + "1" + "}" * 5000, "at most 32 deep"),
+    "nested in a target": (SHOP + "url = " + "[" * 40 + "]" * 40, "at most 32 deep"),
+    "dotted key": ("a." * 2000 + "a = 1", "at most 32 deep"),
+    "dotted heading": ("[" + '"a" . ' * 2000 + "a]", "at most 32 deep"),
+    "long file": (SHOP + "# padding\n" * 200_000, "at most 1,000,000 characters"),
+    "long number": ("expire_days = " + "9" * 5000, "digits"),
+    "long hexadecimal": (f"messages_per_minute = 0x{'f' * 5000}\n{SHOP}", "too large"),
+    "large count": (f"{SHOP}{RULE}approvals = {2**62}", r"rules\[0\].approvals"),
+    "large amount": (f'{SHOP}{RULE}approvals = 2\nabove = "1e999999"', "at most 30 digits"),
+    "small rate": (f'{SHOP}[rates]\n"GBP/EUR" = "1e-999999"', "at most 30 digits"),
+    "many rules": (SHOP + f"{RULE}approvals = 2\n" * 1001, "rules: .*1,?000"),
+    "long key": (f"{'k' * 100_000} = 1\n{SHOP}", "kkk"),
+    "long time zone": (f'timezone = "{"z" * 100_000}"\n{SHOP}', "too long|timezone"),
+}
+
+
+@pytest.mark.parametrize("kind", ABSURD)
+def test_absurd_settings_get_a_short_refusal(tmp_path, kind):
+    text, named = ABSURD[kind]
+    (tmp_path / "okayed.toml").write_text(text)
+
+    with pytest.raises(OkayedError, match=named) as refusal:
+        Site.load(tmp_path / "okayed.toml", {})
+
+    assert len(str(refusal.value)) < 1500
+
+
 def test_settings_saved_on_windows_read_the_same(tmp_path):
     (tmp_path / "okayed.toml").write_text(SHOP, "utf-8-sig", newline="\r\n")
 

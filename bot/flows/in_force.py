@@ -1,0 +1,150 @@
+"""The store's record of the settings in force, which lets many processes report a change once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from pydantic import TypeAdapter
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Bullets, Card, Entry, Part, Text
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.rules import Rule, Rulebook
+from okayed.bot.domain.wording import clipped, listed
+from okayed.bot.flows.operators import tell_operators
+from okayed.bot.flows.settings_lines import (
+    changed_keys,
+    digest_of,
+    keys_under,
+    lines_of,
+    needing_restart,
+)
+from okayed.bot.gate.cases import move
+from okayed.bot.gate.gate import Gate, Policy
+from okayed.bot.ports.health import Finding
+from okayed.store import audit, history, memory, outbox
+
+_RECORD, _DIGEST, _PROBLEM = "settings/record", "settings/digest", "settings/problem"
+_DECIDE_PROMOTION = ("promotions", "rules", "rates", "shadow")
+_MOST_LINES_TOLD = 12
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsRecord:
+    """What is kept of the settings, to compare the next ones with."""
+
+    lines: tuple[str, ...]
+    operators: tuple[Account, ...]
+    rules: tuple[Rule, ...]
+    rates: tuple[tuple[tuple[str, str], Decimal], ...]
+
+    @classmethod
+    def of(cls, policy: Policy) -> "SettingsRecord":
+        settings, rulebook = policy.settings, policy.rulebook
+        rates = tuple(rulebook.rates.items())
+        return cls(lines_of(settings), settings.operators, rulebook.rules, rates)
+
+
+_FORMAT = TypeAdapter(SettingsRecord)
+
+
+def recorded(tx: Tx) -> SettingsRecord | None:
+    text = memory.get(tx, _RECORD)
+    return _FORMAT.validate_json(text) if text else None
+
+
+def recorded_digest(tx: Tx) -> str | None:
+    return memory.get(tx, _DIGEST)
+
+
+def recorded_problem(tx: Tx) -> str | None:
+    """Why a server last refused the settings file, unless one has accepted it since."""
+    return memory.get(tx, _PROBLEM)
+
+
+def record(gate: Gate, tx: Tx) -> None:
+    """Record the gate's settings as those in force. Audit and announce whatever is new in them."""
+    old, new = recorded(tx), SettingsRecord.of(gate.policy)
+    mended = [Text("Approvals are no longer held up by the file.")] if recorded_problem(tx) else []
+    memory.put(tx, _RECORD, _FORMAT.dump_json(new).decode())
+    memory.put(tx, _DIGEST, digest_of(new.lines))
+    memory.put(tx, _PROBLEM, None)
+    if old and (keys := changed_keys(old.lines, new.lines)):
+        added, removed = sorted({*new.lines} - {*old.lines}), sorted({*old.lines} - {*new.lines})
+        data = {"added": added, "removed": removed}
+        audit.append(tx, "settings changed", gate.clock(), actor="okayed", data=data)
+        parts = (*_listing("Now in force", added), *_listing("No longer in force", removed))
+        news = Card("The settings have changed", (*parts, *mended))
+        # Whoever has just stopped being an operator hears of that too.
+        tell_operators(gate, tx, news, also=old.operators)
+        if keys_under(keys, _DECIDE_PROMOTION):
+            _reconsider_open_cases(gate, tx, Rulebook(old.rules, dict(old.rates)))
+    elif mended:
+        audit.append(tx, "settings mended", gate.clock(), actor="okayed", data={})
+        tell_operators(gate, tx, Card("The settings file is in force again", tuple(mended)))
+
+
+def record_problem(gate: Gate, tx: Tx, problem: str) -> None:
+    """Audit and announce that the settings file was refused, unless another process has."""
+    if recorded_problem(tx) == problem:
+        return
+    memory.put(tx, _PROBLEM, problem)
+    audit.append(tx, "settings refused", gate.clock(), actor="okayed", data={"reason": problem})
+    effect = "Nothing can be approved until this is put right, or the file is put back as it was."
+    card = Card("Approvals have stopped", (Text(problem, tone="bad"), Text(effect)))
+    tell_operators(gate, tx, card)
+
+
+def check_in_force(gate: Gate, tx: Tx) -> Finding:
+    """For `doctor`: whether the file that it has read is the one that a server last accepted."""
+    subject, old, lines = "settings in force", recorded(tx), lines_of(gate.settings)
+    if old is None:
+        return Finding("ok", subject, "None yet. These take effect when okayed serve starts.")
+    if not (keys := changed_keys(old.lines, lines)):
+        return Finding("ok", subject, "This file is what okayed serve last put in force.")
+    text = f"The change to {listed(keys)} is not in force yet."
+    if not needing_restart(old.lines, lines):
+        cure = "A server takes it up two seconds after its own file is saved, or when it starts."
+        return Finding("warning", subject, text, cure)
+    if recorded_problem(tx):
+        text = f"{text} Approvals have stopped."
+        return Finding("error", subject, text, "Restart okayed serve.")
+    return Finding("warning", subject, text, "Start okayed serve, or restart it.")
+
+
+def redraw(gate: Gate, tx: Tx, earlier: Rulebook) -> None:
+    """Redraw the open cards whose requirement is not what it was under the earlier rules."""
+    if earlier != gate.rulebook:
+        for case in _open_cases(tx):
+            if _requirement_changed(gate, case, earlier):
+                outbox.refresh(tx, case.proposal.id)
+
+
+def _reconsider_open_cases(gate: Gate, tx: Tx, earlier: Rulebook) -> None:
+    """Move each affected case on a step, with its status as it is.
+
+    That redraws its cards and seeks the approvers whom it now needs. It also puts the case beyond
+    any promotion, which takes only a case that has never moved.
+    """
+    promoted = {promotion.operation for promotion in gate.settings.promotions}
+    for case in _open_cases(tx):
+        promotable = case.step == 0 and case.proposal.full_name in promoted
+        if promotable or _requirement_changed(gate, case, earlier):
+            move(gate, tx, case, case.status, event="rules changed", by=None)
+
+
+def _open_cases(tx: Tx) -> list[Case]:
+    return [case for _, case in history.unsettled(tx) if case.status.state is State.PENDING]
+
+
+def _requirement_changed(gate: Gate, case: Case, earlier: Rulebook) -> bool:
+    return earlier.requirement(case.proposal) != gate.rulebook.requirement(case.proposal)
+
+
+def _listing(heading: str, lines: Sequence[str]) -> Iterator[Part]:
+    if lines:
+        yield Text(f"{heading}:")
+        yield Bullets(tuple(Entry(clipped(line, 300)) for line in lines[:_MOST_LINES_TOLD]))
+    if (more := len(lines) - _MOST_LINES_TOLD) > 0:
+        yield Text(f"The audit trail has the other {more:,}.", tone="quiet")
