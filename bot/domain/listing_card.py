@@ -8,6 +8,7 @@ from okayed.bot.domain.buttons import buttons_for, what_approving_does
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.open_orders import next_step
+from okayed.bot.domain.proposal_card import latest_changes
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.standing import signers
 from okayed.bot.domain.wording import clipped, counted, listed
@@ -46,7 +47,7 @@ def _gist(row: Showing) -> Text:
         told.append(f"Signed by {signers(row.case.status.approvals)}.")
     if row.priced and (awaited := row.requirement.describe(row.case.status.approvals)):
         told.append(f"Waiting for {awaited}.")
-    changes = (change for revision in row.revisions[-1:] for change in revision.changes)
+    changes = latest_changes(row.revisions)
     if doubts := " ".join((*row.grounds.blockers, *row.flags, *changes)):
         return Text(
             clipped(f"{clipped(doubts, 150)}\n{' '.join(told)}", 430), "Look twice", "warning"

@@ -94,7 +94,7 @@ class Proposal:
     unpriced: Preview | None = None
     """The same change as a requester who may not see prices sees it."""
     flags: tuple[str, ...] = ()
-    """The gate's own reasons to look twice, which rest on past amounts."""
+    """The gate's own reasons to look twice, which rest on what the store remembers."""
     requester_has_right: bool = False
     first_asked_at: datetime | None = None
     """When the first proposal of its line was made, if this is not that one."""
@@ -111,6 +111,12 @@ class Proposal:
     def grounds_sources(self) -> tuple[Source, ...]:
         cited = (source for evidence in self.grounds.evidence for source in evidence.sources)
         return (*self.grounds.sources, *cited)
+
+    @property
+    def choice_sources(self) -> tuple[Source, ...]:
+        """The reads that its content was chosen on. A review adds reads, but chooses nothing."""
+        reviewers = {r.by.account for r in self.revisions if r.cause == "review"} - self.authors
+        return tuple(source for source in self.grounds_sources if source.account not in reviewers)
 
     @property
     def all_flags(self) -> tuple[str, ...]:

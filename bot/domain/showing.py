@@ -68,7 +68,8 @@ class Showing:
     def flags(self) -> tuple[str, ...]:
         case, proposal = self.case, self.case.proposal
         if not self.priced:
-            return case.status_flags
+            # Once a proposal has prices, its flags may rest on them.
+            return (*case.status_flags, *(proposal.flags if proposal.preview.unpriced else ()))
         if self.view is not View.FULL and proposal.grounds.flags:
             hidden = "This was flagged, for a reason that you can't see."
             return (*case.status_flags, hidden, *proposal.flags)

@@ -76,7 +76,7 @@ class Audience:
         if await self.may_see(proposal.sources):
             return View.FULL
         # What was chosen can betray the grounds for it, so a channel gets both or neither.
-        if self.channel and not await self.may_see(proposal.grounds_sources):
+        if self.channel and not await self.may_see(proposal.choice_sources):
             return View.HIDDEN
         if not self.channel and await self.may_see(proposal.preview.sources):
             return View.BARE

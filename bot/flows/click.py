@@ -10,14 +10,14 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import dialogs, documents, link
+from okayed.bot.flows import dialogs, documents, link, propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.capture import originals_for
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.occasion import Occasion
 from okayed.bot.flows.render import FRAME, judge, shown_cases
-from okayed.bot.gate import decide, revise
+from okayed.bot.gate import decide
 from okayed.bot.gate.cases import find_case, refused
 from okayed.bot.ports.chat import Click
 from okayed.store import originals, outbox
@@ -89,7 +89,7 @@ async def _approve_all(occasion: Occasion, click: Click) -> Response:
 
 async def _review(occasion: Occasion, click: Click) -> Response:
     bot = occasion.bot
-    case = await revise.review(bot.gate, occasion.person, click.ref)
+    case = await propose.review(occasion, click.ref)
     if isinstance(case, Refusal):
         return notice(case)
     place = Place(person=occasion.person.chat_id)

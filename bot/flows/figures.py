@@ -27,9 +27,7 @@ async def with_figures(bot: Bot, accounts: Sequence[Account], intent: Intent) ->
     shelf, order = Shelf.of(bot, account), operation.parse(intent.arguments)
     if shelf is None or not isinstance(order, PurchaseOrder):
         return intent
-    assessment = await shelf.assess(
-        skus=[line.sku for line in order.items], without=intent.replaces
-    )
+    assessment = await shelf.assess(skus=[line.sku for line in order.items])
     if isinstance(assessment, Refusal):
         return intent
     typed = {line.sku.casefold(): line.quantity for line in order.items}
@@ -49,6 +47,10 @@ async def explained_again(bot: Bot, old: Proposal, successor: Proposal) -> Groun
         return own
     quantities = {line.key: int(line.quantity) for line in preview.lines if line.quantity}
     assessment = await shelf.assess(skus=list(quantities), without=old.id)
+    # A reviewer's earlier figures would hide the card from a requester who edits it afterwards.
+    chosen_on = successor.choice_sources
+    evidence = (read for read in own.evidence if all(s in chosen_on for s in read.sources))
+    own = replace(own, evidence=tuple(evidence))
     counted = own.memo.get(reorder.ORDERS_COUNTED, [])
     if isinstance(assessment, Refusal):
         fresh, cautions = replace(own, summary="", reasons={}, charts=()), [_UNCHECKED]

@@ -98,7 +98,7 @@ async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> 
     arguments = {**proposal.preview.arguments, "items": [{"sku": line.key, "quantity": quantity}]}
     if case.status.state is State.REJECTED:
         again = Intent(
-            proposal.target, PURCHASE_ORDER, arguments, Grounds(sources=proposal.grounds_sources)
+            proposal.target, PURCHASE_ORDER, arguments, Grounds(sources=proposal.choice_sources)
         )
         again = await with_figures(occasion.bot, occasion.person.accounts, again)
         return await propose.propose_or_say_why(occasion, again)

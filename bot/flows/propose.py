@@ -1,15 +1,14 @@
 """Taking a person's intent or edit through the gate's intake, and answering with its card."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.flows.figures import with_figures
+from okayed.bot.flows.figures import explained_again
 from okayed.bot.flows.occasion import Occasion
 from okayed.bot.flows.shelf import hold_what_was_cut
 from okayed.bot.gate import intake, revise, rights
@@ -33,14 +32,16 @@ async def draft(
 async def draft_edit(
     occasion: Occasion, case: Case, arguments: Mapping[str, Any], grounds: Grounds | None = None
 ) -> Draft | Refusal:
-    old = case.proposal
-    if old.operation == PURCHASE_ORDER:
-        kept = grounds or replace(old.grounds, summary="", reasons={}, charts=())
-        edited = Intent(old.target, old.operation, dict(arguments), kept, replaces=old.id)
-        grounds = (await with_figures(occasion.bot, occasion.person.accounts, edited)).grounds
+    explain = partial(explained_again, occasion.bot)
     return await revise.prepare_edit(
-        occasion.bot.gate, occasion.person, case.ref, arguments, grounds
+        occasion.bot.gate, occasion.person, case.ref, arguments, grounds, explain
     )
+
+
+async def review(occasion: Occasion, ref: str) -> Case | Refusal:
+    """Price an unpriced request as this person, and return its new case."""
+    explain = partial(explained_again, occasion.bot)
+    return await revise.review(occasion.bot.gate, occasion.person, ref, explain)
 
 
 def store(occasion: Occasion, tx: Tx, drafts: Sequence[Draft | Refusal]) -> list[Content]:

@@ -3,7 +3,7 @@
 The successor is a new proposal. Approvals start again, and the old buttons refuse.
 """
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -24,9 +24,17 @@ from okayed.store import outbox, proposals
 
 DECIDED_MEANWHILE = Refusal("Someone else acted on this a moment ago. Look at the card again.")
 
+Explain = Callable[[Proposal, Proposal], Awaitable[Grounds]]
+"""Given a proposal and its successor, returns the successor's grounds as they stand now."""
+
 
 async def prepare_edit(
-    gate: Gate, person: Person, ref: str, arguments: Mapping[str, Any], grounds: Grounds | None
+    gate: Gate,
+    person: Person,
+    ref: str,
+    arguments: Mapping[str, Any],
+    grounds: Grounds | None,
+    explain: Explain | None = None,
 ) -> tuple[Case, Proposal] | Refusal:
     """Check an edit as its editor. `grounds` replace the old ones. Then call `supersede`."""
     opened = await open_case(gate, person, ref)
@@ -54,11 +62,13 @@ async def prepare_edit(
     grounds = grounds or replace(
         old.grounds, summary="", reasons={}, charts=(), comparison=None, blockers=()
     )
-    edited = await _successor(gate, case, preview, revision, grounds, unpriced)
+    edited = await _successor(gate, case, preview, revision, grounds, unpriced, explain)
     return edited if isinstance(edited, Refusal) else (case, edited)
 
 
-async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
+async def review(
+    gate: Gate, person: Person, ref: str, explain: Explain | None = None
+) -> Case | Refusal:
     """Price an unpriced request as its reviewer. Return the new case."""
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
@@ -75,7 +85,7 @@ async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
     if preview.unpriced:
         return Refusal("You can't see prices, so someone else must review this.")
     revision = Revision(old.id, "review", reviewer)
-    priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
+    priced = await _successor(gate, case, preview, revision, old.grounds, old.preview, explain)
     if isinstance(priced, Refusal):
         return priced
     moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
@@ -166,8 +176,11 @@ async def _successor(
     revision: Revision,
     grounds: Grounds,
     unpriced: Preview | None,
+    explain: Explain | None,
 ) -> Proposal | Refusal:
     old = case.proposal
     renewed = _renewed(gate, case, preview, revision)
     successor = replace(renewed, grounds=grounds, unpriced=unpriced)
+    if explain:
+        successor = replace(successor, grounds=await explain(old, successor))
     return await compare.compared_again(gate, old, successor)
