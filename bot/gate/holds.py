@@ -24,6 +24,12 @@ def flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
     )
 
 
+def unmentioned(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
+    """Why a card is out of date, if one of its items has a hold that it does not mention."""
+    new = set(flags(gate, tx, proposal)) - set(proposal.flags)
+    return ("An item in this order has been put on hold",) if new else ()
+
+
 def end_for(tx: Tx, applied: Proposal) -> None:
     """End the holds on whatever a person has chosen to order again."""
     if applied.operation == PURCHASE_ORDER and _by_hand(applied):

@@ -109,3 +109,20 @@ async def test_ordering_a_discontinued_item_says_that_approving_ends_the_hold(wo
 
     assert len(await world.orders()) == 1
     assert "discontinued" not in (await world.order()).text
+
+
+@in_slack
+async def test_a_hold_placed_while_a_card_waits_is_shown_before_anything_is_written(world):
+    await world.sweep()
+    digest, waiting = world.latest(), await world.order("bob")
+    await world.fill("bea", await world.order(), "Reject", {"reason": "Not for two weeks"})
+    held = "Oat milk is on hold until 2027-01-20 (not for two weeks). Approving this"
+
+    await world.told("mia", digest, "Approve", "out of date", row=shop.DAIRY)
+    assert f"{held} leaves the hold in place." in world.latest().text
+    await world.told("bob", waiting, "Approve", "out of date")
+    assert f"{held} ends the hold." in world.latest().text
+    assert await world.nothing_was_written()
+
+    await world.press("bob", world.latest(), "Approve")
+    assert len(await world.orders()) == 1
