@@ -61,7 +61,8 @@ class Showing:
         if decision and decision.note and self.hears_note:
             return (*sources, Source.words_of(decision.by.account))
         if decision and decision.note and self.to_requester:
-            return (*sources, Source(proposal.origin.requester.account))
+            requester = proposal.origin.requester.account
+            return (*sources, Source.words_of(decision.by.account, to=requester))
         return sources
 
     @property

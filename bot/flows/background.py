@@ -1,12 +1,14 @@
 """What the agent is told besides the question: the cards at hand, and recent rejections."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 from itertools import chain
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import SUPPLIER_INVOICE
 from okayed.bot.domain.messages import proposals_in
+from okayed.bot.domain.plans import without_private
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.turns import Background
@@ -62,7 +64,11 @@ async def background_for(occasion: Occasion, nearby: list[Showing]) -> list[Back
         # An aside must not force an answer out of a channel that could have shown it.
         channel = await Audience.of_place(bot, occasion.place)
         asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
-    return [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
+    background = [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
+    if occasion.place.person:
+        # No rationale is passed on, so what made one private need not make the next one so.
+        return [replace(one, sources=without_private(one.sources)) for one in background]
+    return background
 
 
 def _card(shown: Showing) -> Background:

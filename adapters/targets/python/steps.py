@@ -1,7 +1,7 @@
 """A change and its reversal in one shape, and the checks that both readers and writers make."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -71,14 +71,16 @@ class Asking:
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         step = _Step.of(arguments)
         summary = summary_from(await self.runner.call(step.preview))
-        if isinstance(summary, Refusal):
-            return summary
         written = arguments.model_dump(mode="json", by_alias=True, round_trip=True)
+        sources = (Source(self.account, query=operation.name, arguments=written),)
+        if isinstance(summary, Refusal):
+            # A preview is not told who asks, so anyone who may see it would get the same refusal.
+            return replace(summary, sources=sources) if summary.sources is None else summary
         return Preview(
             summary.title,
             summary.afterwards,
             written,
-            (Source(self.account, query=operation.name, arguments=written),),
+            sources,
             lines=tuple(Line(str(place), text) for place, text in enumerate(summary.lines)),
             amount=money_from(summary.amount, self.system.currency),
             facts=tuple(Fact(label, str(value)) for label, value in summary.facts.items()),
