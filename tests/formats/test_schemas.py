@@ -1,6 +1,8 @@
 """No stored format changes without a new version, or in a way that strands old data."""
 
+import tomllib
 from dataclasses import field, make_dataclass
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -23,6 +25,15 @@ def test_json_from_every_release_can_still_be_read(name):
         old = {fact for fact in snapshots.recorded(name, version) if not fact.startswith("table ")}
         assert old
         assert unreadable(old, facts) == [], "Keep each old field, and give a new one a default."
+
+
+def test_the_manual_gives_this_version_its_formats():
+    root = Path(__file__).parents[2]
+    version = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    formats = " | ".join(str(number) for number, _ in snapshots.today().values())
+    manual = (root / "docs" / "operating.md").read_text("utf-8")
+
+    assert f"| {version} | {formats} |" in manual.splitlines()
 
 
 def outline_of(*fields, called="Inner"):

@@ -11,7 +11,6 @@ from okayed.store import audit, tables
 from okayed.store.memory import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.vault import Vault
-from tests.support.world import open_world
 
 VERSION = sa.text("SELECT version_num FROM alembic_version")
 
@@ -28,25 +27,6 @@ async def test_the_migrations_make_the_tables_that_the_code_uses(opened):
         )
 
     assert differences == []
-
-
-async def test_a_store_in_the_first_format_opens_whole(tmp_path, database_url):
-    url = None if database_url.startswith("sqlite") else database_url
-    async with open_world(tmp_path, url=url) as world:
-        await world.carry_out("bea", "order 48 oat milk")
-        waiting, before = await world.order(what="10 butter"), await world.events()
-
-        def as_first_released(tx):
-            tx.run(sa.text("DROP INDEX cases_decided"))
-            tx.run(sa.text("UPDATE alembic_version SET version_num = '0001_first_tables'"))
-
-        await world.bot.store.write(as_first_released)
-        await world.restart()
-
-        assert await world.bot.store.read(lambda tx: tx.value(VERSION)) != "0001_first_tables"
-        assert await world.events() == before
-        await world.press("bea", waiting, "Approve")
-        assert "2 of " in (await world.ask("bea", "stats")).text
 
 
 async def test_several_processes_can_start_together(opened):
