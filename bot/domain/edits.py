@@ -1,9 +1,10 @@
-"""What an edit changed, in words."""
+"""What an edit changed, or why it changed nothing, in words."""
 
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.wording import clipped
 
 
@@ -21,6 +22,22 @@ def differences(
         else:
             found.append(f"{_label(name).capitalize()} {_shown(old)} → {_shown(new)}")
     return tuple(found)
+
+
+def why_unchanged(
+    asked: Mapping[str, Any], *, shown: Preview, accepted: Preview, names: Mapping[str, str]
+) -> str:
+    """Say why an edit came to what the card has, such as a quantity that was rounded back up."""
+    adjusted = differences(asked, accepted.arguments, names=names)
+    if not adjusted:
+        return "That is what the card already says."
+    # The target's notes give its reasons, and those that this edit brought are the ones that apply.
+    notes = [note for note in accepted.notes if note not in shown.notes] or accepted.notes
+    why = " ".join(notes[:5]) or f"It was taken as: {'; '.join(adjusted[:5])}."
+    return (
+        f"That comes to what the card already says. {why} "
+        "Give another value, or keep the card as it is, or reject it."
+    )
 
 
 def _are_lines(value: Any) -> bool:

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.edits import differences
+from okayed.bot.domain.edits import differences, why_unchanged
 from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Actor, Person
@@ -52,7 +52,7 @@ async def prepare_edit(
     names = {line.key: line.name for line in (*old.preview.lines, *preview.lines) if line.name}
     changes = differences(old.preview.arguments, preview.arguments, names=names)
     if not changes and not old.grounds.blockers:
-        return Refusal("That is what the card already says.")
+        return Refusal(why_unchanged(arguments, shown=old.preview, accepted=preview, names=names))
     unpriced = None
     if (old.unpriced or old.preview.unpriced) and not preview.unpriced:
         as_requester = await _preview(gate, case, old.origin.requester, preview.arguments)

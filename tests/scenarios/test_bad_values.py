@@ -50,6 +50,18 @@ async def test_an_edit_names_a_line_as_its_form_does(world):
     assert await world.states() == ["pending"]
 
 
+async def test_an_edit_that_is_rounded_back_says_why(world):
+    card = await world.order("mia", "12 oat milk")
+
+    words = "Oat milk: rounded up from 5 to 12, as it comes in packs of 12. Give another value"
+    await sent_back(world, card, "Edit", {"Quantity": "5"}, words)
+    reply = await world.ask("mia", "make it 7", thread=card.thread)
+    await sent_back(world, card, "Edit", {"Supplier": shop.DAIRY.lower()}, "It was taken as")
+
+    assert "rounded up from 7 to 12" in reply.text
+    assert await world.states() == ["pending"]
+
+
 async def test_dropping_every_line_of_a_delivery_does_not_receive_it_all(world):
     await world.carry_out("mia", "order 48 oat milk")
     await world.carry_out("mia", "submit PO-0001")
