@@ -77,8 +77,10 @@ async def settle(
         return await refused(gate, person, ref, "settle", refusal)
     if case.status.state is not State.UNKNOWN:
         return Refusal("This has already been settled.")
-    if len(note) > limits.NOTE_CHARACTERS or len(document or "") > limits.NAME_CHARACTERS:
-        return Refusal("That is too long.")
+    if len(document or "") > limits.NAME_CHARACTERS:
+        return Refusal(f"Its number can be at most {limits.NAME_CHARACTERS:,} characters.")
+    if len(note) > limits.NOTE_CHARACTERS:
+        return Refusal(f"Say where you looked in at most {limits.NOTE_CHARACTERS:,} characters.")
     receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
     if isinstance(receipt, Receipt):
         return await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))

@@ -66,6 +66,18 @@ async def test_a_receipt_settles_an_unknown_outcome_however_late(world):
     assert "PO-0001" in world.now(card).text
 
 
+async def test_a_finding_that_is_too_long_says_which_part(world):
+    card = await approve_unanswered(world, requests=1000)
+    await world.later(minutes=61)
+    form = await world.form("bob", world.now(card), "Record")
+
+    finding = {"find": "It was done", "number": "7" * 201}
+    words = "Its number can be at most 200 characters."
+    await world.answer_to("bob", world.chat.submit("bob", form, finding), holding=words)
+
+    assert await world.states() == ["unknown"]
+
+
 @pytest.mark.parametrize(
     ("lost", "finding", "state"),
     [

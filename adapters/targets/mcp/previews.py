@@ -12,6 +12,7 @@ from okayed.adapters.targets.mcp.arguments import ToolArguments, fixed_for, misf
 from okayed.adapters.targets.mcp.catalogue import Listing, Undoing
 from okayed.adapters.targets.mcp.declaration import Declaration, Write
 from okayed.adapters.targets.mcp.tools import Json, Tool, digest_of, pieces
+from okayed.bot.domain.misfits import explain
 from okayed.bot.domain.operations import Fact, Line, Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
@@ -56,7 +57,7 @@ def plan_call(
     arguments = own | fixed_for(tool, declaration.fixed)
     # Again, since they may have been parsed while the server's schema was not known.
     if problem := misfit(tool, arguments):
-        return Refusal(f"That doesn't fit: {problem}.", sources=())
+        return Refusal(explain([problem], operation.arguments, arguments, labels={}), sources=())
     undoes = (given.number,) if isinstance(given, Undoing) else ()
     title = f"Undo {undoes[0]}" if undoes else operation.title[:1].upper() + operation.title[1:]
     settings = [declaration.command, declaration.url, arguments, write.undo and dict(write.undo)]

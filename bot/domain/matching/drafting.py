@@ -14,6 +14,7 @@ from okayed.bot.domain.invoices.content import Line, amount_of
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.names import ItemFinder, nearest_suppliers
 from okayed.bot.domain.matching.orders import find_order, lines_by_sku, outstanding
+from okayed.bot.domain.misfits import Misfit
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
 
@@ -26,6 +27,10 @@ _INPUTS = {
     "date": Input("date", "Invoice date", "date", required=True),
     "total": Input("total", "Total", required=True, hint="With tax, as in 1234.56."),
     "order": Input("order", "Purchase order", required=True),
+}
+_DEMANDS = {
+    "date": Misfit((), "type", "date"),
+    "total": Misfit((), "example", "1234.56, with no commas or currency sign"),
 }
 
 
@@ -66,7 +71,7 @@ def heading_gap(captured: Captured, supplier: str | None, directory: Directory) 
         if not captured.stated(name):
             missing[name] = f"I couldn't read its {name}."
         elif name in captured.answers and not _is_valid(name, captured.answers[name]):
-            missing[name] = f"I don't understand that {name}."
+            missing[name] = f"{_INPUTS[name].label} {_DEMANDS[name].demand()}."
     return _gap(captured, missing) if missing else None
 
 

@@ -177,7 +177,8 @@ def test_what_was_not_read_is_asked_for_and_the_answer_is_checked():
         return drafting.heading_gap(drafting.answered(document, values), DAIRY, DIRECTORY)
 
     assert [each.name for each in gap().inputs] == ["number", "date", "total"]
-    assert gap(**typed | {"date": "17/3"}).text == "I don't understand that date."
+    assert gap(**typed | {"date": "17/3"}).text.startswith("Invoice date must be a real date")
+    assert gap(**typed | {"total": "£5"}).text.startswith("Total must be written like 1234.56")
     assert [each.value for each in gap(**typed | {"total": "NaN"}).inputs] == [
         "77",
         str(DAY),
