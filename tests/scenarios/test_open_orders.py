@@ -59,13 +59,14 @@ async def test_a_short_delivery_is_listed_and_then_closed(world):
     assert [order["status"] for order in await world.orders()] == ["closed"]
 
 
-async def test_a_supplier_chosen_without_prices_is_marked_so_for_the_reviewer(world):
+async def test_a_supplier_chosen_without_prices_is_marked_so_until_a_review_compares_them(world):
     request = await world.order("cal")
+    assert "Prices were not compared." in request.text
 
     await world.press("bea", request, "Review")
 
-    assert "£" in world.now(request).text
-    assert "Prices were not compared." in world.now(request).text
+    assert "Best price; next best is Valley Wholesale, £69.60" in world.now(request).text
+    assert "Prices were not compared." not in world.now(request).text
 
 
 async def test_a_row_for_one_item_shows_the_figures_behind_it(world):

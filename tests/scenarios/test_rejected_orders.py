@@ -29,6 +29,7 @@ async def test_a_wrong_supplier_is_passed_over_where_there_is_another(world):
     assert by_supplier(again) == {shop.WHOLESALE: ["OAT"], shop.DAIRY: ["BUTTER"]}
     assert flags(again) == "Rejected by Bea (buyer) on 6 Jan (“Wrong supplier”): Salted butter."
     assert flags(again) in world.latest().text
+    assert "This replaces a rejected order from Northfield Dairy." in world.latest().text
     await world.told(
         "bea", world.latest(), "Details", "Not from Northfield Dairy", row=shop.WHOLESALE
     )

@@ -125,7 +125,7 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
     if position.priced:
         memo["calibration"] = asdict(survey.calibration)
     return Grounds(
-        summary=_summary(lines),
+        summary=_summary(lines) + _suppliers_passed_over(lines),
         reasons={line.standing.item.sku: _reason(line, currency) for line in lines},
         evidence=(evidence,),
         charts=tuple(
@@ -159,6 +159,12 @@ def _summary(lines: Sequence[Purchase]) -> str:
         f"; the first runs out {wording.day(first, today=lines[0].standing.as_of)}" if first else ""
     )
     return f"{len(lines):,} items are low{when}."
+
+
+def _suppliers_passed_over(lines: Sequence[Purchase]) -> str:
+    """For the summary, which is all that a digest shows of a long order."""
+    names = listed(sorted({line.passed_over for line in lines if line.passed_over}), most=2)
+    return f" This replaces a rejected order from {names}." if names else ""
 
 
 def _reason(line: Purchase, currency: str | None) -> str:
