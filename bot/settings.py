@@ -1,7 +1,6 @@
 """okayed.toml, validated. Secrets are never in it: they come from the environment."""
 
 import re
-import tomllib
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -26,18 +25,10 @@ from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.money import known_currency
 from okayed.bot.domain.people import Account, canonical
 from okayed.bot.domain.schedules import Schedule, WorkingHours
+from okayed.bot.domain.toml_text import MOST_CHARACTERS, parse_toml
 from okayed.bot.domain.wording import clipped
 
 _FILL_RATE = 0.95
-_MOST_CHARACTERS = 1_000_000
-_MOST_DEPTH = 32
-_TOO_DEEP = f"tables and lists may be nested at most {_MOST_DEPTH} deep"
-# The TOML parser's time and memory grow with the square of the number of parts in a dotted key.
-_LONG_DOTTED_KEY = re.compile(
-    r"""(?:^|[{,]) [ \t\[]*+
-        (?: (?:[\w-]++ | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+') [ \t]*+ \. [ \t]*+ ){32}""",
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 def _text(value: object) -> str:
@@ -247,7 +238,8 @@ class Settings(Section):
 
 def load_settings(path: Path) -> Settings:
     try:
-        return Settings.from_table(_read_table(path))
+        with path.open(encoding="utf-8-sig") as file:
+            return Settings.from_table(parse_toml(file.read(MOST_CHARACTERS + 1)))
     except FileNotFoundError:
         raise OkayedError(
             f"There is no {path}. Run `okayed init` to write one, or pass --config FILE."
@@ -256,32 +248,8 @@ def load_settings(path: Path) -> Settings:
         raise OkayedError(f"{path}: {clipped(describe(error), 1000)}") from None
     except UnicodeDecodeError:
         raise OkayedError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise OkayedError(f"{path}: {_TOO_DEEP}") from None
     except (OSError, ValueError) as error:
         raise OkayedError(f"{path}: {clipped(str(error), 1000)}") from None
-
-
-def _read_table(path: Path) -> dict[str, Any]:
-    with path.open(encoding="utf-8-sig") as file:
-        text = file.read(_MOST_CHARACTERS + 1)
-    if len(text) > _MOST_CHARACTERS:
-        raise ValueError(f"a settings file may have at most {_MOST_CHARACTERS:,} characters")
-    if _LONG_DOTTED_KEY.search(text):
-        raise ValueError(_TOO_DEEP)
-    table = tomllib.loads(text)
-    _check_size(table, depth=0)
-    return table
-
-
-def _check_size(value: object, *, depth: int) -> None:
-    if depth > _MOST_DEPTH:
-        raise ValueError(_TOO_DEEP)
-    if isinstance(value, int) and value.bit_length() > 64:
-        raise ValueError("a whole number is too large for TOML, which allows 64 bits")
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            _check_size(inner, depth=depth + 1)
 
 
 class Environment(BaseModel):

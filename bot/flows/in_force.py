@@ -101,16 +101,18 @@ def check_in_force(gate: Gate, tx: Tx) -> Finding:
     subject, old, lines = "settings in force", recorded(tx), lines_of(gate.settings)
     if old is None:
         return Finding("ok", subject, "None yet. These take effect when okayed serve starts.")
-    if not (keys := changed_keys(old.lines, lines)):
-        return Finding("ok", subject, "This file is what okayed serve last put in force.")
+    keys, problem = changed_keys(old.lines, lines), recorded_problem(tx)
     text = f"The change to {listed(keys)} is not in force yet."
-    if not needing_restart(old.lines, lines):
-        cure = "A server takes it up two seconds after its own file is saved, or when it starts."
-        return Finding("warning", subject, text, cure)
-    if recorded_problem(tx):
-        text = f"{text} Approvals have stopped."
-        return Finding("error", subject, text, "Restart okayed serve.")
-    return Finding("warning", subject, text, "Start okayed serve, or restart it.")
+    if needing_restart(old.lines, lines):
+        if problem:
+            return Finding("error", subject, f"{text} Approvals have stopped.", "Restart okayed.")
+        return Finding("warning", subject, text, "Start okayed serve, or restart it.")
+    cure = "A server takes this up two seconds after its own file is saved, or when it starts."
+    if problem:
+        text = f"A server last refused its settings file, and stopped approvals. {problem}"
+    elif not keys:
+        return Finding("ok", subject, "This file is what okayed serve last put in force.")
+    return Finding("warning", subject, text, cure)
 
 
 def redraw(gate: Gate, tx: Tx, earlier: Rulebook) -> None:

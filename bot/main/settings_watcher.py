@@ -112,14 +112,17 @@ class SettingsWatcher:
             return Problem("my settings file is missing", f"{name} is missing. Put it back.")
         try:
             settings = await asyncio.to_thread(checked_settings, self._config)
+            old, new = lines_of(gate.settings), lines_of(settings)
             # Before the rules are checked, since they may name a target that is not open yet.
-            if keys := needing_restart(lines_of(gate.settings), lines_of(settings)):
+            if keys := needing_restart(old, new):
                 return Problem(
                     "my settings have changed in a way that needs a restart",
                     f"The change to {listed(keys)} in {name} needs a restart of okayed serve.",
                 )
             policy = Policy(settings, rulebook_for(settings, gate.targets))
-            await check_approvers(gate, settings)
+            # Putting the file back must always work, even if an approver has left meanwhile.
+            if new != old:
+                await check_approvers(gate, settings)
         except OkayedError as error:
             # Without the folder, so that processes on different hosts say the same thing.
             detail = str(error).removeprefix(f"{self._config}: ")

@@ -13,6 +13,7 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
 from okayed.bot.domain.reorder.calibration import Calibration
 from okayed.bot.domain.turns import Exchange
+from okayed.bot.flows.in_force import SettingsRecord
 from okayed.bot.flows.reception import Event
 from okayed.bot.flows.schedule import Scheduled as ScheduledRun
 from okayed.bot.ports.write import Mandate
@@ -34,6 +35,7 @@ STORE_JSON = {
     "waiting_file": Unfiled,
     "captured_memo": Captured,
     "calibration": Calibration,
+    "settings_record": SettingsRecord,
     "erpnext_credential": Credential,
 }
 RECEIPT_JSON = {

@@ -5,6 +5,7 @@ import itertools
 
 import pytest
 
+from okayed.adapters.targets.shop.accounts import remove_account
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.flows.record import every_event
 from okayed.bot.flows.sweep import run_sweep
@@ -14,6 +15,7 @@ from okayed.bot.main.doctor import diagnose
 from okayed.bot.main.server import serving
 from okayed.bot.main.site import Site
 from okayed.store import history
+from tests.conftest import SURFACES
 from tests.support.waiting import eventually
 
 RULE = '\n[[rules]]\noperation = "shop.purchase_order"\n'
@@ -67,6 +69,7 @@ def heard(world, who, words):
     return [shown.text for shown in world.chat.direct(who) if words in shown.text]
 
 
+@pytest.mark.parametrize("setting", SURFACES)
 async def test_a_rule_added_while_serving_binds_an_open_card(world):
     card = await world.order()
 
@@ -82,6 +85,7 @@ async def test_a_rule_added_while_serving_binds_an_open_card(world):
 
 
 @pytest.mark.settings(TWO_SIGNATURES)
+@pytest.mark.parametrize("setting", SURFACES)
 async def test_a_change_is_audited_and_told_to_the_operators_old_and_new(world):
     change(world, "approvals = 2", "approvals = 3")
     change(world, 'operators = ["shop:manager"]', 'operators = ["shop:accountant"]')
@@ -203,6 +207,18 @@ async def test_a_file_that_cannot_be_obeyed_stops_approvals_until_it_is_put_back
     await settle(world)
     assert heard(world, "mia", "in force again")
     await world.press("bea", card, "Approve")
+    assert len(await world.orders()) == 1
+
+
+@pytest.mark.settings(f'{RULE}approvers = ["shop:manager", "shop:buyer2"]')
+async def test_saving_the_same_settings_works_after_a_named_approver_has_left(world):
+    card = await world.order()
+    await remove_account(world.shop, "buyer2")
+
+    add(world, "\n")
+    await settle(world)
+
+    await world.press("mia", card, "Approve")
     assert len(await world.orders()) == 1
 
 
@@ -333,6 +349,21 @@ async def test_several_processes_report_each_change_once(world):
         assert "2 approvals" in world.now(card).text
 
 
+async def test_a_process_that_is_last_to_change_redraws_what_it_drew_meanwhile(world):
+    card = await world.order()
+    environ = {"PORT": "0", "DATABASE_URL": world.site.environ["DATABASE_URL"]}
+
+    add(world, TWO_SIGNATURES)
+    await notice(world.server)
+    # The other process has no chat platform, so this one draws the card, under the old rules.
+    async with serving(Site.load(config(world), environ, world.clock)):
+        await world.idle()
+    assert "2 approvals" not in world.now(card).text
+    await settle(world)
+
+    assert "2 approvals" in world.now(card).text
+
+
 async def test_a_process_whose_copy_of_the_file_is_out_of_date_approves_nothing(world):
     card = await world.order()
     newer = config(world).with_name("newer.toml")
@@ -361,6 +392,11 @@ async def test_doctor_says_whether_the_file_is_in_force(world):
     assert await verdict() == "warning: The change to rules is not in force yet."
     await settle(world)
     assert (await verdict()).startswith("ok")
+    elsewhere = config(world).rename(config(world).with_name("copy.toml"))
+    await settle(world)
+    elsewhere.rename(config(world))
+    await notice(world.server)
+    assert (await verdict()).startswith("warning: A server last refused its settings file")
     change(world, "Europe/London", "Europe/Paris")
     await settle(world)
     assert (await verdict()).startswith("error: The change to timezone is not in force")
