@@ -10,10 +10,20 @@ class DatabaseUnavailable(OkayedError):
 class DatabaseRefused(OkayedError):
     """A constraint, trigger or permission stopped a statement, and nothing was committed."""
 
-    def __init__(self, message: str, *, code: str = "") -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        code: str = "",
+        table: str = "",
+        column: str = "",
+        constraint: str = "",
+    ) -> None:
         super().__init__(message)
         self.code = code
         """PostgreSQL's SQLSTATE, or SQLite's error name."""
+        self.table, self.column, self.constraint = table, column, constraint
+        """What PostgreSQL says was violated. SQLite says so only in its message."""
 
 
 class ReadTooSlow(OkayedError):

@@ -99,4 +99,5 @@ def _explain(error: Exception) -> NoReturn:
         raise ReadTooSlow("The read took too long.") from None
     if code is None or code.startswith(_OUTAGES):
         raise DatabaseUnavailable(f"Can't use PostgreSQL: {message}") from None
-    raise DatabaseRefused(message, code=code) from None
+    names = {n: getattr(cause, f"{n}_name", None) or "" for n in ("table", "column", "constraint")}
+    raise DatabaseRefused(message, code=code, **names) from None

@@ -1,9 +1,11 @@
 """The manual's own settings and grants, on the Northwind sample."""
 
+import re
+
 import pytest
 
 from okayed.bot.domain.refusals import Cause
-from tests.support.sql import from_the_manual, open_site, postgres_database, set_up_postgres
+from tests.support.sql import MANUAL, from_the_manual, open_site, postgres_database, set_up_postgres
 
 PEOPLE = ("nancy", "janet", "andrew")
 ORDER = {
@@ -23,6 +25,7 @@ async def northwind(tmp_path, postgres_url, outside_data):
         await database.run(from_the_manual("sql").replace("lower(first_name)", suffixed))
         settings = from_the_manual("toml")
         assert len(settings.splitlines()) <= 60
+        settings += re.search(r"many rows\s+```toml(.*?)```", MANUAL, re.DOTALL)[1]
         context = await set_up_postgres(database, tmp_path, settings, PEOPLE, "NORTHWIND_URL")
         async with open_site(database, context, "andrew") as site:
             assert [finding.level for finding in await site.target.diagnose()] == ["ok"]
@@ -56,6 +59,18 @@ async def test_questions_with_joins_get_each_persons_own_rows_and_columns(northw
     crab = [{"column": "unit_price", "value": "18.4"}]
     prices = await northwind.read("nancy", "products", columns=["unit_price"], filters=crab)
     assert prices.rows == (("18.4",),)
+
+
+async def test_a_category_is_repriced_row_by_row_by_someone_who_may(northwind):
+    before, asked = await northwind.snapshot(), {"category": "Produce", "percent": "10"}
+    by_nancy = await northwind.mandate("reprice", asked, northwind.role("nancy"))
+    assert "Unit price of Tofu: 23.25 → 25.58" in [x.text for x in by_nancy.proposal.preview.lines]
+    assert (await northwind.writer.commit(by_nancy)).cause is Cause.FORBIDDEN
+
+    receipt = await northwind.carry_out("reprice", asked)
+    assert await northwind.snapshot() != before
+    await northwind.undo(receipt)
+    assert await northwind.snapshot() == before
 
 
 async def test_a_price_is_changed_and_an_order_made_and_both_undone(northwind):

@@ -1,17 +1,21 @@
 """Running an operation's checks and working out what it would write. This only reads."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
+from itertools import groupby
 
+from okayed.adapters.targets.sql.declared import rows
+from okayed.adapters.targets.sql.declared.binding import bind
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
-from okayed.adapters.targets.sql.declared.fragments import filled
+from okayed.adapters.targets.sql.declared.fragments import filled, names_in
 from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.declared.settings import Check
+from okayed.bot.domain import limits
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,7 @@ class Action:
     values: dict[str, Value]
     """Those that the card shows."""
     amount: Decimal | None
-
-    @property
-    def updated(self) -> Found | None:
-        return self.given.rows.get(self.move.step.update or "")
+    updated: Found | None
 
     @property
     def watched(self) -> list[Found]:
@@ -38,17 +39,22 @@ class Action:
         return [self.updated] if self.updated else []
 
 
-def actions_for(desk: Desk, recipe: Recipe, given: Given) -> list[Action]:
+def actions_for(desk: Desk, recipe: Recipe, given: Given, *, lock: bool) -> list[Action]:
+    """`lock` holds the rows that `where` picks, from now until the commit."""
     desk.must_read(recipe.reads)
     for check in recipe.declared.checks:
         _check(desk, check, given)
     actions = [
         action
         for place, move in enumerate(recipe.moves)
-        for action in _actions(desk, place, move, given.each(move.step.for_each))
+        for action in _actions(desk, place, move, given)
     ]
+    if lock and not _hold(desk, actions):
+        return actions_for(desk, recipe, given, lock=True)
     _refuse_repeats(actions)
-    if actions and all(map(_changes_nothing, actions)):
+    if recipe.moves and all(map(_changes_nothing, actions)):
+        if not actions and any(move.step.where for move in recipe.moves):
+            raise Declined("That would change nothing: no row that you can read needs it.")
         raise Declined("That would change nothing: it is already so.")
     return actions
 
@@ -67,18 +73,79 @@ def typed(move: Move, values: dict[str, str]) -> dict[str, tuple[str, Type]]:
     return {name: (sql, columns[name].type) for name, sql in values.items()}
 
 
-def _actions(desk: Desk, place: int, move: Move, lines: Sequence[Given]) -> Iterator[Action]:
-    expressions = typed(move, move.shown)
-    if move.step.amount:
+def _actions(desk: Desk, place: int, move: Move, whole: Given) -> Iterator[Action]:
+    step, expressions = move.step, typed(move, move.shown)
+    if step.amount:
         # No column has an empty name.
-        expressions[""] = move.step.amount, Type.of("decimal", desk.dialect)
-    evaluated = desk.evaluate(expressions, [given.scope for given in lines])
-    for given, values in zip(lines, evaluated, strict=True):
-        amount = _amount(desk, values.pop("")) if move.step.amount else None
+        expressions[""] = step.amount, Type.of("decimal", desk.dialect)
+    if step.where:
+        cases = [(whole, *picked) for picked in _picked(desk, move, whole, expressions)]
+    else:
+        lines = whole.each(step.for_each)
+        evaluated = zip(lines, desk.evaluate(expressions, [x.scope for x in lines]), strict=True)
+        cases = [(given, given.rows.get(step.update or ""), values) for given, values in evaluated]
+    for given, row, values in cases:
+        amount = _amount(desk, values.pop("")) if step.amount else None
         for name, sql in move.shown.items():
-            if row := given.rows.get(sql.removeprefix(":")):
-                values[name] = Value(values[name].stored, values[name].type, row.name)
-        yield Action(place, move, given, values, amount)
+            if named := given.rows.get(sql.removeprefix(":")):
+                values[name] = replace(values[name], words=named.name)
+        action = Action(place, move, given, asked_for(move, given, row, values), amount, row)
+        left_alone = step.update and not (action.values or move.late)
+        if not (left_alone or (step.where and _changes_nothing(action))):
+            yield action
+
+
+def _picked(
+    desk: Desk, move: Move, given: Given, expressions: Mapping[str, tuple[str, Type]]
+) -> Iterator[tuple[Found | None, dict[str, Value]]]:
+    """The rows that a step's `where` picks, each with the results of the expressions for it."""
+    relation, most = desk.layout.relations[str(move.step.update)], limits.LINES_PER_PROPOSAL
+    columns = rows.readable(desk, relation)
+    selected = [relation.stored(*columns), *(t.result(sql) for sql, t in expressions.values())]
+    statement, bound = bind(
+        f"SELECT {', '.join(selected)} FROM {relation.sql} WHERE ({move.step.where}\n) "
+        f"ORDER BY {', '.join(map(relation.column, relation.key))} LIMIT {most + 1}",
+        desk.late() | given.scope,
+    )
+    found = desk.tx.rows(statement, **bound)
+    if len(found) > most:
+        raise Declined(
+            f"That fits more than {most:,} rows of {relation.name}. Ask for it in parts."
+        )
+    for cells in found:
+        row = replace(Found.of(relation, columns, cells[: len(columns)]), named_by=move.step.by)
+        results = zip(expressions.items(), cells[len(columns) :], strict=True)
+        yield row, {name: Value(stored, kept_as) for (name, (_, kept_as)), stored in results}
+
+
+def asked_for(
+    move: Move, given: Given, updated: Found | None, values: dict[str, Value]
+) -> dict[str, Value]:
+    """Leave out each value that would empty a column only because an argument was omitted."""
+
+    def erases(column: str) -> bool:
+        if updated is None or updated.cells[column] is None or values[column].stored is not None:
+            return False
+        sql = (move.shown | move.late)[column]
+        return any(argument.stored is None for argument in _uses(sql, given))
+
+    return {column: value for column, value in values.items() if not erases(column)}
+
+
+def _uses(sql: str, given: Given) -> list[Value]:
+    """The values of the arguments that some SQL names."""
+    names = (name.partition(".")[0] for name in names_in(sql))
+    return [given.scope[name] for name in names if name in given.scope]
+
+
+def _hold(desk: Desk, actions: Sequence[Action]) -> bool:
+    """Lock the rows that `where` picked. Return whether all are still as they were read."""
+    unchanged = True
+    for _, group in groupby(actions, key=lambda action: action.place):
+        read = [action.updated for action in group if action.updated and action.move.step.where]
+        now = rows.held(desk, read[0].relation, read) if read else []
+        unchanged &= [row.cells for row in now] == [row.cells for row in read]
+    return unchanged
 
 
 def _amount(desk: Desk, value: Value) -> Decimal:
@@ -108,5 +175,12 @@ def _refuse_repeats(actions: Sequence[Action]) -> None:
 
 
 def _changes_nothing(action: Action) -> bool:
-    row, values = action.updated, action.values
-    return bool(row and values and all(row.cells[n] == v.stored for n, v in values.items()))
+    """A time or a number that is filled in at approval is not by itself a change."""
+    row, values, move = action.updated, action.values, action.move
+    if not (row and move.shown) or any(row.cells[n] != v.stored for n, v in values.items()):
+        return False
+    if any(value.stored is not None for value in values.values()):
+        return True
+    return not any(
+        value.stored is not None for sql in move.late.values() for value in _uses(sql, action.given)
+    )

@@ -34,6 +34,10 @@ class Type:
     def from_stored(self, sql: str) -> str:
         return self.cast(f"CAST({sql} AS text)") if self.sql else sql
 
+    def result(self, expression: str) -> str:
+        """Select an operator's expression as a column of this type would store it."""
+        return self.to_stored(self.cast(f"({expression}\n)"))
+
     def to_stored(self, sql: str) -> str:
         return f"CAST({sql} AS text)" if self.sql else sql
 

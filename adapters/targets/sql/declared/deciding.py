@@ -76,7 +76,8 @@ class Acceptor:
             earlier = self.ledger.earlier(tx, arguments.document, made_by=name)
         checked = self.system.checked
         touched = {trace.table for trace in earlier.traces} if earlier else set()
-        children = {r.child for r in checked.layout.references if r.parent in touched}
+        references = checked.layout.references if earlier else ()
+        children = {r.child for r in references if r.parent in touched or r.cascades}
         return self.system.desk(tx, login, also=children), checked.recipes[name], earlier
 
     def _forward(
@@ -85,7 +86,7 @@ class Acceptor:
         given = resolve(desk, recipe, arguments, lock=lock)
         stockroom = self.system.checked.stockroom if recipe.name == PURCHASE_ORDER else None
         notes, sources = stockroom.fit_to_packs(desk, given) if stockroom else ([], ())
-        actions = actions_for(desk, recipe, given)
+        actions = actions_for(desk, recipe, given, lock=lock)
         preview = preview_of(desk, recipe, given, actions)
         preview = replace(
             preview, notes=(*notes, *preview.notes), sources=(*preview.sources, *sources)

@@ -63,7 +63,7 @@ class Desk:
         if not expressions:
             yield from ({} for _ in scopes)
             return
-        selected = ", ".join(t.to_stored(t.cast(f"({sql}\n)")) for sql, t in expressions.values())
+        selected = ", ".join(t.result(sql) for sql, t in expressions.values())
         for (found,) in rows_for_each(self.tx, f"SELECT {selected}", scopes, at_once=at_once):
             pairs = zip(expressions.items(), found, strict=True)
             yield {name: Value(stored, kept_as) for (name, (_, kept_as)), stored in pairs}

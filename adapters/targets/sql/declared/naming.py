@@ -37,7 +37,7 @@ def named(
         _only(desk, relation, typed, by, fitting.get(typed) or _by_part(desk, relation, by, typed))
         for typed in wanted
     ]
-    found = _held(desk, relation, found) if lock else found
+    found = rows.held(desk, relation, found) if lock else found
     return {typed: replace(row, named_by=by) for typed, row in zip(wanted, found, strict=True)}
 
 
@@ -52,14 +52,6 @@ def _only(desk: Desk, relation: Relation, typed: str, by: str | None, fit: list[
         choice = listed(some, joiner="or")
         raise Declined(f"Several rows of {relation.name} fit “{typed}”, such as {choice}.")
     return fit[0]
-
-
-def _held(desk: Desk, relation: Relation, found: Sequence[Found]) -> list[Found]:
-    """As they are once any change in progress has ended. Locking applies the update policies."""
-    held = list(filter(None, rows.with_keys(desk, relation, [r.key for r in found], lock=True)))
-    if len(held) < len(found):
-        raise rows.untouchable(desk, relation, "change")
-    return held
 
 
 def _by_key(desk: Desk, relation: Relation, texts: Sequence[str]) -> dict[str, list[Found]]:

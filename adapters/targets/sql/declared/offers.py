@@ -102,7 +102,7 @@ def _field(name: str, argument: Argument, key: str) -> tuple[Any, Any]:
     return annotation, Field(
         default,
         alias=name,
-        title=argument.title or name.replace("_", " ").capitalize(),
+        title=argument.titled(name),
         description=argument.description or described,
     )
 

@@ -1,7 +1,7 @@
 """What a card says about a declared operation, what it pins, and what lies behind it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from okayed.adapters.targets.sql.declared import sources
@@ -12,9 +12,9 @@ from okayed.adapters.targets.sql.declared.fragments import filled
 from okayed.adapters.targets.sql.declared.offers import WATCHED
 from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
 from okayed.adapters.targets.sql.declared.resolving import Given
+from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.declared.untold import untold
-from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source
@@ -36,25 +36,40 @@ def shown(desk: Desk, value: Value) -> str:
     return value.spelt(desk.zone) or "empty"
 
 
-def change(desk: Desk, whose: str, column: str, before: Value, after: Value) -> str:
-    return f"{sentence(label(column))} of {whose}: {shown(desk, before)} → {shown(desk, after)}"
+def changes(
+    desk: Desk, names: RowNames, row: Found, values: Mapping[str, Value], *, whose: str
+) -> Iterator[str]:
+    """A line with the before and after of each column, unless both are empty."""
+    for column, value in values.items():
+        if (row.cells[column], value.stored) != (None, None):
+            both = (names.value(row.relation.name, column, v) for v in (row.value(column), value))
+            yield _change(desk, whose, column, *both)
+
+
+def _change(desk: Desk, whose: str, column: str, before: Value, after: Value) -> str:
+    old, new = shown(desk, before), shown(desk, after)
+    if old == new and before.words and before.stored != after.stored:
+        old, new = f"{old} ({before.stored})", f"{new} ({after.stored})"
+    return f"{sentence(label(column))} of {whose}: {old} → {new}"
 
 
 def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) -> Preview:
     declared, scope = recipe.declared, given.scope
     amounts = [action.amount for action in actions if action.amount is not None]
     total = None
-    if amounts and desk.currency:
+    if desk.currency and any(step.amount for step in declared.steps):
         total = Money(sum(amounts, Decimal(0)), desk.currency).rounded()
         scope = scope | {TOTAL: Value(None, Type("decimal", ""), str(total))}
     late = [f"“{label(name)}”" for move in recipe.moves for name in _late(move)]
     title = filled(declared.summary, scope, desk.zone)
+    names = RowNames(desk, recipe, given.every_row())
+    lines = tuple(_every_line(desk, recipe, given, actions, title, names))
     return Preview(
         title=title,
         afterwards=filled(declared.afterwards or "", scope, desk.zone) or _outcome(desk, actions),
         arguments=given.json,
-        sources=tuple(_sources(desk, recipe, given, actions)),
-        lines=tuple(_every_line(desk, recipe, given, actions, title)),
+        sources=tuple(_sources(desk, recipe, given, actions, names)),
+        lines=lines,
         party=filled(declared.party or "", scope, desk.zone),
         amount=total,
         facts=tuple(_facts(desk, recipe, given, actions).values()),
@@ -82,32 +97,41 @@ def _outcome(desk: Desk, actions: Sequence[Action]) -> str:
 
 
 def _every_line(
-    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], title: str
+    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], title: str, names: RowNames
 ) -> Iterator[Line]:
     """Nothing that was asked for is written unseen, whatever the operator's sentences say."""
     declared = recipe.declared
     of_lists = {name: untold(recipe, name) for name in given.lines}
-    for action in actions:
-        yield from _lines(desk, action, of_lists.get(action.move.step.for_each or "", ()))
+    for place, move in enumerate(recipe.moves):
+        if move.step.where and move.step.says:
+            yield Line(str(place), filled(move.step.says, given.scope, desk.zone))
+        for action in (action for action in actions if action.place == place):
+            yield from _lines(desk, names, action, of_lists.get(move.step.for_each or "", ()))
     heading = declared.summary if len(title) <= _TITLE_CHARACTERS else ""
-    names = untold(recipe, None, sentences=(heading, declared.afterwards or ""))
-    for place, text in enumerate(_labelled(desk, given, names - given.lines.keys())):
+    left_out = untold(recipe, None, sentences=(heading, declared.afterwards or ""))
+    for place, text in enumerate(_labelled(desk, names, given, left_out - given.lines.keys())):
         yield Line(f"argument.{place}", sentence(text))
 
 
-def _labelled(desk: Desk, given: Given, names: Collection[str]) -> list[str]:
-    spelt = {name: given.scope[name].spelt(desk.zone) for name in given.json if name in names}
+def _labelled(desk: Desk, names: RowNames, given: Given, wanted: Collection[str]) -> list[str]:
+    spelt = {n: names.argument(given, n).spelt(desk.zone) for n in given.json if n in wanted}
     return [f"{label(name)}: {words}" for name, words in spelt.items() if words]
 
 
-def _lines(desk: Desk, action: Action, left_out: Collection[str]) -> Iterator[Line]:
+def _lines(
+    desk: Desk, names: RowNames, action: Action, left_out: Collection[str]
+) -> Iterator[Line]:
     step, values = action.move.step, action.values
     texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
     if row := action.updated:
-        whose = row.name if row.named_by else row.address
-        texts += [change(desk, whose, n, row.value(n), after) for n, after in values.items()]
+        whose = names.of(row)
+        changed = [*changes(desk, names, row, values, whose=whose)]
+        if step.where:
+            yield Line(row.address, "; ".join(changed) or whose)
+            return
+        texts = [*texts, *changed] or ([whose] if step.for_each else [])
     elif not texts:
-        spelt = {name: value.spelt(desk.zone) for name, value in values.items()}
+        spelt = {n: names.value(str(step.insert), n, v).spelt(desk.zone) for n, v in values.items()}
         texts = [f"{label(name)}: {words}" for name, words in spelt.items() if words]
         texts = [sentence(text) for text in ([", ".join(texts)] if step.for_each else texts)]
     if step.for_each is None:
@@ -118,7 +142,7 @@ def _lines(desk: Desk, action: Action, left_out: Collection[str]) -> Iterator[Li
     quantity = Decimal(action.given.json["quantity"]) if counts else None
     yield Line(
         str(key),
-        "; ".join([*texts, *_labelled(desk, action.given, left_out)]),
+        "; ".join([*texts, *_labelled(desk, names, action.given, left_out)]),
         quantity,
         action.amount / quantity if action.amount is not None and quantity else None,
         name=action.given.scope[first].spelt(desk.zone),
@@ -151,7 +175,7 @@ def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) 
 
 
 def _sources(
-    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]
+    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], names: RowNames
 ) -> Iterator[Source]:
     after: dict[str, dict[str, Value | None]] = {}
     for action in actions:
@@ -159,13 +183,8 @@ def _sources(
             after.setdefault(row.address, {}).update(
                 dict.fromkeys(action.move.late), **action.values
             )
-    named: dict[str, dict[str, Found]] = {}
-    for row in given.every_row():
-        named.setdefault(row.relation.name, {})[row.key_text] = row
-    for table, by_key in named.items():
-        found = list(by_key.values())
-        for start in range(0, len(found), limits.FILTER_VALUES):
-            some = found[start : start + limits.FILTER_VALUES]
-            yield from sources.row_sources(desk, some, recipe.used[table], after)
+    updated = (action.updated for action in actions if action.updated)
+    yield from sources.rows_behind(desk, (*given.every_row(), *updated), recipe.used, after)
+    yield from names.sources(after)
     yield from sources.whole_tables(desk, recipe.reads)
     yield from sources.written_sources(desk, recipe.writes)

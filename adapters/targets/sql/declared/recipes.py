@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import LATE
-from okayed.adapters.targets.sql.declared.fragments import blanks_in, names_in
+from okayed.adapters.targets.sql.declared.fragments import blanks_in, names_in, words_in
 from okayed.adapters.targets.sql.declared.layout import Layout, unknown
 from okayed.adapters.targets.sql.declared.offers import LARGEST_INTEGER
 from okayed.adapters.targets.sql.declared.reflection import Relation
@@ -58,7 +58,9 @@ class Recipe:
     moves: list[Move] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
     used: Columns = field(default_factory=dict)
-    """Of the rows that arguments name."""
+    """Of the rows that arguments name, or that `where` picks."""
+    named_by: dict[str, str] = field(default_factory=dict)
+    """For each table that has one, the column given as `by`."""
     worded: set[str] = field(default_factory=set)
     """The names that the card's sentences use."""
     reads: Columns = field(default_factory=dict)
@@ -78,6 +80,8 @@ class _Examination:
         self.recipe, self.layout, self.key = recipe, recipe.layout, key
         self.late = {name: Type.of(kind, recipe.dialect) for name, kind in LATE.items()}
         self.made: Types = {}
+        self.made_twice: set[str] = set()
+        self.clock = {name: self.late[name] for name in ("now", "today")}
 
     def run(self) -> None:
         declared, key = self.recipe.declared, self.key
@@ -89,8 +93,7 @@ class _Examination:
         for n, check in enumerate(declared.checks):
             where = f"{key}.checks[{n}]"
             given = self._given(check.for_each, where)
-            clock = {name: self.late[name] for name in ("now", "today")}
-            self._expression(f"{where}.that", check.that, given, clock, shown=True)
+            self._expression(f"{where}.that", check.that, given, self.clock, shown=True)
             self._names(f"{where}.otherwise", blanks_in(check.otherwise), given, {})
         for n, step in enumerate(declared.steps):
             self.recipe.moves.append(self._move(step, f"{key}.steps[{n}]"))
@@ -114,19 +117,31 @@ class _Examination:
                 types[name] = type_of(argument, self.recipe.dialect)
                 continue
             relation = self.layout.keyed(argument.row, f"{key}.{name}.row")
-            if argument.by:
-                self.layout.column(argument.row, argument.by, f"{key}.{name}.by")
-            note(self.recipe.used, argument.row, filter(None, (*relation.key, argument.by)))
+            self._identify(relation, argument.by, f"{key}.{name}.by")
             types[name] = relation.columns[relation.key[0]].type
             types |= {f"{name}.{n}": column.type for n, column in relation.columns.items()}
         return types
 
+    def _identify(self, relation: Relation, by: str | None, key: str) -> None:
+        if by:
+            self.layout.column(relation.name, by, key)
+            self.recipe.named_by.setdefault(relation.name, by)
+        note(self.recipe.used, relation.name, filter(None, (*relation.key, by)))
+
     def _names(
         self, key: str, names: Iterable[str], given: Mapping[str, Argument], more: Types
     ) -> Types:
-        types = more | self._types(given, key)
+        of_arguments = self._types(given, key)
+        types = more | of_arguments
         for name in names:
             head, _, column = name.partition(".")
+            if name in more and (name in of_arguments or name in self.made_twice):
+                other = f"the argument {head}" if name in of_arguments else "another such row"
+                raise OkayedError(
+                    f"{key}: :{name} is ambiguous. It could mean the row that an earlier step "
+                    f'inserts, or {other}. Give that step a name of its own, with as = "NAME", '
+                    f"and write :NAME.{column} for its row."
+                )
             if column and head in given and (table := given[head].row):
                 self.layout.column(table, column, key)
                 note(self.recipe.used, table, [column])
@@ -150,20 +165,39 @@ class _Examination:
         for table, columns in self.layout.mentioned(sql, key).items() if shown else ():
             note(self.recipe.reads, table, columns)
 
+    def _row_expression(
+        self, key: str, sql: str, given: Mapping[str, Argument], more: Types, relation: Relation
+    ) -> None:
+        """Check SQL that may use the columns of the row that `where` is tried on."""
+        types = self._names(key, names_in(sql), given, more)
+        self.recipe.trials.append(Trial(key, f"SELECT ({sql}\n) FROM {relation.sql}", types))
+        mentioned = self.layout.mentioned(f"{sql}\n{relation.column(relation.key[0])}", key)
+        note(self.recipe.used, relation.name, mentioned[relation.name])
+        for table, columns in mentioned.items():
+            if table.lower() in words_in(sql):
+                note(self.recipe.reads, table, columns)
+
+    def _shown(self, key: str, sql: str, given: Mapping[str, Argument], step: Step) -> None:
+        """Check SQL whose result is on the card."""
+        if step.where:
+            self._row_expression(key, sql, given, {}, self.layout.relations[str(step.update)])
+        else:
+            self._expression(key, sql, given, {}, shown=True)
+
     def _move(self, step: Step, key: str) -> Move:
         given = self._given(step.for_each, key)
         later = self.late | self.made
         types = self._names(key, (), given, later)
         self._sentence(f"{key}.says", step.says, given, {})
+        relation = None if step.sql else self._relation(step, given, key)
         if step.amount:
-            self._expression(f"{key}.amount", step.amount, given, {}, shown=True)
-        if step.sql:
-            for part, sql in (("sql", step.sql), ("undo", str(step.undo))):
+            self._shown(f"{key}.amount", step.amount, given, step)
+        if relation is None:
+            for part, sql in (("sql", str(step.sql)), ("undo", str(step.undo))):
                 self._statement(f"{key}.{part}", sql, given, later)
             known = {n for a in given.values() if a.row for n in self.layout.allowed[a.row]}
             self._ignored(step, known, key)
             return Move(step, None, types, {}, {})
-        relation = self._relation(step, given, key)
         self._ignored(step, relation.columns, key)
         # A value that comes from an earlier insert exists only once that has been made.
         shown = {c: sql for c, sql in step.values.items() if not self.made.keys() & names_in(sql)}
@@ -175,7 +209,10 @@ class _Examination:
                 self.layout.column(relation.name, name, where)
                 if name in relation.key and (step.update or part == "undo"):
                     raise OkayedError(f"{where}: the key of {relation.name} cannot be changed.")
-                self._expression(where, sql, given, {} if early else later, shown=early)
+                if early:
+                    self._shown(where, sql, given, step)
+                else:
+                    self._expression(where, sql, given, later, shown=False)
         written = step.values | step.at_approval
         self._record(step, relation, written, key)
         return Move(
@@ -185,6 +222,12 @@ class _Examination:
     def _relation(self, step: Step, given: Mapping[str, Argument], key: str) -> Relation:
         if step.insert:
             return self.layout.keyed(step.insert, f"{key}.insert")
+        if step.where:
+            relation = self.layout.keyed(str(step.update), f"{key}.update")
+            self._identify(relation, step.by, f"{key}.by")
+            test = f"CASE WHEN ({step.where}\n) THEN 1 END"
+            self._row_expression(f"{key}.where", test, given, self.clock, relation)
+            return relation
         rows = {name: a.row for name, a in given.items() if a.row and not a.optional}
         if step.update not in rows:
             complaint = "no required argument that names a row is called"
@@ -201,7 +244,9 @@ class _Examination:
         note(self.recipe.writes, relation.name, [*relation.key, *written])
         if step.for_each is None:
             known = (*relation.key, *written)
-            self.made |= {f"{relation.name}.{n}": relation.columns[n].type for n in known}
+            made = {f"{step.row_name}.{n}": relation.columns[n].type for n in known}
+            self.made_twice |= made.keys() & self.made.keys()
+            self.made |= made
 
     def _statement(self, key: str, sql: str, given: Mapping[str, Argument], more: Types) -> None:
         if not _STATEMENT.match(sql):

@@ -105,6 +105,10 @@ class Reference:
     """Deleting the parent would delete or alter its children instead of being refused."""
     on: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return f"{self.child}({', '.join(self.on)})"
+
 
 @dataclass(frozen=True)
 class Relation:

@@ -93,6 +93,14 @@ def with_keys(
     return [found[0] if found else None for found in where(desk, relation, test, scopes)]
 
 
+def held(desk: Desk, relation: Relation, found: Sequence[Found]) -> list[Found]:
+    """Lock the rows, and return them as they then are. Locking applies the update policies."""
+    locked = list(filter(None, with_keys(desk, relation, [row.key for row in found], lock=True)))
+    if len(locked) < len(found):
+        raise untouchable(desk, relation, "change")
+    return locked
+
+
 def untouchable(desk: Desk, relation: Relation, verb: str) -> Unseen:
     reason = f"You may not {verb} that row of {relation.name}, or it has just gone."
     return Unseen(reason, perhaps_hidden=relation.name in desk.rights.guarded)

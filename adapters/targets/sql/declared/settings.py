@@ -77,6 +77,10 @@ class Argument(_Keys):
             raise ValueError("a line cannot have lines of its own")
         return self
 
+    def titled(self, name: str) -> str:
+        """The field's title in the form."""
+        return self.title or name.replace("_", " ").capitalize()
+
 
 class Check(_Keys):
     that: Sql
@@ -87,8 +91,13 @@ class Check(_Keys):
 class Step(_Keys):
     insert: str | None = None
     """A table."""
+    called: Name | None = Field(default=None, alias="as")
+    """The name by which later steps know the inserted row, if not its table's."""
     update: str | None = None
-    """An argument that names a row."""
+    """An argument that names a row or, with `where`, a table."""
+    where: Sql | None = None
+    by: str | None = None
+    """The column that names the rows which `where` picks."""
     sql: Words | None = None
     for_each: str | None = None
     values: dict[str, Sql] = {}
@@ -113,7 +122,18 @@ class Step(_Keys):
             raise ValueError("undo is the values that cancel an inserted row; or leave it out")
         if both := sorted(self.values.keys() & self.at_approval.keys()):
             raise ValueError(f"{both[0]} is in both values and at_approval")
+        if self.called and (self.for_each or not self.insert):
+            raise ValueError("as goes with an insert that has no for_each")
+        if self.where and (self.for_each or not self.update):
+            raise ValueError("where goes with an update that has no for_each")
+        if self.by and not self.where:
+            raise ValueError("by goes with where")
         return self
+
+    @property
+    def row_name(self) -> str:
+        """What stands before the dot when later steps use the inserted row."""
+        return self.called or str(self.insert)
 
 
 class Declaration(_Keys):

@@ -5,7 +5,7 @@ gone. So a read of guarded rows keeps a digest of each, and a viewer must still 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -37,7 +37,24 @@ def read_sources(desk: Desk, plan: Plan, *, changing: Collection[str] = ()) -> I
     yield Source(desk.account, plan, arguments=proof)
 
 
-def row_sources(
+def rows_behind(
+    desk: Desk,
+    rows: Iterable[Found],
+    columns: Mapping[str, list[str]],
+    after: Mapping[str, Setting],
+) -> Iterator[Source]:
+    """The sources for showing these rows, with the columns that are shown of each table."""
+    tables: dict[str, dict[str, Found]] = {}
+    for row in rows:
+        tables.setdefault(row.relation.name, {})[row.key_text] = row
+    for table, by_key in tables.items():
+        found = list(by_key.values())
+        for start in range(0, len(found), limits.FILTER_VALUES):
+            some = found[start : start + limits.FILTER_VALUES]
+            yield from _row_sources(desk, some, columns[table], after)
+
+
+def _row_sources(
     desk: Desk, rows: Sequence[Found], columns: list[str], after: Mapping[str, Setting]
 ) -> Iterator[Source]:
     """For rows of one table. `after` holds what the proposal sets, by the row's address.

@@ -12,14 +12,16 @@ from okayed.adapters.targets.sql.answers import answer
 from okayed.adapters.targets.sql.declared import roles
 from okayed.adapters.targets.sql.declared.binding import bind
 from okayed.adapters.targets.sql.declared.buying import Stockroom
+from okayed.adapters.targets.sql.declared.constraints import explained
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import quoted
 from okayed.adapters.targets.sql.declared.layout import Layout
-from okayed.adapters.targets.sql.declared.offers import offered
+from okayed.adapters.targets.sql.declared.offers import UNDO, offered
 from okayed.adapters.targets.sql.declared.recipes import Recipe, Trial, recipe_for
 from okayed.adapters.targets.sql.declared.reflection import reflect
 from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden, listed_rights
 from okayed.adapters.targets.sql.declared.settings import Options
+from okayed.adapters.targets.sql.declared.violations import violation_of
 from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable, ReadTooSlow
 from okayed.bot.database.transactions import Database, Result, Tx
 from okayed.bot.domain import limits
@@ -117,7 +119,7 @@ class System:
     async def read(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
         return await answer(self._explained(partial(self._scan, unit)))
 
-    async def write(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+    async def write(self, unit: Callable[[Tx], Result], *, operation: str) -> Result | Refusal:
         def in_turn(tx: Tx) -> Result:
             if self.schema:
                 # Any stricter, and whoever waited would not see the receipt that they waited for.
@@ -131,8 +133,19 @@ class System:
                 return await self._database.write_alone(in_turn)
             except ReadTooSlow:
                 raise DatabaseUnavailable("A write waited too long for a lock.") from None
+            except DatabaseRefused as error:
+                if error.code.startswith(_BAD_CONTENT):
+                    await self._scan(partial(self._decline_in_words, error, operation))
+                raise
 
         return await answer(self._explained(write))
+
+    def _decline_in_words(self, error: DatabaseRefused, operation: str, tx: Tx) -> None:
+        """Raise a refusal that names the form's field, if a constraint caused the error."""
+        recipe = self.checked.recipes[operation.removeprefix(UNDO)]
+        undoing = operation.startswith(UNDO)
+        if violation := violation_of(tx, error, recipe, schema=self.schema, undoing=undoing):
+            raise Declined(explained(violation, recipe, undoing=undoing))
 
     async def _scan(self, unit: Callable[[Tx], Result]) -> Result:
         def run(tx: Tx) -> Result:

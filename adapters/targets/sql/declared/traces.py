@@ -23,7 +23,8 @@ class Trace:
     table: str = ""
     key: dict[str, Stored] = field(default_factory=dict)
     values: dict[str, Stored] = field(default_factory=dict)
-    """What an update replaced, or the values of the names in a declared undo."""
+    """What undo needs: the cells that an update replaced, the values of the names in a declared
+    undo, or digests of the rows that `sql` steps attached to an inserted row."""
     digests: dict[str, str] = field(default_factory=dict)
     """Of the row's cells, once the whole operation was done."""
 

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from okayed.adapters.targets.sql.declared import rows, sources, writing
+from okayed.adapters.targets.sql.declared import dependants, rows, sources, writing
 from okayed.adapters.targets.sql.declared.accepting import typed
 from okayed.adapters.targets.sql.declared.cells import Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.offers import version_of
-from okayed.adapters.targets.sql.declared.previews import change, label
+from okayed.adapters.targets.sql.declared.previews import changes, label
 from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
 from okayed.adapters.targets.sql.declared.reflection import Reference
 from okayed.adapters.targets.sql.declared.rights import Declined, Unseen, forbidden
+from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.traces import TRACES, Trace, rows_of
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Proposal
@@ -61,12 +62,19 @@ def accept_undo(
     steps = list(_steps(desk, recipe if by_hand else None, number, traces, lock=lock))
     for reference in desk.layout.references:
         _refuse_dependants(desk, number, reference, steps, lock=lock)
-    texts = [text for step in steps for text in step.texts()]
+    names = RowNames(desk, recipe)
+    texts = [text for step in steps for text in step.texts(names)]
+    afterwards = f"{number} is reversed in {desk.label}, and stays on record."
+    if any(trace.kind == "ran" for trace in traces):
+        afterwards = (
+            f"the SQL written to undo {number} has run in {desk.label}. okayed has no record of "
+            "the earlier values, so it can't check that they are back."
+        )
     preview = Preview(
         title=f"Undo {number}: {original.title}",
-        afterwards=f"{number} is reversed in {desk.label}, and stays on record.",
+        afterwards=afterwards,
         arguments={"document": number},
-        sources=original.sources,
+        sources=(*original.sources, *(s for s in names.sources({}) if s not in original.sources)),
         lines=tuple(Line(str(n), text) for n, text in enumerate(texts)),
         undoes=(number,),
     )
@@ -110,33 +118,20 @@ def _refuse_dependants(
         return
     if lock and reference.cascades and not all(step.locked for step in deleting):
         writing.keep_new_references_out(desk, parents[0].relation)
-    released = {step.trace.address for step in steps if _releases(step.trace, reference)}
-    found = _children(desk, reference, parents, most=len(released) + 1)
-    for parent, children in zip(parents, found or (), strict=False):
-        if not {child.address for child in children} <= released:
-            raise _cannot(number, f"rows of {reference.child} now refer to {parent.address}")
-    if reference.cascades and (found is None or reference.child in desk.rights.restricted):
-        raise forbidden(f"Undoing that takes the right to read all of {reference.child}.")
-
-
-def _releases(trace: Trace, reference: Reference) -> bool:
-    """Whether undoing this ends its row's use of that foreign key."""
-    restores = trace.kind == "updated" and bool(trace.values.keys() & reference.on.keys())
-    return trace.table == reference.child and (restores or trace.kind == "inserted")
-
-
-def _children(
-    desk: Desk, reference: Reference, parents: Sequence[rows.Found], *, most: int
-) -> Iterator[list[rows.Found]] | None:
-    """Of each parent. None when this person cannot look."""
-    child, on = desk.layout.relations.get(reference.child), reference.on
-    if child is None or not desk.may_read(child.name, [*on, *child.key]):
-        return None
-    if not desk.may_read(reference.parent, on.values()):
-        return None
-    keys = ({own: parent.cells[theirs] for own, theirs in on.items()} for parent in parents)
-    scopes = [rows.scope_of(child, key) for key in keys]
-    return rows.where(desk, child, f"{rows.equal(child, on)} LIMIT {most}", scopes)
+    own = dependants.Dependants(desk, [step.trace for step in steps], undoing=True)
+    released = own.released(reference)
+    found = dependants.children(desk, reference, parents, most=len(released) + 1)
+    for step, children in zip(deleting, found or (), strict=False):
+        rows_of_child, parent = f"rows of {reference.child}", step.row.address
+        if dependants.were_recorded(step.trace, reference):
+            now = own.digests(reference, step.row)
+            if dependants.differ(then=step.trace.values, now=now):
+                why = f"the {rows_of_child} that refer to {parent} have since been changed or used"
+                raise _cannot(number, why)
+            step.to_be_freed.append(reference)
+        elif not {child.address for child in children} <= released:
+            raise _cannot(number, f"{rows_of_child} now refer to {parent}")
+    dependants.require_sight_of_cascade(desk, reference, could_look=found is not None)
 
 
 class _Step:
@@ -147,6 +142,8 @@ class _Step:
         self.undo = move.step.undo if move and trace.kind != "watched" else None
         self.deletes = trace.kind == "inserted"
         self.locked = False
+        self.to_be_freed: list[Reference] = []
+        """The foreign keys whose rows the operation's own `undo` statements must take away."""
 
     def examine(self, row: rows.Found | None, *, locked: bool) -> None:
         trace = self.trace
@@ -169,7 +166,7 @@ class _Step:
         then = {name: Value(stored, types[name]) for name, stored in self.trace.values.items()}
         return then | self.desk.late()
 
-    def texts(self) -> Iterator[str]:
+    def texts(self, names: RowNames) -> Iterator[str]:
         trace = self.trace
         if trace.kind == "ran":
             yield f"Reverse this: {trace.words}"
@@ -179,8 +176,8 @@ class _Step:
             yield f"Cancel {trace.address} by setting its {listed([*map(label, self.undo)])}"
         elif trace.kind == "updated":
             self.desk.must_read({trace.table: trace.values})
-            for name, value in self._values().items():
-                yield change(self.desk, trace.words, name, self.row.value(name), value)
+            whose = names.of(self.row) if trace.words == trace.address else trace.words
+            yield from changes(self.desk, names, self.row, self._values(), whose=whose)
 
     def take(self) -> None:
         if self.trace.kind == "ran":
@@ -191,6 +188,10 @@ class _Step:
             writing.update(self.desk, self.row.relation, self.trace.key, self._values())
 
     def _delete(self) -> None:
+        for reference in self.to_be_freed:
+            if any(dependants.children(self.desk, reference, [self.row], most=1) or ()):
+                why = f"its undo leaves rows of {reference.child} that refer to {self.row.address}"
+                raise _cannot(self.number, why)
         gone = writing.delete(self.desk, self.row, self.trace.key)
         if not self.locked and gone.cells != self.row.cells:
             raise _cannot(self.number, f"{self.trace.address} has just been changed")

@@ -26,7 +26,7 @@ def _bare(expressions: Iterable[str]) -> Iterator[str]:
 
 def _unseen(move: Move) -> Iterator[str]:
     """The SQL whose result is not on the card."""
-    yield move.step.sql or ""
+    yield move.step.sql or move.step.where or ""
     yield from move.late.values()
     yield from () if _spelt_out(move) else move.shown.values()
 

@@ -49,7 +49,7 @@ class SqlWriter:
             raise _Rehearsed
 
         try:
-            return await self.acceptor.system.write(unit)
+            return await self.acceptor.system.write(unit, operation=operation.name)
         except _Rehearsed:
             return preview
 
@@ -65,7 +65,7 @@ class SqlWriter:
             with _as_a_right():
                 return ledger.receipts.commit_once(tx, mandate, operation, accept)
 
-        outcome = await system.write(unit)
+        outcome = await system.write(unit, operation=mandate.proposal.operation)
         # If the receipts could not be read, a refusal says nothing about an earlier attempt.
         if isinstance(outcome, Refusal) and not serial:
             return replace(outcome, cause=Cause.UNAVAILABLE)

@@ -10,15 +10,16 @@ from itertools import groupby
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared import rows
-from okayed.adapters.targets.sql.declared.accepting import Action, typed
+from okayed.adapters.targets.sql.declared.accepting import Action, asked_for, typed
 from okayed.adapters.targets.sql.declared.binding import LINES_AT_ONCE, bind
 from okayed.adapters.targets.sql.declared.cells import Stored, Value
+from okayed.adapters.targets.sql.declared.dependants import Dependants
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope, filled, names_in, quoted, words_in
 from okayed.adapters.targets.sql.declared.recipes import Move
 from okayed.adapters.targets.sql.declared.reflection import Relation
 from okayed.adapters.targets.sql.declared.rights import Declined, Unseen
-from okayed.adapters.targets.sql.declared.traces import Kind, Trace, rows_of
+from okayed.adapters.targets.sql.declared.traces import Identity, Kind, Trace, rows_of
 from okayed.bot.domain.wording import clipped
 
 
@@ -34,7 +35,21 @@ def carry_out(desk: Desk, actions: Sequence[Action]) -> list[Trace]:
             left += [(trace, action) for trace in traces]
     # Only now, since a later step or its triggers may have touched an earlier step's row.
     now = rows_of(desk, (trace for trace, _ in left), lock=False)
-    return [_sealed(desk, trace, action, now.get(trace.identity)) for trace, action in left]
+    sealed = [_sealed(desk, trace, action, now.get(trace.identity)) for trace, action in left]
+    _note_dependants(desk, actions, sealed, now)
+    return sealed
+
+
+def _note_dependants(
+    desk: Desk, actions: Sequence[Action], traces: list[Trace], now: Mapping[Identity, rows.Found]
+) -> None:
+    """Record what `sql` steps attached to inserted rows, so that undo can tell it from others'."""
+    words = {word for action in actions for word in words_in(action.move.step.sql or "")}
+    dependants = Dependants(desk, traces, undoing=False)
+    for reference in (r for r in desk.layout.references if r.child.lower() in words):
+        for trace in traces:
+            if trace.kind == "inserted" and trace.table == reference.parent:
+                trace.values.update(dependants.digests(reference, now[trace.identity]))
 
 
 def _late_values(desk: Desk, move: Move, scopes: Sequence[Scope]) -> Iterator[dict[str, Value]]:
@@ -54,13 +69,15 @@ def _take(
         ran = Trace("ran", action.place, says, values=_for_undo(action, scope))
         return [ran, *(_trace("watched", action, row) for row in action.watched)]
     if row := action.updated:
+        if not (values := asked_for(action.move, action.given, row, values)):
+            return []
         update(desk, relation, row.key, values)
         before = {name: row.cells[name] for name in values}
         return [replace(_trace("updated", action, row), values=before)]
     row = _insert(desk, relation, values)
     if step.for_each is None:
         made = values | {name: row.value(name) for name in relation.key}
-        known |= {f"{relation.name}.{name}": value for name, value in made.items()}
+        known |= {f"{step.row_name}.{name}": value for name, value in made.items()}
     return [_inserted(desk, action, row, scope)]
 
 
