@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.ports.memory import Memory
+from okayed.bot.ports.pins import Pins
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -37,6 +38,8 @@ class TargetContext:
     """This target's encrypted memory. Raises OkayedError when there is no secret key."""
     routes: "list[web.RouteDef]" = field(default_factory=list)
     """Pages that the target wants served, such as an OAuth callback."""
+    pins: Pins | None = None
+    """None for a command that opens no store."""
 
     def options(self, model: type[Options]) -> Options:
         try:

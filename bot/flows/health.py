@@ -7,6 +7,7 @@ from okayed.bot.domain.proposals import UNSETTLED, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import counted
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.pins import changed_tools
 from okayed.bot.flows.spending import SPEND
 from okayed.bot.gate import switches
 from okayed.bot.gate.rights import answered, unusable
@@ -46,6 +47,10 @@ async def check_up(bot: Bot) -> AsyncIterator[Finding]:
             yield Finding(
                 "warning", "links", f"{chat_id} is linked to {account}. {refusal.reason}", cure
             )
+    # After the links, since some servers list their tools only when a person's token is checked.
+    for change in await changed_tools(bot):
+        text = f"{change.tool} has changed, and is not called."
+        yield Finding("error", change.target, text, "See how, with: okayed pins changes")
     if links:
         yield Finding("ok", "links", f"{counted(len(links), 'link')}.")
     else:

@@ -25,6 +25,7 @@ from okayed.bot.ports.memory import Memory
 from okayed.bot.ports.model import Model
 from okayed.store.memory import StoredMemory
 from okayed.store.opening import open_store
+from okayed.store.pins import StoredPins
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -93,7 +94,8 @@ async def _open_gate(
 ) -> Gate:
     opened = {}
     for name, target in site.settings.targets.items():
-        context = target_context(site, name, partial(_vault, site, store, name))
+        vault, pins = partial(_vault, site, store, name), StoredPins(store, name, site.clock)
+        context = target_context(site, name, vault, pins)
         opened[name] = await stack.enter_async_context(open_target(target.kind, context))
         routes += context.routes
     targets = {name: halves.target for name, halves in opened.items()}

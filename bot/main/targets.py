@@ -9,6 +9,7 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 from okayed.bot.main.site import Site
 from okayed.bot.ports.memory import Memory
+from okayed.bot.ports.pins import Pins
 from okayed.bot.ports.write import OpenTarget
 
 KINDS = ("shop", "sql", "tryton", "erpnext", "python", "mcp")
@@ -19,7 +20,9 @@ def _no_vault() -> Memory:
     raise OkayedError("This command keeps no credentials.")
 
 
-def target_context(site: Site, name: str, vault: Callable[[], Memory] = _no_vault) -> TargetContext:
+def target_context(
+    site: Site, name: str, vault: Callable[[], Memory] = _no_vault, pins: Pins | None = None
+) -> TargetContext:
     return TargetContext(
         name=name,
         table=site.settings.targets[name].model_extra or {},
@@ -28,6 +31,7 @@ def target_context(site: Site, name: str, vault: Callable[[], Memory] = _no_vaul
         clock=site.clock,
         timezone=site.settings.timezone,
         vault=vault,
+        pins=pins,
     )
 
 

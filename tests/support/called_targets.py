@@ -9,6 +9,8 @@ from okayed.adapters.targets.context import TargetContext
 from okayed.adapters.targets.contract import Harness, Sample
 from okayed.bot.domain.clock import utc_now
 from okayed.bot.main.targets import open_target
+from okayed.store.opening import open_store
+from okayed.store.pins import StoredPins
 from tests.support.manual import examples
 from tests.support.memory import DictMemory
 
@@ -43,11 +45,17 @@ def table_in(settings, **changes):
     return {key: value for key, value in changed.items() if value is not None}
 
 
-def opened(kind, folder, table, *, name="notes", environ=None, vault=None):
-    vault = vault or DictMemory()
-    zone = ZoneInfo("UTC")
-    context = TargetContext(name, table, folder, environ or {}, utc_now, zone, lambda: vault)
-    return open_target(kind, context)
+@asynccontextmanager
+async def opened(kind, folder, table, *, name="notes", environ=None, vault=None):
+    """Its pins are kept in a real store in the folder."""
+    vault, zone = vault or DictMemory(), ZoneInfo("UTC")
+    async with open_store("sqlite:///pins.db", folder=folder, environ={}) as store:
+        pins = StoredPins(store, name, utc_now)
+        context = TargetContext(
+            name, table, folder, environ or {}, utc_now, zone, lambda: vault, pins=pins
+        )
+        async with open_target(kind, context) as halves:
+            yield halves
 
 
 class Driver(Harness):

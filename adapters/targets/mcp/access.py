@@ -1,22 +1,20 @@
 """Reaching a server as one account, and what that account may do there."""
 
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TypeVar
 
 from okayed.adapters.targets.mcp.arguments import fixed_for
-from okayed.adapters.targets.mcp.catalogue import Catalogue
+from okayed.adapters.targets.mcp.catalogue import Catalogue, Listing
 from okayed.adapters.targets.mcp.declaration import Declaration, Login, Write
 from okayed.adapters.targets.mcp.server import Denied, Server, Session
-from okayed.adapters.targets.mcp.tools import Tool
 from okayed.bot.domain import limits
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.ports.memory import Memory
+from okayed.bot.ports.pins import Pins
 
 Answer = TypeVar("Answer")
-_TOOLS = "tools"
 
 
 @dataclass(frozen=True)
@@ -43,22 +41,26 @@ class Access:
     label: str
     declaration: Declaration
     catalogue: Catalogue
+    pins: Pins
     server: Server
     vault: Memory | None
     """Holds people's tokens. None for a server that knows no persons."""
     shared_token: str | None
 
-    async def recall_tools(self) -> None:
-        """Where only people have tokens, nothing can be listed until someone acts."""
-        if self.vault and (kept := await self.vault.get(_TOOLS)):
-            self.catalogue.sketch({tool["name"]: Tool(**tool) for tool in json.loads(kept)})
+    async def check_pins(self, listing: Listing) -> None:
+        """Show the store what the server offers, and take from it the definitions to trust."""
+        written = self.declaration.pins
+        offered = {
+            name: tool.definition
+            for name in self.declaration.tools()
+            if (tool := listing.get(name)) and written.get(name, tool.pin) == tool.pin
+        }
+        self.catalogue.adopt(await self.pins.observe(offered, in_settings=written))
 
     @asynccontextmanager
     async def session(self, token: str | None) -> AsyncIterator[Session]:
         async with self.server.session(token) as session:
-            if self.catalogue.learn(session.tools) and self.vault:
-                tools = [asdict(tool) for tool in self.catalogue.pinned.values()]
-                await self.vault.put(_TOOLS, json.dumps(tools))
+            await self.check_pins(session.tools)
             yield session
 
     async def visit(

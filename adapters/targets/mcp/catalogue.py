@@ -1,4 +1,4 @@
-"""The listed tools, each pinned as it was first seen, and the operations made from them."""
+"""The listed tools, each as it was pinned, and the operations made from them."""
 
 from collections.abc import Iterator, Mapping
 
@@ -10,6 +10,7 @@ from okayed.adapters.targets.mcp.tools import Json, Tool
 from okayed.bot.domain.operations import Arguments, Effect, Operation
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
+from okayed.bot.ports.pins import Definition
 from okayed.bot.ports.read import Query
 
 Listing = Mapping[str, Tool]
@@ -35,27 +36,25 @@ class Catalogue:
         for name, write in declaration.writes.items():
             self._offer(name, write, None)
 
-    def sketch(self, tools: Listing) -> None:
-        """Shape the forms by what the server offered on an earlier run. This pins nothing."""
-        for name in tools.keys() & self._declaration.writes.keys():
-            self._offer(name, self._declaration.writes[name], tools[name])
-
-    def learn(self, listing: Listing) -> bool:
-        """Pin each listed tool that is seen for the first time, and say if there was one."""
+    def adopt(self, accepted: Mapping[str, Definition]) -> None:
+        """Trust these definitions, except where the settings name another pin."""
         declaration = self._declaration
         new = {
-            name: tool
-            for name in self._named.keys() - self.pinned.keys()
-            if (tool := listing.get(name)) and declaration.pins.get(name, tool.pin) == tool.pin
+            name: Tool(name, kept.description, kept.schema, kept.output_schema)
+            for name in self._named
+            if (kept := accepted.get(name))
+            and declaration.pins.get(name, kept.pin) == kept.pin
+            and (name not in self.pinned or self.pinned[name].pin != kept.pin)
         }
         self.pinned |= new
-        self.sketch(new)
-        for name in new.keys() & set(declaration.reads):
-            arguments = model_for(new[name], declaration.fixed)
-            self.queries[name] = Query(name, new[name].description, arguments)
+        for name, tool in new.items():
+            if name in declaration.writes:
+                self._offer(name, declaration.writes[name], tool)
+            if name in declaration.reads:
+                arguments = model_for(tool, declaration.fixed)
+                self.queries[name] = Query(name, tool.description, arguments)
         if new:
             self.mistakes = list(self._find_mistakes())
-        return bool(new)
 
     def _offer(self, name: str, write: Write, tool: Tool | None) -> None:
         operation = self.operations[name] = Operation(
@@ -71,7 +70,8 @@ class Catalogue:
             self.operations[operation.reversal] = reversal_of(operation, Undoing)
 
     def has_changed(self, name: str, listing: Listing) -> bool:
-        return name in listing and listing[name] != self.pinned.get(name)
+        pinned = self.pinned.get(name)
+        return name in listing and (pinned is None or listing[name].pin != pinned.pin)
 
     def trusted(self, name: str, listing: Listing) -> Tool | Refusal:
         """The pinned tool, unless the server now describes it otherwise."""

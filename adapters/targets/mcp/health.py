@@ -1,7 +1,6 @@
 """Holding a declaration against its server: at the start, and for `okayed doctor`."""
 
 import asyncio
-import json
 from collections.abc import Iterator
 
 from okayed.adapters.targets.mcp.access import Access
@@ -26,16 +25,19 @@ async def survey(access: Access) -> Listing | Denied | TargetUnreachable:
 async def await_return(access: Access) -> None:
     """Learn the tools of a server that was down at the start, so that its forms have fields."""
     pause = 1
-    while not access.catalogue.pinned:
+    while access.declaration.tools().keys() - access.catalogue.pinned.keys():
         await asyncio.sleep(pause)
-        await survey(access)
+        if not isinstance(await survey(access), Exception):
+            return
         pause = min(2 * pause, _LONGEST_PAUSE)
 
 
 def mistakes_against(access: Access, listing: Listing) -> list[str]:
     # A server that knows persons may keep tools from strangers.
     absent = () if access.declaration.login else access.catalogue.absent(listing)
-    found = (*absent, *access.catalogue.mistakes)
+    # Settings may be written for a change that awaits an operator, who needs okayed to open.
+    current = all(listing.get(name) == tool for name, tool in access.catalogue.pinned.items())
+    found = (*absent, *(access.catalogue.mistakes if current else ()))
     return [f"targets.{access.name}.{key}: {what}" for key, what in found]
 
 
@@ -76,11 +78,6 @@ def _findings(access: Access, listing: Listing) -> Iterator[Finding]:
     for mistake in mistakes_against(access, listing):
         yield Finding("error", name, f"{mistake}.", "Mend the settings.")
     for tool in offered:
-        if access.catalogue.has_changed(tool, listing):
+        if tool in declaration.pins and access.catalogue.has_changed(tool, listing):
             cure = f'If you trust it as it is now, pin {tool} = "{listing[tool].pin}" and restart.'
             yield Finding("error", name, f"{tool} has changed, and is not called.", cure)
-    if set(offered) - declaration.pins.keys():
-        pins = {tool: listing[tool].pin for tool in offered} | declaration.pins
-        table = json.dumps(pins, separators=(", ", " = "))
-        text = "Some tools are pinned only until the next start."
-        yield Finding("warning", name, text, f"In [targets.{name}], set: pins = {table}")

@@ -30,10 +30,14 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
     label = declaration.label or context.name
     connections = server.Server(await _dial(context, declaration))
     tools = catalogue.Catalogue(declaration, label)
-    reach = access.Access(context.name, label, declaration, tools, connections, vault, token)
+    assert context.pins
+    reach = access.Access(
+        context.name, label, declaration, tools, context.pins, connections, vault, token
+    )
     async with AsyncExitStack() as stack:
         stack.push_async_callback(connections.close)
-        await reach.recall_tools()
+        # Forms then have their fields, though the server is down or lists nothing without a token.
+        await reach.check_pins({})
         listing = await health.survey(reach)
         if not isinstance(listing, Exception):
             _stop_at(health.mistakes_against(reach, listing))

@@ -14,6 +14,7 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 
 from okayed.bot.domain.wording import clipped
+from okayed.bot.ports.pins import Definition
 
 Json = dict[str, Any]
 # How the makers' SDKs report a tool that crashed, and one that finished with a misshapen result.
@@ -48,6 +49,10 @@ class Tool:
     @cached_property
     def pin(self) -> str:
         return digest_of([self.name, self.description, self.schema, self.output_schema])
+
+    @property
+    def definition(self) -> Definition:
+        return Definition(self.pin, self.description, self.schema, self.output_schema)
 
     @cached_property
     def validator(self) -> Validator:

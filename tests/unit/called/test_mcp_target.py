@@ -121,21 +121,20 @@ async def test_a_changed_mcp_read_is_withdrawn(notes, notebook):
     assert "has changed" in (await reader.ask(query.name, query.arguments({}))).reason
 
 
-async def test_mcp_pins_outlast_a_restart(tmp_path, notebook):
+async def test_a_pin_in_the_settings_outranks_the_stored_one(tmp_path, notebook):
     async with served(notebook, tokens=False) as url:
         async with opened("mcp", tmp_path, impersonal(url=url)) as halves:
             mandate = await Driver(halves).mandate("add_note", NOTE)
-            advice = (await halves.target.diagnose())[-1].cure
-        pins = tomllib.loads(advice.partition("set: ")[2])["pins"]
-        async with opened("mcp", tmp_path, impersonal(url=url, pins=pins)) as halves:
-            assert await Driver(halves).mandate("add_note", NOTE)
         notebook.set(descriptions={"add_note": "Add a note, and publish it."})
-
         async with opened("mcp", tmp_path, impersonal(url=url)) as halves:
-            assert isinstance(await halves.writer.commit(mandate), Stale)
-        async with opened("mcp", tmp_path, impersonal(url=url, pins=pins)) as halves:
             assert "has changed" in (await halves.writer.commit(mandate)).reason
-            assert "error" in [finding.level for finding in await halves.target.diagnose()]
+
+        async with opened("mcp", tmp_path, impersonal(url=url, pins={"add_note": "0"})) as halves:
+            assert "has changed" in (await halves.writer.commit(mandate)).reason
+            advice = (await halves.target.diagnose())[-1].cure
+        pins = tomllib.loads(advice.partition("pin ")[2].removesuffix(" and restart."))
+        async with opened("mcp", tmp_path, impersonal(url=url, pins=pins)) as halves:
+            assert isinstance(await halves.writer.commit(mandate), Stale)
     assert notebook["calls"] == []
 
 
