@@ -224,6 +224,20 @@ async def test_one_outsider_on_any_page_of_the_roster_makes_it_shared(bot, teams
     assert await bot.chat.has_outsiders(name)
 
 
+async def test_a_roster_of_over_500_is_not_fetched_for_every_card(bot, teams):
+    await teams.say("ann", "hello", channel="all")
+    name = teams.channel_id("all")
+    visitors = teams.connector.visitors[name.split(":", 2)[2]]
+    visitors += [account(f"person{number}") for number in range(500)]
+    visitors.append(account("gus", userRole="guest"))
+    assert await bot.chat.has_outsiders(name)
+
+    visitors.pop()
+
+    assert await bot.chat.has_outsiders(name)
+    assert not await bot.chat.has_outsiders(name, allow_guests=True)
+
+
 async def test_a_shared_or_unknown_channel_is_not_trusted_whatever_its_roster(bot, teams):
     listed, told, plain = (teams.channel_id(name) for name in ("listed", "told", "plain"))
     teams.connector.channels["19:listed@thread.tacv2"] = "shared"
