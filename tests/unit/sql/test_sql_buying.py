@@ -63,6 +63,31 @@ async def test_the_sweep_orders_what_is_low_and_counts_it_once_ordered(tmp_path,
         assert "12 × Plum jam" in card.text
 
 
+async def test_an_order_made_by_hand_meanwhile_puts_a_card_out_of_date(tmp_path, store):
+    async with open_world(
+        tmp_path, tables=store.settings, environ=store.context.environ, model=False
+    ) as world:
+        await world.link("bea", f"store:{store.allowed}")
+        await store.run("""
+            INSERT INTO buys VALUES (1, 7, '2027-01-02', false);
+            INSERT INTO buy_lines VALUES (1, 'TEA', 12), (1, 'JAM', 6)
+        """)
+        tea = await world.ask("bea", "order 48 green tea", channel=None)
+        jam = await world.ask("bea", "order 6 plum jam", channel=None)
+        await store.run("""
+            UPDATE buys SET arrived = true;
+            INSERT INTO buys VALUES (2, 7, '2027-01-06', false);
+            INSERT INTO buy_lines VALUES (2, 'TEA', 12)
+        """)
+
+        await world.told("bea", tea, "Approve", "Another order for TEA has been made")
+        assert len(await store.database.rows("SELECT id FROM buys")) == 2
+        await world.fill("bea", world.chat.direct("bea")[-1], "Edit", {"Quantity of": "24"})
+        assert "Green tea is already on order: 12 on 2" in world.chat.direct("bea")[-1].text
+        await world.press("bea", jam, "Approve")
+        assert len(await store.database.rows("SELECT id FROM buys")) == 3
+
+
 async def test_sales_are_counted_from_the_first_midnight_to_the_last_second(store):
     await store.run("""
         DELETE FROM till;

@@ -16,14 +16,17 @@ from okayed.adapters.targets.sql.declared.cells import value_of
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import names_in
 from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.offers import OPEN_ORDERS
 from okayed.adapters.targets.sql.declared.recipes import Trial
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rights import Declined
+from okayed.adapters.targets.sql.declared.rows import digest
 from okayed.adapters.targets.sql.declared.settings import BuyingQueries
 from okayed.adapters.targets.sql.reading import contains
 from okayed.bot.database.statements import as_list, folded, one_of
 from okayed.bot.domain import buying
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.operations import Fact
 from okayed.bot.domain.plans import Source
 
 _Day = Annotated[date, BeforeValidator(lambda text: text and text[:10])]
@@ -185,6 +188,19 @@ class Stockroom:
         lines = [x for x in lines if wanted is None or x[place].casefold() == wanted.casefold()]
         stock = self._rows(desk, "items", self._about(desk, "items", {x[3] for x in lines}))
         return _open_orders(lines, {sku: name for sku, name, _ in stock})
+
+    def open_order_facts(self, desk: Desk, order: Given) -> tuple[Fact, ...]:
+        """Pin each item's open orders, so that one made meanwhile puts the card out of date."""
+        reads = self._reads["on_order"]
+        if not all(desk.may_read(*read) for read in reads.items()):
+            return ()
+        # Under row security two people see different orders, which is no change.
+        viewer = digest(desk.account.login) if set(reads) & set(desk.rights.restricted) else ""
+        orders: dict[str, list[str]] = {str(x.json["sku"]): [] for x in order.lines["items"]}
+        lines = self._rows(desk, "on_order", self._about(desk, "on_order", list(orders)))
+        for number, _, _, sku, _ in lines:
+            orders.setdefault(sku, []).append(digest(number))
+        return tuple(Fact(f"{sku}/{viewer}", " ".join(o), OPEN_ORDERS) for sku, o in orders.items())
 
     def fit_to_packs(self, desk: Desk, order: Given) -> tuple[list[str], tuple[Source, ...]]:
         """Round a purchase order's quantities up. Return notes that say so, and their sources."""

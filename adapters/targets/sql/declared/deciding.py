@@ -91,4 +91,7 @@ class Acceptor:
         preview = replace(
             preview, notes=(*notes, *preview.notes), sources=(*preview.sources, *sources)
         )
+        if stockroom:
+            pinned = stockroom.open_order_facts(desk, given)
+            preview = replace(preview, facts=(*preview.facts, *pinned))
         return preview, partial(carry_out, desk, actions)

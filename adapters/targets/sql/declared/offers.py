@@ -19,6 +19,8 @@ from okayed.bot.domain.operations import Arguments, Effect, Operation, Preview
 UNDO = "undo_"
 WATCHED = "watched"
 """The kind of fact whose label is a row and a column, and whose value is a digest of the cell."""
+OPEN_ORDERS = "open orders"
+"""The kind of fact whose label starts with a SKU, and whose value lists a digest of each order."""
 LARGEST_INTEGER = 2**31 - 1
 _NO_NUL = r"^[^\x00]*$"
 _PLAIN: dict[str, Any] = {"date": date, "datetime": datetime, "boolean": bool}
@@ -37,12 +39,20 @@ class DeclaredOperation(Operation):
             for fact in pinned.facts
             if fact.kind == WATCHED and now.get(fact.label, fact) != fact
         ]
+        ordered = [
+            f"Another order for {fact.label.rpartition('/')[0]} has been made"
+            for fact in pinned.facts
+            if fact.kind == OPEN_ORDERS
+            and set(now.get(fact.label, fact).value.split()) - set(fact.value.split())
+        ]
         shown = super().changes(pinned=_shown(pinned), current=_shown(current))
-        return shown or tuple(dict.fromkeys(moved))
+        return (*ordered, *(shown or dict.fromkeys(moved)))
 
 
 def _shown(preview: Preview) -> Preview:
-    return replace(preview, facts=tuple(f for f in preview.facts if f.kind != WATCHED))
+    return replace(
+        preview, facts=tuple(f for f in preview.facts if f.kind not in (WATCHED, OPEN_ORDERS))
+    )
 
 
 def version_of(declared: Declaration) -> int:
