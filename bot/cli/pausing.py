@@ -27,8 +27,9 @@ async def pause(config: Path) -> None:
     from okayed.bot.main import pausing
     from okayed.bot.main.site import Site
 
-    await pausing.pause(Site.load(config))
-    print_text("Paused. Nothing can be approved or written until you run `okayed resume`.")
+    where = await pausing.pause(Site.load(config))
+    print_text(f"Paused every process whose store is in {where}.")
+    print_text("Nothing can be approved or written until you run `okayed resume`.")
 
 
 @click.command()

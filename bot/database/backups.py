@@ -28,7 +28,7 @@ class DamagedBackup(OkayedError):
 
 def write_manifest(folder: Path, copies: Iterable[Path], *, taken_at: datetime) -> None:
     manifest = Manifest(taken_at=taken_at, sha256={copy.name: _digest(copy) for copy in copies})
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
+    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
 
 
 def read_manifest(folder: Path) -> Manifest | None:

@@ -1,22 +1,19 @@
 """Pausing and resuming from the command line. It opens no target, since one may be at fault."""
 
-from contextlib import AbstractAsyncContextManager
-
-from okayed.bot.database.transactions import Database, Tx
+from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Account
 from okayed.bot.gate import switches
+from okayed.bot.main.keeping import open_owned, owned
 from okayed.bot.main.site import Site
 from okayed.store import identities
-from okayed.store.opening import open_store
 
 
-def _store(site: Site) -> AbstractAsyncContextManager[Database]:
-    return open_store(site.environment.database_url, folder=site.folder, environ=site.environ)
-
-
-async def pause(site: Site) -> None:
-    async with _store(site) as store:
-        await store.write(lambda tx: switches.pause(tx, by="operator", at=site.clock()))
+async def pause(site: Site) -> str:
+    """Return where the paused store is, since a shell without DATABASE_URL may name another."""
+    store = owned(site)[0]
+    async with open_owned(site, store) as database:
+        await database.write(lambda tx: switches.pause(tx, by="operator", at=site.clock()))
+    return str(store.path or "PostgreSQL")
 
 
 async def resume(site: Site, *, links_checked: bool) -> list[tuple[str, Account]] | None:
@@ -26,5 +23,5 @@ async def resume(site: Site, *, links_checked: bool) -> list[tuple[str, Account]
         resumed = switches.resume(tx, by="operator", at=site.clock(), links_checked=links_checked)
         return None if resumed else identities.everyone(tx)
 
-    async with _store(site) as store:
+    async with open_owned(site, owned(site)[0]) as store:
         return await store.write(lift)

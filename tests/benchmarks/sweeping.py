@@ -54,7 +54,7 @@ def _multiply(folder, times):
 
 
 async def _timed(folder, whole):
-    for stale in folder.glob("okayed.db*"):
+    for stale in folder.glob("*okayed.db*"):
         stale.unlink()
     async with open_bot(Site.load(folder / "okayed.toml", {})) as bot:
         started = time.perf_counter()

@@ -27,3 +27,11 @@ async def test_a_site_that_names_no_operator_can_be_paused(tmp_path):
     await okayed("pause")
 
     assert "All changes are paused" in await okayed("doctor")
+
+
+async def test_a_shell_that_lacks_the_sites_database_url_pauses_nothing(tmp_path):
+    okayed = CommandLine(tmp_path / "okayed.toml")
+    okayed.config.write_text('[targets.shop]\nkind = "shop"\nurl_env = "DATABASE_URL"')
+
+    assert "DATABASE_URL, which is not set" in await okayed.error("pause")
+    assert not (tmp_path / "okayed.db").exists()

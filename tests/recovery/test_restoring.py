@@ -228,8 +228,12 @@ async def test_data_restored_by_other_means_is_made_safe_in_place(tmp_path, post
         assert MAY_BE_DONE in world.now(card).text
         assert "--links-checked" in await okayed.error("resume")
         await okayed("resume", "--links-checked")
+        rival = await world.order("bob")
         await world.press("bea", card, "Approve")
-        assert re.fullmatch(r"PO-\d{6}0001", *await numbers(okayed))
+        [number] = await numbers(okayed)
+        assert re.fullmatch(r"PO-\d{6}0001", number)
+        await world.press("bob", rival, "Approve")
+        assert number in world.latest().text
 
 
 async def test_restoring_in_place_needs_data_to_be_there(tmp_path, postgres_if_asked):

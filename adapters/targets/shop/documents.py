@@ -60,10 +60,6 @@ class Series:
     def get(self, tx: Tx, serial: int) -> Row:
         return tx.rows(self._by_id, sought=serial)[0]
 
-    def number(self, tx: Tx, serial: int) -> str:
-        _, number, *_ = self.get(tx, serial)
-        return str(number)
-
     def mark(self, tx: Tx, document: "Order | Delivery | Invoice", status: str) -> Document:
         tx.run(self._mark, sought=document.id, status=status)
         return Document(document.number, self.kind, status)

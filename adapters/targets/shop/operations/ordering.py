@@ -32,16 +32,17 @@ _TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}
 
 _LATEST = (
     sa.select(order_lines.c.order_id)
-    .join(orders)
+    .join_from(order_lines, orders)
     .where(order_lines.c.sku == items.c.sku, orders.c.status != CANCELLED)
     .order_by(order_lines.c.order_id.desc())
     .limit(1)
-    .scalar_subquery()
 )
 _OFFERED = (prices.c.sku == items.c.sku) & (prices.c.supplier == sa.bindparam("supplier"))
 _TERMS = (
     sa.select(items.c.key, items.c.sku, items.c.name)
-    .add_columns(*prices.c["unit_cost", "pack_size", "min_order", "lead_time_days"], _LATEST)
+    .add_columns(*prices.c["unit_cost", "pack_size", "min_order", "lead_time_days"])
+    .add_columns(_LATEST.scalar_subquery())
+    .add_columns(_LATEST.with_only_columns(orders.c.number).scalar_subquery())
     .select_from(items.outerjoin(prices, _OFFERED))
     .where(one_of(items.c.key, "keys"))
 )
@@ -61,6 +62,7 @@ class _Wanted(NamedTuple):
     min_order: int
     lead_time_days: int | None
     latest_order: int | None
+    latest_number: str | None
     asked: int
     quantity: int
 
@@ -91,7 +93,7 @@ def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
         ),
         party=supplier,
         amount=total if priced else None,
-        facts=tuple(fact for pair in map(partial(_facts, desk), wanted, costs) for fact in pair),
+        facts=tuple(fact for pair in map(_facts, wanted, costs) for fact in pair),
         notes=_notes(desk, order, wanted),
         unpriced=not priced,
     )
@@ -107,7 +109,7 @@ def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
         decline_skus(desk.tx, [line.sku for line in order.items if key_of(line.sku) not in found])
     wanted = []
     for key, pieces in asked.items():
-        sku, name, cost, pack, minimum, lead_time, latest = found[key]
+        sku, name, cost, pack, minimum, lead_time, serial, number = found[key]
         if cost is None:
             sellers = listed([seller for (seller,) in desk.tx.rows(_SELLERS, sku=sku)], joiner="or")
             cure = f"Order it from {sellers}." if sellers else "Import a price for it first."
@@ -115,13 +117,15 @@ def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
         quantity = round_up_to_packs(pieces, pack_size=pack or 1, min_order=minimum)
         if quantity > limits.QUANTITY:
             raise Declined(f"One order can hold at most {limits.QUANTITY:,} of {name}.", OFFERS)
-        wanted.append(_Wanted(sku, name, cost, pack, minimum, lead_time, latest, pieces, quantity))
+        wanted.append(
+            _Wanted(sku, name, cost, pack, minimum, lead_time, serial, number, pieces, quantity)
+        )
     return wanted
 
 
-def _facts(desk: Desk, line: _Wanted, cost: Money | None) -> list[Fact]:
+def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
     serial = line.latest_order or 0
-    latest = ORDERS.number(desk.tx, serial) if serial else "none"
+    latest = line.latest_number or "none"
     facts = [Fact(f"The latest order for {line.sku}", latest, _LATEST_ORDER, Decimal(serial))]
     if cost:
         facts.append(Fact(f"The unit cost of {line.sku}", str(cost), number=cost.amount))
