@@ -94,3 +94,14 @@ async def test_a_clerk_reads_nothing_of_a_rejection_that_a_sweep_repeats(world):
     await world.say("cal", "pending", channel=None)
     await world.told("cal", world.latest(), "Details", "may not see this", row=shop.DAIRY)
     assert "99p" not in str([shown.text for shown in world.chat.private("cal")])
+
+
+@in_slack
+@pytest.mark.settings(
+    '[sweeps.floor]\nkind = "low-stock"\nrun_as = "shop:viewer"\npost_to = "floor"', model=False
+)
+async def test_a_sweep_quotes_no_name_or_note_that_its_channel_may_not_see(world):
+    values = {"reason": "Too dear", "Note": "We paid 99p"}
+    await sweep_and_reject(world, values, row=shop.ROASTERS)
+
+    assert flags(await world.sweep("floor")) == "An earlier order for Coffee beans was rejected."
