@@ -12,7 +12,6 @@ from tests.support.teams_login import TENANT
 
 TEAM = "19:team@thread.tacv2"
 OTHER_TENANT = "0f0f0f0f-3333-4333-8333-0f0f0f0f0f0f"
-_ROSTER_PAGE = 2  # Small, so that every roster has several pages.
 
 
 @dataclass
@@ -44,6 +43,7 @@ class Connector:
         self.chats = set()
         self.visitors = defaultdict(list)
         """Those in a conversation besides the tenant's own people."""
+        self.roster_page = 2  # Small, so that every roster has several pages.
         self.blocked = set()
         """People who have blocked the bot."""
         self.sent = {}
@@ -148,7 +148,7 @@ class Connector:
         own = [person for person in self.people.values() if person["userRole"] == "user"]
         members = own + self.visitors[self._room(request)]
         start = int(request.query.get("continuationToken", 0))
-        end = start + _ROSTER_PAGE
+        end = start + self.roster_page
         more = {"continuationToken": str(end)} if end < len(members) else {}
         return web.json_response({"members": members[start:end], **more})
 

@@ -226,7 +226,7 @@ async def test_one_outsider_on_any_page_of_the_roster_makes_it_shared(bot, teams
 
 async def test_a_roster_of_over_500_is_not_fetched_for_every_card(bot, teams):
     await teams.say("ann", "hello", channel="all")
-    name = teams.channel_id("all")
+    name, teams.connector.roster_page = teams.channel_id("all"), 500
     visitors = teams.connector.visitors[name.split(":", 2)[2]]
     visitors += [account(f"person{number}") for number in range(500)]
     visitors.append(account("gus", userRole="guest"))
