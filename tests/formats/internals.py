@@ -7,6 +7,7 @@ from okayed.adapters.targets.python.api import Done
 from okayed.adapters.targets.shop import migrations as shop_migrations
 from okayed.adapters.targets.shop.tables import metadata as shop_tables
 from okayed.adapters.targets.sql.declared.traces import Trace
+from okayed.bot.database.backups import Manifest
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.messages import Content, View
 from okayed.bot.domain.places import Place
@@ -16,7 +17,7 @@ from okayed.bot.domain.turns import Exchange
 from okayed.bot.flows.in_force import SettingsRecord
 from okayed.bot.flows.reception import Event
 from okayed.bot.flows.schedule import Scheduled as ScheduledRun
-from okayed.bot.ports.write import Mandate
+from okayed.bot.ports.write import Mandate, Receipt
 from okayed.store import migrations as store_migrations
 from okayed.store.tables import METADATA as store_tables  # noqa: N811
 from okayed.store.unfiled import Unfiled
@@ -36,12 +37,14 @@ STORE_JSON = {
     "captured_memo": Captured,
     "calibration": Calibration,
     "settings_record": SettingsRecord,
+    "backup_manifest": Manifest,
     "erpnext_credential": Credential,
 }
 RECEIPT_JSON = {
     "approvals": tuple[Approval, ...],
     "document": Document,
     "sql_undo": list[Trace],
+    "python_receipt": Receipt,
     "python_undo": Done,
 }
 

@@ -92,7 +92,10 @@ async def settled_work(world, cards):
 
 async def sweeps(world, cards):
     await shop.set_stock(world.shop, "BEANS", 0)
-    await world.sweep()
+    # One order to a sweep, since two promoted at once could take their numbers in either order.
+    for oat_milk in (500, 14):
+        await shop.set_stock(world.shop, "OAT", oat_milk)
+        await world.sweep()
     await world.press("bea", world.latest(), "Undo", row=shop.DAIRY)
     await world.press("bea", world.latest(), "Approve")
     await world.sweep()
