@@ -19,6 +19,7 @@ from okayed.bot.flows.reception import Event
 from okayed.bot.flows.schedule import Scheduled as ScheduledRun
 from okayed.bot.ports.write import Mandate, Receipt
 from okayed.store import migrations as store_migrations
+from okayed.store.pins import Pinned
 from okayed.store.tables import METADATA as store_tables  # noqa: N811
 from okayed.store.unfiled import Unfiled
 
@@ -39,6 +40,7 @@ STORE_JSON = {
     "settings_record": SettingsRecord,
     "backup_manifest": Manifest,
     "erpnext_credential": Credential,
+    "tool_pins": dict[str, Pinned],
 }
 RECEIPT_JSON = {
     "approvals": tuple[Approval, ...],
