@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.ports.write import Receipt, Stale
+from okayed.bot.ports.write import Receipt
 from tests.support.sql import (
     open_site,
     postgres_database,
@@ -177,6 +177,7 @@ async def test_an_update_of_many_rows_shows_and_restores_each(books):
         ]
         assert str(mandate.proposal.preview.amount) == "£15.00"
         receipt = await site.writer.commit(mandate)
+        assert receipt.document.state == "row 1 of customer and 1 more"
         assert await site.rows("SELECT credit FROM customer ORDER BY id") == [(110,), (60,), (0,)]
 
         await site.run("UPDATE customer SET credit = 61 WHERE id = 2")
@@ -192,15 +193,15 @@ async def test_an_update_of_many_rows_shows_and_restores_each(books):
 
 async def test_an_update_of_many_rows_writes_only_the_rows_on_its_card(books):
     async with books(RAISE) as site:
-        for since in (
-            "UPDATE customer SET tier = 'gold', credit = 10 WHERE id = 3",
-            "UPDATE customer SET tier = 'plain' WHERE id = 1",
-            "UPDATE customer SET credit = 70 WHERE id = 2",
+        for since, change in (
+            ("tier = 'gold', credit = 10 WHERE id = 3", "It now includes row 3 of customer"),
+            ("tier = 'plain' WHERE id = 1", "It no longer includes row 1 of customer"),
+            ("credit = 70 WHERE id = 2", "The credit of row 2 of customer was 55, now 70"),
         ):
             mandate = await site.mandate("it", {"tier": "gold", "percent": 10})
-            await site.run(since)
+            await site.run(f"UPDATE customer SET {since}")
             before = await site.snapshot()
-            assert isinstance(await site.writer.commit(mandate), Stale)
+            assert change in (await site.writer.commit(mandate)).changes
             assert await site.snapshot() == before
 
         none = await site.preview("it", {"tier": "tin", "percent": 10})

@@ -21,6 +21,8 @@ WATCHED = "watched"
 """The kind of fact whose label is a row and a column, and whose value is a digest of the cell."""
 OPEN_ORDERS = "open orders"
 """The kind of fact whose label starts with a SKU, and whose value lists a digest of each order."""
+PICKED = "picked"
+"""The kind of fact whose label is a row that a step's `where` picked."""
 LARGEST_INTEGER = 2**31 - 1
 _NO_NUL = r"^[^\x00]*$"
 _PLAIN: dict[str, Any] = {"date": date, "datetime": datetime, "boolean": bool}
@@ -45,14 +47,22 @@ class DeclaredOperation(Operation):
             if fact.kind == OPEN_ORDERS
             and set(now.get(fact.label, fact).value.split()) - set(fact.value.split())
         ]
-        shown = super().changes(pinned=_shown(pinned), current=_shown(current))
-        return (*ordered, *(shown or dict.fromkeys(moved)))
+        then, picked = _picked(pinned), _picked(current)
+        came = [f"It now includes {row}" for row in picked if row not in then]
+        went = [f"It no longer includes {row}" for row in then if row not in picked]
+        either = tuple(f" {row}" for row in then.keys() ^ picked.keys())
+        shown = super().changes(pinned=_shown(pinned, either), current=_shown(current, either))
+        return (*ordered, *came, *went, *(shown or dict.fromkeys(moved)))
 
 
-def _shown(preview: Preview) -> Preview:
-    return replace(
-        preview, facts=tuple(f for f in preview.facts if f.kind not in (WATCHED, OPEN_ORDERS))
-    )
+def _picked(preview: Preview) -> dict[str, None]:
+    return dict.fromkeys(fact.label for fact in preview.facts if fact.kind == PICKED)
+
+
+def _shown(preview: Preview, left_out: tuple[str, ...]) -> Preview:
+    """Keep only the facts in plain words, and of those none about the rows in `left_out`."""
+    facts = (fact for fact in preview.facts if not (fact.kind or fact.label.endswith(left_out)))
+    return replace(preview, facts=tuple(facts))
 
 
 def version_of(declared: Declaration) -> int:

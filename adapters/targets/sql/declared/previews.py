@@ -9,7 +9,7 @@ from okayed.adapters.targets.sql.declared.accepting import Action
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import filled
-from okayed.adapters.targets.sql.declared.offers import WATCHED
+from okayed.adapters.targets.sql.declared.offers import PICKED, WATCHED
 from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.row_names import RowNames
@@ -161,6 +161,8 @@ def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) 
         step, row = action.move.step, action.updated
         whose = row.address if row else f"the new row of {step.insert}"
         whose += f" ({number})" if len(actions) > 1 and not row else ""
+        if step.where:
+            facts.append(Fact(whose, "", PICKED))
         for name, value in action.values.items():
             if row:
                 facts.append(Fact(f"The {label(name)} of {whose}", shown(desk, row.value(name))))

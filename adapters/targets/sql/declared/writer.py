@@ -15,6 +15,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import listed
 from okayed.bot.ports.write import Mandate, Receipt, Stale
 
 
@@ -85,11 +86,11 @@ class SqlWriter:
     def _write(self, decided: Decided, serial: int) -> Document:
         traces = decided.write() or []
         made = (trace.address for trace in traces if trace.kind in ("inserted", "cancellable"))
-        touched = (trace.address for trace in traces if trace.table)
+        touched = list(dict.fromkeys(trace.address for trace in traces if trace.table))
         return Document(
             number=self.acceptor.ledger.number(serial),
             kind="reversal" if decided.undoes else "change",
-            state=next(made, "") or next(touched, ""),
+            state=next(made, "") or listed(touched, most=1),
             handle={"traces": TRACES.dump_python(traces, mode="json", exclude_defaults=True)},
         )
 
