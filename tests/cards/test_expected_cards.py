@@ -21,7 +21,8 @@ pytestmark = pytest.mark.parametrize("setting", ["slack-http", "teams"])
 VARYING = {
     r"data:image/\w+;base64,[\w+/=]+": "PICTURE",
     r"\b[0-9a-f]{23,}\b": "ID",
-    # Teams' buttons carry this only if the card did not replace a slow reply's placeholder.
+    # A card carries its message's key only if it did not replace a slow reply's placeholder.
+    r',\s+"block_id": "okayed:ID:\d+"': "",
     r',\s+"message": "ID"': "",
     r"(?<= at 10:)\d\d": "00",
 }
