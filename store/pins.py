@@ -8,7 +8,7 @@ from datetime import datetime
 from okayed.bot.database.transactions import Database, Tx
 from okayed.bot.domain.clock import Clock
 from okayed.bot.ports.pins import Definition
-from okayed.store import audit, memory
+from okayed.store import audit, key_values
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Pinned:
 
 
 def of_target(tx: Tx, target: str) -> dict[str, Pinned]:
-    kept = json.loads(memory.get(tx, f"pins/{target}") or "{}")
+    kept = json.loads(key_values.get(tx, f"pins/{target}") or "{}")
     return {
         tool: Pinned(Definition(**one["accepted"]), one["changed"] and Definition(**one["changed"]))
         for tool, one in kept.items()
@@ -28,7 +28,7 @@ def of_target(tx: Tx, target: str) -> dict[str, Pinned]:
 
 def _keep(tx: Tx, target: str, tool: str, pinned: Pinned) -> None:
     every = of_target(tx, target) | {tool: pinned}
-    memory.put(tx, f"pins/{target}", json.dumps({name: asdict(p) for name, p in every.items()}))
+    key_values.put(tx, f"pins/{target}", json.dumps({name: asdict(p) for name, p in every.items()}))
 
 
 def accept(tx: Tx, target: str, tool: str, new: Definition, *, by: str, at: datetime) -> None:

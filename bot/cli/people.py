@@ -23,7 +23,7 @@ async def link(bot: "Bot", chat_id: str, account: Account) -> None:
 
     They learn their CHAT_ID, which is PLATFORM:WORKSPACE:PERSON, by saying `whoami` in chat.
     """
-    from okayed.bot.flows.link import link_account
+    from okayed.bot.flows.commands.link import link_account
     from okayed.bot.main.platforms import check_person
 
     check_person(chat_id)
@@ -36,7 +36,7 @@ async def link(bot: "Bot", chat_id: str, account: Account) -> None:
 @with_bot
 async def unlink(bot: "Bot", chat_id: str) -> None:
     """Remove all of a person's links."""
-    from okayed.bot.flows import link
+    from okayed.bot.flows.commands import link
 
     if not (accounts := await link.unlink(bot, chat_id)):
         raise OkayedError(f"{chat_id} is not linked. `okayed links` lists those who are.")

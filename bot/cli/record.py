@@ -31,7 +31,7 @@ _NEWEST_SHOWN = 200
 async def proposals(bot: "Bot", as_json: bool) -> None:
     """List proposals, in every state. --json adds their ids and times."""
     from okayed.bot.domain.money import Money
-    from okayed.bot.flows.record import every_proposal
+    from okayed.bot.flows.admin.audit_export import every_proposal
 
     if as_json:
         return await print_json_list(summary._asdict() async for summary in every_proposal(bot))
@@ -53,13 +53,13 @@ async def proposals(bot: "Bot", as_json: bool) -> None:
 @with_bot
 async def why(bot: "Bot", document: str, as_json: bool) -> None:
     """Explain a document: its question, figures and approvers."""
-    from okayed.bot.flows import record
+    from okayed.bot.flows.admin import audit_export
 
-    cases = await record.cases_behind(bot, document)
+    cases = await audit_export.cases_behind(bot, document)
     if as_json:
-        return print_json([record.write_record(case) for case in cases])
+        return print_json([audit_export.write_record(case) for case in cases])
     for case in cases:
-        print_parts(record.story(bot, case))
+        print_parts(audit_export.story(bot, case))
         for evidence in case.proposal.grounds.evidence:
             print_text(f"\nRead: {evidence.title}")
             for source in evidence.sources:
@@ -89,12 +89,12 @@ def audit() -> None:
 @with_bot
 async def export(bot: "Bot", form: str, events: bool) -> None:
     """Print one record for each write."""
-    from okayed.bot.flows import record
+    from okayed.bot.flows.admin import audit_export
 
-    records = record.every_event(bot) if events else record.every_write(bot)
+    records = audit_export.every_event(bot) if events else audit_export.every_write(bot)
     if form == "json":
         return await print_json_list(records)
-    columns = record.EVENT_FIELDS if events else record.WRITE_FIELDS
+    columns = audit_export.EVENT_FIELDS if events else audit_export.WRITE_FIELDS
     print_row = csv_printer(columns)
     async for entry in records:
         print_row([_cell(entry[column]) for column in columns])
@@ -139,7 +139,7 @@ async def verify(bot: "Bot", head: str, as_json: bool) -> None:
 @with_bot
 async def stats(bot: "Bot", days: int, as_json: bool) -> None:
     """Show how each operation's proposals have fared."""
-    from okayed.bot.flows.operate import statistics
+    from okayed.bot.flows.commands.operator import statistics
 
     records, standings = await statistics(bot, list(bot.targets), days=days)
     if as_json:

@@ -24,7 +24,7 @@ async def sweep(
 ) -> None:
     """Run a sweep now. NAME is one under [sweeps] in the settings, such as low-stock."""
     from okayed.bot.domain.messages import Note
-    from okayed.bot.flows.sweep import run_sweep
+    from okayed.bot.flows.jobs.sweeps import run_sweep
 
     result = await run_sweep(bot, name, as_of=as_of and as_of.date(), dry_run=dry_run)
     if as_json:

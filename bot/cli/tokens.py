@@ -29,7 +29,7 @@ def token() -> None:
 @with_bot
 async def create(bot: "Bot", chat_id: str, name: str, days: int, as_json: bool) -> None:
     """Make a token that reads and proposes as a linked person."""
-    from okayed.bot.flows.tokens import create_token
+    from okayed.bot.flows.assistant.mcp_tokens import create_token
 
     made, secret = await create_token(bot, chat_id, name=name, days=days)
     if as_json:
@@ -62,7 +62,7 @@ async def list_tokens(bot: "Bot", as_json: bool) -> None:
 @with_bot
 async def revoke(bot: "Bot", token_id: str) -> None:
     """Stop a token from its next request on."""
-    from okayed.bot.flows.tokens import revoke_token
+    from okayed.bot.flows.assistant.mcp_tokens import revoke_token
 
     revoked = await revoke_token(bot, token_id)
     print_text(f"Token {revoked.id} ({revoked.name}) is revoked. Its open proposals stay open.")

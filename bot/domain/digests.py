@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from okayed.bot.cards.listing import total_of
 from okayed.bot.domain.cards import Bullets, Card, Entry, Part, Text
-from okayed.bot.domain.listing_card import total_of
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.wording import clipped, counted, listed
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from okayed.bot.cards.case_view import Showing
 from okayed.bot.domain import buying
 from okayed.bot.domain.buying import OpenOrder, OrderLine
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import State
-from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.wording import counted, day, pieces
 
 MOST_LISTED = 30

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from okayed.bot.cards.case_view import Showing
 from okayed.bot.domain.messages import View
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.plans import WORDS, Source
 from okayed.bot.domain.proposals import Case, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.domain.showing import Showing
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.chat import ChatRefused

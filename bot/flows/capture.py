@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from okayed.bot.cards.case_view import Showing
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import GOODS_RECEIPT
@@ -22,12 +23,11 @@ from okayed.bot.domain.messages import Content, Note, ProposalCard
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.proposals import Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.showing import Showing
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import propose
-from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.assistant.spend_cap import may_spend
+from okayed.bot.flows.interaction import Occasion
 from okayed.bot.flows.shelf import shelves_of
-from okayed.bot.flows.spending import may_spend
 from okayed.bot.gate import compare
 from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Click
 from okayed.store import matches, originals, unfiled

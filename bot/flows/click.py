@@ -3,22 +3,23 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from okayed.bot.cards.details import details_card
 from okayed.bot.domain.cards import Action, Dialog, Notice, Picture, Response
-from okayed.bot.domain.details import details_card
 from okayed.bot.domain.messages import Listing, ProposalCard, View, Whisper, proposals_in
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import dialogs, documents, link, propose
+from okayed.bot.flows import dialogs, propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.capture import originals_for
+from okayed.bot.flows.commands import link, why_and_undo
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
-from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.render import FRAME, judge, shown_cases
+from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
 from okayed.bot.gate import decide
-from okayed.bot.gate.cases import find_case, refused
+from okayed.bot.gate.transitions import find_case, refused
 from okayed.bot.ports.chat import Click
 from okayed.store import originals, outbox
 
@@ -148,7 +149,7 @@ async def _undo(occasion: Occasion, click: Click) -> Response:
     if isinstance(found, Refusal) or not (document := found[0].status.document):
         return notice(found if isinstance(found, Refusal) else Refusal("There is nothing to undo."))
     occasion.text = f"undo {document.number}"
-    await documents.undo(occasion, f"{found[0].proposal.target}:{document.number}")
+    await why_and_undo.undo(occasion, f"{found[0].proposal.target}:{document.number}")
     return None
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from okayed.bot.cards.forms import arguments_from, inputs_for
 from okayed.bot.domain.cards import (
     Action,
     Button,
@@ -18,17 +19,16 @@ from okayed.bot.domain.cards import (
     Response,
     Text,
 )
-from okayed.bot.domain.forms import arguments_from, inputs_for
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import capture, propose
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.occasion import Occasion, notes
+from okayed.bot.flows.interaction import Occasion, notes
 from okayed.bot.gate import recover, rights
 from okayed.bot.gate import reject as rejection
-from okayed.bot.gate.cases import find_case, open_case, refused
+from okayed.bot.gate.transitions import find_case, open_case, refused
 from okayed.bot.ports.chat import Click
 
 NOT_FOR_YOU = Refusal(

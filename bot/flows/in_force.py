@@ -12,7 +12,7 @@ from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.rules import Rule, Rulebook
 from okayed.bot.domain.wording import clipped, listed
-from okayed.bot.flows.operators import tell_operators
+from okayed.bot.flows.admin.tell_operators import tell_operators
 from okayed.bot.flows.settings_lines import (
     changed_keys,
     digest_of,
@@ -20,10 +20,10 @@ from okayed.bot.flows.settings_lines import (
     lines_of,
     needing_restart,
 )
-from okayed.bot.gate.cases import move
 from okayed.bot.gate.gate import Gate, Policy
+from okayed.bot.gate.transitions import move
 from okayed.bot.ports.health import Finding
-from okayed.store import audit, history, memory, outbox
+from okayed.store import audit, case_queries, key_values, outbox
 
 _RECORD, _DIGEST, _PROBLEM = "settings/record", "settings/digest", "settings/problem"
 _DECIDE_PROMOTION = ("promotions", "rules", "rates", "shadow")
@@ -50,26 +50,26 @@ _FORMAT = TypeAdapter(SettingsRecord)
 
 
 def recorded(tx: Tx) -> SettingsRecord | None:
-    text = memory.get(tx, _RECORD)
+    text = key_values.get(tx, _RECORD)
     return _FORMAT.validate_json(text) if text else None
 
 
 def recorded_digest(tx: Tx) -> str | None:
-    return memory.get(tx, _DIGEST)
+    return key_values.get(tx, _DIGEST)
 
 
 def recorded_problem(tx: Tx) -> str | None:
     """Why a server last refused the settings file, unless one has accepted it since."""
-    return memory.get(tx, _PROBLEM)
+    return key_values.get(tx, _PROBLEM)
 
 
 def record(gate: Gate, tx: Tx) -> None:
     """Record the gate's settings as those in force. Audit and announce whatever is new in them."""
     old, new = recorded(tx), SettingsRecord.of(gate.policy)
     mended = [Text("Approvals are no longer held up by the file.")] if recorded_problem(tx) else []
-    memory.put(tx, _RECORD, _FORMAT.dump_json(new).decode())
-    memory.put(tx, _DIGEST, digest_of(new.lines))
-    memory.put(tx, _PROBLEM, None)
+    key_values.put(tx, _RECORD, _FORMAT.dump_json(new).decode())
+    key_values.put(tx, _DIGEST, digest_of(new.lines))
+    key_values.put(tx, _PROBLEM, None)
     if old and (keys := changed_keys(old.lines, new.lines)):
         added, removed = sorted({*new.lines} - {*old.lines}), sorted({*old.lines} - {*new.lines})
         data = {"added": added, "removed": removed}
@@ -89,7 +89,7 @@ def record_problem(gate: Gate, tx: Tx, problem: str) -> None:
     """Audit and announce that the settings file was refused, unless another process has."""
     if recorded_problem(tx) == problem:
         return
-    memory.put(tx, _PROBLEM, problem)
+    key_values.put(tx, _PROBLEM, problem)
     audit.append(tx, "settings refused", gate.clock(), actor="okayed", data={"reason": problem})
     effect = "Nothing can be approved until this is put right, or the file is put back as it was."
     card = Card("Approvals have stopped", (Text(problem, tone="bad"), Text(effect)))
@@ -137,7 +137,7 @@ def _reconsider_open_cases(gate: Gate, tx: Tx, earlier: Rulebook) -> None:
 
 
 def _open_cases(tx: Tx) -> list[Case]:
-    return [case for _, case in history.unsettled(tx) if case.status.state is State.PENDING]
+    return [case for _, case in case_queries.unsettled(tx) if case.status.state is State.PENDING]
 
 
 def _requirement_changed(gate: Gate, case: Case, earlier: Rulebook) -> bool:

@@ -11,8 +11,8 @@ from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, counted, whole_number
-from okayed.bot.flows.documents import propose_on
-from okayed.bot.flows.occasion import Occasion, notes
+from okayed.bot.flows.commands.why_and_undo import propose_on
+from okayed.bot.flows.interaction import Occasion, notes
 from okayed.bot.flows.ordering import NOT_A_QUANTITY
 from okayed.bot.flows.propose import propose_or_say_why
 from okayed.bot.flows.shelf import Shelf, shelves_of

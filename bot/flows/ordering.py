@@ -9,10 +9,10 @@ from okayed.bot.domain.proposals import Grounds, Intent, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed, whole_number
 from okayed.bot.flows import propose, stock
-from okayed.bot.flows.background import cards_nearby
-from okayed.bot.flows.converse import converse
+from okayed.bot.flows.assistant.context import cards_nearby
+from okayed.bot.flows.assistant.conversation import converse
 from okayed.bot.flows.figures import with_figures
-from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.interaction import Occasion
 
 _PACKS = r"cases?|packs?|box(?:es)?|cartons?"
 _PIECES = r"x|×|pieces?|pcs|units?"

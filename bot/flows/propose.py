@@ -9,7 +9,7 @@ from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.figures import explained_again
-from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.interaction import Occasion
 from okayed.bot.flows.shelf import hold_what_was_cut
 from okayed.bot.gate import intake, revise, rights
 from okayed.store import outbox

@@ -16,15 +16,16 @@ from okayed.bot.domain.messages import Whisper
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import storable
-from okayed.bot.flows import click, commands, pending
+from okayed.bot.flows import click
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.copies import adopt_if_stray
+from okayed.bot.flows.commands import dispatch, pending
 from okayed.bot.flows.dialogs import notice
 from okayed.bot.flows.identify import identify
-from okayed.bot.flows.occasion import Occasion
-from okayed.bot.flows.schedule import Scheduled, run_scheduled
+from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.jobs.schedule import Scheduled, run_scheduled
+from okayed.bot.flows.outbox.duplicate_posts import adopt_if_stray
 from okayed.bot.flows.tasks import Tasks, report
-from okayed.bot.gate.cases import refused
+from okayed.bot.gate.transitions import refused
 from okayed.bot.ports.chat import Click, Message
 from okayed.store import inbox, outbox
 
@@ -144,7 +145,7 @@ class Reception:
                 await occasion.tell(person.reason)
             else:
                 occasion.person = person
-                await commands.handle(occasion, message)
+                await dispatch.handle(occasion, message)
         except DatabaseUnavailable:
             raise  # Its lease lapses, and it is taken up again.
         except Exception as error:

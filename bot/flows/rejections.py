@@ -14,7 +14,7 @@ from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.reject import HOLDING_REASONS, TOO_DEAR, WRONG_SUPPLIER
 from okayed.bot.settings import Sweep
-from okayed.store import history
+from okayed.store import case_queries
 
 _REMEMBERED_FOR = timedelta(days=90)
 
@@ -38,14 +38,14 @@ async def standing_rejections(bot: Bot, target: str) -> list[Rejection]:
     def read(tx: Tx) -> list[Rejection]:
         rejected = [
             Rejection(case, decision, _skus(case.proposal))
-            for case in history.rejections(tx, since=since)
+            for case in case_queries.rejections(tx, since=since)
             if case.proposal.full_name == operation
             and (decision := case.status.decision)
             and _counts(case.proposal, decision)
         ]
         earliest = {rejection.supplier: rejection.decision.at for rejection in rejected}
         ordered = {
-            supplier: history.in_play(tx, operation=operation, party=supplier, since=at)
+            supplier: case_queries.in_play(tx, operation=operation, party=supplier, since=at)
             for supplier, at in earliest.items()
         }
         return [_less_reordered(rejection, ordered[rejection.supplier]) for rejection in rejected]

@@ -22,7 +22,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.holds import CUT_BY_AN_EDIT
 from okayed.bot.gate.rights import answered
 from okayed.bot.ports.read import Buying
-from okayed.store import audit, history, memory, proposals, shelves
+from okayed.store import audit, case_queries, key_values, proposals, shelves
 
 
 @cache
@@ -84,7 +84,7 @@ class Shelf:
 
     def remember(self, tx: Tx, assessment: reorder.Assessment) -> None:
         target, survey = self.account.target, assessment.survey
-        memory.put(
+        key_values.put(
             tx, f"calibration/{target}", _calibrations().dump_json(survey.calibration).decode()
         )
         # Stock is always read as it is now, which says nothing about another day.
@@ -93,7 +93,7 @@ class Shelf:
 
     def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
         name = f"{self.account.target}.{PURCHASE_ORDER}"
-        return history.quantities_in_hand(tx, name, self.bot.gate.clock())
+        return case_queries.quantities_in_hand(tx, name, self.bot.gate.clock())
 
     def _remembered(
         self, tx: Tx, day: date, without: str
@@ -109,7 +109,7 @@ class Shelf:
                     proposed.update(quantities)
             return reorder.Known(proposed, sold_out([item.sku for item in position.items]), holds)
 
-        return recall, memory.get(tx, f"calibration/{target}")
+        return recall, key_values.get(tx, f"calibration/{target}")
 
 
 def shelves_of(bot: Bot, person: Person) -> list[Shelf]:

@@ -7,8 +7,8 @@ from okayed.bot.domain.buying import Item
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows.converse import converse
-from okayed.bot.flows.occasion import Occasion, notes
+from okayed.bot.flows.assistant.conversation import converse
+from okayed.bot.flows.interaction import Occasion, notes
 from okayed.bot.flows.shelf import Shelf, shelves_of
 from okayed.bot.gate.rights import answered
 

@@ -15,7 +15,7 @@ from okayed.bot.domain.proposals import Case, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
-from okayed.store import history, matches
+from okayed.store import case_queries, matches
 
 # Covers a write that lands between reading a target's invoices and filing, resends included.
 _JUST_WRITTEN = timedelta(hours=2)
@@ -52,7 +52,7 @@ class Lookup:
 def rivals(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
     """Others for the same supplier that the target may not show yet."""
     now, replaced = gate.clock(), {revision.of for revision in proposal.revisions}
-    found = history.in_play(
+    found = case_queries.in_play(
         tx, operation=proposal.full_name, party=proposal.preview.party, since=now - _JUST_WRITTEN
     )
     return [

@@ -9,10 +9,10 @@ from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Approval, Case, State, Status
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.gate import holds, rights, switches
-from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate, Policy
 from okayed.bot.gate.revise import replace_if_stale, supersede_stale
+from okayed.bot.gate.transitions import move, open_case, refused
 from okayed.bot.gate.undo import undone_already
 from okayed.bot.ports.write import Stale
 

@@ -13,10 +13,10 @@ from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
-from okayed.bot.gate import aftermath
-from okayed.bot.gate.cases import move
+from okayed.bot.gate import after_write
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.revise import supersede_stale
+from okayed.bot.gate.transitions import move
 from okayed.bot.ports.write import Mandate, Receipt, Stale
 from okayed.store import originals, outbox, proposals
 
@@ -99,7 +99,7 @@ def record_receipt(
         )
         by = approvals[-1].approver
         if moved := move(gate, tx, case, status, event="applied", by=by, detail=detail):
-            aftermath.applied(gate, tx, moved)
+            after_write.applied(gate, tx, moved)
             return moved
         case = proposals.get(tx, case.proposal.id)
     return case

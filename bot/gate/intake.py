@@ -6,15 +6,15 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.amount_flags import SPLIT_WINDOW, flags_for
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.warnings import SPLIT_WINDOW, flags_for
 from okayed.bot.gate import holds
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
-from okayed.store import history, proposals
+from okayed.store import case_queries, proposals
 
 
 class Accepted(NamedTuple):
@@ -88,7 +88,7 @@ def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
     if preview.amount is None or not preview.party or preview.undoes:
         return ()
     currency, since = preview.amount.currency, proposal.created_at - SPLIT_WINDOW
-    earlier = history.precedents(
+    earlier = case_queries.precedents(
         tx, operation=operation, party=preview.party, currency=currency, since=since
     )
     return flags_for(preview.amount, earlier, operation=operation, rulebook=gate.rulebook)

@@ -11,7 +11,7 @@ from okayed.bot.gate.decide import claim, signed
 from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate
 from okayed.bot.settings import Promotion
-from okayed.store import history, memory
+from okayed.store import case_queries, key_values
 
 REJECTIONS_STAND = timedelta(days=30)
 
@@ -45,7 +45,7 @@ def standing(gate: Gate, tx: Tx, operation: str) -> Standing:
         getattr(promotion, name) if promotion else Promotion.model_fields[name].default
         for name in ("min_decisions", "min_unedited")
     )
-    decisions, plain = history.record(tx, operation=operation, most=needed)
+    decisions, plain = case_queries.record(tx, operation=operation, most=needed)
     qualifies = decisions >= needed and plain >= round(share * decisions, 6)
     if promotion is None:
         state = "none"
@@ -76,7 +76,7 @@ async def promote(gate: Gate, case: Case) -> bool:
     cap = f"promoted/{proposal.full_name}"
 
     def claim_within_cap(tx: Tx) -> Case | None:
-        fits = memory.total_on(tx, cap, gate.today()) + abs(amount) <= promotion.daily_amount
+        fits = key_values.total_on(tx, cap, gate.today()) + abs(amount) <= promotion.daily_amount
         if not fits or standing(gate, tx, proposal.full_name).promotion != "active":
             return None
         if _recently_rejected(gate, tx, proposal):
@@ -84,7 +84,7 @@ async def promote(gate: Gate, case: Case) -> bool:
         claimed = claim(gate, tx, case, status, checked_under=policy)
         if not isinstance(claimed, Case):
             return None
-        memory.add_to_total(tx, cap, gate.today(), abs(amount))
+        key_values.add_to_total(tx, cap, gate.today(), abs(amount))
         return claimed
 
     claimed = await gate.change(claim_within_cap)
@@ -99,7 +99,7 @@ def _recently_rejected(gate: Gate, tx: Tx, proposal: Proposal) -> bool:
     return any(
         case.proposal.full_name == proposal.full_name
         and (not keys or any(line.key in keys for line in case.proposal.preview.lines))
-        for case in history.rejections(tx, since=gate.clock() - REJECTIONS_STAND)
+        for case in case_queries.rejections(tx, since=gate.clock() - REJECTIONS_STAND)
     )
 
 

@@ -9,11 +9,11 @@ from okayed.bot.domain.people import Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, Decision, Document, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate import aftermath, rights
-from okayed.bot.gate.cases import LOOK_AGAIN, find_case, move, refused
+from okayed.bot.gate import after_write, rights
 from okayed.bot.gate.decide import stopped
 from okayed.bot.gate.execute import execute, give_up, record_receipt
 from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.transitions import LOOK_AGAIN, find_case, move, refused
 from okayed.bot.ports.write import Receipt
 from okayed.store import outbox, proposals
 
@@ -96,7 +96,7 @@ async def settle(
     def record(tx: Tx) -> Case | None:
         moved = move(gate, tx, case, status, event="finding", by=finder)
         if moved and document:
-            aftermath.applied(gate, tx, moved)
+            after_write.applied(gate, tx, moved)
         return moved
 
     return await gate.change(record) or Refusal("This has already been settled.")

@@ -12,8 +12,8 @@ from okayed.bot.domain.proposals import Case, Decision, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.gate import rights
-from okayed.bot.gate.cases import move, open_case, refused
 from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.transitions import move, open_case, refused
 from okayed.store import shelves
 
 NOT_FOR_TWO_WEEKS = "Not for two weeks"

@@ -6,7 +6,7 @@ from datetime import datetime
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.gate import switches
-from okayed.store import audit, history, inbox, outbox, proposals, tokens
+from okayed.store import audit, case_queries, inbox, outbox, proposals, tokens
 from okayed.store.tables import millis
 
 _BY = "operator"
@@ -31,7 +31,7 @@ def record_restore(tx: Tx, *, source: str, at: datetime) -> Restored:
     unrevoked = [token for token in tokens.every(tx) if not token.revoked_at]
     for token in unrevoked:
         tokens.revoke(tx, token, by=_BY, at=at)
-    cases = [case for _, case in history.unsettled(tx)]
+    cases = [case for _, case in case_queries.unsettled(tx)]
     for case in cases:
         put_in_doubt(tx, case, at=at)
     pending = sum(case.status.state is State.PENDING for case in cases)

@@ -6,10 +6,10 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.proposals import Intent, Proposal, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate.aftermath import lasting_writes
+from okayed.bot.gate.after_write import lasting_writes
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import answered
-from okayed.store import history
+from okayed.store import case_queries
 
 
 async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal:
@@ -25,7 +25,7 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
         for account in accounts
     }
     known = {
-        c.proposal.target for c in await gate.store.read(lambda tx: history.behind(tx, number))
+        c.proposal.target for c in await gate.store.read(lambda tx: case_queries.behind(tx, number))
     }
     likely = [account for account in accounts if account.target in known] or accounts
     plans = []
@@ -49,6 +49,6 @@ def undone_already(gate: Gate, tx: Tx, undo: Proposal) -> bool:
         case.status.state is not State.PENDING
         and case.proposal.target == undo.target
         and number in case.proposal.preview.undoes
-        for _, case in history.unsettled(tx)
+        for _, case in case_queries.unsettled(tx)
     )
     return under_way or not lasting_writes(gate, tx, target=undo.target, number=number)

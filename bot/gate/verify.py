@@ -10,7 +10,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import State
 from okayed.bot.domain.refusals import TargetUnreachable
 from okayed.bot.gate.gate import Gate
-from okayed.store import audit, history, proposals
+from okayed.store import audit, case_queries, proposals
 from okayed.store.proposals import STATUS
 
 
@@ -67,7 +67,7 @@ def _check_store(
     """Return the target and approver of each write that should have a receipt."""
     _check_chain(found, stories, known_head, tx)
     receipted, seen, after = {}, set(), 0
-    while rows := history.raw_page(tx, after=after):
+    while rows := case_queries.raw_page(tx, after=after):
         for row in rows:
             seen.add(row.id)
             story = stories.get(row.id)
@@ -88,7 +88,7 @@ def _check_store(
     return receipted
 
 
-def _says(row: history.Raw, story: _Story) -> bool:
+def _says(row: case_queries.Raw, story: _Story) -> bool:
     try:
         status = json.loads(row.status)
     except ValueError:

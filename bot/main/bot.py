@@ -13,17 +13,17 @@ from okayed.bot.database.transactions import Database
 from okayed.bot.domain.files import Original
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Refusal
+from okayed.bot.flows.assistant.spend_cap import MeteredModel
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.spending import MeteredModel
+from okayed.bot.gate.check_settings import rulebook_for
 from okayed.bot.gate.gate import Gate, Live, Policy
-from okayed.bot.gate.policies import rulebook_for
 from okayed.bot.main.platforms import PLATFORMS, open_platform
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import open_target, target_context
 from okayed.bot.ports.documents import DocumentReader
 from okayed.bot.ports.memory import Memory
 from okayed.bot.ports.model import Model
-from okayed.store.memory import StoredMemory
+from okayed.store.key_values import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.pins import StoredPins
 

@@ -16,8 +16,8 @@ from okayed.adapters.targets.shop.opening import open_shop
 from okayed.adapters.targets.shop.sample import reserve_the_candles, stock_sample
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
-from okayed.bot.flows.link import link_account
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.commands.link import link_account
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.main.server import on_signal_to_stop, serving
 from okayed.bot.main.setup_sql import setup_script
 from okayed.bot.main.site import Site

@@ -11,9 +11,9 @@ from aiohttp import web
 from pythonjsonlogger.json import JsonFormatter
 
 from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable
+from okayed.bot.flows.admin.health import gauges
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.health import gauges
-from okayed.store import audit, memory
+from okayed.store import audit, key_values
 
 _WRITE_EVERY = timedelta(seconds=10)
 """Anyone may call /healthz, so most calls only read."""
@@ -48,7 +48,7 @@ class _StoreProbe:
         now = self._bot.gate.clock()
         try:
             # A new value each time, or the database might have nothing to put on its disk.
-            await self._bot.store.write(lambda tx: memory.put(tx, "probed", now.isoformat()))
+            await self._bot.store.write(lambda tx: key_values.put(tx, "probed", now.isoformat()))
         except (DatabaseUnavailable, DatabaseRefused):
             return False
         self._written_at = now

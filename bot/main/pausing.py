@@ -3,7 +3,7 @@
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Account
 from okayed.bot.gate import switches
-from okayed.bot.main.keeping import open_owned, owned
+from okayed.bot.main.backup import open_owned, owned
 from okayed.bot.main.site import Site
 from okayed.store import identities
 

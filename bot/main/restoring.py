@@ -14,7 +14,7 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 from okayed.bot.gate.restore import Restored, record_restore
 from okayed.bot.gate.verify import problems_in_store
-from okayed.bot.main.keeping import Owned, backed_up, open_owned, owned
+from okayed.bot.main.backup import Owned, backed_up, open_owned, owned
 from okayed.bot.main.site import Site
 
 

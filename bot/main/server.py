@@ -18,10 +18,10 @@ from okayed.adapters.outside.endpoint import outside_routes
 from okayed.bot.domain import reorder
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
+from okayed.bot.flows.assistant.mcp_tokens import admit
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.running import Workers
-from okayed.bot.flows.tokens import admit
-from okayed.bot.gate.policies import check_approvers
+from okayed.bot.flows.jobs.workers import Workers
+from okayed.bot.gate.check_settings import check_approvers
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.monitoring import monitoring_routes
 from okayed.bot.main.platforms import PLATFORMS

@@ -13,8 +13,8 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.flows import in_force
 from okayed.bot.flows.settings_lines import digest_of, lines_of, needing_restart
 from okayed.bot.flows.tasks import report
+from okayed.bot.gate.check_settings import check_approvers, rulebook_for
 from okayed.bot.gate.gate import Gate, Policy
-from okayed.bot.gate.policies import check_approvers, rulebook_for
 from okayed.bot.main.site import FileStamp, Site, checked_settings, stamp_of
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from okayed.bot.domain.places import Place
-from okayed.bot.flows.pending import show_home
+from okayed.bot.flows.commands.pending import show_home
 from tests.benchmarks.measuring import add_goods, propose, row
 from tests.support.world import open_world
 

@@ -16,9 +16,9 @@ from pathlib import Path
 import aiohttp
 import click
 
-from okayed.bot.flows.record import every_proposal
+from okayed.bot.flows.admin.audit_export import every_proposal
 from okayed.bot.gate.verify import verify
-from okayed.store import history
+from okayed.store import case_queries
 from tests.benchmarks.clicks import cards_to_click
 from tests.benchmarks.cluster import postgres
 from tests.benchmarks.measuring import CHANNELS
@@ -78,7 +78,7 @@ class Soak:
         await site.quiet(1800)
         with suppress(TimeoutError):
             await eventually(
-                lambda: site.bot.store.read(lambda tx: not history.in_hand_by_state(tx)),
+                lambda: site.bot.store.read(lambda tx: not case_queries.in_hand_by_state(tx)),
                 seconds=120,
             )
         await site.quiet(600)

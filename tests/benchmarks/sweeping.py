@@ -12,8 +12,8 @@ from pathlib import Path
 
 from okayed.adapters.targets.shop.importing.loading import import_file
 from okayed.bot.domain.people import Account
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.flows.shelf import Shelf
-from okayed.bot.flows.sweep import run_sweep
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.shop import configured_shop
 from okayed.bot.main.site import Site

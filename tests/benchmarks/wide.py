@@ -11,11 +11,11 @@ from statistics import median
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Intent
-from okayed.bot.flows.occasion import Occasion
+from okayed.bot.flows.interaction import Occasion
 from okayed.bot.flows.propose import propose as propose_intent
 from okayed.bot.gate.decide import approve
 from okayed.bot.main.server import settle_collector
-from okayed.store import history, inbox
+from okayed.store import case_queries, inbox
 from tests.benchmarks.measuring import add_goods, in_fresh_process, propose, row
 from tests.support.shop import DAIRY
 from tests.support.world import open_world
@@ -72,7 +72,9 @@ async def _long_order(world, lines):
         card = world.latest()
         times[f"{what}: Details"] = await _settled(world, chat.click("mia", card, "Details"))
         times[f"{what}: Approve"] = await _settled(world, chat.click("mia", card, "Approve"))
-        newest = await bot.store.read(lambda tx: history.page(tx, after=history.newest(tx) - 1))
+        newest = await bot.store.read(
+            lambda tx: case_queries.page(tx, after=case_queries.newest(tx) - 1)
+        )
         return newest[0][1].status.document.number
 
     def say(text):

@@ -15,8 +15,8 @@ from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
 from okayed.bot.domain.reorder.calibration import Calibration
 from okayed.bot.domain.turns import Exchange
 from okayed.bot.flows.in_force import SettingsRecord
+from okayed.bot.flows.jobs.schedule import Scheduled as ScheduledRun
 from okayed.bot.flows.reception import Event
-from okayed.bot.flows.schedule import Scheduled as ScheduledRun
 from okayed.bot.ports.write import Mandate, Receipt
 from okayed.store import migrations as store_migrations
 from okayed.store.pins import Pinned

@@ -11,16 +11,16 @@ from okayed.adapters.targets.shop.opening import open_shop
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.proposals import Intent, Origin, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.flows.attend import attend
-from okayed.bot.flows.link import link_account
-from okayed.bot.flows.record import every_event
+from okayed.bot.flows.admin.audit_export import every_event
+from okayed.bot.flows.commands.link import link_account
+from okayed.bot.flows.jobs.due_cases import attend
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import decide, intake, reject, revise
 from okayed.bot.gate.verify import verify
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
-from okayed.store import history
+from okayed.store import case_queries
 from tests.support import shop as shop_support
 from tests.support.world import WEDNESDAY_MORNING, Clock, UnreliableWriter
 
@@ -55,7 +55,9 @@ class Mischief:
         self.writer = self.gate.writers["shop"] = UnreliableWriter(self.gate.writers["shop"])
 
     async def cases(self):
-        return [case for _, case in await self.bot.store.read(lambda tx: history.page(tx, after=0))]
+        return [
+            case for _, case in await self.bot.store.read(lambda tx: case_queries.page(tx, after=0))
+        ]
 
     def arguments(self):
         supplier, sku = self.random.choice(GOODS)

@@ -7,7 +7,7 @@ import pytest
 
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from tests.support import shop
 from tests.support.model import tool
 

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.store import sending
 from tests.support import shop, teams_cards
 from tests.support.processes import deployment

@@ -9,7 +9,7 @@ import pytest
 from okayed.bot.domain.people import Account, Actor
 from okayed.bot.domain.proposals import Intent, Origin
 from okayed.bot.gate import intake
-from okayed.store import history, proposals
+from okayed.store import case_queries, proposals
 from tests.support.shop import DAIRY
 from tests.support.waiting import eventually
 from tests.support.world import PEOPLE
@@ -192,7 +192,7 @@ async def test_a_first_look_that_ends_late_does_not_use_up_a_reminder(world):
     await world.chat.say("cal", "order 48 oat milk")
     await eventually(attending.keys)
     # Meanwhile another process finishes the same look, and the reminder falls due.
-    [(_, case)] = await store.read(history.unsettled)
+    [(_, case)] = await store.read(case_queries.unsettled)
     await store.write(lambda tx: proposals.put_off(tx, case, until=world.clock()))
     await eventually(lambda: "reminders" in attending)
 
@@ -205,10 +205,10 @@ async def test_a_first_look_that_ends_late_does_not_use_up_a_reminder(world):
 async def test_reminders_that_have_waited_longest_come_first(world):
     await file_requests(world, 2)
     store, now = world.bot.store, world.clock()
-    [(_, older), (_, newer)] = await store.read(history.unsettled)
+    [(_, older), (_, newer)] = await store.read(case_queries.unsettled)
     await store.write(lambda tx: proposals.put_off(tx, older, until=now + timedelta(days=3)))
 
-    due = await store.read(lambda tx: history.due(tx, now + timedelta(days=4)))
+    due = await store.read(lambda tx: case_queries.due(tx, now + timedelta(days=4)))
 
     assert [case for _, case in due] == [newer, older]
 

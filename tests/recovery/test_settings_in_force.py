@@ -7,14 +7,14 @@ import pytest
 
 from okayed.adapters.targets.shop.accounts import remove_account
 from okayed.bot.domain.people import Account, Person
-from okayed.bot.flows.record import every_event
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.admin.audit_export import every_event
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate import decide
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.doctor import diagnose
 from okayed.bot.main.server import serving
 from okayed.bot.main.site import Site
-from okayed.store import history
+from okayed.store import case_queries
 from tests.conftest import SURFACES
 from tests.support.waiting import eventually
 
@@ -160,7 +160,7 @@ async def test_a_click_checked_under_the_old_settings_is_judged_again(world):
         def __getattr__(self, name):
             return getattr(gate, name)
 
-    [(_, case)] = await gate.store.read(history.unsettled)
+    [(_, case)] = await gate.store.read(case_queries.unsettled)
     bea = Person(world.chat.chat_id("bea"), "Bea", (Account("shop", "buyer"),))
     click = asyncio.create_task(decide.approve(SlowGate(), bea, case.ref))
     await checked.wait()

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from okayed.store import inbox, memory
+from okayed.store import inbox, key_values
 from tests.support.waiting import eventually
 from tests.support.world import WEDNESDAY_MORNING
 
@@ -123,7 +123,7 @@ async def test_a_step_back_does_not_delay_the_approvers_cards(world):
 async def test_limits_used_up_in_the_future_do_not_last_until_then(world):
     await restart_at(world, WEDNESDAY_MORNING + timedelta(days=30))
     day = world.bot.gate.today()
-    await world.bot.store.write(lambda tx: memory.add_to_total(tx, "model spend", day, 1000))
+    await world.bot.store.write(lambda tx: key_values.add_to_total(tx, "model spend", day, 1000))
     for _ in range(2):
         await world.say("bea", "whoami")
     await restart_at(world, WEDNESDAY_MORNING)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from okayed.bot.flows.record import every_write
+from okayed.bot.flows.admin.audit_export import every_write
 from tests.support import shop
 from tests.support.waiting import eventually
 

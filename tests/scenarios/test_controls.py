@@ -2,7 +2,7 @@
 
 import pytest
 
-from okayed.bot.flows.link import unlink
+from okayed.bot.flows.commands.link import unlink
 from tests.support import shop
 from tests.support.model import tool
 

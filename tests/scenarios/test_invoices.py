@@ -10,8 +10,8 @@ import pytest
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
-from okayed.bot.flows.spending import SPEND
-from okayed.store import memory
+from okayed.bot.flows.assistant.spend_cap import SPEND
+from okayed.store import key_values
 from okayed.store import tables as store_tables
 from tests.support import shop
 from tests.support.invoices import IBAN, Paper, pdf_of, photograph
@@ -351,7 +351,7 @@ async def test_a_failed_download_tells_the_sender(world):
 async def test_the_model_reads_only_until_the_daily_cap_is_spent(world):
     today, cap = world.bot.gate.today(), world.bot.settings.model.daily_spend
     nearly = cap - Decimal("0.000001")
-    await world.bot.store.write(lambda tx: memory.add_to_total(tx, SPEND, today, nearly))
+    await world.bot.store.write(lambda tx: key_values.add_to_total(tx, SPEND, today, nearly))
     world.model.say("I can't make it out.")
     doubtful = [bill(number=number, printed_total=Decimal("84.88")) for number in ("71", "72")]
 

@@ -3,7 +3,7 @@
 import re
 
 from okayed.bot.flows.shelf import holds_after_lifting
-from okayed.store import memory
+from okayed.store import key_values
 from tests.support import shop
 
 
@@ -94,6 +94,6 @@ async def test_an_item_is_discontinued_by_the_name_that_the_digest_shows(world):
 async def test_one_items_stock_leaves_out_how_the_whole_sweep_fared(world):
     await world.sweep()
     calibration = '{"measured_fill_rate": 0.95, "replayed_days": 200}'
-    await world.bot.store.write(lambda tx: memory.put(tx, "calibration/shop", calibration))
+    await world.bot.store.write(lambda tx: key_values.put(tx, "calibration/shop", calibration))
 
     assert "replay" not in (await world.ask("cal", "stock oat")).text

@@ -1,7 +1,7 @@
 """The audience rule, the inbox, and linking."""
 
 from okayed.adapters.targets.shop.accounts import issue_code
-from okayed.bot.flows.link import unlink
+from okayed.bot.flows.commands.link import unlink
 from tests.support import shop
 
 COSTS = ("1.30", "62.40", "1.45", "£")

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from okayed.bot.domain.clock import utc_now
-from okayed.bot.flows.health import check_up
+from okayed.bot.flows.admin.health import check_up
 from okayed.bot.gate.verify import verify
 from tests.support.invoices import Paper
 from tests.support.world import World, open_world

@@ -6,7 +6,7 @@ import aiohttp
 from mcp import Client
 from mcp.client.oauth import BearerAuth
 
-from okayed.bot.flows.tokens import create_token
+from okayed.bot.flows.assistant.mcp_tokens import create_token
 from tests.support.shop import order_of
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from okayed.adapters.targets.shop.opening import open_shop
 from okayed.bot.domain.people import Account
-from okayed.bot.flows.link import link_account
+from okayed.bot.flows.commands.link import link_account
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context

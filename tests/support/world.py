@@ -11,14 +11,14 @@ from okayed.bot.domain.clock import utc_now
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import TargetUnreachable
-from okayed.bot.flows.link import link_account
-from okayed.bot.flows.record import every_event, every_proposal
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.admin.audit_export import every_event, every_proposal
+from okayed.bot.flows.commands.link import link_account
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate.verify import verify
 from okayed.bot.main.server import serving
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
-from okayed.store import history, inbox, sending
+from okayed.store import case_queries, inbox, sending
 from tests.support import shop as shop_support
 from tests.support.model import model_double
 from tests.support.slack_surface import slack_surface
@@ -168,7 +168,7 @@ class World:
             trusted = await workers.clock_watch.trusts(now)
 
             def outstanding(tx):
-                due = history.due(tx, now, with_expired=trusted)
+                due = case_queries.due(tx, now, with_expired=trusted)
                 return inbox.backlog(tx) or due or sending.backlog(tx)[0]
 
             busy = workers.reception.handling.keys() or workers.attending.keys()
@@ -278,7 +278,7 @@ class World:
 
     async def proposals_read_back_as_filed(self):
         """A process keeps the proposals that it has just filed, and another parses them."""
-        for _, case in await self.bot.store.read(lambda tx: history.page(tx, after=0)):
+        for _, case in await self.bot.store.read(lambda tx: case_queries.page(tx, after=0)):
             assert Proposal.from_json(case.proposal.json) == case.proposal
 
     async def nothing_was_written(self):

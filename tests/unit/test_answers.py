@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from okayed.bot.domain.answers import parts_of
+from okayed.bot.cards.agent_answer import parts_of
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.turns import Answer, Request
 

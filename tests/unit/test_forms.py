@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from pydantic import Field
 
-from okayed.bot.domain.forms import arguments_from, inputs_for
+from okayed.bot.cards.forms import arguments_from, inputs_for
 from okayed.bot.domain.operations import Arguments
 
 

@@ -8,7 +8,7 @@ import pytest
 from okayed.bot.domain import limits
 from okayed.bot.domain.people import Account, Actor
 from okayed.bot.domain.proposals import Intent, Origin
-from okayed.bot.flows.record import every_proposal
+from okayed.bot.flows.admin.audit_export import every_proposal
 from okayed.bot.gate import intake
 from tests.support.shop import order_of
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from okayed.bot import settings
 from okayed.bot.cli import okayed
-from okayed.bot.flows.commands import COMMANDS
+from okayed.bot.flows.commands.dispatch import COMMANDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

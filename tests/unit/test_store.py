@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from okayed.bot.database.opening import connect
 from okayed.bot.domain.errors import OkayedError
 from okayed.store import audit, tables
-from okayed.store.memory import StoredMemory
+from okayed.store.key_values import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.vault import Vault
 

@@ -3,7 +3,7 @@
 import pytest
 
 from okayed.bot.domain.people import Account
-from okayed.bot.flows.link import link_account
+from okayed.bot.flows.commands.link import link_account
 from tests.support.cli import CommandLine
 
 pytestmark = pytest.mark.parametrize("setting", ["slack-http", "teams"])

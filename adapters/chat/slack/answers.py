@@ -13,8 +13,8 @@ from okayed.adapters.chat.slack.blocks import Uploads
 from okayed.adapters.chat.slack.chat import SlackChat
 from okayed.adapters.chat.slack.modals import Origin, card_of, modal
 from okayed.adapters.chat.slack.text import Json
+from okayed.bot.cards.paging import pages
 from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response, Text
-from okayed.bot.domain.paging import pages
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Click
 

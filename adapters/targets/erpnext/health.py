@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint, call
-from okayed.adapters.targets.erpnext.routes import route_for, spare_key
 from okayed.adapters.targets.erpnext.session import Declined, Session, Site
+from okayed.adapters.targets.erpnext.write_paths import route_for, spare_key
 from okayed.bot.domain.refusals import TargetUnreachable
 from okayed.bot.ports.health import Finding
 

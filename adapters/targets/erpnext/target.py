@@ -6,7 +6,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from okayed.adapters.targets.erpnext import buying, names, questions, sight
+from okayed.adapters.targets.erpnext import buying, names, queries, visibility
 from okayed.adapters.targets.erpnext.calls import LABEL
 from okayed.adapters.targets.erpnext.desk import Desk
 from okayed.adapters.targets.erpnext.health import diagnose
@@ -40,10 +40,10 @@ class ErpnextReader:
         return await self._site.run_as(self.account.login, lambda session: work(Desk(session)))
 
     async def schema(self) -> Schema | Refusal:
-        return await self._at_desk(lambda desk: questions.schema(desk.session))
+        return await self._at_desk(lambda desk: queries.schema(desk.session))
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
-        return await self._at_desk(lambda desk: questions.read(desk.session, plan))
+        return await self._at_desk(lambda desk: queries.read(desk.session, plan))
 
     async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
         return Refusal(f"ERPNext has no query called '{query}'.", sources=())
@@ -57,7 +57,7 @@ class ErpnextReader:
         return await self._at_desk(lambda desk: plan_undo(desk, number, made))
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
-        return await self._at_desk(lambda desk: sight.may_see(desk.session, sources)) is True
+        return await self._at_desk(lambda desk: visibility.may_see(desk.session, sources)) is True
 
     async def find_items(self, text: str) -> list[Item] | Refusal:
         return await self._at_desk(lambda desk: names.find_items(desk, text))

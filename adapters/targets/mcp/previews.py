@@ -12,11 +12,11 @@ from okayed.adapters.targets.mcp.arguments import ToolArguments, fixed_for, misf
 from okayed.adapters.targets.mcp.catalogue import Listing, Undoing
 from okayed.adapters.targets.mcp.declaration import Declaration, Write
 from okayed.adapters.targets.mcp.tools import Json, Tool, digest_of, pieces
+from okayed.bot.cards.proposal import LINES_ON_A_CARD
 from okayed.bot.domain.misfits import explain
 from okayed.bot.domain.operations import Fact, Line, Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.proposal_card import LINES_ON_A_CARD
 from okayed.bot.domain.refusals import Cause, Refusal
 
 _LINE_CHARACTERS = 200

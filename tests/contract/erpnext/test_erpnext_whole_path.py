@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from okayed.bot.domain.clock import utc_now
-from okayed.bot.flows.sweep import run_sweep
+from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate.verify import verify
 from tests.support.cli import CommandLine
 from tests.support.erpnext import BUYER, CLERK, COMPANY, MANAGER, STORES, day

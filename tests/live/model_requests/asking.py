@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.bot.ports.model import Reply
-from okayed.store import history, inbox
+from okayed.store import case_queries, inbox
 from tests.live.model_requests.outcomes import Outcome
 from tests.live.model_requests.requests import CLERK
 from tests.support.shop import select
@@ -63,7 +63,7 @@ def _seen(world, who):
 
 
 async def _cards(world):
-    page = await world.bot.store.read(partial(history.page, after=0))
+    page = await world.bot.store.read(partial(case_queries.page, after=0))
     return [case.proposal for _, case in page]
 
 

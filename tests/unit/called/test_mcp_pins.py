@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from okayed.bot.flows.record import every_event
+from okayed.bot.flows.admin.audit_export import every_event
 from tests.support.called_targets import NOTEBOOK_SETTINGS
 from tests.support.cli import CommandLine
 from tests.support.mcp_notebook import served

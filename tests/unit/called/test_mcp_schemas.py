@@ -5,7 +5,7 @@ import pytest
 from okayed.adapters.targets.mcp.arguments import misfit, model_for
 from okayed.adapters.targets.mcp.tools import Tool
 from okayed.bot.agent.schemas import schema_of
-from okayed.bot.domain.forms import arguments_from, inputs_for
+from okayed.bot.cards.forms import arguments_from, inputs_for
 
 TREE = {"type": "object", "properties": {"more": {"type": "array", "items": {"$ref": "#"}}}}
 LINES = {"type": "array", "items": {"type": "object", "properties": {"a": {}, "quantity": {}}}}

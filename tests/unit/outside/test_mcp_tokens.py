@@ -14,9 +14,9 @@ from mcp.client.oauth import AuthorizationRequiredError
 from okayed.adapters.outside.endpoint import REQUEST_BYTES
 from okayed.bot.cli import okayed
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.flows.link import unlink
-from okayed.bot.flows.record import every_event
-from okayed.bot.flows.tokens import revoke_token
+from okayed.bot.flows.admin.audit_export import every_event
+from okayed.bot.flows.assistant.mcp_tokens import revoke_token
+from okayed.bot.flows.commands.link import unlink
 from okayed.bot.main.bot import open_bot
 from okayed.bot.settings import load_settings
 from okayed.store.tables import tokens

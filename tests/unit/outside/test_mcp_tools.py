@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from okayed.bot.flows.record import every_proposal
+from okayed.bot.flows.admin.audit_export import every_proposal
 from okayed.store import proposals
 from tests.support import shop
 from tests.support.outside import agent_for, nothing_was_proposed

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from okayed.bot.cards.outcome import when
 from okayed.bot.domain.plans import ColumnKind
-from okayed.bot.domain.standing import when
 
 Stored = str | int | float | None
 """On PostgreSQL a value's own text, which casts back exactly. On SQLite the value itself."""

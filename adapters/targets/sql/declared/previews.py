@@ -14,7 +14,7 @@ from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.rows import Found
-from okayed.adapters.targets.sql.declared.untold import untold
+from okayed.adapters.targets.sql.declared.unshown_arguments import untold
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source

@@ -1,0 +1,102 @@
+"""One case, as one set of readers may see it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from okayed.bot.cards.outcome import standing
+from okayed.bot.domain.cards import Text
+from okayed.bot.domain.messages import View
+from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.proposals import Case, Grounds, Revision
+from okayed.bot.domain.rules import Requirement
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """Cards read a case only through this, so that what a view hides is decided in one place."""
+
+    case: Case
+    view: View
+    operation: Operation | None
+    requirement: Requirement
+    target: str
+    """As a sentence names it."""
+    zone: ZoneInfo
+    now: datetime
+    to_requester: bool = False
+    hears_note: bool = False
+    """These readers can read all that the writer of its note can."""
+    offered: Collection[str] = ()
+    """The names of the target's operations."""
+    shadow: bool = False
+    """Shadow mode is on, so approving writes nothing."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.case.is_open(self.now)
+
+    @property
+    def preview(self) -> Preview:
+        proposal = self.case.proposal
+        if self.view is View.UNPRICED and proposal.unpriced:
+            return proposal.unpriced
+        return proposal.preview
+
+    @property
+    def priced(self) -> bool:
+        return not self.preview.unpriced
+
+    @property
+    def grounds(self) -> Grounds:
+        return self.case.proposal.grounds if self.view is View.FULL else Grounds()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Behind all that this view shows, for passing it on."""
+        proposal, decision = self.case.proposal, self.case.status.decision
+        sources = proposal.sources if self.view is View.FULL else self.preview.sources
+        if decision and decision.note and self.hears_note:
+            return (*sources, Source.words_of(decision.by.account))
+        if decision and decision.note and self.to_requester:
+            requester = proposal.origin.requester.account
+            return (*sources, Source.words_of(decision.by.account, to=requester))
+        return sources
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        case, proposal = self.case, self.case.proposal
+        if not self.priced:
+            # Once a proposal has prices, its flags may rest on them.
+            return (*case.status_flags, *(proposal.flags if proposal.preview.unpriced else ()))
+        if self.view is not View.FULL and proposal.grounds.flags:
+            hidden = "This was flagged, for a reason that you can't see."
+            return (*case.status_flags, hidden, *proposal.flags)
+        return case.all_flags
+
+    @property
+    def revisions(self) -> tuple[Revision, ...]:
+        """Those worth telling. What went stale is told in prices."""
+        causes = ("edit", "stale") if self.priced else ("edit",)
+        return tuple(r for r in self.case.proposal.revisions if r.cause in causes)
+
+    @property
+    def why(self) -> str:
+        """The label of the grounds, which predate any change of facts."""
+        dated = self.revisions and self.revisions[-1].cause == "stale"
+        return "Why, before that change" if dated else "Why"
+
+    @property
+    def standing(self) -> Text:
+        return standing(self.case, self.zone, target=self.target, priced=self.priced)
+
+    @property
+    def note(self) -> str:
+        """An approver writes it for the requester, and may well quote a price in it."""
+        decision = self.case.status.decision
+        if decision is None:
+            return ""
+        words = decision.note if self.hears_note or self.to_requester else ""
+        return ". ".join(filter(None, (decision.reason, words)))

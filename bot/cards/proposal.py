@@ -1,0 +1,149 @@
+"""The card of a proposal: what will be true afterwards and why, judgeable in seconds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from okayed.bot.cards.buttons import buttons_for
+from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.outcome import signers, when
+from okayed.bot.domain.cards import Bullets, Card, Entry, Link, Part, Quote, Text
+from okayed.bot.domain.open_orders import next_step
+from okayed.bot.domain.proposals import Origin, Revision, State
+from okayed.bot.domain.wording import clipped, counted
+
+LINES_ON_A_CARD = 5
+RATIONALE_LABEL = "The assistant's rationale"
+_PRIVATE_RATIONALE = (
+    "Approvers can't see this rationale, because it may quote something meant only for you. "
+    "Tell them your reasons yourself."
+)
+
+
+def proposal_card(showing: Showing, *, lead: str = "", small: bool = False) -> Card:
+    """`small` is for a platform that refused the card at its usual size."""
+    parts: list[Part] = [Text(lead, tone="quiet")] if lead else []
+    if not showing.is_open:
+        parts += _decided(showing)
+    elif small:
+        lines = counted(len(showing.preview.lines), "line")
+        parts.append(Text(f"The whole card would not fit here. Details has its {lines}."))
+    else:
+        parts += _open(showing)
+    return Card(clipped(showing.preview.title, 300), (*parts, *buttons_for(showing)))
+
+
+def _open(showing: Showing) -> Iterator[Part]:
+    preview, grounds = showing.preview, showing.grounds
+    yield Text(clipped(preview.afterwards, 500), "Afterwards")
+    yield from cautions(showing, most=450)
+    if grounds.summary:
+        yield Text(clipped(grounds.summary, 400), showing.why)
+    yield from _lines(showing)
+    if grounds.comparison:
+        rows = grounds.comparison.rows[:6]
+        yield replace(
+            grounds.comparison, rows=tuple(tuple(clipped(c, 45) for c in r) for r in rows)
+        )
+    if preview.text_to_copy:
+        yield Quote(clipped(preview.text_to_copy, 1_000))
+    if preview.notes:
+        yield Text(_some(preview.notes, 400), tone="quiet")
+    if grounds.rationale:
+        yield Text(clipped(grounds.rationale, 500), RATIONALE_LABEL, "quiet")
+        if any(source.is_private for source in grounds.sources):
+            yield Text(_PRIVATE_RATIONALE, tone="quiet")
+    yield from signatures(showing)
+    expires = when(showing.case.proposal.expires_at, showing.zone)
+    yield Text(f"{_asked_by(showing)} Expires {expires}.", tone="quiet")
+
+
+def _lines(showing: Showing) -> Iterator[Part]:
+    lines, reasons = showing.preview.lines, showing.grounds.reasons
+    if len(lines) == 1 and lines[0].key in reasons:
+        label = "" if showing.grounds.summary else showing.why
+        yield Text(clipped(reasons[lines[0].key], 700), label)
+        reasons = {}
+    first = lines[:LINES_ON_A_CARD]
+    if first:
+        yield Bullets(
+            tuple(Entry(clipped(x.text, 200), clipped(reasons.get(x.key, ""), 320)) for x in first)
+        )
+    if len(lines) > len(first):
+        yield Text(f"{counted(len(lines), 'line')} in all. Details has every one.", tone="quiet")
+    elif any(len(line.text) > 200 for line in lines):
+        yield Text("Some of this is cut short. Details has all of it.", tone="quiet")
+
+
+def cautions(showing: Showing, *, most: int) -> Iterator[Part]:
+    if showing.revisions:
+        label = revision_label(showing.revisions[-1])
+        yield Text(_some(latest_changes(showing.revisions), most), label, "warning")
+    if showing.case.proposal.grounds.blockers:
+        blockers = showing.grounds.blockers or ("Something that you can't see is unsettled.",)
+        yield Text(_some(blockers, most), "Edit this before approving", "bad")
+    if showing.flags:
+        yield Text(_some(showing.flags, most), "Look twice", "warning")
+
+
+def latest_changes(revisions: Sequence[Revision]) -> tuple[str, ...]:
+    """The last edit's changes, or else every change of facts since, so that none hides another."""
+    stale = list(takewhile(lambda revision: revision.cause == "stale", reversed(revisions)))
+    return tuple(
+        change for revision in stale[::-1] or revisions[-1:] for change in revision.changes
+    )
+
+
+def revision_label(revision: Revision) -> str:
+    return f"Edited by {revision.by}" if revision.cause == "edit" else "Changed since the last card"
+
+
+def signatures(showing: Showing) -> Iterator[Part]:
+    approvals = showing.case.status.approvals
+    if not showing.priced:
+        yield Text("someone who can see prices to review and approve it.", "Waiting for")
+        return
+    if approvals:
+        yield Text(f"{signers(approvals)}.", "Signed by", "good")
+    if awaited := showing.requirement.describe(approvals):
+        yield Text(f"{awaited}.", "Waiting for")
+
+
+def _decided(showing: Showing) -> Iterator[Part]:
+    status = showing.case.status
+    yield showing.standing
+    if showing.note:
+        yield Text(showing.note, "Note")
+    if status.document and status.document.url:
+        yield Link(f"Open {status.document.number}", status.document.url)
+    if step := next_step(showing):
+        yield Text(step, "Next")
+    if status.state is State.MARKED and showing.preview.text_to_copy:
+        yield Text("Copy this and send it yourself:")
+        yield Quote(clipped(showing.preview.text_to_copy, 5_000))
+    if status.state is not State.SUPERSEDED:
+        for revision in [r for r in showing.revisions if r.cause == "edit"][-3:]:
+            yield Text(_some(revision.changes, 250), revision_label(revision), "quiet")
+    yield Text(_requested_by(showing.case.proposal.origin), tone="quiet")
+
+
+def _requested_by(origin: Origin) -> str:
+    if not origin.requester.chat_id:
+        return (
+            f"Proposed by the {origin.question if origin.kind == 'sweep' else 'scheduled'} sweep."
+        )
+    through = ", through an outside agent" if origin.kind == "outside-agent" else ""
+    return f"Requested by {origin.requester}{through}."
+
+
+def _asked_by(showing: Showing) -> str:
+    proposal = showing.case.proposal
+    text = _requested_by(proposal.origin)
+    if proposal.origin.requester.chat_id and not proposal.requester_has_right:
+        return f"{text[:-1]}, who can't make this change themselves."
+    return text
+
+
+def _some(sentences: tuple[str, ...], most: int) -> str:
+    text = "\n".join(sentences)
+    return text if len(text) <= most else f"{clipped(text, most)} (more in Details)"

@@ -1,0 +1,1 @@
+"""What operators see: the record, the health checks and news about okayed itself."""

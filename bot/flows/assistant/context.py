@@ -1,0 +1,95 @@
+"""What the agent is told besides the question: the cards at hand, and recent rejections."""
+
+import json
+from dataclasses import replace
+from datetime import timedelta
+from itertools import chain
+
+from okayed.bot.cards.case_view import Showing
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.buying import SUPPLIER_INVOICE
+from okayed.bot.domain.messages import proposals_in
+from okayed.bot.domain.plans import without_private
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.domain.turns import Background
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.outbox.render import shown_cases
+from okayed.store import case_queries, outbox
+
+_MOST_REJECTIONS = 3
+_MOST_LINES = 40
+"""A model cannot be trusted to copy out more than this without dropping one."""
+
+
+async def cards_nearby(occasion: Occasion) -> list[Showing]:
+    """Return the open proposals that this message may be about, or else the one last rejected.
+
+    Outside a thread these are only the person's own, since anyone's request may have just arrived.
+    """
+    bot, place = occasion.bot, occasion.place
+    if not (occasion.in_reply or place.person):
+        return []
+
+    def may_be_meant(case: Case) -> bool:
+        return (
+            occasion.in_reply or case.proposal.origin.requester.chat_id == occasion.person.chat_id
+        )
+
+    def nearby(tx: Tx) -> list[Case]:
+        messages = (shown_cases(tx, proposals_in(m.content)) for m in outbox.latest(tx, place))
+        shown = [[*filter(may_be_meant, cases)] for cases in messages]
+        meant = chain(*shown) if place.thread else next(filter(None, shown), ())
+        return list({case.proposal.id: case for case in meant}.values())
+
+    cases, now = await bot.store.read(nearby), bot.gate.clock()
+    rejected = [case for case in cases if case.status.state is State.REJECTED]
+    audience = Audience.of_person(bot, occasion.person)
+    wanted = [case for case in cases if case.is_open(now)][:10] or rejected[:1]
+    return [shown for case in wanted if (shown := await audience.showing(case))]
+
+
+async def background_for(occasion: Occasion, nearby: list[Showing]) -> list[Background]:
+    bot = occasion.bot
+    since, known = bot.gate.clock() - timedelta(days=30), {s.case.proposal.id for s in nearby}
+    rejected = await bot.store.read(lambda tx: case_queries.rejections(tx, since=since, most=6))
+    asker, asides = Audience.of_person(bot, occasion.person), []
+    for case in rejected:
+        shown = None if case.proposal.id in known else await asker.showing(case)
+        if shown and shown.note:
+            text = f"{shown.preview.title}. Note: {clipped(shown.note, 400)}"
+            asides.append(Background("A recent rejection", text, shown.sources))
+    if asides and not occasion.place.person:
+        # An aside must not force an answer out of a channel that could have shown it.
+        channel = await Audience.of_place(bot, occasion.place)
+        asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
+    background = [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
+    if occasion.place.person:
+        # No rationale is passed on, so what made one private need not make the next one so.
+        return [replace(one, sources=without_private(one.sources)) for one in background]
+    return background
+
+
+def _card(shown: Showing) -> Background:
+    proposal, preview = shown.case.proposal, shown.preview
+    told = [preview.title, f"Operation: {proposal.operation}"]
+    short = len(preview.lines) <= _MOST_LINES
+    if proposal.operation == SUPPLIER_INVOICE and not shown.priced:
+        # Its arguments are its amounts, which this reader may not see.
+        short = False
+        told.append("Its figures are hidden from this person, so it can't be revised here.")
+    elif short:
+        told += [f"Arguments: {json.dumps(preview.arguments, ensure_ascii=False)}"]
+        told += [line.text for line in preview.lines]
+    else:
+        told.append("It has too many lines to revise here. The person can press Edit on its card.")
+    if not shown.is_open:
+        text = "\n".join([*told, f"Note: {shown.note}"])
+        return Background("The rejected proposal being replied to", text, shown.sources)
+    return Background(
+        "A card awaiting a decision here",
+        "\n".join(told),
+        shown.sources,
+        proposal.id if short else "",
+    )

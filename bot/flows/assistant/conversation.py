@@ -1,0 +1,123 @@
+"""A message in a person's own words: one turn of the agent, and its answer or cards."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from okayed.bot.cards.agent_answer import parts_of
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.plans import Source, without_private
+from okayed.bot.domain.proposals import Case, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
+from okayed.bot.flows import propose
+from okayed.bot.flows.assistant.context import background_for, cards_nearby
+from okayed.bot.flows.assistant.turns import NO_MODEL, think
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.figures import with_figures
+from okayed.bot.flows.interaction import Occasion, notes
+from okayed.store import conversations
+
+
+async def converse(occasion: Occasion) -> None:
+    bot, person = occasion.bot, occasion.person
+    if bot.model is None:
+        return await occasion.reply([Note.public(NO_MODEL)])
+    nearby = await cards_nearby(occasion)
+    background = await background_for(occasion, nearby)
+    request = Request(occasion.text, bot.gate.today(), await _history(occasion), tuple(background))
+    turn = await think(bot, person.accounts, request)
+    outcome = turn.outcome
+    if isinstance(outcome, Trouble):
+        return await occasion.reply([Note.public(outcome.text)])
+    if not isinstance(outcome, Intents):
+        replies = notes("", parts_of(outcome, turn.evidence, request), turn.sources)
+        return await occasion.conclude(
+            lambda tx: _remember(occasion, tx, turn, outcome.text, replies)
+        )
+    cases = [shown.case for shown in nearby if shown.is_open]
+    drafts = [await _draft(occasion, intent, cases, bot.model.name) for intent in outcome.intents]
+    previews = [entry[1].preview for entry in drafts if not isinstance(entry, Refusal)]
+    said = (
+        " ".join(f"Proposed: {preview.title}." for preview in previews) or "Nothing was proposed."
+    )
+    # Only titles are remembered. Approvers see those whatever lay behind them; a channel may not.
+    behind = without_private(turn.sources) if occasion.place.person else turn.sources
+    turn = replace(turn, sources=(*behind, *(s for p in previews for s in p.sources)))
+    return await occasion.conclude(
+        lambda tx: _remember(occasion, tx, turn, said, propose.store(occasion, tx, drafts))
+    )
+
+
+async def _history(occasion: Occasion) -> tuple[Exchange, ...]:
+    """Return this person's earlier turns here, less any that they may no longer read."""
+    bot, person = occasion.bot, occasion.person
+    since = bot.gate.clock() - timedelta(days=bot.settings.conversation_days)
+    earlier = await bot.store.read(
+        lambda tx: conversations.recent(tx, person.chat_id, occasion.place, since=since)
+    )
+    audience = Audience.of_person(bot, person)
+    readable = [turn for turn in earlier if await audience.may_see(turn.sources)]
+    # The question that this message answers is needed, whatever it rests on.
+    asked = [turn for turn in readable[-1:] if turn.reply.endswith("?")]
+    return (*map(_without_private_reply, readable[: len(readable) - len(asked)]), *asked)
+
+
+def _without_private_reply(exchange: Exchange) -> Exchange:
+    """Leave out a reply that only its asker may see, or it would hide every later rationale."""
+    if (sources := without_private(exchange.sources)) == exchange.sources:
+        return exchange
+    return Exchange(exchange.question, "(This reply was not kept.)", sources)
+
+
+def _remember(
+    occasion: Occasion, tx: Tx, turn: Turn, said: str, replies: list[Content]
+) -> list[Content]:
+    sources = tuple({repr(source): source for source in turn.sources}.values())
+    exchange = Exchange(occasion.text, said, sources)
+    conversations.add(
+        tx, occasion.person.chat_id, occasion.place, exchange, occasion.bot.gate.clock()
+    )
+    return replies
+
+
+async def _draft(
+    occasion: Occasion, intent: Intent, nearby: list[Case], model: str
+) -> propose.Draft | Refusal:
+    # The question is kept with the proposal, and the rationale may repeat it.
+    channel = "" if occasion.place.person else occasion.place.channel
+    words = [
+        Source.words_of(a, channel=channel)
+        for a in occasion.person.accounts
+        if a.target == intent.target
+    ]
+    intent = replace(
+        intent, grounds=replace(intent.grounds, sources=(*intent.grounds.sources, *words))
+    )
+    revised = [case for case in nearby if case.proposal.id == intent.replaces]
+    if not revised and occasion.in_reply:
+        # Left beside the old card, a second order for the same item would invite approving both.
+        revised = [case for case in nearby if _overlaps(case, intent)]
+    if len(revised) != 1:
+        intent = await with_figures(occasion.bot, occasion.person.accounts, intent)
+        return await propose.draft(occasion, intent, "agent", model=model)
+    old = revised[0].proposal.grounds
+    grounds = replace(
+        intent.grounds,
+        evidence=(*old.evidence, *intent.grounds.evidence),
+        sources=(*old.sources, *intent.grounds.sources),
+        flags=old.flags,
+        files=old.files,
+        memo={**old.memo, "revised_in_words": occasion.text, "revised_by_model": model},
+    )
+    return await propose.draft_edit(occasion, revised[0], intent.arguments, grounds)
+
+
+def _overlaps(case: Case, intent: Intent) -> bool:
+    proposal = case.proposal
+    keys = {line.key for line in proposal.preview.lines}
+    named = {
+        line.get("sku") for line in intent.arguments.get("items", ()) if isinstance(line, dict)
+    }
+    same = (proposal.target, proposal.operation) == (intent.target, intent.operation)
+    return same and len(keys) == 1 and keys == named

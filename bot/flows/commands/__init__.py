@@ -1,0 +1,1 @@
+"""Typed commands, which need no model."""

@@ -1,0 +1,109 @@
+"""Linking a chat id to an account: by the operator, or by the person's own proof."""
+
+from collections.abc import Mapping
+
+from okayed.bot.domain.cards import Action, Button, Buttons, Form, Notice, Response, Text
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.wording import listed
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.dialogs import notice, sent_back
+from okayed.bot.flows.identify import not_linked
+from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.gate.rights import answered, unusable
+from okayed.bot.gate.transitions import refused
+from okayed.bot.ports.chat import Click
+from okayed.bot.ports.link import Linker
+from okayed.store import identities
+
+
+async def link_account(bot: Bot, chat_id: str, account: Account) -> None:
+    """On the operator's word."""
+    if account.target not in bot.targets:
+        known = listed([*bot.targets], joiner="or")
+        raise OkayedError(f"There is no target named '{account.target}'. Use {known}.")
+    if refusal := await unusable(bot.gate, account):
+        raise OkayedError(f"Can't link to {account}: {refusal.reason}")
+    await _link(bot, chat_id, account, by="operator")
+
+
+async def unlink(bot: Bot, chat_id: str) -> tuple[Account, ...]:
+    now = bot.gate.clock()
+    accounts = await bot.store.write(
+        lambda tx: identities.unlink(tx, chat_id, by="operator", at=now)
+    )
+    await _forget_unused(bot, accounts)
+    return accounts
+
+
+async def _link(bot: Bot, chat_id: str, account: Account, *, by: str) -> None:
+    before = await bot.store.read(lambda tx: identities.accounts_of(tx, chat_id))
+    await bot.store.write(
+        lambda tx: identities.link(tx, chat_id, account, by=by, at=bot.gate.clock())
+    )
+    await _forget_unused(bot, before)
+
+
+async def _forget_unused(bot: Bot, accounts: tuple[Account, ...]) -> None:
+    in_use = {account for _, account in await bot.store.read(identities.everyone)}
+    for account in set(accounts) - in_use:
+        if linker := _linkers(bot).get(account.target):
+            await answered(bot.gate, account.target, linker.forget(account.login))
+
+
+def _linkers(bot: Bot) -> dict[str, Linker]:
+    return {name: target.linker for name, target in bot.targets.items() if target.linker}
+
+
+async def whoami(occasion: Occasion) -> None:
+    bot, person = occasion.bot, occasion.person
+    lines = [f"You are {person.chat_id}."]
+    for account in person.accounts:
+        reader = bot.targets[account.target].reader(account.login)
+        schema = await answered(bot.gate, account.target, reader.schema())
+        rights = schema.reason if isinstance(schema, Refusal) else schema.rights
+        lines.append(f"You act as {account}" + (f" ({rights})." if rights else "."))
+    await occasion.tell("\n".join(lines) if person.accounts else not_linked(person.chat_id))
+
+
+async def offer(occasion: Occasion, code: str | None) -> None:
+    bot, linkers = occasion.bot, _linkers(occasion.bot)
+    if not linkers:
+        chat_id = occasion.person.chat_id
+        return await occasion.tell(f"Ask an operator to run: okayed link {chat_id} TARGET:LOGIN")
+    if code and code not in linkers and len(linkers) == 1:
+        # Used at once even in a channel, where leaving it unspent would be worse.
+        proven = await _prove(occasion, next(iter(linkers)), {"code": code})
+        return await occasion.tell(proven.reason if isinstance(proven, Refusal) else proven.text)
+    buttons = tuple(
+        Button(Action.LINK, f"Link {bot.targets[n].label}"[:70], n, "primary") for n in linkers
+    )
+    parts = (Text("Prove which account is yours. Only you will see the form."), Buttons(buttons))
+    return await occasion.reply(notes("", parts, None))
+
+
+async def dialog(occasion: Occasion, click: Click) -> Response:
+    bot, target = occasion.bot, click.ref
+    if (linker := _linkers(bot).get(target)) is None:
+        return notice(Refusal("That system is no longer connected."))
+    proven = None if click.values is None else await _prove(occasion, target, click.values)
+    if isinstance(proven, Notice):
+        return proven
+    challenge = await answered(bot.gate, target, linker.challenge(click.sender))
+    if isinstance(challenge, Refusal):
+        return notice(challenge)
+    form = Form(
+        Action.LINK, target, "Link your account", "Link", challenge.inputs, challenge.instructions
+    )
+    # What was typed is a secret, so it is not sent back.
+    return sent_back(form, {}, Refusal(proven.reason, Cause.INVALID)) if proven else form
+
+
+async def _prove(occasion: Occasion, target: str, values: Mapping[str, str]) -> Notice | Refusal:
+    bot, person = occasion.bot, occasion.person
+    login = await answered(bot.gate, target, _linkers(bot)[target].prove(person.chat_id, values))
+    if isinstance(login, Refusal):
+        return await refused(bot.gate, person, "", "link", login)
+    await _link(bot, person.chat_id, Account(target, login), by=person.chat_id)
+    return Notice(f"You are linked to {target}:{login}. Send me “help” to see what I can do.")

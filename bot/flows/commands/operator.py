@@ -1,0 +1,121 @@
+"""Commands about the bot itself: pausing it, running a sweep, and how it has fared."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Bullets, Entry, Text
+from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.statistics import Record, records
+from okayed.bot.domain.wording import duration, listed
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.jobs.sweeps import run_sweep
+from okayed.bot.gate import promote, switches
+from okayed.bot.gate.check_settings import may_be_promoted
+from okayed.bot.gate.rights import unusable
+from okayed.bot.gate.transitions import refused
+from okayed.store import case_queries
+
+STATS_DAYS = 90
+NOT_AN_OPERATOR = Refusal("Only an operator named in the settings can do that.", Cause.FORBIDDEN)
+PAUSED = "Paused. Nothing can be approved or written until an operator says “resume”."
+STILL_PAUSED = (
+    "Still paused. My data was restored from a backup, so people who have left may be linked "
+    "again. An operator must check that by running “okayed resume” on the server."
+)
+
+
+async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
+    """`resume OPERATION` lifts the suspension of that operation's promotion."""
+    bot, gate, pausing = occasion.bot, occasion.bot.gate, verb.lower() == "pause"
+    operator = next((a for a in occasion.person.accounts if a in bot.settings.operators), None)
+    refusal = await unusable(gate, operator) if operator else NOT_AN_OPERATOR
+    # Stopping is always safe, and is most wanted when a target is in trouble.
+    if refusal and not (pausing and refusal.cause is Cause.UNAVAILABLE):
+        await refused(gate, occasion.person, "", verb.lower(), refusal)
+        return await occasion.tell(refusal.with_outcome)
+    if operation and (pausing or all(p.operation != operation for p in bot.settings.promotions)):
+        return await occasion.tell("Say “pause”, “resume”, or “resume” and a promoted operation.")
+
+    def flip(tx: Tx) -> list[Content]:
+        if operation:
+            switches.resume_promotion(tx, operation, by=str(operator), at=gate.clock())
+            return [Note.public(f"The standing approval for {operation} applies again.")]
+        if pausing:
+            switches.pause(tx, by=str(operator), at=gate.clock())
+            return [Note.public(PAUSED)]
+        resumed = switches.resume(tx, by=str(operator), at=gate.clock())
+        return [Note.public("Resumed. Approvals work again." if resumed else STILL_PAUSED)]
+
+    return await occasion.conclude(flip)
+
+
+async def sweep(occasion: Occasion, name: str | None) -> None:
+    bot = occasion.bot
+    offered = {
+        n: s for n, s in bot.settings.sweeps.items() if occasion.person.actor_in(s.run_as.target)
+    }
+    usual = [n for n, s in offered.items() if s.kind == "low-stock"] or list(offered)
+    name = name or (usual[0] if len(usual) == 1 else None)
+    if name not in offered:
+        which = f"Say which: {listed([f'“sweep {n}”' for n in offered], joiner='or')}."
+        return await occasion.tell(which if offered else "No sweep is set up in the settings.")
+    actor = occasion.person.actor_in(offered[name].run_as.target)
+    assert actor is not None
+    if refusal := await unusable(bot.gate, actor.account):
+        return await occasion.tell(refusal.reason)
+    try:
+        result = await run_sweep(bot, name)
+    except OkayedError:
+        return await occasion.tell(
+            f"The {name} sweep could not run. “okayed sweep {name}” tells an operator why."
+        )
+    channel = bot.settings.channels.get(offered[name].post_to or "")
+    if channel and channel.id == occasion.place.channel:
+        return await occasion.tell(f"The {name} sweep has run. Its digest is in this channel.")
+    return await occasion.reply(result.digest)
+
+
+async def statistics(
+    bot: Bot, targets: Collection[str], *, days: int = STATS_DAYS
+) -> tuple[list[Record], list[promote.Standing]]:
+    drafts = [
+        f"{name}.{operation.name}"
+        for name in targets
+        for operation in bot.targets[name].operations.values()
+        if may_be_promoted(operation)
+    ]
+    since = bot.gate.clock() - timedelta(days=days)
+    tallies = await bot.store.scan(lambda tx: case_queries.tallies(tx, since=since))
+    standings = await bot.store.scan(lambda tx: [promote.standing(bot.gate, tx, o) for o in drafts])
+    found = records(t for t in tallies if t.operation.partition(".")[0] in targets)
+    return found, [s for s in standings if s.decisions or s.promotion != "none"]
+
+
+async def stats(occasion: Occasion) -> None:
+    """Counts and quick reasons only: no amount, name or note."""
+    found, standings = await statistics(occasion.bot, [a.target for a in occasion.person.accounts])
+    entries = [_entry(record) for record in found]
+    entries += [Entry(f"Promotion of {s.operation}", s.sentence) for s in standings]
+    parts = [Bullets(tuple(entries)) if entries else Text("Nothing has been decided yet.")]
+    await occasion.reply(notes(f"The last {STATS_DAYS} days", parts, ()))
+
+
+def _entry(record: Record) -> Entry:
+    told = [
+        f"{record.decided:,} decided: {record.approved:.0%} approved, {record.edited:.0%} edited, "
+        f"{record.rejected:.0%} rejected, {record.undone:.0%} undone."
+    ]
+    if record.mean_seconds_to_decide is not None:
+        told.append(f"Deciding takes {duration(record.mean_seconds_to_decide)} on average.")
+    if record.expired or record.promoted:
+        told.append(f"Besides those, {record.expired:,} expired and {record.promoted:,} promoted.")
+    if record.reasons:
+        told.append(
+            f"Reasons: {listed([f'{r.lower()} ({n})' for r, n in record.reasons.items()])}."
+        )
+    model = f" ({record.model})" if record.model else ""
+    return Entry(f"{record.operation}, from {record.source}{model}", " ".join(told))

@@ -1,0 +1,85 @@
+"""One message or click being handled. All that it causes is stored together, exactly once."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from okayed.bot.cards.paging import pages
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Card, Part
+from okayed.bot.domain.messages import Content, Note, Whisper
+from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.proposals import Origin, OriginKind
+from okayed.bot.flows.bot import Bot
+from okayed.store import inbox, outbox
+
+
+def notes(title: str, parts: Sequence[Part], sources: Sequence[Source] | None) -> list[Content]:
+    kept = None if sources is None else tuple(sources)
+    return [Note(Card("" if n else title, page), kept) for n, page in enumerate(pages(parts))]
+
+
+@dataclass
+class Occasion:
+    bot: Bot
+    key: str
+    person: Person
+    place: Place
+    text: str = ""
+    in_reply: bool = False
+    concluded: bool = False
+
+    def origin(self, kind: OriginKind, requester: Actor, *, model: str = "") -> Origin:
+        conversation = f"{self.place.channel or self.place.person} {self.place.thread}".strip()
+        return Origin(kind, self.text, requester, conversation, self.key, model)
+
+    def privately(self, text: str) -> Content:
+        return Note.public(text) if self.place.person else Whisper(text, self.person.chat_id)
+
+    async def tell(self, text: str) -> None:
+        """Conclude with a few words for this person alone."""
+        await self.reply([self.privately(text)])
+
+    async def reply(self, replies: Sequence[Content]) -> None:
+        await self.conclude(lambda _: replies)
+
+    async def conclude(
+        self, unit: Callable[[Tx], Sequence[Content]], *, bulky: bool = False
+    ) -> None:
+        """Run `unit` and queue the replies that it returns, unless another process already has."""
+        self.concluded = True
+        await self.bot.gate.change(lambda tx: self.conclude_in(tx, unit), bulky=bulky)
+
+    def conclude_in(self, tx: Tx, unit: Callable[[Tx], Sequence[Content]]) -> None:
+        if not inbox.finish(tx, self.key):
+            return
+        replies = list(unit(tx))
+        if not replies or isinstance(replies[0], Whisper):
+            waiting = outbox.load(tx, self._first_reply)
+            replies = (
+                [Note.public("I've replied to you privately." if replies else "Done."), *replies]
+                if waiting
+                else replies
+            )
+        for number, content in enumerate(replies):
+            self._queue(tx, content, key="" if number else self._first_reply)
+
+    async def show_working(self) -> None:
+        """Post a placeholder, which the first reply then replaces."""
+
+        def placeholder(tx: Tx) -> None:
+            if not outbox.load(tx, self._first_reply):
+                self._queue(tx, Note.public("Working on it…"), key=self._first_reply)
+
+        if not self.concluded:
+            await self.bot.gate.change(placeholder)
+
+    @property
+    def _first_reply(self) -> str:
+        return hashlib.sha256(self.key.encode()).hexdigest()[:24]
+
+    def _queue(self, tx: Tx, content: Content, *, key: str) -> None:
+        now = self.bot.gate.clock()
+        outbox.put(tx, self.place, content, now, reader=self.person.chat_id, key=key)

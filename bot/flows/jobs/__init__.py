@@ -1,0 +1,1 @@
+"""What a serving process does unasked: reminders, expiry, recovery and sweeps."""

@@ -1,0 +1,1 @@
+"""Drawing each queued message, and sending it to its chat platform."""

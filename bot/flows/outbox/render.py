@@ -1,0 +1,106 @@
+"""Turning what a message is to show into a card, as things stand at this moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.listing import listing_card, stub_card
+from okayed.bot.cards.proposal import proposal_card
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Card, Text
+from okayed.bot.domain.messages import Listing, Note, ProposalCard, View, proposals_in
+from okayed.bot.domain.proposals import Case
+from okayed.bot.domain.wording import clipped
+from okayed.bot.flows.audience import Audience, showing
+from okayed.bot.flows.bot import Bot
+from okayed.store import proposals
+from okayed.store.outbox import Outgoing
+
+FRAME = ""
+"""In a message's views, stands for all that is not a proposal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    card: Card
+    views: dict[str, View]
+    withheld: bool = False
+    """It was found just now that this place may not see all of it."""
+
+
+def shown_cases(tx: Tx, proposal_ids: Sequence[str]) -> list[Case]:
+    """A request that has been priced is shown as the priced proposal."""
+    cases = [proposals.get(tx, proposal_id) for proposal_id in proposal_ids]
+    return [
+        proposals.get(tx, case.status.successor)
+        if case.status.replaced_because == "review"
+        else case
+        for case in cases
+    ]
+
+
+async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendered:
+    """What was found fit for a place once stays so, and an outage cannot freeze its cards."""
+    content = message.content
+    assert isinstance(content, Note | ProposalCard | Listing)
+    if isinstance(content, Note) and content.sources is None:
+        return Rendered(_fitted(content.card, small), message.views)
+    cases = await bot.store.read(lambda tx: shown_cases(tx, proposals_in(content)))
+    keys = [case.proposal.id for case in cases]
+    keys += [] if isinstance(content, ProposalCard) else [FRAME]
+    views, unchecked = message.views, False
+    if unjudged := not views.keys() >= set(keys):
+        audience = await Audience.of_place(bot, message.place)
+        views = await judge(audience, content, cases) | views
+        unchecked = bool(audience.unanswered)
+    whole = all(views[key] is View.FULL for key in keys)
+    rows = [await _row(bot, message, case, views[case.proposal.id]) for case in cases]
+    card = stub = stub_card(message.key, unchecked=unchecked)
+    match content:
+        case Note() if whole:
+            card = _fitted(content.card, small)
+        case ProposalCard() if rows[0]:
+            card = proposal_card(
+                rows[0],
+                lead=content.lead if rows[0].case.proposal.id == content.proposal_id else "",
+                small=small,
+            )
+        case Listing() if whole or (message.place.person and views[FRAME] is View.FULL):
+            key = message.key if content.approve_all else ""
+            card = listing_card(content.frame, rows, key=key, small=small)
+            if unchecked and not all(rows):
+                card = replace(card, parts=(*card.parts, *stub.parts))
+    if unchecked:
+        # What an outage hid is judged again when the message next changes.
+        views = {key: view for key, view in views.items() if view is View.FULL} | message.views
+    return Rendered(card, views, withheld=unjudged and not whole)
+
+
+async def _row(bot: Bot, message: Outgoing, case: Case, view: View) -> Showing | None:
+    if view is View.HIDDEN:
+        return None
+    shown = showing(bot, case, view, to=message.place.person)
+    if not (case.status.decision and case.status.decision.note):
+        return shown
+    # A note is new to this place, which may have changed since it was judged.
+    now = await (await Audience.of_place(bot, message.place)).showing(case)
+    return replace(
+        shown, hears_note=bool(now and now.hears_note), to_requester=bool(now and now.to_requester)
+    )
+
+
+async def judge(
+    audience: Audience, content: Note | ProposalCard | Listing, cases: Sequence[Case]
+) -> dict[str, View]:
+    views = {case.proposal.id: await audience.view_of(case.proposal) for case in cases}
+    if not isinstance(content, ProposalCard):
+        views[FRAME] = View.FULL if await audience.may_see(content.sources or ()) else View.HIDDEN
+    return views
+
+
+def _fitted(card: Card, small: bool) -> Card:
+    if not small:
+        return card
+    words = " ".join(part.text for part in card.parts if isinstance(part, Text))
+    excuse = Text("The rest would not fit here. Ask for less at a time.", tone="quiet")
+    return replace(card, parts=(Text(clipped(words, 1_500) or card.headline), excuse))

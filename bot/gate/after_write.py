@@ -1,0 +1,48 @@
+"""What a finished write means for other things that the store remembers."""
+
+from dataclasses import replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.proposals import Case, State
+from okayed.bot.gate import compare, holds, switches
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.transitions import move
+from okayed.store import case_queries
+
+
+def applied(gate: Gate, tx: Tx, case: Case) -> None:
+    proposal = case.proposal
+    holds.end_for(tx, proposal)
+    compare.learn(tx, proposal)
+    for number in proposal.preview.undoes:
+        for earlier in _reversed_by(gate, tx, case, number):
+            by = case.status.approvals[-1].approver
+            status = replace(earlier.status, undone_by=proposal.id)
+            move(gate, tx, earlier, status, event="undone", by=by)
+            if earlier.status.approvals[-1].standing:
+                switches.suspend_promotion(tx, earlier.proposal.full_name, by=by, at=gate.clock())
+
+
+def lasting_writes(gate: Gate, tx: Tx, *, target: str, number: str) -> list[Case]:
+    """The writes to a document that have not been undone, oldest first."""
+
+    def lasts(case: Case) -> bool:
+        operation = gate.operation(case.proposal.target, case.proposal.operation)
+        forward = case.proposal.target == target and not (operation and operation.reverses)
+        return forward and case.status.state is State.APPLIED and not case.status.undone_by
+
+    return [case for case in case_queries.behind(tx, number) if lasts(case)]
+
+
+def _reversed_by(gate: Gate, tx: Tx, undo: Case, number: str) -> list[Case]:
+    """Reopening an order undoes its closing, and not the order. A dependant goes whole."""
+    target = undo.proposal.target
+    writes = lasting_writes(gate, tx, target=target, number=number)
+    writes = [case for case in writes if case.proposal.id != undo.proposal.id]
+    own = [
+        case
+        for case in writes
+        if (operation := gate.operation(target, case.proposal.operation))
+        and operation.reversal == undo.proposal.operation
+    ]
+    return own or writes
