@@ -105,7 +105,7 @@ _IN_HAND_BY_STATE = (
 )
 
 
-class Summary(NamedTuple):
+class CaseSummary(NamedTuple):
     seq: int
     id: str
     operation: str
@@ -156,12 +156,12 @@ def before_newest(tx: Tx, *, count: int) -> int:
     return int(tx.value(_BEFORE_NEWEST, count=count) or 0)
 
 
-def summaries(tx: Tx, *, after: int, now: datetime) -> list[Summary]:
+def summaries(tx: Tx, *, after: int, now: datetime) -> list[CaseSummary]:
     rows = tx.rows(_SUMMARIES, after=after, now=millis(now))
-    return [Summary._make((*row[:-1], moment(row[-1]).isoformat())) for row in rows]
+    return [CaseSummary._make((*row[:-1], moment(row[-1]).isoformat())) for row in rows]
 
 
-def behind(tx: Tx, document: str) -> list[Case]:
+def by_document(tx: Tx, document: str) -> list[Case]:
     return [case_from(row) for row in tx.rows(_BY_DOCUMENT, document=document.upper())]
 
 
@@ -177,7 +177,7 @@ def precedents(tx: Tx, *, operation: str, party: str, currency: str, since: date
     return found
 
 
-def in_play(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case]:
+def open_or_recent(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case]:
     """A party's unsettled cases, and its lasting writes that were approved after `since`."""
     rows = tx.rows(_IN_PLAY, operation=operation, party=party, since=millis(since))
     return [case_from(row) for row in rows]
@@ -198,7 +198,7 @@ def keys_proposed(tx: Tx, operation: str, *, after: int) -> set[str]:
     return {key for _, quantities in rows for key in json.loads(quantities)}
 
 
-def record(tx: Tx, *, operation: str, most: int) -> tuple[int, int]:
+def decision_counts(tx: Tx, *, operation: str, most: int) -> tuple[int, int]:
     """Of people's latest decisions: how many there are, and how many were a plain, lasting yes."""
     rows = tx.rows(_DECISIONS, operation=operation, most=most)
     return len(rows), sum(verdict == "approved" and not undone for verdict, undone in rows)

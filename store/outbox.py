@@ -9,13 +9,13 @@ from pydantic import TypeAdapter
 
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Row, Tx
-from okayed.bot.domain.messages import Content, View, Whisper, proposals_in
+from okayed.bot.domain.messages import Content, Visibility, Whisper, proposals_in
 from okayed.bot.domain.places import Place
 from okayed.store import proposals
 from okayed.store.tables import millis, outbox, shown
 
 PLACE = TypeAdapter(Place)
-VIEWS = TypeAdapter(dict[str, View])
+VIEWS = TypeAdapter(dict[str, Visibility])
 _CONTENT: TypeAdapter[Content] = TypeAdapter(Content)
 
 _FIELDS = "key lane place content reader views handle revision attempts"
@@ -52,7 +52,7 @@ class Outgoing:
     content: Content
     reader: str
     """Who gets it privately if its place may not show it."""
-    views: dict[str, View]
+    views: dict[str, Visibility]
     """What was found fit to show here, by proposal id, with "" for the rest of the content."""
     handle: str
     """Empty until it has been posted."""

@@ -146,7 +146,7 @@ def _audit(
     audit.append(tx, event, at, actor=actor, data=data, proposal=case.proposal.id)
 
 
-def put_off(tx: Tx, case: Case, *, until: datetime, if_due_by: datetime | None = None) -> bool:
+def reschedule(tx: Tx, case: Case, *, until: datetime, if_due_by: datetime | None = None) -> bool:
     """With `if_due_by`, True for exactly one of the processes that found it due."""
     due_by = millis(if_due_by) if if_due_by else 2**62
     values = {"case": case.proposal.id, "from_step": case.step, "due_by": due_by}

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.messages import View
+from okayed.bot.domain.messages import Visibility
 from okayed.bot.domain.places import Place
 from okayed.store.outbox import MESSAGES, VIEWS, WITH_KEY, Outgoing, outgoing_from
 from okayed.store.tables import millis, outbox
@@ -96,7 +96,7 @@ def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
 
 
 def sent(
-    tx: Tx, message: Outgoing, *, handle: str, thread: str | None, views: Mapping[str, View]
+    tx: Tx, message: Outgoing, *, handle: str, thread: str | None, views: Mapping[str, Visibility]
 ) -> bool:
     """False, with nothing recorded, if another copy of it was recorded meanwhile."""
     stored = VIEWS.dump_json(dict(views)).decode()

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.matching.captured import Captured
-from okayed.bot.domain.matching.drafting import Gap
+from okayed.bot.domain.matching.drafting import MissingDetail
 from okayed.bot.domain.places import Place
 from okayed.store.tables import millis, unfiled
 
@@ -22,9 +22,9 @@ _FORGET = unfiled.delete().where(unfiled.c.expires_at <= sa.bindparam("now"))
 
 
 @dataclass(frozen=True)
-class Unfiled:
+class WaitingFile:
     captured: Captured
-    gap: Gap
+    gap: MissingDetail
     sender: str
     place: Place
     text: str
@@ -32,16 +32,16 @@ class Unfiled:
 
 
 @cache
-def _adapter() -> TypeAdapter[Unfiled]:
-    return TypeAdapter(Unfiled)
+def _adapter() -> TypeAdapter[WaitingFile]:
+    return TypeAdapter(WaitingFile)
 
 
-def add(tx: Tx, key: str, waiting: Unfiled, content: bytes, *, until: datetime) -> None:
+def add(tx: Tx, key: str, waiting: WaitingFile, content: bytes, *, until: datetime) -> None:
     body = _adapter().dump_json(waiting).decode()
     tx.run(_ADD, key=key, expires_at=millis(until), body=body, content=content)
 
 
-def get(tx: Tx, key: str, now: datetime) -> Unfiled | None:
+def get(tx: Tx, key: str, now: datetime) -> WaitingFile | None:
     body = tx.value(_BODY, key=key, now=millis(now))
     return None if body is None else _adapter().validate_json(body)
 

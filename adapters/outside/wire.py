@@ -12,7 +12,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import ASGIApp, Message
 
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.ports.outside import Offer, Visit
+from okayed.bot.ports.outside import McpRequest, McpTool
 
 _VERSION = version("okayed")
 _INSTRUCTIONS = (
@@ -23,14 +23,14 @@ _INSTRUCTIONS = (
 )
 
 
-async def answer(visit: Visit, request: web.Request, body: bytes) -> web.Response:
+async def answer(visit: McpRequest, request: web.Request, body: bytes) -> web.Response:
     """Each request has a server of its own, so nothing can carry over to another token."""
     sessions = StreamableHTTPSessionManager(_server(visit), json_response=True, stateless=True)
     async with sessions.run():
         return await _through_asgi(sessions.handle_request, request, body)
 
 
-def _server(visit: Visit) -> Server[Any]:
+def _server(visit: McpRequest) -> Server[Any]:
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_tool(offer) for offer in await visit.offers()])
 
@@ -53,7 +53,7 @@ def _server(visit: Visit) -> Server[Any]:
     )
 
 
-def _tool(offer: Offer) -> types.Tool:
+def _tool(offer: McpTool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=not offer.proposes, destructive_hint=False)
     tool = offer.tool
     return types.Tool(

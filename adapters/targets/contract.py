@@ -21,7 +21,7 @@ from okayed.bot.domain.people import Account, Actor
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Approval, Grounds, Origin, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.ports.write import Mandate, OpenTarget, Receipt, Stale
+from okayed.bot.ports.write import ApprovedChange, OpenTarget, Receipt, Stale
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Harness(ABC):
             return parsed
         return await self.target.reader(login or self.allowed).preview(offered, parsed)
 
-    async def mandate(
+    async def approved_change(
         self, operation: str, arguments: Mapping[str, Any], approver: str | None = None
-    ) -> Mandate:
+    ) -> ApprovedChange:
         """As the gate would make it, at the request of `allowed`."""
         offered, now = self.target.operations[operation], utc_now()
         preview = await self.preview(operation, arguments)
@@ -95,10 +95,10 @@ class Harness(ABC):
         )
         approval = Approval(Actor(self.account(approver or self.allowed)), now)
         # The gate commits what it read back from the store.
-        return Mandate(Proposal.from_json(proposal.json), (approval,))
+        return ApprovedChange(Proposal.from_json(proposal.json), (approval,))
 
     async def carry_out(self, operation: str, arguments: Mapping[str, Any]) -> Receipt:
-        receipt = await self.writer.commit(await self.mandate(operation, arguments))
+        receipt = await self.writer.commit(await self.approved_change(operation, arguments))
         assert isinstance(receipt, Receipt), f"{operation}: {receipt}"
         return receipt
 
@@ -114,23 +114,23 @@ async def _samples(harness: Harness, *, marks: bool = False) -> AsyncIterator[tu
             yield name, sample
 
 
-async def _assert_forbidden(harness: Harness, mandate: Mandate) -> None:
-    proposal, before = mandate.proposal, await harness.snapshot()
+async def _assert_forbidden(harness: Harness, approved_change: ApprovedChange) -> None:
+    proposal, before = approved_change.proposal, await harness.snapshot()
     operation = harness.target.operations[proposal.operation]
     answers: list[object] = [
-        await harness.writer.check(mandate.approver.login, operation, proposal.preview)
+        await harness.writer.check(approved_change.approver.login, operation, proposal.preview)
     ]
     if operation.effect != Effect.MARK_ONLY:
-        answers.append(await harness.writer.commit(mandate))
+        answers.append(await harness.writer.commit(approved_change))
     for answer in answers:
         assert isinstance(answer, Refusal), f"{operation.name} was not refused: {answer}"
         assert answer.cause == Cause.FORBIDDEN, f"{operation.name}: {answer}"
     assert await harness.snapshot() == before, f"a refused {operation.name} wrote"
 
 
-async def _receipts_for(harness: Harness, mandate: Mandate) -> list[Receipt]:
-    kept = harness.writer.receipts(harness.allowed, mandate.proposal.id)
-    return [receipt async for receipt in kept if receipt.proposal_id == mandate.proposal.id]
+async def _receipts_for(harness: Harness, approved_change: ApprovedChange) -> list[Receipt]:
+    kept = harness.writer.receipts(harness.allowed, approved_change.proposal.id)
+    return [receipt async for receipt in kept if receipt.proposal_id == approved_change.proposal.id]
 
 
 @pytest.mark.asyncio
@@ -145,7 +145,7 @@ class TargetContract:
     async def test_previews_and_checks_write_nothing(self, harness: Harness) -> None:
         async for name, sample in _samples(harness, marks=True):
             before = await harness.snapshot()
-            preview = (await harness.mandate(name, sample.arguments)).proposal.preview
+            preview = (await harness.approved_change(name, sample.arguments)).proposal.preview
             operation = harness.target.operations[name]
             refusal = await harness.writer.check(harness.allowed, operation, preview)
             assert refusal is None, f"{name}: {refusal}"
@@ -154,27 +154,29 @@ class TargetContract:
 
     async def test_a_login_without_the_right_is_refused(self, harness: Harness) -> None:
         async for name, sample in _samples(harness, marks=True):
-            mandate = await harness.mandate(name, sample.arguments, harness.denied)
-            await _assert_forbidden(harness, mandate)
+            approved_change = await harness.approved_change(name, sample.arguments, harness.denied)
+            await _assert_forbidden(harness, approved_change)
 
     async def test_a_right_revoked_after_the_preview_is_refused(self, harness: Harness) -> None:
         async for name, sample in _samples(harness, marks=True):
-            mandate = await harness.mandate(name, sample.arguments)
+            approved_change = await harness.approved_change(name, sample.arguments)
             async with harness.revoked():
-                await _assert_forbidden(harness, mandate)
+                await _assert_forbidden(harness, approved_change)
 
     async def test_all_the_commits_that_may_come_at_once_write_once(self, harness: Harness) -> None:
         # The gate's claim sends one commit at most to a target that keeps no receipts.
         times = 20 if harness.writer.keeps_receipts else 1
         async for name, sample in _samples(harness):
-            mandate = await harness.mandate(name, sample.arguments)
+            approved_change = await harness.approved_change(name, sample.arguments)
             before = await harness.snapshot()
-            answers = await asyncio.gather(*(harness.writer.commit(mandate) for _ in range(times)))
+            answers = await asyncio.gather(
+                *(harness.writer.commit(approved_change) for _ in range(times))
+            )
             kept = [answer for answer in answers if isinstance(answer, Receipt)]
             if harness.writer.keeps_receipts:
-                kept = await _receipts_for(harness, mandate)
+                kept = await _receipts_for(harness, approved_change)
             assert len(kept) == 1 and answers == kept * times, f"{name}: {answers}"
-            assert kept[0].record == mandate.record, f"{name} altered its audit record"
+            assert kept[0].record == approved_change.record, f"{name} altered its audit record"
             # A second write would still be there after the first is undone.
             await harness.writer.commit(await self._undo(harness, name, kept[0]))
             expected = before if sample.undone is None else sample.undone
@@ -182,30 +184,34 @@ class TargetContract:
 
     async def test_a_resend_gets_the_receipt_whatever_has_changed(self, harness: Harness) -> None:
         async for name, sample in _samples(harness):
-            mandate = await harness.mandate(name, sample.arguments)
-            lost = await harness.writer.commit(mandate)
+            approved_change = await harness.approved_change(name, sample.arguments)
+            lost = await harness.writer.commit(approved_change)
             assert isinstance(lost, Receipt), f"{name}: {lost}"
             if not harness.writer.keeps_receipts:
                 # Nothing is resent to such a target, so it must not seem to remember.
-                assert not await _receipts_for(harness, mandate), f"{name} kept a receipt"
+                assert not await _receipts_for(harness, approved_change), f"{name} kept a receipt"
                 continue
             every = [receipt async for receipt in harness.writer.receipts(harness.allowed)]
             assert lost in every, f"{name} is not among the receipts"
             after = await harness.snapshot()
-            assert await harness.writer.commit(mandate) == lost, f"{name} was not recognised"
+            assert await harness.writer.commit(approved_change) == lost, (
+                f"{name} was not recognised"
+            )
             async with harness.revoked():
-                assert await harness.writer.commit(mandate) == lost, f"{name} hid its receipt"
+                assert await harness.writer.commit(approved_change) == lost, (
+                    f"{name} hid its receipt"
+                )
             assert await harness.snapshot() == after, f"resending {name} wrote"
 
     async def test_a_changed_fact_or_operation_stops_the_write(self, harness: Harness) -> None:
         spoilt = False
         async for name, sample in _samples(harness):
-            mandate = await harness.mandate(name, sample.arguments)
-            older = replace(mandate.proposal, version=mandate.proposal.version - 1)
-            await self._assert_stale(harness, replace(mandate, proposal=older))
+            approved_change = await harness.approved_change(name, sample.arguments)
+            older = replace(approved_change.proposal, version=approved_change.proposal.version - 1)
+            await self._assert_stale(harness, replace(approved_change, proposal=older))
             if sample.spoil:
                 await sample.spoil()
-                await self._assert_stale(harness, mandate)
+                await self._assert_stale(harness, approved_change)
                 spoilt = True
         assert spoilt or not harness.pins_facts, "no sample changes a pinned fact"
 
@@ -225,7 +231,9 @@ class TargetContract:
     async def test_a_preview_is_seen_only_by_who_may_read_it(self, harness: Harness) -> None:
         reader, hidden = harness.target.reader, False
         async for name, sample in _samples(harness, marks=True):
-            sources = (await harness.mandate(name, sample.arguments)).proposal.preview.sources
+            sources = (
+                await harness.approved_change(name, sample.arguments)
+            ).proposal.preview.sources
             assert await reader(harness.allowed).may_see(sources), f"{name} hides from its author"
             if harness.blind and not await reader(harness.blind).may_see(sources):
                 hidden = True
@@ -249,18 +257,20 @@ class TargetContract:
             expected = before if sample.undone is None else sample.undone
             assert await harness.snapshot() == expected, f"undoing {name} left something behind"
 
-    async def _undo(self, harness: Harness, name: str, receipt: Receipt) -> Mandate:
+    async def _undo(self, harness: Harness, name: str, receipt: Receipt) -> ApprovedChange:
         made = receipt.document
         intent = await harness.target.reader(harness.allowed).plan_undo(made.number, made)
         assert not isinstance(intent, Refusal), f"undoing {name}: {intent}"
         declared = harness.target.operations[name].reversal
         assert intent.operation == declared, f"{name} is undone by {intent.operation}"
-        mandate = await harness.mandate(intent.operation, intent.arguments)
-        assert made.number in mandate.proposal.preview.undoes, f"{declared} names no document"
-        return mandate
+        approved_change = await harness.approved_change(intent.operation, intent.arguments)
+        assert made.number in approved_change.proposal.preview.undoes, (
+            f"{declared} names no document"
+        )
+        return approved_change
 
-    async def _assert_stale(self, harness: Harness, mandate: Mandate) -> None:
-        name, before = mandate.proposal.operation, await harness.snapshot()
-        answer = await harness.writer.commit(mandate)
+    async def _assert_stale(self, harness: Harness, approved_change: ApprovedChange) -> None:
+        name, before = approved_change.proposal.operation, await harness.snapshot()
+        answer = await harness.writer.commit(approved_change)
         assert isinstance(answer, Stale) and answer.changes, f"{name} was not stale: {answer}"
         assert await harness.snapshot() == before, f"a stale {name} wrote"

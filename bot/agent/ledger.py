@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from okayed.bot.agent.tools import Accepted
+from okayed.bot.agent.tools import AcceptedIntent
 from okayed.bot.domain import limits
 from okayed.bot.domain.plans import Evidence, Source
 from okayed.bot.domain.proposals import Intent
-from okayed.bot.domain.turns import Answer, Intents, Question, Trouble, Turn, Usage
+from okayed.bot.domain.turns import Answer, Intents, Question, Turn, TurnFailed, Usage
 from okayed.bot.domain.wording import clipped
 
 _INCOMPLETE = "Another part of this request was not proposed. Check that nothing is missing."
 
 
 @dataclass
-class Ledger:
+class TurnLog:
     evidence: list[Evidence] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
-    accepted: list[Accepted] = field(default_factory=list)
+    accepted: list[AcceptedIntent] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     refused_a_proposal: bool = False
 
@@ -33,17 +33,17 @@ class Ledger:
             self.usage.output_tokens + usage.output_tokens,
         )
 
-    def holds(self, new: Accepted) -> bool:
+    def holds(self, new: AcceptedIntent) -> bool:
         """Compared as the target accepted them, so two spellings of one order count once."""
         return any(_identity(old) == _identity(new) for old in self.accepted)
 
-    def accept(self, new: Accepted) -> None:
+    def accept(self, new: AcceptedIntent) -> None:
         # A card has one successor. When it is split in two, the second part stands alone.
         if any(old.intent.replaces == new.intent.replaces for old in self.accepted):
             new = replace(new, intent=replace(new.intent, replaces=""))
         self.accepted.append(new)
 
-    def close(self, ending: Answer | Question | Trouble | None) -> Turn:
+    def close(self, ending: Answer | Question | TurnFailed | None) -> Turn:
         """With no ending, everything proposed passed. Otherwise what did pass still stands."""
         intents = Intents(tuple(self._grounded(one.intent, ending) for one in self.accepted))
         if isinstance(ending, Answer):
@@ -51,7 +51,7 @@ class Ledger:
         outcome = intents if self.accepted or ending is None else ending
         return Turn(outcome, tuple(self.evidence), tuple(self.sources), self.usage)
 
-    def _grounded(self, intent: Intent, ending: Answer | Question | Trouble | None) -> Intent:
+    def _grounded(self, intent: Intent, ending: Answer | Question | TurnFailed | None) -> Intent:
         rationale = intent.grounds.rationale
         if isinstance(ending, Answer | Question):
             rationale = f"{rationale}\n{ending.text}".strip()
@@ -65,5 +65,5 @@ class Ledger:
         return replace(intent, grounds=grounds)
 
 
-def _identity(accepted: Accepted) -> tuple[object, ...]:
+def _identity(accepted: AcceptedIntent) -> tuple[object, ...]:
     return accepted.intent.target, accepted.intent.operation, accepted.preview.arguments

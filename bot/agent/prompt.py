@@ -3,7 +3,7 @@
 from okayed.bot.agent.data import delimited
 from okayed.bot.agent.schemas import Json
 from okayed.bot.agent.tools import Toolbox
-from okayed.bot.domain.turns import Background, Request
+from okayed.bot.domain.turns import ContextItem, Request
 from okayed.bot.domain.wording import clipped
 
 _EXCHANGES = 6
@@ -68,7 +68,7 @@ def replaceable(request: Request) -> set[str]:
     return {background["proposal_id"] for background in shown if "proposal_id" in background}
 
 
-def _shown(background: Background) -> Json:
+def _shown(background: ContextItem) -> Json:
     shown = {"label": background.label, "text": clipped(background.text, _BACKGROUND_CHARACTERS)}
     # Revising a card seen only in part would silently drop its other lines.
     if background.proposal_id and shown["text"] == background.text:

@@ -42,7 +42,7 @@ Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, slots=True)
-class Accepted:
+class AcceptedIntent:
     """An intent that passed its target's preview. Nothing has been stored or written."""
 
     intent: Intent
@@ -54,7 +54,7 @@ class Description:
     value: Json
 
 
-Result = Evidence | Accepted | Description | Refusal
+Result = Evidence | AcceptedIntent | Description | Refusal
 """A Refusal from here always has its sources."""
 
 
@@ -256,7 +256,7 @@ class Toolbox:
             return preview
         grounds = Grounds(rationale=clipped(reasons.rationale or "", limits.RATIONALE_CHARACTERS))
         intent = Intent(offer.target, operation.name, own, grounds, reasons.replaces or "")
-        return Accepted(intent, preview)
+        return AcceptedIntent(intent, preview)
 
 
 def _capped(found: Evidence | Refusal) -> Evidence | Refusal:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from okayed.bot.agent import endings, prompt
 from okayed.bot.agent.data import delimited, excerpt
-from okayed.bot.agent.ledger import Ledger
+from okayed.bot.agent.ledger import TurnLog
 from okayed.bot.agent.tools import (
     ASK,
     CHART,
-    Accepted,
+    AcceptedIntent,
     Description,
     Result,
     Toolbox,
@@ -23,7 +23,7 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
-from okayed.bot.domain.turns import Answer, Question, Request, Trouble, Turn, Usage
+from okayed.bot.domain.turns import Answer, Question, Request, Turn, TurnFailed, Usage
 from okayed.bot.domain.wording import clipped
 from okayed.bot.ports.model import Failure, Message, Model, ToolCall, ToolResult
 from okayed.bot.ports.read import Reader
@@ -70,7 +70,7 @@ async def run_turn(
     bounds: Bounds = _BOUNDS,
 ) -> Turn:
     """Both mappings are by target name. Trouble with the model or a target is an outcome."""
-    ledger = Ledger()
+    ledger = TurnLog()
     if len(request.text) > limits.MESSAGE_CHARACTERS:
         return ledger.close(_trouble(_TOO_LONG))
     ledger.reveal(source for exchange in request.history for source in exchange.sources)
@@ -94,18 +94,18 @@ async def run_turn(
         return ledger.close(_trouble(_FAULT))
 
 
-def _trouble(text: str) -> Trouble:
-    return Trouble(f"{text} Nothing was proposed or changed.")
+def _trouble(text: str) -> TurnFailed:
+    return TurnFailed(f"{text} Nothing was proposed or changed.")
 
 
 class _Loop:
-    def __init__(self, toolbox: Toolbox, ledger: Ledger, bounds: Bounds) -> None:
+    def __init__(self, toolbox: Toolbox, ledger: TurnLog, bounds: Bounds) -> None:
         self._toolbox = toolbox
         self._ledger = ledger
         self._bounds = bounds
         self._room = bounds.turn_bytes
 
-    async def run(self, model: Model, request: Request) -> Answer | Question | Trouble | None:
+    async def run(self, model: Model, request: Request) -> Answer | Question | TurnFailed | None:
         """None means that the last reply's proposals all passed."""
         system = prompt.system_prompt(self._toolbox)
         tools = [*self._toolbox.tools, *endings.ending_tools()]
@@ -131,7 +131,7 @@ class _Loop:
                 self._ledger.refused_a_proposal = True
             else:
                 ending = next((r for r in done if isinstance(r, Answer | Question)), None)
-                if ending or any(isinstance(result, Accepted) for result in done):
+                if ending or any(isinstance(result, AcceptedIntent) for result in done):
                     return ending
             complaints += bool(refused)
             if complaints > self._bounds.complaints:
@@ -156,7 +156,7 @@ class _Loop:
             result = Description({"evidence": len(self._ledger.evidence), **shown})
         if isinstance(result, Description):
             self._room -= len(delimited(result.value).encode())
-        if isinstance(result, Accepted) and not self._ledger.holds(result):
+        if isinstance(result, AcceptedIntent) and not self._ledger.holds(result):
             if len(self._ledger.accepted) >= self._bounds.proposals:
                 return complaint(f"A turn may make {self._bounds.proposals} proposals. Say so.")
             self._ledger.accept(result)
@@ -184,7 +184,7 @@ class _Loop:
             self._ledger.reveal(result.sources or ())
             # Under the key "complaint", a small model took these for the person's own words.
             return delimited({"tool_error": clipped(result.reason, _COMPLAINT_CHARACTERS)})
-        if isinstance(result, Accepted):
+        if isinstance(result, AcceptedIntent):
             # That it passed says something about what the preview read.
             self._ledger.reveal(result.preview.sources)
             return "This passed and will become a card. Don't send it again."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from okayed.bot.cards.outcome import standing
+from okayed.bot.cards.outcome import outcome_line
 from okayed.bot.domain.cards import Text
-from okayed.bot.domain.messages import View
+from okayed.bot.domain.messages import Visibility
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Case, Grounds, Revision
@@ -15,11 +15,11 @@ from okayed.bot.domain.rules import Requirement
 
 
 @dataclass(frozen=True, slots=True)
-class Showing:
+class CaseView:
     """Cards read a case only through this, so that what a view hides is decided in one place."""
 
     case: Case
-    view: View
+    view: Visibility
     operation: Operation | None
     requirement: Requirement
     target: str
@@ -41,7 +41,7 @@ class Showing:
     @property
     def preview(self) -> Preview:
         proposal = self.case.proposal
-        if self.view is View.UNPRICED and proposal.unpriced:
+        if self.view is Visibility.UNPRICED and proposal.unpriced:
             return proposal.unpriced
         return proposal.preview
 
@@ -51,13 +51,13 @@ class Showing:
 
     @property
     def grounds(self) -> Grounds:
-        return self.case.proposal.grounds if self.view is View.FULL else Grounds()
+        return self.case.proposal.grounds if self.view is Visibility.FULL else Grounds()
 
     @property
     def sources(self) -> tuple[Source, ...]:
         """Behind all that this view shows, for passing it on."""
         proposal, decision = self.case.proposal, self.case.status.decision
-        sources = proposal.sources if self.view is View.FULL else self.preview.sources
+        sources = proposal.sources if self.view is Visibility.FULL else self.preview.sources
         if decision and decision.note and self.hears_note:
             return (*sources, Source.words_of(decision.by.account))
         if decision and decision.note and self.to_requester:
@@ -71,7 +71,7 @@ class Showing:
         if not self.priced:
             # Once a proposal has prices, its flags may rest on them.
             return (*case.status_flags, *(proposal.flags if proposal.preview.unpriced else ()))
-        if self.view is not View.FULL and proposal.grounds.flags:
+        if self.view is not Visibility.FULL and proposal.grounds.flags:
             hidden = "This was flagged, for a reason that you can't see."
             return (*case.status_flags, hidden, *proposal.flags)
         return case.all_flags
@@ -89,8 +89,8 @@ class Showing:
         return "Why, before that change" if dated else "Why"
 
     @property
-    def standing(self) -> Text:
-        return standing(self.case, self.zone, target=self.target, priced=self.priced)
+    def outcome(self) -> Text:
+        return outcome_line(self.case, self.zone, target=self.target, priced=self.priced)
 
     @property
     def note(self) -> str:

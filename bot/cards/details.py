@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import when
 from okayed.bot.cards.paging import pages
 from okayed.bot.cards.proposal import RATIONALE_LABEL, revision_label
@@ -19,38 +19,38 @@ from okayed.bot.domain.cards import (
     Quote,
     Text,
 )
-from okayed.bot.domain.messages import View
+from okayed.bot.domain.messages import Visibility
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.wording import clipped, counted
 
 
-def details_card(showing: Showing, *, page: int, pictures: Sequence[Picture] = ()) -> Card:
-    paged = pages([*showing.grounds.charts[:1], *pictures[:1], *_story(showing), *pictures[1:]])
+def details_card(shown: CaseView, *, page: int, pictures: Sequence[Picture] = ()) -> Card:
+    paged = pages([*shown.grounds.charts[:1], *pictures[:1], *_story(shown), *pictures[1:]])
     page = min(page, len(paged) - 1)
     parts = list(paged[page])
     if len(paged) > 1:
         turns = (("Previous", page - 1), ("Next", page + 1))
         buttons = [
-            Button(Action.DETAILS, label, f"{showing.case.ref}.{to}")
+            Button(Action.DETAILS, label, f"{shown.case.ref}.{to}")
             for label, to in turns
             if 0 <= to < len(paged)
         ]
         parts += [Text(f"Page {page + 1} of {len(paged)}", tone="quiet"), Buttons(tuple(buttons))]
-    return Card(clipped(showing.preview.title, 300), tuple(parts))
+    return Card(clipped(shown.preview.title, 300), tuple(parts))
 
 
-def _story(showing: Showing) -> Iterator[Part]:
-    preview, grounds = showing.preview, showing.grounds
-    yield Text(preview.afterwards, "Afterwards") if showing.is_open else showing.standing
-    for label, sentences in (("Edit this first", grounds.blockers), ("Look twice", showing.flags)):
+def _story(shown: CaseView) -> Iterator[Part]:
+    preview, grounds = shown.preview, shown.grounds
+    yield Text(preview.afterwards, "Afterwards") if shown.is_open else shown.outcome
+    for label, sentences in (("Edit this first", grounds.blockers), ("Look twice", shown.flags)):
         if sentences:
             yield Text("\n".join(sentences), label, "warning")
-    for revision in reversed(showing.revisions):
+    for revision in reversed(shown.revisions):
         yield Text("\n".join(revision.changes), revision_label(revision))
     if grounds.comparison:
         yield grounds.comparison
     if grounds.summary:
-        yield Text(grounds.summary, showing.why)
+        yield Text(grounds.summary, shown.why)
     yield Bullets(tuple(Entry(x.text, grounds.reasons.get(x.key, "")) for x in preview.lines))
     if preview.text_to_copy:
         yield Quote(preview.text_to_copy)
@@ -59,36 +59,36 @@ def _story(showing: Showing) -> Iterator[Part]:
     yield from grounds.charts[1:]
     if grounds.rationale:
         yield Text(grounds.rationale, RATIONALE_LABEL)
-    yield from _provenance(showing)
+    yield from _provenance(shown)
 
 
-def explanation(showing: Showing, *, most_lines: int | None = None) -> Iterator[Part]:
+def explanation(shown: CaseView, *, most_lines: int | None = None) -> Iterator[Part]:
     """One write to a document: what it was, who approved it, and on what."""
-    preview, grounds = showing.preview, showing.grounds
+    preview, grounds = shown.preview, shown.grounds
     yield Heading(preview.title)
-    yield showing.standing
-    for revision in showing.revisions:
+    yield shown.outcome
+    for revision in shown.revisions:
         yield Text(clipped("\n".join(revision.changes), 1_000), revision_label(revision))
     if grounds.summary:
-        yield Text(grounds.summary, showing.why)
+        yield Text(grounds.summary, shown.why)
     lines = preview.lines[:most_lines]
     yield Bullets(tuple(Entry(x.text, grounds.reasons.get(x.key, "")) for x in lines))
     if len(lines) < len(preview.lines):
         yield Text(f"These are the first of {counted(len(preview.lines), 'line')}.", tone="quiet")
     if grounds.rationale:
         yield Text(clipped(grounds.rationale, 2_000), RATIONALE_LABEL)
-    yield from _provenance(showing)
+    yield from _provenance(shown)
 
 
-def _provenance(showing: Showing) -> Iterator[Part]:
-    proposal, origin = showing.case.proposal, showing.case.proposal.origin
+def _provenance(shown: CaseView) -> Iterator[Part]:
+    proposal, origin = shown.case.proposal, shown.case.proposal.origin
     asked_at = proposal.first_asked_at or proposal.created_at
-    asked = f"{origin.requester} on {when(asked_at, showing.zone)}"
-    if showing.view is View.FULL or showing.to_requester:
+    asked = f"{origin.requester} on {when(asked_at, shown.zone)}"
+    if shown.view is Visibility.FULL or shown.to_requester:
         asked += f": “{origin.question}”"
     yield Text(asked if origin.requester.chat_id else f"a sweep, as {asked}", "Asked by")
-    if showing.grounds.evidence:
-        yield rests_on(showing.grounds.evidence)
+    if shown.grounds.evidence:
+        yield rests_on(shown.grounds.evidence)
     model = f" Model: {origin.model}." if origin.model else ""
     yield Text(f"Proposal {proposal.id}.{model}", tone="quiet")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from okayed.bot.cards.buttons import buttons_for, what_approving_does
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import signers
 from okayed.bot.cards.proposal import latest_changes
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
@@ -15,7 +15,7 @@ from okayed.bot.domain.wording import clipped, counted, listed
 
 
 def listing_card(
-    frame: Card, rows: Sequence[Showing | None], *, key: str = "", small: bool = False
+    frame: Card, rows: Sequence[CaseView | None], *, key: str = "", small: bool = False
 ) -> Card:
     """A row that its readers may not see is None. With the message's `key`, offer Approve all."""
     parts = [] if small else list(frame.parts)
@@ -29,11 +29,11 @@ def listing_card(
     return Card(frame.title, tuple(parts))
 
 
-def _gist(row: Showing) -> Text:
+def _gist(row: CaseView) -> Text:
     if not row.is_open:
         note = f"\n“{clipped(row.note, 200)}”" if row.note else ""
         step = f"\nNext: {step}" if (step := next_step(row)) else ""
-        return replace(row.standing, text=row.standing.text + note + step)
+        return replace(row.outcome, text=row.outcome.text + note + step)
     proposal, lines = row.case.proposal, row.preview.lines
     why, first = row.grounds.summary, row.grounds.reasons.get(lines[0].key, "") if lines else ""
     if len(lines) == 1 or not why:
@@ -55,14 +55,14 @@ def _gist(row: Showing) -> Text:
     return Text(clipped(" ".join(told), 430))
 
 
-def _is_routine(row: Showing | None) -> bool:
+def _is_routine(row: CaseView | None) -> bool:
     if row is None or not row.is_open or not row.priced:
         return False
     proposal = row.case.proposal
     return not (row.case.all_flags or proposal.grounds.blockers or proposal.revisions)
 
 
-def _approve_all(rows: Sequence[Showing | None], key: str) -> Iterator[Part]:
+def _approve_all(rows: Sequence[CaseView | None], key: str) -> Iterator[Part]:
     routine = [row for row in rows if row and _is_routine(row)]
     if len(routine) < 2:
         return

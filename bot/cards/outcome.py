@@ -27,7 +27,7 @@ def signers(approvals: tuple[Approval, ...]) -> str:
     return listed([signer(approval) for approval in approvals])
 
 
-def standing(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) -> Text:
+def outcome_line(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) -> Text:
     """For a case that is no longer open. How many signed hints at the amount, hence `priced`."""
     status, decision = case.status, case.status.decision
     decided = f"{decision.by} on {when(decision.at, zone)}" if decision else ""

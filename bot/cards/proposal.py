@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from okayed.bot.cards.buttons import buttons_for
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import signers, when
 from okayed.bot.domain.cards import Bullets, Card, Entry, Link, Part, Quote, Text
 from okayed.bot.domain.open_orders import next_step
@@ -20,26 +20,26 @@ _PRIVATE_RATIONALE = (
 )
 
 
-def proposal_card(showing: Showing, *, lead: str = "", small: bool = False) -> Card:
+def proposal_card(shown: CaseView, *, lead: str = "", small: bool = False) -> Card:
     """`small` is for a platform that refused the card at its usual size."""
     parts: list[Part] = [Text(lead, tone="quiet")] if lead else []
-    if not showing.is_open:
-        parts += _decided(showing)
+    if not shown.is_open:
+        parts += _decided(shown)
     elif small:
-        lines = counted(len(showing.preview.lines), "line")
+        lines = counted(len(shown.preview.lines), "line")
         parts.append(Text(f"The whole card would not fit here. Details has its {lines}."))
     else:
-        parts += _open(showing)
-    return Card(clipped(showing.preview.title, 300), (*parts, *buttons_for(showing)))
+        parts += _open(shown)
+    return Card(clipped(shown.preview.title, 300), (*parts, *buttons_for(shown)))
 
 
-def _open(showing: Showing) -> Iterator[Part]:
-    preview, grounds = showing.preview, showing.grounds
+def _open(shown: CaseView) -> Iterator[Part]:
+    preview, grounds = shown.preview, shown.grounds
     yield Text(clipped(preview.afterwards, 500), "Afterwards")
-    yield from cautions(showing, most=450)
+    yield from cautions(shown, most=450)
     if grounds.summary:
-        yield Text(clipped(grounds.summary, 400), showing.why)
-    yield from _lines(showing)
+        yield Text(clipped(grounds.summary, 400), shown.why)
+    yield from _lines(shown)
     if grounds.comparison:
         rows = grounds.comparison.rows[:6]
         yield replace(
@@ -53,15 +53,15 @@ def _open(showing: Showing) -> Iterator[Part]:
         yield Text(clipped(grounds.rationale, 500), RATIONALE_LABEL, "quiet")
         if any(source.is_private for source in grounds.sources):
             yield Text(_PRIVATE_RATIONALE, tone="quiet")
-    yield from signatures(showing)
-    expires = when(showing.case.proposal.expires_at, showing.zone)
-    yield Text(f"{_asked_by(showing)} Expires {expires}.", tone="quiet")
+    yield from signatures(shown)
+    expires = when(shown.case.proposal.expires_at, shown.zone)
+    yield Text(f"{_asked_by(shown)} Expires {expires}.", tone="quiet")
 
 
-def _lines(showing: Showing) -> Iterator[Part]:
-    lines, reasons = showing.preview.lines, showing.grounds.reasons
+def _lines(shown: CaseView) -> Iterator[Part]:
+    lines, reasons = shown.preview.lines, shown.grounds.reasons
     if len(lines) == 1 and lines[0].key in reasons:
-        label = "" if showing.grounds.summary else showing.why
+        label = "" if shown.grounds.summary else shown.why
         yield Text(clipped(reasons[lines[0].key], 700), label)
         reasons = {}
     first = lines[:LINES_ON_A_CARD]
@@ -75,15 +75,15 @@ def _lines(showing: Showing) -> Iterator[Part]:
         yield Text("Some of this is cut short. Details has all of it.", tone="quiet")
 
 
-def cautions(showing: Showing, *, most: int) -> Iterator[Part]:
-    if showing.revisions:
-        label = revision_label(showing.revisions[-1])
-        yield Text(_some(latest_changes(showing.revisions), most), label, "warning")
-    if showing.case.proposal.grounds.blockers:
-        blockers = showing.grounds.blockers or ("Something that you can't see is unsettled.",)
+def cautions(shown: CaseView, *, most: int) -> Iterator[Part]:
+    if shown.revisions:
+        label = revision_label(shown.revisions[-1])
+        yield Text(_some(latest_changes(shown.revisions), most), label, "warning")
+    if shown.case.proposal.grounds.blockers:
+        blockers = shown.grounds.blockers or ("Something that you can't see is unsettled.",)
         yield Text(_some(blockers, most), "Edit this before approving", "bad")
-    if showing.flags:
-        yield Text(_some(showing.flags, most), "Look twice", "warning")
+    if shown.flags:
+        yield Text(_some(shown.flags, most), "Look twice", "warning")
 
 
 def latest_changes(revisions: Sequence[Revision]) -> tuple[str, ...]:
@@ -98,33 +98,33 @@ def revision_label(revision: Revision) -> str:
     return f"Edited by {revision.by}" if revision.cause == "edit" else "Changed since the last card"
 
 
-def signatures(showing: Showing) -> Iterator[Part]:
-    approvals = showing.case.status.approvals
-    if not showing.priced:
+def signatures(shown: CaseView) -> Iterator[Part]:
+    approvals = shown.case.status.approvals
+    if not shown.priced:
         yield Text("someone who can see prices to review and approve it.", "Waiting for")
         return
     if approvals:
         yield Text(f"{signers(approvals)}.", "Signed by", "good")
-    if awaited := showing.requirement.describe(approvals):
+    if awaited := shown.requirement.describe(approvals):
         yield Text(f"{awaited}.", "Waiting for")
 
 
-def _decided(showing: Showing) -> Iterator[Part]:
-    status = showing.case.status
-    yield showing.standing
-    if showing.note:
-        yield Text(showing.note, "Note")
+def _decided(shown: CaseView) -> Iterator[Part]:
+    status = shown.case.status
+    yield shown.outcome
+    if shown.note:
+        yield Text(shown.note, "Note")
     if status.document and status.document.url:
         yield Link(f"Open {status.document.number}", status.document.url)
-    if step := next_step(showing):
+    if step := next_step(shown):
         yield Text(step, "Next")
-    if status.state is State.MARKED and showing.preview.text_to_copy:
+    if status.state is State.MARKED and shown.preview.text_to_copy:
         yield Text("Copy this and send it yourself:")
-        yield Quote(clipped(showing.preview.text_to_copy, 5_000))
+        yield Quote(clipped(shown.preview.text_to_copy, 5_000))
     if status.state is not State.SUPERSEDED:
-        for revision in [r for r in showing.revisions if r.cause == "edit"][-3:]:
+        for revision in [r for r in shown.revisions if r.cause == "edit"][-3:]:
             yield Text(_some(revision.changes, 250), revision_label(revision), "quiet")
-    yield Text(_requested_by(showing.case.proposal.origin), tone="quiet")
+    yield Text(_requested_by(shown.case.proposal.origin), tone="quiet")
 
 
 def _requested_by(origin: Origin) -> str:
@@ -136,8 +136,8 @@ def _requested_by(origin: Origin) -> str:
     return f"Requested by {origin.requester}{through}."
 
 
-def _asked_by(showing: Showing) -> str:
-    proposal = showing.case.proposal
+def _asked_by(shown: CaseView) -> str:
+    proposal = shown.case.proposal
     text = _requested_by(proposal.origin)
     if proposal.origin.requester.chat_id and not proposal.requester_has_right:
         return f"{text[:-1]}, who can't make this change themselves."

@@ -168,7 +168,7 @@ class DailySales:
 
 
 @dataclass(frozen=True)
-class Position:
+class StockSnapshot:
     """All that reordering needs, as one account may read it."""
 
     as_of: date
@@ -189,7 +189,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Directory:
+class CatalogueNames:
     """The names that a typed order or a scanned document is matched against."""
 
     currency: str
@@ -210,7 +210,7 @@ class OrderBook:
 
 
 @dataclass(frozen=True)
-class Dealings:
+class SupplierDocuments:
     """What is open and booked with one supplier."""
 
     open_orders: list[OpenOrder]

@@ -12,11 +12,11 @@ from okayed.bot.domain.plans import Source
 ROWS_PER_LISTING = 10
 
 
-class View(StrEnum):
+class Visibility(StrEnum):
     """How much of something its readers may see."""
 
     FULL = "full"
-    BARE = "bare"
+    WITHOUT_GROUNDS = "bare"
     """The change, without the grounds for it."""
     UNPRICED = "unpriced"
     HIDDEN = "hidden"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.domain import buying
 from okayed.bot.domain.buying import OpenOrder, OrderLine
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
@@ -25,11 +25,11 @@ _PROMPTS = {
 }
 
 
-def next_step(showing: Showing) -> str:
+def next_step(shown: CaseView) -> str:
     """What to type after an approval, where the target offers the step that follows it."""
-    status = showing.case.status
-    following = _FOLLOWED_BY.get(showing.case.proposal.operation, "")
-    if status.state is not State.APPLIED or status.undone_by or following not in showing.offered:
+    status = shown.case.status
+    following = _FOLLOWED_BY.get(shown.case.proposal.operation, "")
+    if status.state is not State.APPLIED or status.undone_by or following not in shown.offered:
         return ""
     assert status.document is not None
     # A quotation, or an order that awaits a workflow, has steps to take in the target first.

@@ -37,7 +37,7 @@ class Aggregate(_Strict):
         return f"{self.function}_{self.column}" if self.column else self.function
 
 
-class Order(_Strict):
+class SortKey(_Strict):
     column: _Name
     descending: bool = False
 
@@ -54,7 +54,7 @@ class Plan(_Strict):
     period: Literal["day", "week", "month", "year"] | None = None
     """How the dates in group_by are bucketed."""
     aggregates: list[Aggregate] = Field(default=[], max_length=limits.PLAN_TERMS)
-    order_by: list[Order] = Field(default=[], max_length=limits.PLAN_TERMS)
+    order_by: list[SortKey] = Field(default=[], max_length=limits.PLAN_TERMS)
     limit: int = Field(default=50, ge=1, le=limits.ROWS_PER_READ)
 
 

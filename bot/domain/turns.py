@@ -18,7 +18,7 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
-class Background:
+class ContextItem:
     """Data that may help: the card being replied to, or a recent rejection note."""
 
     label: str
@@ -33,7 +33,7 @@ class Request:
     text: str
     today: date
     history: tuple[Exchange, ...] = ()
-    background: tuple[Background, ...] = ()
+    background: tuple[ContextItem, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class Intents:
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class TurnFailed:
     """The turn ended with nothing to show. Code wrote the text, and it holds no business data."""
 
     text: str
@@ -73,7 +73,7 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    outcome: Answer | Question | Intents | Trouble
+    outcome: Answer | Question | Intents | TurnFailed
     evidence: tuple[Evidence, ...] = ()
     sources: tuple[Source, ...] = ()
     """Behind everything that the model saw: reads, complaints, history and background."""

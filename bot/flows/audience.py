@@ -4,15 +4,15 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from okayed.bot.cards.case_view import Showing
-from okayed.bot.domain.messages import View
+from okayed.bot.cards.case_view import CaseView
+from okayed.bot.domain.messages import Visibility
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.plans import WORDS, Source
 from okayed.bot.domain.proposals import Case, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.flows.bot import Bot
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.bot.ports.chat import ChatRefused
 from okayed.store import identities
 
@@ -70,25 +70,25 @@ class Audience:
                 return False
         return bool(self.accounts)
 
-    async def view_of(self, proposal: Proposal) -> View:
+    async def view_of(self, proposal: Proposal) -> Visibility:
         if all(account.target != proposal.target for account in self.accounts):
-            return View.HIDDEN
+            return Visibility.HIDDEN
         if await self.may_see(proposal.sources):
-            return View.FULL
+            return Visibility.FULL
         # What was chosen can betray the grounds for it, so a channel gets both or neither.
         if self.channel and not await self.may_see(proposal.choice_sources):
-            return View.HIDDEN
+            return Visibility.HIDDEN
         if not self.channel and await self.may_see(proposal.preview.sources):
-            return View.BARE
+            return Visibility.WITHOUT_GROUNDS
         if proposal.unpriced and await self.may_see(proposal.unpriced.sources):
-            return View.UNPRICED
-        return View.HIDDEN
+            return Visibility.UNPRICED
+        return Visibility.HIDDEN
 
-    async def showing(self, case: Case) -> Showing | None:
+    async def case_view(self, case: Case) -> CaseView | None:
         view = await self.view_of(case.proposal)
-        if view is View.HIDDEN:
+        if view is Visibility.HIDDEN:
             return None
-        shown, decision = showing(self.bot, case, view, to=self.person), case.status.decision
+        shown, decision = case_view(self.bot, case, view, to=self.person), case.status.decision
         if (
             decision
             and decision.note
@@ -111,17 +111,17 @@ class Audience:
         return not isinstance(theirs, Refusal) and await self.may_see(theirs.everything(speaker))
 
     async def _ask(self, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
-        answer = await answered(self.bot.gate, target, call)
+        answer = await call_target(self.bot.gate, target, call)
         if isinstance(answer, Refusal) and answer.cause is Cause.UNAVAILABLE:
             self.unanswered.append(answer)
         return answer
 
 
-def showing(bot: Bot, case: Case, view: View, *, to: str = "") -> Showing:
+def case_view(bot: Bot, case: Case, view: Visibility, *, to: str = "") -> CaseView:
     """`to` is the chat id of the one person who will read it, if there is only one."""
     gate, proposal = bot.gate, case.proposal
     target = bot.targets.get(proposal.target)
-    return Showing(
+    return CaseView(
         case=case,
         view=view,
         operation=gate.operation(proposal.target, proposal.operation),

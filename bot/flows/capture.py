@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import GOODS_RECEIPT
@@ -16,8 +16,8 @@ from okayed.bot.domain.files import Original
 from okayed.bot.domain.invoices.content import Method
 from okayed.bot.domain.matching import drafting, duplicates
 from okayed.bot.domain.matching.captured import Captured
-from okayed.bot.domain.matching.drafting import Gap
-from okayed.bot.domain.matching.grounds import Books
+from okayed.bot.domain.matching.drafting import MissingDetail
+from okayed.bot.domain.matching.grounds import MatchingData
 from okayed.bot.domain.matching.names import find_supplier
 from okayed.bot.domain.messages import Content, Note, ProposalCard
 from okayed.bot.domain.people import platform_of
@@ -26,8 +26,8 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.spend_cap import may_spend
-from okayed.bot.flows.interaction import Occasion
-from okayed.bot.flows.shelf import shelves_of
+from okayed.bot.flows.interaction import Interaction
+from okayed.bot.flows.shelf import inventories_of
 from okayed.bot.gate import compare
 from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Click
 from okayed.store import matches, originals, unfiled
@@ -42,62 +42,62 @@ _NOT_WAITING = Notice("That file is no longer waiting for an answer. Nothing cha
 class _Taken:
     captured: Captured
     content: bytes
-    outcome: Proposal | Gap | Refusal
+    outcome: Proposal | MissingDetail | Refusal
 
 
-async def capture(occasion: Occasion, attachments: Sequence[Attachment]) -> None:
-    occasion.text = occasion.text or ", ".join(map(_name, attachments))
+async def capture(interaction: Interaction, attachments: Sequence[Attachment]) -> None:
+    interaction.text = interaction.text or ", ".join(map(_name, attachments))
     # One at a time, so that each reading counts towards the cap before the next begins.
-    results = [await _take(occasion, attachment) for attachment in attachments]
+    results = [await _take(interaction, attachment) for attachment in attachments]
 
     def file_all(tx: Tx) -> list[Content]:
         replies: list[Content] = []
         for attachment, result in zip(attachments, results, strict=True):
             if isinstance(result, Refusal):
-                replies.append(_declined(occasion, _name(attachment), result))
+                replies.append(_declined(interaction, _name(attachment), result))
             else:
-                replies += _file(occasion, tx, result)
+                replies += _file(interaction, tx, result)
         return replies
 
-    await occasion.conclude(file_all, bulky=True)
+    await interaction.commit_and_reply(file_all, bulky=True)
 
 
-async def answer(occasion: Occasion, click: Click) -> Response:
+async def answer(interaction: Interaction, click: Click) -> Response:
     """The form behind a question, and its submission."""
-    bot, key = occasion.bot, click.ref.removeprefix(QUESTION)
+    bot, key = interaction.bot, click.ref.removeprefix(QUESTION)
     waiting = await bot.store.read(lambda tx: unfiled.get(tx, key, bot.gate.clock()))
     if waiting is None:
         return _NOT_WAITING
-    if waiting.sender != occasion.person.chat_id:
+    if waiting.sender != interaction.person.chat_id:
         return Notice("Only the person who sent that file can answer. Nothing changed.")
     intro = Card.saying(f"{waiting.captured.name}: {waiting.gap.text}")
     form = Form(Action.COMPOSE, click.ref, "About this file", "Propose", waiting.gap.inputs, intro)
     if click.values is None:
         return form
-    occasion.text, occasion.place = waiting.text, waiting.place
+    interaction.text, interaction.place = waiting.text, waiting.place
     captured = drafting.answered(waiting.captured, click.values)
-    outcome = await _match(occasion, captured)
+    outcome = await _match(interaction, captured)
     if not isinstance(outcome, Proposal):
-        gap = outcome if isinstance(outcome, Gap) else drafting.again(captured, outcome)
+        gap = outcome if isinstance(outcome, MissingDetail) else drafting.again(captured, outcome)
         return replace(form, inputs=gap.inputs or form.inputs, intro=Card(), error=gap.text)
 
     def file_once(tx: Tx) -> list[Content]:
         if (content := unfiled.take(tx, key)) is None:
-            return [occasion.privately(_NOT_WAITING.text)]
-        return _file(occasion, tx, _Taken(captured, content, outcome))
+            return [interaction.privately(_NOT_WAITING.text)]
+        return _file(interaction, tx, _Taken(captured, content, outcome))
 
-    await occasion.conclude(file_once, bulky=True)
+    await interaction.commit_and_reply(file_once, bulky=True)
     return None
 
 
-async def originals_for(occasion: Occasion, shown: Showing) -> tuple[str, ...]:
+async def originals_for(interaction: Interaction, shown: CaseView) -> tuple[str, ...]:
     """Those that this person may open. A delivery note may show prices that its card does not."""
     proposal, files = shown.case.proposal, shown.grounds.files
     if not files or shown.to_requester or proposal.operation != GOODS_RECEIPT:
         return files
-    for shelf in shelves_of(occasion.bot, occasion.person):
-        if shelf.account.target == proposal.target:
-            position = await shelf.position(skus=[line.key for line in proposal.preview.lines])
+    for inventory in inventories_of(interaction.bot, interaction.person):
+        if inventory.account.target == proposal.target:
+            position = await inventory.position(skus=[line.key for line in proposal.preview.lines])
             return files if not isinstance(position, Refusal) and position.priced else ()
     return ()
 
@@ -106,11 +106,11 @@ def _name(attachment: Attachment) -> str:
     return clipped(attachment.name, 100)
 
 
-async def _take(occasion: Occasion, attachment: Attachment) -> _Taken | Refusal:
-    bot = occasion.bot
+async def _take(interaction: Interaction, attachment: Attachment) -> _Taken | Refusal:
+    bot = interaction.bot
     assert bot.documents, "a bot that chats can read"
     try:
-        chat = bot.chats[platform_of(occasion.person.chat_id)]
+        chat = bot.chats[platform_of(interaction.person.chat_id)]
         content = await chat.download(attachment, most_bytes=limits.ATTACHMENT_BYTES)
     except ChatRefused as error:
         return Refusal(str(error))
@@ -121,17 +121,19 @@ async def _take(occasion: Occasion, attachment: Attachment) -> _Taken | Refusal:
     if isinstance(reading, Refusal):
         return reading
     captured = Captured(original.name, await asyncio.to_thread(lambda: original.digest), reading)
-    return _Taken(captured, content, await _match(occasion, captured))
+    return _Taken(captured, content, await _match(interaction, captured))
 
 
 def _original(name: str, content: bytes) -> Original:
     return Original(name, mimetypes.guess_type(name)[0] or "application/octet-stream", content)
 
 
-async def _match(occasion: Occasion, captured: Captured) -> Proposal | Gap | Refusal:
+async def _match(
+    interaction: Interaction, captured: Captured
+) -> Proposal | MissingDetail | Refusal:
     """In the first of the sender's targets that knows the supplier."""
-    gate, setbacks = occasion.bot.gate, list[Gap | Refusal]()
-    for account in occasion.person.accounts:
+    gate, setbacks = interaction.bot.gate, list[MissingDetail | Refusal]()
+    for account in interaction.person.accounts:
         if not gate.operation(account.target, captured.operation):
             continue
         lookup = compare.Lookup(gate, account)
@@ -150,15 +152,17 @@ async def _match(occasion: Occasion, captured: Captured) -> Proposal | Gap | Ref
         elif isinstance(books := await lookup.books(directory, supplier), Refusal):
             return books
         else:
-            return await _draft(occasion, captured, books, target=account.target, supplier=supplier)
+            return await _draft(
+                interaction, captured, books, target=account.target, supplier=supplier
+            )
     kind = captured.reading.kind
     return setbacks[0] if setbacks else Refusal(f"None of your systems takes this {kind}.")
 
 
 async def _draft(
-    occasion: Occasion, captured: Captured, books: Books, *, target: str, supplier: str
-) -> Proposal | Gap | Refusal:
-    bot = occasion.bot
+    interaction: Interaction, captured: Captured, books: MatchingData, *, target: str, supplier: str
+) -> Proposal | MissingDetail | Refusal:
+    bot = interaction.bot
     arguments = await asyncio.to_thread(
         drafting.arguments_for, captured, supplier, books.dealings, books.items
     )
@@ -168,40 +172,42 @@ async def _draft(
         return Refusal(f"This bill is already booked as {booked}.")
     model = bot.model.name if bot.model and Method.MODEL in captured.reading.sources else ""
     intent = Intent(target, captured.operation, arguments, captured.record())
-    entry = await propose.draft(occasion, intent, "invoice", model=model)
+    entry = await propose.draft(interaction, intent, "invoice", model=model)
     if isinstance(entry, Refusal):
         return entry
     return await compare.compared(bot.gate, entry[1], captured, books)
 
 
-def _file(occasion: Occasion, tx: Tx, taken: _Taken) -> list[Content]:
+def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
     name, outcome = taken.captured.name, taken.outcome
     if isinstance(outcome, Refusal):
-        return [_declined(occasion, name, outcome)]
-    if isinstance(outcome, Gap):
-        return _ask(occasion, tx, taken, outcome)
+        return [_declined(interaction, name, outcome)]
+    if isinstance(outcome, MissingDetail):
+        return _ask(interaction, tx, taken, outcome)
     # Looked for here, since two people can send the same bill at the same moment.
-    if first := duplicates.sent_before(outcome, compare.rivals(occasion.bot.gate, tx, outcome)):
+    if first := duplicates.sent_before(
+        outcome, compare.others_for_supplier(interaction.bot.gate, tx, outcome)
+    ):
         repeat = Refusal("This was already sent, and here is its card.")
-        return [_declined(occasion, name, repeat), ProposalCard(first.proposal.id)]
+        return [_declined(interaction, name, repeat), ProposalCard(first.proposal.id)]
     originals.add(tx, _original(name, taken.content))
-    return propose.store(occasion, tx, [(None, outcome)])
+    return propose.store(interaction, tx, [(None, outcome)])
 
 
-def _declined(occasion: Occasion, name: str, refusal: Refusal) -> Content:
-    return occasion.privately(f"{name}: {refusal.reason} Nothing was proposed.")
+def _declined(interaction: Interaction, name: str, refusal: Refusal) -> Content:
+    return interaction.privately(f"{name}: {refusal.reason} Nothing was proposed.")
 
 
-def _ask(occasion: Occasion, tx: Tx, taken: _Taken, gap: Gap) -> list[Content]:
+def _ask(interaction: Interaction, tx: Tx, taken: _Taken, gap: MissingDetail) -> list[Content]:
     """A channel is shown the button alone, since the question quotes the target."""
-    bot, key = occasion.bot, secrets.token_hex(12)
-    sender = occasion.person.chat_id
-    waiting = unfiled.Unfiled(taken.captured, gap, sender, occasion.place, occasion.text)
+    bot, key = interaction.bot, secrets.token_hex(12)
+    sender = interaction.person.chat_id
+    waiting = unfiled.WaitingFile(taken.captured, gap, sender, interaction.place, interaction.text)
     until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
     unfiled.add(tx, key, waiting, taken.content, until=until)
     question = f"{taken.captured.name}: {gap.text}"
     button = Buttons((Button(Action.COMPOSE, "Answer", f"{QUESTION}{key}", "primary"),))
-    if occasion.place.person:
+    if interaction.place.person:
         return [Note(Card(parts=(Text(question), button)), None)]
     neutral = Text("I have a question for whoever sent this file.")
-    return [Note(Card(parts=(neutral, button)), None), occasion.privately(question)]
+    return [Note(Card(parts=(neutral, button)), None), interaction.privately(question)]

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from okayed.bot.cards.details import details_card
 from okayed.bot.domain.cards import Action, Dialog, Notice, Picture, Response
-from okayed.bot.domain.messages import Listing, ProposalCard, View, Whisper, proposals_in
+from okayed.bot.domain.messages import Listing, ProposalCard, Visibility, Whisper, proposals_in
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
@@ -16,7 +16,7 @@ from okayed.bot.flows.capture import originals_for
 from okayed.bot.flows.commands import link, why_and_undo
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
 from okayed.bot.gate import decide
 from okayed.bot.gate.transitions import find_case, refused
@@ -26,23 +26,23 @@ from okayed.store import originals, outbox
 SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
 
 
-async def handle(occasion: Occasion, click: Click) -> Response:
-    person = occasion.person
+async def handle(interaction: Interaction, click: Click) -> Response:
+    person = interaction.person
     if not person.accounts and click.action is not Action.LINK:
         refusal = Refusal(not_linked(person.chat_id) + ".", Cause.FORBIDDEN)
-        return notice(await refused(occasion.bot.gate, person, click.ref, click.action, refusal))
-    return await _HANDLERS[click.action](occasion, click)
+        return notice(await refused(interaction.bot.gate, person, click.ref, click.action, refusal))
+    return await _HANDLERS[click.action](interaction, click)
 
 
-async def _approve(occasion: Occasion, click: Click) -> Response:
-    outcome = await decide.approve(occasion.bot.gate, occasion.person, click.ref)
+async def _approve(interaction: Interaction, click: Click) -> Response:
+    outcome = await decide.approve(interaction.bot.gate, interaction.person, click.ref)
     if isinstance(outcome, Refusal):
         return notice(outcome)
     done = outcome.status.state in (State.APPLIED, State.MARKED)
-    return None if done and not click.from_home else Notice(_result(occasion, outcome))
+    return None if done and not click.from_home else Notice(_result(interaction, outcome))
 
 
-def _result(occasion: Occasion, case: Case) -> str:
+def _result(interaction: Interaction, case: Case) -> str:
     status = case.status
     match status.state:
         case State.APPLIED if status.document:
@@ -50,7 +50,7 @@ def _result(occasion: Occasion, case: Case) -> str:
         case State.MARKED:
             return "Your approval is recorded. Nothing was sent or written."
         case State.PENDING:
-            requirement = occasion.bot.gate.rulebook.requirement(case.proposal)
+            requirement = interaction.bot.gate.rulebook.requirement(case.proposal)
             return f"You have signed. It still needs {requirement.describe(status.approvals)}."
         case State.SUPERSEDED:
             return (
@@ -60,27 +60,29 @@ def _result(occasion: Occasion, case: Case) -> str:
             return "No answer came in time. The card will show how it ends, so don't ask again."
 
 
-async def _approve_all(occasion: Occasion, click: Click) -> Response:
+async def _approve_all(interaction: Interaction, click: Click) -> Response:
     """Each row is an ordinary approval, with every check."""
-    bot, (key, _, covered) = occasion.bot, click.ref.partition(".")
+    bot, (key, _, covered) = interaction.bot, click.ref.partition(".")
     message = await bot.store.read(lambda tx: outbox.load(tx, key))
     content = message and message.content
     if not isinstance(content, Listing) or len(covered) != len(content.proposal_ids):
         return notice(Refusal("That button doesn't match any digest of mine."))
     ids = [i for i, mark in zip(content.proposal_ids, covered, strict=True) if mark == "1"]
-    audience = Audience.of_person(bot, occasion.person)
+    audience = Audience.of_person(bot, interaction.person)
 
     async def one(case: Case) -> str:
         proposal = case.proposal
-        if await audience.view_of(proposal) not in (View.FULL, View.BARE):
+        if await audience.view_of(proposal) not in (Visibility.FULL, Visibility.WITHOUT_GROUNDS):
             return notice(
-                await refused(bot.gate, occasion.person, case.ref, "approve", NOT_FOR_YOU)
+                await refused(bot.gate, interaction.person, case.ref, "approve", NOT_FOR_YOU)
             ).text
         name = clipped(proposal.preview.party or proposal.preview.title, 60)
         if case.all_flags or proposal.revisions:
             return f"{name}: left out, because it needs a second look."
-        outcome = await decide.approve(bot.gate, occasion.person, case.ref)
-        told = notice(outcome).text if isinstance(outcome, Refusal) else _result(occasion, outcome)
+        outcome = await decide.approve(bot.gate, interaction.person, case.ref)
+        told = (
+            notice(outcome).text if isinstance(outcome, Refusal) else _result(interaction, outcome)
+        )
         return f"{name}: {told}"
 
     cases = await bot.store.read(lambda tx: shown_cases(tx, ids))
@@ -88,14 +90,17 @@ async def _approve_all(occasion: Occasion, click: Click) -> Response:
     return Notice("\n".join(dict.fromkeys(results)) or "Nothing was left to approve.")
 
 
-async def _review(occasion: Occasion, click: Click) -> Response:
-    bot = occasion.bot
-    case = await propose.review(occasion, click.ref)
+async def _review(interaction: Interaction, click: Click) -> Response:
+    bot = interaction.bot
+    case = await propose.review(interaction, click.ref)
     if isinstance(case, Refusal):
         return notice(case)
-    place = Place(person=occasion.person.chat_id)
+    place = Place(person=interaction.person.chat_id)
     here = await Audience.of_place(bot, click.place)
-    if click.from_home or await here.view_of(case.proposal) in (View.FULL, View.BARE):
+    if click.from_home or await here.view_of(case.proposal) in (
+        Visibility.FULL,
+        Visibility.WITHOUT_GROUNDS,
+    ):
         return None
     copies = await bot.store.read(lambda tx: outbox.copies(tx, case.proposal.id))
     if not any(copy.place.person == place.person for copy in copies):
@@ -104,56 +109,56 @@ async def _review(occasion: Occasion, click: Click) -> Response:
     return SENT_PRIVATELY
 
 
-async def _reveal(occasion: Occasion, click: Click) -> Response:
-    bot, person = occasion.bot, occasion.person
+async def _reveal(interaction: Interaction, click: Click) -> Response:
+    bot, person = interaction.bot, interaction.person
     message = await bot.store.read(lambda tx: outbox.load(tx, click.ref))
     if message is None or isinstance(content := message.content, Whisper):
         return Notice("That is no longer kept. Ask again.")
     cases = await bot.store.read(lambda tx: shown_cases(tx, proposals_in(content)))
     views = await judge(Audience.of_person(bot, person), content, cases)
-    if views.get(FRAME, next(iter(views.values()))) is View.HIDDEN:
+    if views.get(FRAME, next(iter(views.values()))) is Visibility.HIDDEN:
         return notice(await refused(bot.gate, person, "", "review", NOT_FOR_YOU))
     if isinstance(content, ProposalCard):
         content = ProposalCard(cases[0].proposal.id)
-    occasion.place = Place(person=person.chat_id)
-    await occasion.reply([content])
+    interaction.place = Place(person=person.chat_id)
+    await interaction.reply([content])
     return None if click.place.person else SENT_PRIVATELY
 
 
-async def _details(occasion: Occasion, click: Click) -> Response:
-    bot, person = occasion.bot, occasion.person
+async def _details(interaction: Interaction, click: Click) -> Response:
+    bot, person = interaction.bot, interaction.person
     proposal_id, fingerprint, page = [*click.ref.split("."), "", ""][:3]
     found = await find_case(bot.gate, person, f"{proposal_id}.{fingerprint}")
     if isinstance(found, Refusal):
         return notice(found)
     case, _ = found
-    if not (shown := await Audience.of_person(bot, person).showing(case)):
+    if not (shown := await Audience.of_person(bot, person).case_view(case)):
         return notice(NOT_FOR_YOU)
-    files = await originals_for(occasion, shown)
-    pictures = await asyncio.gather(*(_pictures(occasion, digest) for digest in files))
+    files = await originals_for(interaction, shown)
+    pictures = await asyncio.gather(*(_pictures(interaction, digest) for digest in files))
     number = int(page) if page.isdecimal() else 0
     return Dialog(
         "Details", details_card(shown, page=number, pictures=[p for own in pictures for p in own])
     )
 
 
-async def _pictures(occasion: Occasion, digest: str) -> list[Picture]:
-    bot = occasion.bot
+async def _pictures(interaction: Interaction, digest: str) -> list[Picture]:
+    bot = interaction.bot
     original = await bot.store.scan(lambda tx: originals.get(tx, digest))
     jpegs = await bot.documents.pictures(original) if bot.documents else ()
     return [Picture(f"{original.name}, page {n}", jpeg) for n, jpeg in enumerate(jpegs, 1)]
 
 
-async def _undo(occasion: Occasion, click: Click) -> Response:
-    found = await find_case(occasion.bot.gate, occasion.person, click.ref)
+async def _undo(interaction: Interaction, click: Click) -> Response:
+    found = await find_case(interaction.bot.gate, interaction.person, click.ref)
     if isinstance(found, Refusal) or not (document := found[0].status.document):
         return notice(found if isinstance(found, Refusal) else Refusal("There is nothing to undo."))
-    occasion.text = f"undo {document.number}"
-    await why_and_undo.undo(occasion, f"{found[0].proposal.target}:{document.number}")
+    interaction.text = f"undo {document.number}"
+    await why_and_undo.undo(interaction, f"{found[0].proposal.target}:{document.number}")
     return None
 
 
-_HANDLERS: dict[Action, Callable[[Occasion, Click], Awaitable[Response]]] = {
+_HANDLERS: dict[Action, Callable[[Interaction, Click], Awaitable[Response]]] = {
     Action.APPROVE: _approve,
     Action.APPROVE_ALL: _approve_all,
     Action.REVIEW: _review,

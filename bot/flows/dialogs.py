@@ -25,7 +25,7 @@ from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import capture, propose
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.gate import recover, rights
 from okayed.bot.gate import reject as rejection
 from okayed.bot.gate.transitions import find_case, open_case, refused
@@ -55,10 +55,10 @@ def sent_back(form: Form, values: Mapping[str, str], refusal: Refusal) -> Respon
 
 
 async def _case_to_handle(
-    occasion: Occasion, click: Click, *, seconds: float | None = None
+    interaction: Interaction, click: Click, *, seconds: float | None = None
 ) -> Case | Refusal:
     """With `seconds`, a slower target is left to be asked at submission."""
-    gate, person = occasion.bot.gate, occasion.person
+    gate, person = interaction.bot.gate, interaction.person
     found = await open_case(gate, person, click.ref)
     if isinstance(found, Refusal):
         return await refused(gate, person, click.ref, click.action, found)
@@ -66,24 +66,26 @@ async def _case_to_handle(
     try:
         async with asyncio.timeout(seconds):
             refusal = (
-                await rights.handler_refusal(gate, actor, case) if click.values is None else None
+                await rights.why_cannot_edit(gate, actor, case) if click.values is None else None
             )
     except TimeoutError:
         return case
     return await refused(gate, person, click.ref, click.action, refusal) if refusal else case
 
 
-async def _naming(occasion: Occasion, case: Case) -> Card:
+async def _naming(interaction: Interaction, case: Case) -> Card:
     """The proposal's title, if it can be learnt in time that this person may see it."""
     with suppress(TimeoutError):
         async with asyncio.timeout(QUICK_CHECK_SECONDS):
-            if shown := await Audience.of_person(occasion.bot, occasion.person).showing(case):
+            if shown := await Audience.of_person(interaction.bot, interaction.person).case_view(
+                case
+            ):
                 return Card.saying(shown.preview.title)
     return Card()
 
 
-async def reject(occasion: Occasion, click: Click) -> Response:
-    case = await _case_to_handle(occasion, click, seconds=QUICK_CHECK_SECONDS)
+async def reject(interaction: Interaction, click: Click) -> Response:
+    case = await _case_to_handle(interaction, click, seconds=QUICK_CHECK_SECONDS)
     if isinstance(case, Refusal):
         return notice(case)
     reasons = rejection.quick_reasons(case.proposal)
@@ -99,13 +101,13 @@ async def reject(occasion: Occasion, click: Click) -> Response:
     if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
         hint = "For the last two reasons: names or SKUs to stop proposing, with commas between."
         inputs.append(Input("skus", "Only these items", hint=hint))
-    intro = await _naming(occasion, case)
+    intro = await _naming(interaction, case)
     form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs), intro)
     if (values := click.values) is None:
         return form
     outcome = await rejection.reject(
-        occasion.bot.gate,
-        occasion.person,
+        interaction.bot.gate,
+        interaction.person,
         click.ref,
         note=values.get("note", "").strip(),
         reason=values.get("reason", ""),
@@ -131,12 +133,12 @@ def _label(line: Line) -> str:
     return f"{line.name}{packs}" if line.name else line.text
 
 
-async def edit(occasion: Occasion, click: Click) -> Response:
-    bot = occasion.bot
-    case = await _case_to_handle(occasion, click)
+async def edit(interaction: Interaction, click: Click) -> Response:
+    bot = interaction.bot
+    case = await _case_to_handle(interaction, click)
     if isinstance(case, Refusal):
         return notice(case)
-    shown = await Audience.of_person(bot, occasion.person).showing(case)
+    shown = await Audience.of_person(bot, interaction.person).case_view(case)
     if shown is None or shown.operation is None:
         return notice(NOT_FOR_YOU)
     model, preview = shown.operation.arguments, shown.preview
@@ -156,7 +158,7 @@ async def edit(occasion: Occasion, click: Click) -> Response:
     # The gate checks them too, but does not know what this form calls each line.
     if isinstance(parsed := shown.operation.parse(arguments, labels=labels), Refusal):
         return sent_back(form, click.values, parsed)
-    refusal = await propose.edit(occasion, case, arguments)
+    refusal = await propose.edit(interaction, case, arguments)
     return sent_back(form, click.values, refusal) if refusal else None
 
 
@@ -166,10 +168,10 @@ def _drops_every_line(preview: Preview, arguments: Mapping[str, Any]) -> bool:
     return emptied and any(line.quantity is not None for line in preview.lines)
 
 
-async def offer_forms(occasion: Occasion) -> None:
-    bot = occasion.bot
+async def offer_forms(interaction: Interaction) -> None:
+    bot = interaction.bot
     parts: list[Part] = []
-    for account in occasion.person.accounts:
+    for account in interaction.person.accounts:
         target = bot.targets[account.target]
         buttons = [
             Button(
@@ -182,18 +184,18 @@ async def offer_forms(occasion: Occasion) -> None:
         ]
         parts += [Text(f"In {target.label}:")] if buttons else []
         parts += [Buttons(tuple(buttons[n : n + 5])) for n in range(0, len(buttons), 5)]
-    await occasion.reply(
+    await interaction.reply(
         notes("What would you like to propose?", parts or [Text("Nothing is offered.")], ())
     )
 
 
-async def compose(occasion: Occasion, click: Click) -> Response:
+async def compose(interaction: Interaction, click: Click) -> Response:
     """A blank form for any operation, so that none needs a model."""
     if click.ref.startswith(capture.QUESTION):
-        return await capture.answer(occasion, click)
+        return await capture.answer(interaction, click)
     target, _, name = click.ref.partition(".")
-    operation = occasion.bot.gate.operation(target, name)
-    if operation is None or operation.reverses or not occasion.person.actor_in(target):
+    operation = interaction.bot.gate.operation(target, name)
+    if operation is None or operation.reverses or not interaction.person.actor_in(target):
         return notice(Refusal("That is not offered to you."))
     inputs = inputs_for(operation.arguments, {}, labels={})
     form = Form(Action.COMPOSE, click.ref, "New proposal", "Propose", inputs)
@@ -202,13 +204,13 @@ async def compose(occasion: Occasion, click: Click) -> Response:
     arguments = arguments_from(operation.arguments, {}, click.values)
     if isinstance(arguments, Refusal):
         return sent_back(form, click.values, arguments)
-    occasion.text = f"new {name.replace('_', ' ')}"
-    refusal = await propose.propose(occasion, Intent(target, name, arguments))
+    interaction.text = f"new {name.replace('_', ' ')}"
+    refusal = await propose.propose(interaction, Intent(target, name, arguments))
     return sent_back(form, click.values, refusal) if refusal else None
 
 
-async def settle(occasion: Occasion, click: Click) -> Response:
-    gate, person = occasion.bot.gate, occasion.person
+async def settle(interaction: Interaction, click: Click) -> Response:
+    gate, person = interaction.bot.gate, interaction.person
     happened, never = "It was done", "It was not done"
     inputs = (
         Input("finding", "What did you find?", "choice", choices=(happened, never), required=True),

@@ -11,27 +11,27 @@ from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Grounds, Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.shelf import Shelf
+from okayed.bot.flows.shelf import Inventory
 
 _CAUTIONS = "cautions"
 """The memo's record of which flags were worked out here, so that the next version drops them."""
 _UNCHECKED = "I couldn't check the stock or what is on order. Check that this is still needed."
 
 
-async def with_figures(bot: Bot, accounts: Sequence[Account], intent: Intent) -> Intent:
+async def explain_order(bot: Bot, accounts: Sequence[Account], intent: Intent) -> Intent:
     """Add the figures to a new order. Any other intent, or one that can't be assessed, is kept."""
     account = next((account for account in accounts if account.target == intent.target), None)
     operation = bot.gate.operation(intent.target, intent.operation)
     if not account or not operation or operation.name != PURCHASE_ORDER:
         return intent
-    shelf, order = Shelf.of(bot, account), operation.parse(intent.arguments)
-    if shelf is None or not isinstance(order, PurchaseOrder):
+    inventory, order = Inventory.of(bot, account), operation.parse(intent.arguments)
+    if inventory is None or not isinstance(order, PurchaseOrder):
         return intent
-    assessment = await shelf.assess(skus=[line.sku for line in order.items])
+    assessment = await inventory.assess(skus=[line.sku for line in order.items])
     if isinstance(assessment, Refusal):
         return intent
     typed = {line.sku.casefold(): line.quantity for line in order.items}
-    quantities = {sku: typed.get(sku.casefold(), 0) for sku in assessment.survey.row_of}
+    quantities = {sku: typed.get(sku.casefold(), 0) for sku in assessment.table.row_of}
     return replace(intent, grounds=_merged(intent.grounds, assessment, quantities, order.supplier))
 
 
@@ -43,10 +43,10 @@ async def explained_again(bot: Bot, old: Proposal, successor: Proposal) -> Groun
     """
     own, preview = successor.grounds, successor.preview
     reviser = successor.revisions[-1].by.account
-    if successor.operation != PURCHASE_ORDER or not (shelf := Shelf.of(bot, reviser)):
+    if successor.operation != PURCHASE_ORDER or not (inventory := Inventory.of(bot, reviser)):
         return own
     quantities = {line.key: int(line.quantity) for line in preview.lines if line.quantity}
-    assessment = await shelf.assess(skus=list(quantities), without=old.id)
+    assessment = await inventory.assess(skus=list(quantities), without=old.id)
     # A reviewer's earlier figures would hide the card from a requester who edits it afterwards.
     chosen_on = successor.choice_sources
     evidence = (read for read in own.evidence if all(s in chosen_on for s in read.sources))
@@ -57,7 +57,7 @@ async def explained_again(bot: Bot, old: Proposal, successor: Proposal) -> Groun
     else:
         fresh = _merged(own, assessment, quantities, preview.party)
         cautions = list(reorder.ordered_meanwhile(assessment, counted=counted))
-        if old.preview.unpriced and assessment.survey.position.priced:
+        if old.preview.unpriced and assessment.table.position.priced:
             cautions += reorder.cheaper_suppliers(assessment, quantities, preview.party)
     kept = [flag for flag in own.flags if flag not in own.memo.get(_CAUTIONS, ())]
     memo = fresh.memo | {reorder.ORDERS_COUNTED: counted, _CAUTIONS: cautions}

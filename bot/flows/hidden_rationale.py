@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from okayed.bot.domain.cards import Card
-from okayed.bot.domain.messages import Note, View
+from okayed.bot.domain.messages import Note, Visibility
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Case
@@ -14,7 +14,7 @@ from okayed.store import proposals
 
 
 async def hidden_rationale_notice(
-    bot: Bot, case: Case, deciders: Sequence[str]
+    bot: Bot, case: Case, approvers: Sequence[str]
 ) -> tuple[Place, Note] | None:
     """Return a message for the rationale's author, if any of these people may not read it."""
     proposal = case.proposal
@@ -22,9 +22,9 @@ async def hidden_rationale_notice(
     on_its_card = Source(author.account) in proposal.grounds.sources
     if on_its_card or not author.chat_id or not await _has_new_rationale(bot, case):
         return None
-    for chat_id in deciders:
+    for chat_id in approvers:
         audience = await Audience.of_place(bot, Place(person=chat_id))
-        if await audience.view_of(proposal) is not View.FULL and not audience.unanswered:
+        if await audience.view_of(proposal) is not Visibility.FULL and not audience.unanswered:
             text = (
                 "At least one approver will not see the assistant's rationale for "
                 f"“{clipped(proposal.preview.title, 150)}”, because it may quote something that "

@@ -22,14 +22,14 @@ def notes(title: str, parts: Sequence[Part], sources: Sequence[Source] | None) -
 
 
 @dataclass
-class Occasion:
+class Interaction:
     bot: Bot
     key: str
     person: Person
     place: Place
     text: str = ""
     in_reply: bool = False
-    concluded: bool = False
+    committed: bool = False
 
     def origin(self, kind: OriginKind, requester: Actor, *, model: str = "") -> Origin:
         conversation = f"{self.place.channel or self.place.person} {self.place.thread}".strip()
@@ -38,21 +38,21 @@ class Occasion:
     def privately(self, text: str) -> Content:
         return Note.public(text) if self.place.person else Whisper(text, self.person.chat_id)
 
-    async def tell(self, text: str) -> None:
+    async def reply_privately(self, text: str) -> None:
         """Conclude with a few words for this person alone."""
         await self.reply([self.privately(text)])
 
     async def reply(self, replies: Sequence[Content]) -> None:
-        await self.conclude(lambda _: replies)
+        await self.commit_and_reply(lambda _: replies)
 
-    async def conclude(
+    async def commit_and_reply(
         self, unit: Callable[[Tx], Sequence[Content]], *, bulky: bool = False
     ) -> None:
         """Run `unit` and queue the replies that it returns, unless another process already has."""
-        self.concluded = True
-        await self.bot.gate.change(lambda tx: self.conclude_in(tx, unit), bulky=bulky)
+        self.committed = True
+        await self.bot.gate.change(lambda tx: self.commit_and_reply_in(tx, unit), bulky=bulky)
 
-    def conclude_in(self, tx: Tx, unit: Callable[[Tx], Sequence[Content]]) -> None:
+    def commit_and_reply_in(self, tx: Tx, unit: Callable[[Tx], Sequence[Content]]) -> None:
         if not inbox.finish(tx, self.key):
             return
         replies = list(unit(tx))
@@ -73,7 +73,7 @@ class Occasion:
             if not outbox.load(tx, self._first_reply):
                 self._queue(tx, Note.public("Working on it…"), key=self._first_reply)
 
-        if not self.concluded:
+        if not self.committed:
             await self.bot.gate.change(placeholder)
 
     @property

@@ -12,52 +12,54 @@ from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, counted, whole_number
 from okayed.bot.flows.commands.why_and_undo import propose_on
-from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.flows.ordering import NOT_A_QUANTITY
 from okayed.bot.flows.propose import propose_or_say_why
-from okayed.bot.flows.shelf import Shelf, shelves_of
+from okayed.bot.flows.shelf import Inventory, inventories_of
 from okayed.bot.flows.stock import NO_STOCK
 
 
 async def receive(
-    occasion: Occasion, number: str, typed_quantity: str | None, sku: str | None
+    interaction: Interaction, number: str, typed_quantity: str | None, sku: str | None
 ) -> None:
     if typed_quantity is None:
-        return await propose_on(occasion, number, buying.GOODS_RECEIPT, order=number)
+        return await propose_on(interaction, number, buying.GOODS_RECEIPT, order=number)
     if (quantity := whole_number(typed_quantity)) is None or quantity < 1:
-        return await occasion.tell(NOT_A_QUANTITY)
+        return await interaction.reply_privately(NOT_A_QUANTITY)
     if sku is None:
-        found = await _open_order(occasion, number)
+        found = await _open_order(interaction, number)
         if isinstance(found, Refusal) or len(found[2].lines) != 1:
-            return await occasion.tell(
+            return await interaction.reply_privately(
                 found.reason
                 if isinstance(found, Refusal)
                 else f"Say which item: receive {number} {quantity} SKU"
             )
         sku = found[2].lines[0].sku
     items = [{"sku": sku, "quantity": quantity}]
-    return await propose_on(occasion, number, buying.GOODS_RECEIPT, order=number, items=items)
+    return await propose_on(interaction, number, buying.GOODS_RECEIPT, order=number, items=items)
 
 
-async def invoice(occasion: Occasion, number: str, their_number: str | None) -> None:
+async def invoice(interaction: Interaction, number: str, their_number: str | None) -> None:
     """For what has arrived and is not yet billed, at the ordered prices."""
     if their_number is None:
-        return await occasion.tell(f"Add the supplier's invoice number: invoice {number} NUMBER")
-    found = await _open_order(occasion, number)
+        return await interaction.reply_privately(
+            f"Add the supplier's invoice number: invoice {number} NUMBER"
+        )
+    found = await _open_order(interaction, number)
     if isinstance(found, Refusal):
-        return await occasion.tell(found.reason)
-    shelf, book, order = found
+        return await interaction.reply_privately(found.reason)
+    inventory, book, order = found
     if book.cost_sources is None:
-        return await occasion.tell("That takes an account that can see costs.")
+        return await interaction.reply_privately("That takes an account that can see costs.")
     if not (lines := list(_unbilled(order, book.currency))):
-        return await occasion.tell(
+        return await interaction.reply_privately(
             f"Nothing has arrived on {order.number} that is not yet billed. "
             "Goods count once their receipt is posted."
         )
     arguments = {
         "supplier": order.supplier,
         "number": their_number,
-        "issued_on": occasion.bot.gate.today().isoformat(),
+        "issued_on": interaction.bot.gate.today().isoformat(),
         "lines": lines,
         "total": str(sum(Decimal(line["amount"]) for line in lines)),
         "order": order.number,
@@ -65,7 +67,7 @@ async def invoice(occasion: Occasion, number: str, their_number: str | None) -> 
     summary = "Dated today, at the ordered prices and with no tax. Edit it to match their bill."
     grounds = Grounds(summary, sources=(*book.sources, *book.cost_sources))
     return await propose_or_say_why(
-        occasion, Intent(shelf.account.target, buying.SUPPLIER_INVOICE, arguments, grounds)
+        interaction, Intent(inventory.account.target, buying.SUPPLIER_INVOICE, arguments, grounds)
     )
 
 
@@ -82,37 +84,39 @@ def _unbilled(order: buying.OpenOrder, currency: str) -> Iterator[dict[str, str]
             }
 
 
-async def list_orders(occasion: Occasion) -> None:
+async def list_orders(interaction: Interaction) -> None:
     replies: list[Content] = []
-    for shelf in shelves_of(occasion.bot, occasion.person):
-        book = await shelf.open_orders()
+    for inventory in inventories_of(interaction.bot, interaction.person):
+        book = await inventory.open_orders()
         if isinstance(book, Refusal):
-            replies.append(occasion.privately(book.reason))
+            replies.append(interaction.privately(book.reason))
         elif orders := book.orders:
-            parts = [*open_orders.overview(orders, today=occasion.bot.gate.today())]
+            parts = [*open_orders.overview(orders, today=interaction.bot.gate.today())]
             replies += notes(counted(len(orders), "open order"), parts, book.sources)
         else:
             replies += notes("", [Text("No order is open.")], book.sources)
-    await occasion.reply(replies or [occasion.privately(NO_STOCK.reason)])
+    await interaction.reply(replies or [interaction.privately(NO_STOCK.reason)])
 
 
-async def show_order(occasion: Occasion, number: str) -> None:
-    found = await _open_order(occasion, number)
+async def show_order(interaction: Interaction, number: str) -> None:
+    found = await _open_order(interaction, number)
     if isinstance(found, Refusal):
-        return await occasion.tell(found.reason)
+        return await interaction.reply_privately(found.reason)
     _, book, order = found
-    parts = [*open_orders.contents(order, currency=book.currency, today=occasion.bot.gate.today())]
+    parts = [
+        *open_orders.contents(order, currency=book.currency, today=interaction.bot.gate.today())
+    ]
     sources = (*book.sources, *(book.cost_sources or ()))
-    return await occasion.reply(notes(f"{order.number} from {order.supplier}", parts, sources))
+    return await interaction.reply(notes(f"{order.number} from {order.supplier}", parts, sources))
 
 
 async def _open_order(
-    occasion: Occasion, number: str
-) -> tuple[Shelf, buying.OrderBook, buying.OpenOrder] | Refusal:
-    for shelf in shelves_of(occasion.bot, occasion.person):
-        book = await shelf.open_orders(number)
+    interaction: Interaction, number: str
+) -> tuple[Inventory, buying.OrderBook, buying.OpenOrder] | Refusal:
+    for inventory in inventories_of(interaction.bot, interaction.person):
+        book = await inventory.open_orders(number)
         if isinstance(book, Refusal):
             return book
         if book.orders:
-            return shelf, book, book.orders[0]
+            return inventory, book, book.orders[0]
     return Refusal(f"There is no open order {clipped(number, 60)}. “orders” lists them.")

@@ -11,46 +11,46 @@ from okayed.bot.domain.wording import listed, whole_number
 from okayed.bot.flows import propose, stock
 from okayed.bot.flows.assistant.context import cards_nearby
 from okayed.bot.flows.assistant.conversation import converse
-from okayed.bot.flows.figures import with_figures
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.figures import explain_order
+from okayed.bot.flows.interaction import Interaction
 
 _PACKS = r"cases?|packs?|box(?:es)?|cartons?"
 _PIECES = r"x|×|pieces?|pcs|units?"
 NOT_A_QUANTITY = "A quantity is a whole number above 0, such as 48 or 1,200."
 
 
-async def order(occasion: Occasion, typed_quantity: str, rest: str) -> None:
+async def order(interaction: Interaction, typed_quantity: str, rest: str) -> None:
     quantity = whole_number(typed_quantity)
     if quantity is None or quantity < 1:
-        return await occasion.tell(NOT_A_QUANTITY)
+        return await interaction.reply_privately(NOT_A_QUANTITY)
     for in_packs, text, supplier in _readings(rest):  # noqa: B007
-        if found := await stock.find_items(occasion, text):
+        if found := await stock.find_items(interaction, text):
             break
-    if not (chosen := await stock.settle_on_one(occasion, text, found)):
+    if not (chosen := await stock.settle_on_one(interaction, text, found)):
         return None
-    shelf, item = chosen
-    assessment = await shelf.assess(skus=[item.sku])
+    inventory, item = chosen
+    assessment = await inventory.assess(skus=[item.sku])
     if isinstance(assessment, Refusal):
-        return await occasion.tell(assessment.reason)
-    offers = [offer for offer in assessment.survey.position.offers if offer.sku == item.sku]
+        return await interaction.reply_privately(assessment.reason)
+    offers = [offer for offer in assessment.table.position.offers if offer.sku == item.sku]
     if supplier:
         offers = _offers_of(supplier, offers)
         if len(offers) > 1:
-            return await occasion.tell(
+            return await interaction.reply_privately(
                 f"Do you mean {listed([o.supplier for o in offers], joiner='or')}?"
             )
         supplier = offers[0].supplier if offers else supplier
     if in_packs:
         sizes = {offer.pack_size for offer in offers}
         if len(sizes) != 1 or not (size := sizes.pop()):
-            return await occasion.tell(
+            return await interaction.reply_privately(
                 "I can't tell how many are in a pack. Give pieces, or name the supplier."
             )
         quantity *= size
     intent = reorder.hand_order(
-        assessment, shelf.account.target, sku=item.sku, quantity=quantity, supplier=supplier
+        assessment, inventory.account.target, sku=item.sku, quantity=quantity, supplier=supplier
     )
-    return await propose.propose_or_say_why(occasion, intent)
+    return await propose.propose_or_say_why(interaction, intent)
 
 
 def _readings(rest: str) -> list[tuple[bool, str, str | None]]:
@@ -72,9 +72,9 @@ def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
     return exact or [offer for offer in offers if name.casefold() in offer.supplier.casefold()]
 
 
-async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> None:
+async def make_it(interaction: Interaction, typed_quantity: str, unit: str | None) -> None:
     """Only where it can mean one thing. Anything else is for the agent."""
-    cards = [shown.case for shown in await cards_nearby(occasion)]
+    cards = [shown.case for shown in await cards_nearby(interaction)]
     in_packs = bool(re.fullmatch(_PACKS, unit or "", re.IGNORECASE))
     plain = len(cards) == 1 and (in_packs or re.fullmatch(f"|{_PIECES}", unit or "", re.IGNORECASE))
     if (
@@ -82,25 +82,27 @@ async def make_it(occasion: Occasion, typed_quantity: str, unit: str | None) -> 
         or cards[0].proposal.operation != PURCHASE_ORDER
         or len(cards[0].proposal.preview.lines) != 1
     ):
-        if occasion.bot.model:
-            return await converse(occasion)
-        return await occasion.tell(
+        if interaction.bot.model:
+            return await converse(interaction)
+        return await interaction.reply_privately(
             "Mention me with that in the thread of an order of one item, or press Edit."
         )
     case, quantity = cards[0], whole_number(typed_quantity)
     proposal = case.proposal
     line = proposal.preview.lines[0]
     if quantity is None or quantity < 1:
-        return await occasion.tell(NOT_A_QUANTITY)
+        return await interaction.reply_privately(NOT_A_QUANTITY)
     if in_packs and not line.pack_size:
-        return await occasion.tell("I don't know how many are in a pack. Give it in pieces.")
+        return await interaction.reply_privately(
+            "I don't know how many are in a pack. Give it in pieces."
+        )
     quantity *= line.pack_size if in_packs and line.pack_size else 1
     arguments = {**proposal.preview.arguments, "items": [{"sku": line.key, "quantity": quantity}]}
     if case.status.state is State.REJECTED:
         again = Intent(
             proposal.target, PURCHASE_ORDER, arguments, Grounds(sources=proposal.choice_sources)
         )
-        again = await with_figures(occasion.bot, occasion.person.accounts, again)
-        return await propose.propose_or_say_why(occasion, again)
-    entry = await propose.draft_edit(occasion, case, arguments)
-    return await occasion.conclude(lambda tx: propose.store(occasion, tx, [entry]))
+        again = await explain_order(interaction.bot, interaction.person.accounts, again)
+        return await propose.propose_or_say_why(interaction, again)
+    entry = await propose.draft_edit(interaction, case, arguments)
+    return await interaction.commit_and_reply(lambda tx: propose.store(interaction, tx, [entry]))

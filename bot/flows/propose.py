@@ -9,7 +9,7 @@ from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.figures import explained_again
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.shelf import hold_what_was_cut
 from okayed.bot.gate import intake, revise, rights
 from okayed.store import outbox
@@ -19,68 +19,75 @@ Draft = tuple[Case | None, Proposal]
 
 
 async def draft(
-    occasion: Occasion, intent: Intent, kind: OriginKind = "command", *, model: str = ""
+    interaction: Interaction, intent: Intent, kind: OriginKind = "command", *, model: str = ""
 ) -> Draft | Refusal:
-    requester = rights.actor_for(occasion.person, intent.target)
+    requester = rights.actor_for(interaction.person, intent.target)
     if isinstance(requester, Refusal):
         return requester
-    origin = occasion.origin(kind, requester, model=model)
-    proposal = await intake.prepare(occasion.bot.gate, intent, origin)
+    origin = interaction.origin(kind, requester, model=model)
+    proposal = await intake.prepare(interaction.bot.gate, intent, origin)
     return proposal if isinstance(proposal, Refusal) else (None, proposal)
 
 
 async def draft_edit(
-    occasion: Occasion, case: Case, arguments: Mapping[str, Any], grounds: Grounds | None = None
+    interaction: Interaction,
+    case: Case,
+    arguments: Mapping[str, Any],
+    grounds: Grounds | None = None,
 ) -> Draft | Refusal:
-    explain = partial(explained_again, occasion.bot)
+    explain = partial(explained_again, interaction.bot)
     return await revise.prepare_edit(
-        occasion.bot.gate, occasion.person, case.ref, arguments, grounds, explain
+        interaction.bot.gate, interaction.person, case.ref, arguments, grounds, explain
     )
 
 
-async def review(occasion: Occasion, ref: str) -> Case | Refusal:
+async def review(interaction: Interaction, ref: str) -> Case | Refusal:
     """Price an unpriced request as this person, and return its new case."""
-    explain = partial(explained_again, occasion.bot)
-    return await revise.review(occasion.bot.gate, occasion.person, ref, explain)
+    explain = partial(explained_again, interaction.bot)
+    return await revise.review(interaction.bot.gate, interaction.person, ref, explain)
 
 
-def store(occasion: Occasion, tx: Tx, drafts: Sequence[Draft | Refusal]) -> list[Content]:
+def store(interaction: Interaction, tx: Tx, drafts: Sequence[Draft | Refusal]) -> list[Content]:
     """File the drafts, and return the replies that show them."""
-    gate = occasion.bot.gate
+    gate = interaction.bot.gate
     replies: list[Content] = []
     for entry in drafts:
         if isinstance(entry, Refusal):
-            replies.append(occasion.privately(f"{entry.reason} Nothing was proposed."))
+            replies.append(interaction.privately(f"{entry.reason} Nothing was proposed."))
             continue
         old, proposal = entry
         if old is None:
             intake.file(gate, tx, proposal)
             replies.append(ProposalCard(proposal.id))
         elif not revise.supersede(gate, tx, old, proposal):
-            replies.append(occasion.privately(revise.DECIDED_MEANWHILE.reason))
+            replies.append(interaction.privately(revise.DECIDED_MEANWHILE.reason))
         else:
-            hold_what_was_cut(occasion.bot, tx, proposal)
-            if all(c.lane != occasion.place.conversation for c in outbox.copies(tx, proposal.id)):
+            hold_what_was_cut(interaction.bot, tx, proposal)
+            if all(
+                c.lane != interaction.place.conversation for c in outbox.copies(tx, proposal.id)
+            ):
                 replies.append(ProposalCard(proposal.id))
     return replies
 
 
-async def propose(occasion: Occasion, intent: Intent) -> Refusal | None:
-    return await _conclude(occasion, await draft(occasion, intent))
+async def propose(interaction: Interaction, intent: Intent) -> Refusal | None:
+    return await _conclude(interaction, await draft(interaction, intent))
 
 
-async def edit(occasion: Occasion, case: Case, arguments: Mapping[str, Any]) -> Refusal | None:
-    return await _conclude(occasion, await draft_edit(occasion, case, arguments))
+async def edit(
+    interaction: Interaction, case: Case, arguments: Mapping[str, Any]
+) -> Refusal | None:
+    return await _conclude(interaction, await draft_edit(interaction, case, arguments))
 
 
-async def _conclude(occasion: Occasion, entry: Draft | Refusal) -> Refusal | None:
+async def _conclude(interaction: Interaction, entry: Draft | Refusal) -> Refusal | None:
     """A refusal is left to the caller, who may have a form to send back."""
     if isinstance(entry, Refusal):
         return entry
-    await occasion.conclude(lambda tx: store(occasion, tx, [entry]))
+    await interaction.commit_and_reply(lambda tx: store(interaction, tx, [entry]))
     return None
 
 
-async def propose_or_say_why(occasion: Occasion, intent: Intent | Refusal) -> None:
-    entry = intent if isinstance(intent, Refusal) else await draft(occasion, intent)
-    await occasion.conclude(lambda tx: store(occasion, tx, [entry]))
+async def propose_or_say_why(interaction: Interaction, intent: Intent | Refusal) -> None:
+    entry = intent if isinstance(intent, Refusal) else await draft(interaction, intent)
+    await interaction.commit_and_reply(lambda tx: store(interaction, tx, [entry]))

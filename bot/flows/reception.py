@@ -21,9 +21,9 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.commands import dispatch, pending
 from okayed.bot.flows.dialogs import notice
 from okayed.bot.flows.identify import identify
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.jobs.schedule import Scheduled, run_scheduled
-from okayed.bot.flows.outbox.duplicate_posts import adopt_if_stray
+from okayed.bot.flows.outbox.duplicate_posts import track_duplicate_post
 from okayed.bot.flows.tasks import Tasks, report
 from okayed.bot.gate.transitions import refused
 from okayed.bot.ports.chat import Click, Message
@@ -55,8 +55,8 @@ class Reception:
             if not self._store(tx, message, counted_for=None if complaint else message.sender):
                 return False
             if complaint:
-                occasion = self._occasion(message, Person(message.sender, "", ()))
-                occasion.conclude_in(tx, lambda _: [occasion.privately(complaint)])
+                interaction = self._occasion(message, Person(message.sender, "", ()))
+                interaction.commit_and_reply_in(tx, lambda _: [interaction.privately(complaint)])
             return not complaint
 
         if await gate.change(admit):
@@ -114,17 +114,17 @@ class Reception:
             return f"That is more than {most} messages in a minute. Send that one again shortly."
         return ""
 
-    def _occasion(self, event: Message | Click, person: Person) -> Occasion:
+    def _occasion(self, event: Message | Click, person: Person) -> Interaction:
         if isinstance(event, Click):
-            return Occasion(self._bot, event.key, person, event.place)
-        return Occasion(self._bot, event.key, person, event.place, event.text, event.in_reply)
+            return Interaction(self._bot, event.key, person, event.place)
+        return Interaction(self._bot, event.key, person, event.place, event.text, event.in_reply)
 
     async def _resume(self, event: Event, attempts: int) -> None:
         gate = self._bot.gate
         if isinstance(event, Scheduled):
             await run_scheduled(self._bot, event, give_up=attempts > MOST_ATTEMPTS)
         elif attempts > MOST_ATTEMPTS:
-            await self._occasion(event, Person(event.sender, "", ())).tell(FAULT)
+            await self._occasion(event, Person(event.sender, "", ())).reply_privately(FAULT)
         elif isinstance(event, Message):
             await self._answer(event)
         elif isinstance(response := await self._respond(event, True), Notice | Form):
@@ -134,46 +134,46 @@ class Reception:
             await gate.change(lambda tx: outbox.put(tx, event.place, word, gate.clock()))
 
     async def _answer(self, message: Message) -> None:
-        occasion = self._occasion(message, Person(message.sender, "", ()))
+        interaction = self._occasion(message, Person(message.sender, "", ()))
         placeholder = asyncio.get_running_loop().call_later(
             PATIENCE_SECONDS,
-            lambda: self.handling.start(f"working {message.key}", occasion.show_working()),
+            lambda: self.handling.start(f"working {message.key}", interaction.show_working()),
         )
         try:
             person = await identify(self._bot, message.sender)
             if isinstance(person, Refusal):
-                await occasion.tell(person.reason)
+                await interaction.reply_privately(person.reason)
             else:
-                occasion.person = person
-                await dispatch.handle(occasion, message)
+                interaction.person = person
+                await dispatch.handle(interaction, message)
         except DatabaseUnavailable:
             raise  # Its lease lapses, and it is taken up again.
         except Exception as error:
             report(error, doing=message.key)
-            await occasion.tell(FAULT)
+            await interaction.reply_privately(FAULT)
         finally:
             placeholder.cancel()
 
     async def _respond(self, event: Click, stored: bool) -> Response:
-        bot, occasion = self._bot, self._occasion(event, Person(event.sender, "", ()))
+        bot, interaction = self._bot, self._occasion(event, Person(event.sender, "", ()))
         response: Response
         try:
             if event.copy:
-                await adopt_if_stray(bot, event.copy)
+                await track_duplicate_post(bot, event.copy)
             person = await identify(bot, event.sender)
             if isinstance(person, Refusal):
-                await refused(bot.gate, occasion.person, event.ref, event.action, person)
+                await refused(bot.gate, interaction.person, event.ref, event.action, person)
                 response = notice(person)
             else:
-                occasion.person = person
-                response = await click.handle(occasion, event)
+                interaction.person = person
+                response = await click.handle(interaction, event)
         except DatabaseUnavailable as error:
             report(error, doing=event.key)
             return Notice(DELAYED if stored else FAULT)
         except Exception as error:
             report(error, doing=event.key)
             response = Notice(FAULT)
-        if stored and not occasion.concluded:
+        if stored and not interaction.committed:
             try:
                 await bot.store.write(lambda tx: inbox.finish(tx, event.key))
             except DatabaseUnavailable as error:

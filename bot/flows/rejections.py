@@ -45,7 +45,7 @@ async def standing_rejections(bot: Bot, target: str) -> list[Rejection]:
         ]
         earliest = {rejection.supplier: rejection.decision.at for rejection in rejected}
         ordered = {
-            supplier: case_queries.in_play(tx, operation=operation, party=supplier, since=at)
+            supplier: case_queries.open_or_recent(tx, operation=operation, party=supplier, since=at)
             for supplier, at in earliest.items()
         }
         return [_less_reordered(rejection, ordered[rejection.supplier]) for rejection in rejected]
@@ -94,7 +94,7 @@ async def _told(
     readers: Audience, rejection: Rejection, items: str
 ) -> tuple[str, tuple[Source, ...]]:
     """Say as much of who rejected it and why as these readers may see, with the sources of that."""
-    if (shown := await readers.showing(rejection.case)) is None:
+    if (shown := await readers.case_view(rejection.case)) is None:
         return f"An earlier order for {items} was rejected.", ()
     decision, gate = rejection.decision, readers.bot.gate
     when = day(decision.at.astimezone(gate.settings.timezone).date(), today=gate.today())

@@ -13,14 +13,14 @@ from pydantic import TypeAdapter
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import reorder
-from okayed.bot.domain.buying import PURCHASE_ORDER, OrderBook, Position
+from okayed.bot.domain.buying import PURCHASE_ORDER, OrderBook, StockSnapshot
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
 from okayed.bot.gate.holds import CUT_BY_AN_EDIT
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.bot.ports.read import Buying
 from okayed.store import audit, case_queries, key_values, proposals, shelves
 
@@ -31,25 +31,27 @@ def _calibrations() -> TypeAdapter[reorder.Calibration]:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Inventory:
     bot: Bot
     account: Account
     buying: Buying
 
     @classmethod
-    def of(cls, bot: Bot, account: Account) -> Shelf | None:
+    def of(cls, bot: Bot, account: Account) -> Inventory | None:
         buying = bot.targets[account.target].reader(account.login).buying
         return cls(bot, account, buying) if buying else None
 
     async def position(
         self, *, as_of: date | None = None, days: int = 1, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         gate = self.bot.gate
         reading = self.buying.position(as_of=as_of or gate.today(), days=days, skus=skus)
-        return await answered(gate, self.account.target, reading)
+        return await call_target(gate, self.account.target, reading)
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        return await answered(self.bot.gate, self.account.target, self.buying.open_orders(number))
+        return await call_target(
+            self.bot.gate, self.account.target, self.buying.open_orders(number)
+        )
 
     async def assess(
         self,
@@ -83,13 +85,13 @@ class Shelf:
         return await asyncio.to_thread(judge)
 
     def remember(self, tx: Tx, assessment: reorder.Assessment) -> None:
-        target, survey = self.account.target, assessment.survey
+        target, table = self.account.target, assessment.table
         key_values.put(
-            tx, f"calibration/{target}", _calibrations().dump_json(survey.calibration).decode()
+            tx, f"calibration/{target}", _calibrations().dump_json(table.calibration).decode()
         )
         # Stock is always read as it is now, which says nothing about another day.
-        if survey.position.as_of == self.bot.gate.today():
-            shelves.record_sold_out(tx, target, survey.position.as_of, assessment.sold_out)
+        if table.position.as_of == self.bot.gate.today():
+            shelves.record_sold_out(tx, target, table.position.as_of, assessment.sold_out)
 
     def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
         name = f"{self.account.target}.{PURCHASE_ORDER}"
@@ -97,23 +99,25 @@ class Shelf:
 
     def _remembered(
         self, tx: Tx, day: date, without: str
-    ) -> tuple[Callable[[Position], reorder.Known], str | None]:
+    ) -> tuple[Callable[[StockSnapshot], reorder.StoredSupply], str | None]:
         target, in_hand = self.account.target, self.orders_in_hand(tx)
         sold_out = shelves.sold_out(tx, target, since=day - timedelta(days=reorder.HISTORY_DAYS))
         holds = shelves.held(tx, target, self.bot.gate.today())
 
-        def recall(position: Position) -> reorder.Known:
+        def recall(position: StockSnapshot) -> reorder.StoredSupply:
             proposed: Counter[str] = Counter()
             for proposal_id, quantities in in_hand.items():
                 if proposal_id != without:
                     proposed.update(quantities)
-            return reorder.Known(proposed, sold_out([item.sku for item in position.items]), holds)
+            return reorder.StoredSupply(
+                proposed, sold_out([item.sku for item in position.items]), holds
+            )
 
         return recall, key_values.get(tx, f"calibration/{target}")
 
 
-def shelves_of(bot: Bot, person: Person) -> list[Shelf]:
-    return [shelf for account in person.accounts if (shelf := Shelf.of(bot, account))]
+def inventories_of(bot: Bot, person: Person) -> list[Inventory]:
+    return [inventory for account in person.accounts if (inventory := Inventory.of(bot, account))]
 
 
 def hold_what_was_cut(bot: Bot, tx: Tx, edited: Proposal) -> None:

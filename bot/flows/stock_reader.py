@@ -12,7 +12,7 @@ from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.flows.shelf import Shelf
+from okayed.bot.flows.shelf import Inventory
 from okayed.bot.ports.read import Buying, Query, Reader, Schema
 
 
@@ -44,7 +44,7 @@ class StockReader:
     """A reader that also answers with the reorder policy, as the sweeps do."""
 
     reader: Reader
-    shelf: Shelf
+    inventory: Inventory
 
     @property
     def account(self) -> Account:
@@ -65,22 +65,22 @@ class StockReader:
             return await self._stock(arguments.item)
         if not isinstance(arguments, _LowStock):
             return await self.reader.ask(query, arguments)
-        assessment = await self.shelf.assess()
+        assessment = await self.inventory.assess()
         if isinstance(assessment, Refusal):
             return assessment
         return await asyncio.to_thread(reorder.low_stock, assessment, most=arguments.limit)
 
     async def _stock(self, text: str) -> Evidence | Refusal:
-        items = await self.shelf.buying.find_items(text)
+        items = await self.inventory.buying.find_items(text)
         if not items and "_" in text:
             # Models write names as they write identifiers.
-            items = await self.shelf.buying.find_items(text.replace("_", " "))
+            items = await self.inventory.buying.find_items(text.replace("_", " "))
         if isinstance(items, Refusal):
             return items
-        assessment = await self.shelf.assess(skus=[item.sku for item in items])
+        assessment = await self.inventory.assess(skus=[item.sku for item in items])
         if isinstance(assessment, Refusal):
             return assessment
-        position = assessment.survey.position
+        position = assessment.table.position
         terms: dict[str, list[str]] = {}
         for o in position.offers:
             terms.setdefault(o.sku, []).append(

@@ -7,7 +7,7 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.bot.ports.chat import Chat, ChatRefused, ChatUnavailable, Membership
 from okayed.bot.ports.health import Finding
 from okayed.bot.settings import Channel
@@ -80,7 +80,7 @@ async def _reading_less(
 ) -> AsyncIterator[Finding]:
     """Name the members to whom the channel shows what their own accounts would not."""
     reader = bot.targets[audience.target].reader(audience.login)
-    schema = await answered(bot.gate, audience.target, reader.schema())
+    schema = await call_target(bot.gate, audience.target, reader.schema())
     if isinstance(schema, Refusal):
         return  # An account that cannot read is reported with the other named accounts.
     shown, less = schema.everything(audience), []

@@ -31,7 +31,7 @@ def lasting_writes(gate: Gate, tx: Tx, *, target: str, number: str) -> list[Case
         forward = case.proposal.target == target and not (operation and operation.reverses)
         return forward and case.status.state is State.APPLIED and not case.status.undone_by
 
-    return [case for case in case_queries.behind(tx, number) if lasts(case)]
+    return [case for case in case_queries.by_document(tx, number) if lasts(case)]
 
 
 def _reversed_by(gate: Gate, tx: Tx, undo: Case, number: str) -> list[Case]:

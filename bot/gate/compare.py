@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import Dealings, Directory
+from okayed.bot.domain.buying import CatalogueNames, SupplierDocuments
 from okayed.bot.domain.matching import duplicates
 from okayed.bot.domain.matching.captured import Captured, digest_behind
-from okayed.bot.domain.matching.grounds import Books, grounds_for, withheld
+from okayed.bot.domain.matching.grounds import MatchingData, grounds_for, withheld
 from okayed.bot.domain.matching.names import ItemFinder
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.gate import Gate
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.store import case_queries, matches
 
 # Covers a write that lands between reading a target's invoices and filing, resends included.
@@ -28,31 +28,31 @@ class Lookup:
     gate: Gate
     account: Account
 
-    async def directory(self) -> Directory | Refusal:
+    async def directory(self) -> CatalogueNames | Refusal:
         target = self.gate.targets[self.account.target]
         if (buying := target.reader(self.account.login).buying) is None:
             return Refusal(f"There are no suppliers in {target.label}.")
-        return await answered(self.gate, target.name, buying.directory())
+        return await call_target(self.gate, target.name, buying.directory())
 
     async def confirmed(self, supplier: str) -> dict[str, str]:
         return await self.gate.store.read(
             lambda tx: matches.confirmed(tx, target=self.account.target, supplier=supplier)
         )
 
-    async def books(self, directory: Directory, supplier: str) -> Books | Refusal:
+    async def books(self, directory: CatalogueNames, supplier: str) -> MatchingData | Refusal:
         buying = self.gate.targets[self.account.target].reader(self.account.login).buying
         assert buying, "it gave the directory"
-        dealings = await answered(self.gate, self.account.target, buying.dealings(supplier))
-        if not isinstance(dealings, Dealings):
+        dealings = await call_target(self.gate, self.account.target, buying.dealings(supplier))
+        if not isinstance(dealings, SupplierDocuments):
             return dealings
         items = await asyncio.to_thread(ItemFinder, directory.items, await self.confirmed(supplier))
-        return Books(directory, dealings, items)
+        return MatchingData(directory, dealings, items)
 
 
-def rivals(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
+def others_for_supplier(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
     """Others for the same supplier that the target may not show yet."""
     now, replaced = gate.clock(), {revision.of for revision in proposal.revisions}
-    found = case_queries.in_play(
+    found = case_queries.open_or_recent(
         tx, operation=proposal.full_name, party=proposal.preview.party, since=now - _JUST_WRITTEN
     )
     return [
@@ -64,16 +64,21 @@ def rivals(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
 
 
 async def compared(
-    gate: Gate, proposal: Proposal, captured: Captured, books: Books, *, settled: bool = False
+    gate: Gate,
+    proposal: Proposal,
+    captured: Captured,
+    books: MatchingData,
+    *,
+    settled: bool = False,
 ) -> Proposal:
-    others = await gate.store.read(lambda tx: rivals(gate, tx, proposal))
+    others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, proposal))
     grounds = await asyncio.to_thread(
         grounds_for, proposal, captured, books, others=others, settled=settled
     )
     return replace(proposal, grounds=grounds)
 
 
-async def compared_again(gate: Gate, old: Proposal, successor: Proposal) -> Proposal | Refusal:
+async def recompare_document(gate: Gate, old: Proposal, successor: Proposal) -> Proposal | Refusal:
     """As whoever revised it. A proposal with no document behind it is returned as it is."""
     if (captured := Captured.behind(successor.grounds)) is None:
         return successor
@@ -86,7 +91,7 @@ async def compared_again(gate: Gate, old: Proposal, successor: Proposal) -> Prop
     # An unpriced card showed no blockers, so editing it settles none.
     settled = revision.cause == "edit" and not old.preview.unpriced
     fresh = withheld(await compared(gate, successor, captured, books, settled=settled))
-    others = await gate.store.read(lambda tx: rivals(gate, tx, fresh))
+    others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, fresh))
     if revision.cause == "edit" and duplicates.sent_before(fresh, others):
         return Refusal("That is the same as a document that was already sent.")
     return fresh

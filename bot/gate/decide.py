@@ -60,21 +60,24 @@ async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...
         return Refusal("Something on this card has to be settled first. Press Edit.")
     earlier = [a for a in case.status.approvals if a.approver.account != approver.account]
     if not gate.rulebook.requirement(case.proposal).missing([*earlier, approval]):
-        standing = await _still_standing(gate, case, earlier)
+        standing = await _still_valid(gate, case, earlier)
         if isinstance(standing, Refusal):
             return standing
         earlier = standing
     return (*earlier, approval)
 
 
-async def _still_standing(
+async def _still_valid(
     gate: Gate, case: Case, earlier: Sequence[Approval]
 ) -> list[Approval] | Refusal:
     """At the last click, drop the signatures of those who have since left or lost the right."""
     standing = []
     for approval in earlier:
         accounts = filter(None, (approval.approver.account, approval.stands_in_for))
-        refusals = [await rights.lapsed(gate, account, case.proposal) for account in accounts]
+        refusals = [
+            await rights.why_no_longer_approver(gate, account, case.proposal)
+            for account in accounts
+        ]
         if any(refusal and refusal.cause is Cause.UNAVAILABLE for refusal in refusals):
             return Refusal(f"I couldn't check that {approval.approver} may still approve this.")
         if not any(refusals):

@@ -17,7 +17,7 @@ from okayed.bot.gate import after_write
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.revise import supersede_stale
 from okayed.bot.gate.transitions import move
-from okayed.bot.ports.write import Mandate, Receipt, Stale
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale
 from okayed.store import originals, outbox, proposals
 
 log = logging.getLogger(__name__)
@@ -31,30 +31,30 @@ async def execute(gate: Gate, case: Case) -> Case | Refusal:
     """Return the case as it now stands, or the target's refusal of the approver or content."""
     gate.committing.add(case.proposal.id)
     try:
-        mandate = await _mandate(gate, case)
-        answer = await _commit(gate, mandate)
+        approved_change = await _approved_change(gate, case)
+        answer = await _commit(gate, approved_change)
         if isinstance(answer, Refusal) and answer.cause is Cause.UNAVAILABLE:
             # That says nothing about an earlier attempt, which may have landed.
             answer = None if case.status.unanswered else answer
-        moved = await gate.change(lambda tx: _record(gate, tx, case, mandate, answer))
+        moved = await gate.change(lambda tx: _record(gate, tx, case, approved_change, answer))
     finally:
         gate.committing.discard(case.proposal.id)
     return answer if isinstance(answer, Refusal) and moved else moved or case
 
 
-async def _mandate(gate: Gate, case: Case) -> Mandate:
+async def _approved_change(gate: Gate, case: Case) -> ApprovedChange:
     files: list[Original] = []
     if digests := case.proposal.grounds.files:
         files = await gate.store.scan(lambda tx: [originals.get(tx, one) for one in digests])
-    return Mandate(case.proposal, case.status.approvals, files)
+    return ApprovedChange(case.proposal, case.status.approvals, files)
 
 
-async def _commit(gate: Gate, mandate: Mandate) -> Receipt | Stale | Refusal | None:
+async def _commit(gate: Gate, approved_change: ApprovedChange) -> Receipt | Stale | Refusal | None:
     """None is no answer: the write may exist, so reporting failure would invite a second."""
-    about = {"proposal": mandate.proposal.id}
+    about = {"proposal": approved_change.proposal.id}
     try:
         async with asyncio.timeout(COMMIT_SECONDS):
-            return await gate.writers[mandate.proposal.target].commit(mandate)
+            return await gate.writers[approved_change.proposal.target].commit(approved_change)
     except (TargetUnreachable, TimeoutError) as error:
         log.warning("commit got no answer", extra={**about, "error": repr(error)})
     except Exception:
@@ -63,13 +63,17 @@ async def _commit(gate: Gate, mandate: Mandate) -> Receipt | Stale | Refusal | N
 
 
 def _record(
-    gate: Gate, tx: Tx, case: Case, mandate: Mandate, answer: Receipt | Stale | Refusal | None
+    gate: Gate,
+    tx: Tx,
+    case: Case,
+    approved_change: ApprovedChange,
+    answer: Receipt | Stale | Refusal | None,
 ) -> Case | None:
     """Anything but a receipt counts only if no later attempt has taken the case over."""
     status, approver = case.status, case.status.approvals[-1].approver
     match answer:
         case Receipt():
-            return record_receipt(gate, tx, case, answer, sent=mandate)
+            return record_receipt(gate, tx, case, answer, sent=approved_change)
         case Stale():
             return supersede_stale(gate, tx, case, approver, answer)
         case Refusal(cause=Cause.INVALID):
@@ -87,7 +91,7 @@ def _record(
 
 
 def record_receipt(
-    gate: Gate, tx: Tx, case: Case, receipt: Receipt, *, sent: Mandate | None = None
+    gate: Gate, tx: Tx, case: Case, receipt: Receipt, *, sent: ApprovedChange | None = None
 ) -> Case:
     """A receipt is the truth, whatever was believed meanwhile."""
     # An earlier attempt that landed late may have had another approver.
@@ -115,7 +119,7 @@ def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
         checking = move(gate, tx, case, replace(status, unanswered=1), event="unanswered", by=None)
     if checking:
         wait = timedelta(seconds=2 ** min(status.unanswered, 6))
-        proposals.put_off(tx, checking, until=now + min(wait, gate.lease))
+        proposals.reschedule(tx, checking, until=now + min(wait, gate.lease))
     return checking
 
 

@@ -13,11 +13,11 @@ from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import holds
 from okayed.bot.gate.gate import Gate
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.store import case_queries, proposals
 
 
-class Accepted(NamedTuple):
+class CheckedPreview(NamedTuple):
     preview: Preview
     has_right: bool
 
@@ -49,7 +49,7 @@ async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refu
 
 async def accept(
     gate: Gate, account: Account, operation: Operation, arguments: Mapping[str, Any]
-) -> Accepted | Refusal:
+) -> CheckedPreview | Refusal:
     """Preview as this account, and rehearse too if it has the right to write."""
     parsed = operation.parse(arguments)
     if isinstance(parsed, Refusal):
@@ -59,16 +59,20 @@ async def accept(
         gate.writers[account.target],
     )
 
-    async def consult() -> Accepted | Refusal:
+    async def consult() -> CheckedPreview | Refusal:
         preview = await reader.preview(operation, parsed)
         if isinstance(preview, Refusal):
             return preview
         if preview.unpriced or await writer.check(account.login, operation, preview):
-            return Accepted(preview, has_right=False)
+            return CheckedPreview(preview, has_right=False)
         rehearsed = await writer.rehearse(account.login, operation, preview)
-        return rehearsed if isinstance(rehearsed, Refusal) else Accepted(rehearsed, has_right=True)
+        return (
+            rehearsed
+            if isinstance(rehearsed, Refusal)
+            else CheckedPreview(rehearsed, has_right=True)
+        )
 
-    return await answered(gate, account.target, consult())
+    return await call_target(gate, account.target, consult())
 
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:

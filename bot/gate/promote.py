@@ -17,7 +17,7 @@ REJECTIONS_STAND = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PromotionStatus:
     """Whether an operation has the record that a promotion needs."""
 
     operation: str
@@ -39,13 +39,13 @@ class Standing:
         return f"{verdict}: {record}, {self.unedited:.0%} of them approved unedited."
 
 
-def standing(gate: Gate, tx: Tx, operation: str) -> Standing:
+def promotion_status(gate: Gate, tx: Tx, operation: str) -> PromotionStatus:
     promotion = _promotion_of(gate, operation)
     needed, share = (
         getattr(promotion, name) if promotion else Promotion.model_fields[name].default
         for name in ("min_decisions", "min_unedited")
     )
-    decisions, plain = case_queries.record(tx, operation=operation, most=needed)
+    decisions, plain = case_queries.decision_counts(tx, operation=operation, most=needed)
     qualifies = decisions >= needed and plain >= round(share * decisions, 6)
     if promotion is None:
         state = "none"
@@ -55,7 +55,7 @@ def standing(gate: Gate, tx: Tx, operation: str) -> Standing:
         state = "suspended"
     else:
         state = "active" if qualifies else "waiting"
-    return Standing(operation, decisions, needed, plain / (decisions or 1), qualifies, state)
+    return PromotionStatus(operation, decisions, needed, plain / (decisions or 1), qualifies, state)
 
 
 async def promote(gate: Gate, case: Case) -> bool:
@@ -77,7 +77,7 @@ async def promote(gate: Gate, case: Case) -> bool:
 
     def claim_within_cap(tx: Tx) -> Case | None:
         fits = key_values.total_on(tx, cap, gate.today()) + abs(amount) <= promotion.daily_amount
-        if not fits or standing(gate, tx, proposal.full_name).promotion != "active":
+        if not fits or promotion_status(gate, tx, proposal.full_name).promotion != "active":
             return None
         if _recently_rejected(gate, tx, proposal):
             return None

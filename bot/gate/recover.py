@@ -27,7 +27,7 @@ async def resend(gate: Gate, case: Case) -> None:
 
     def take(tx: Tx) -> Case | None:
         now = gate.clock()
-        if not proposals.put_off(tx, case, until=now + gate.lease, if_due_by=now):
+        if not proposals.reschedule(tx, case, until=now + gate.lease, if_due_by=now):
             return None
         if writer is None or not writer.keeps_receipts:
             give_up(gate, tx, case)
@@ -51,11 +51,11 @@ async def look_for_receipt(gate: Gate, case: Case) -> None:
     """It only reads, so an unknown outcome can be looked for as long as it takes."""
     now = gate.clock()
     if not await gate.store.write(
-        lambda tx: proposals.put_off(tx, case, until=now + LOOK_AGAIN, if_due_by=now)
+        lambda tx: proposals.reschedule(tx, case, until=now + LOOK_AGAIN, if_due_by=now)
     ):
         return
     if case.proposal.target in gate.writers:
-        receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
+        receipt = await rights.call_target(gate, case.proposal.target, _late_receipt(gate, case))
         if isinstance(receipt, Receipt):
             await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
 
@@ -81,7 +81,7 @@ async def settle(
         return Refusal(f"Its number can be at most {limits.NAME_CHARACTERS:,} characters.")
     if len(note) > limits.NOTE_CHARACTERS:
         return Refusal(f"Say where you looked in at most {limits.NOTE_CHARACTERS:,} characters.")
-    receipt = await rights.answered(gate, case.proposal.target, _late_receipt(gate, case))
+    receipt = await rights.call_target(gate, case.proposal.target, _late_receipt(gate, case))
     if isinstance(receipt, Receipt):
         return await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
     if document and receipt is None and gate.writers[case.proposal.target].keeps_receipts:

@@ -50,7 +50,7 @@ async def _try(
     case, actor = opened
     # A hold binds every later sweep, so withdrawing a request is not enough to place one.
     holds = reason in HOLDING_REASONS
-    check = rights.approver_refusal if holds else rights.handler_refusal
+    check = rights.approver_refusal if holds else rights.why_cannot_edit
     if refusal := await check(gate, actor, case):
         return refusal
     if len(note) > limits.NOTE_CHARACTERS:

@@ -41,7 +41,7 @@ async def prepare_edit(
     if isinstance(opened, Refusal):
         return await refused(gate, person, ref, "edit", opened)
     case, editor = opened
-    if refusal := await rights.handler_refusal(gate, editor, case):
+    if refusal := await rights.why_cannot_edit(gate, editor, case):
         return await refused(gate, person, ref, "edit", refusal)
     old, operation = case.proposal, _operation(gate, case)
     if operation is None or operation.reverses:
@@ -183,4 +183,4 @@ async def _successor(
     successor = replace(renewed, grounds=grounds, unpriced=unpriced)
     if explain:
         successor = replace(successor, grounds=await explain(old, successor))
-    return await compare.compared_again(gate, old, successor)
+    return await compare.recompare_document(gate, old, successor)

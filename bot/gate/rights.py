@@ -20,7 +20,7 @@ Answer = TypeVar("Answer")
 ANSWER_SECONDS = 90
 
 
-async def answered(gate: Gate, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
+async def call_target(gate: Gate, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
     """What the target says, or a refusal if it says nothing. Never for a write."""
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
@@ -43,7 +43,7 @@ async def unusable(gate: Gate, account: Account) -> Refusal | None:
     if account.target not in gate.targets:
         return Refusal("The settings no longer have that target.")
     reader = gate.targets[account.target].reader(account.login)
-    schema = await answered(gate, account.target, reader.schema())
+    schema = await call_target(gate, account.target, reader.schema())
     return schema if isinstance(schema, Refusal) else None
 
 
@@ -52,10 +52,12 @@ async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal 
     if operation is None:
         return Refusal(f"{proposal.full_name} is no longer offered.")
     check = gate.writers[proposal.target].check(login, operation, proposal.preview)
-    return await answered(gate, proposal.target, check)
+    return await call_target(gate, proposal.target, check)
 
 
-async def lapsed(gate: Gate, account: Account, proposal: Proposal) -> Refusal | None:
+async def why_no_longer_approver(
+    gate: Gate, account: Account, proposal: Proposal
+) -> Refusal | None:
     """For someone who is not the clicker: have they left, or lost the right?"""
     if all(linked != account for _, linked in await gate.store.read(identities.everyone)):
         return Refusal(f"Nobody is linked to {account}.", Cause.FORBIDDEN)
@@ -69,7 +71,7 @@ async def signature(gate: Gate, actor: Actor, case: Case) -> Approval | Refusal:
         return refusal
     requirement = gate.rulebook.requirement(case.proposal)
     refuse = partial(requirement.refuse, earlier=case.status.approvals)
-    return await _seated(gate, actor, case, requirement, refuse)
+    return await _approval_with_stand_in(gate, actor, case, requirement, refuse)
 
 
 async def approver_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
@@ -78,11 +80,11 @@ async def approver_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | No
         return refusal
     requirement = gate.rulebook.requirement(case.proposal)
     refuse = partial(Requirement(requirement.rules).refuse, earlier=())
-    seated = await _seated(gate, actor, case, requirement, refuse)
+    seated = await _approval_with_stand_in(gate, actor, case, requirement, refuse)
     return seated if isinstance(seated, Refusal) else None
 
 
-async def handler_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
+async def why_cannot_edit(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
     """A requester may also withdraw or edit their own proposal."""
     requester = case.proposal.origin.requester
     if requester.chat_id and requester.account == actor.account:
@@ -90,7 +92,7 @@ async def handler_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | Non
     return await approver_refusal(gate, actor, case)
 
 
-async def _seated(
+async def _approval_with_stand_in(
     gate: Gate,
     actor: Actor,
     case: Case,
@@ -107,7 +109,7 @@ async def _seated(
             # Nobody can lend a seat that they could not take themselves.
             if stand_ins.get(away) != actor.account or away in requirement.barred:
                 continue
-            if not (refusal := await lapsed(gate, away, case.proposal)):
+            if not (refusal := await why_no_longer_approver(gate, away, case.proposal)):
                 seat, doubt = away, None
                 break
             if refusal.cause is Cause.UNAVAILABLE:

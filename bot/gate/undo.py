@@ -8,7 +8,7 @@ from okayed.bot.domain.proposals import Intent, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.after_write import lasting_writes
 from okayed.bot.gate.gate import Gate
-from okayed.bot.gate.rights import answered
+from okayed.bot.gate.rights import call_target
 from okayed.store import case_queries
 
 
@@ -25,7 +25,8 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
         for account in accounts
     }
     known = {
-        c.proposal.target for c in await gate.store.read(lambda tx: case_queries.behind(tx, number))
+        c.proposal.target
+        for c in await gate.store.read(lambda tx: case_queries.by_document(tx, number))
     }
     likely = [account for account in accounts if account.target in known] or accounts
     plans = []
@@ -33,7 +34,7 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
         document = made[account][-1].status.document if made[account] else None
         reader = gate.targets[account.target].reader(account.login)
         plan = reader.plan_undo(document.number if document else number, document)
-        plans.append(await answered(gate, account.target, plan))
+        plans.append(await call_target(gate, account.target, plan))
     intents = [plan for plan in plans if isinstance(plan, Intent)]
     if len(intents) > 1:
         return Refusal(f"Several systems have a {number}. Say “undo {intents[0].target}:{number}”.")

@@ -4,15 +4,15 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from okayed.adapters.chat.chart import png
-from okayed.bot.domain.buying import Position
+from okayed.bot.domain.buying import StockSnapshot
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, Known
+from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, StoredSupply
 from okayed.bot.domain.reorder.backtest import Backtest, backtest
 from okayed.bot.domain.reorder.calibration import LEAST_DAYS
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.shelf import Shelf
+from okayed.bot.flows.shelf import Inventory
 from okayed.bot.settings import Settings, Sweep
 from okayed.store import shelves
 
@@ -25,7 +25,7 @@ async def run_backtest(bot: Bot, login: str | None) -> Backtest:
     since = last - timedelta(days=HISTORY_DAYS)
     sold_out = await bot.store.read(lambda tx: shelves.sold_out(tx, account.target, since=since))
     fill_rate = bot.settings.fill_rate_in(account.target)
-    known = Known(sold_out=sold_out([item.sku for item in position.items]))
+    known = StoredSupply(sold_out=sold_out([item.sku for item in position.items]))
     if (result := backtest(position, known, fill_rate=fill_rate)) is None:
         raise OkayedError(
             f"{account.target} has too few sales to replay. A backtest needs at least "
@@ -62,9 +62,9 @@ def _account(settings: Settings, login: str | None) -> Account:
     return account
 
 
-async def _position(bot: Bot, account: Account, as_of: date, *, days: int) -> Position:
-    if (shelf := Shelf.of(bot, account)) is None:
+async def _position(bot: Bot, account: Account, as_of: date, *, days: int) -> StockSnapshot:
+    if (inventory := Inventory.of(bot, account)) is None:
         raise OkayedError(f"{account.target} keeps no stock. Name a target that does with --as.")
-    if isinstance(position := await shelf.position(as_of=as_of, days=days), Refusal):
+    if isinstance(position := await inventory.position(as_of=as_of, days=days), Refusal):
         raise OkayedError(f"The backtest could not run as {account}. {position.reason}")
     return position

@@ -22,7 +22,7 @@ from okayed.store.opening import SCHEMA, open_store
 
 
 @dataclass(frozen=True)
-class Owned:
+class OwnedDatabase:
     """One of okayed's own databases, and where it is."""
 
     shop: str | None
@@ -65,21 +65,21 @@ class Owned:
             return f'give [targets.{self.shop}] the key url_env = "DATABASE_URL", and no url'
         return "set DATABASE_URL to that database's URL"
 
-    def at(self, path: Path) -> "Owned":
+    def at(self, path: Path) -> "OwnedDatabase":
         return replace(self, url=f"sqlite:///{path}", path=path)
 
 
-def owned(site: Site) -> list[Owned]:
+def owned(site: Site) -> list[OwnedDatabase]:
     """The store, and then each shop."""
     urls: dict[str | None, str] = {None: site.environment.database_url}
     for name, target in site.settings.targets.items():
         if target.kind == "shop":
             urls[name] = shop_address(target_context(site, name))
-    return [Owned(shop, url, sqlite_path(url, site.folder)) for shop, url in urls.items()]
+    return [OwnedDatabase(shop, url, sqlite_path(url, site.folder)) for shop, url in urls.items()]
 
 
 @asynccontextmanager
-async def open_owned(site: Site, one: Owned) -> AsyncIterator[Database]:
+async def open_owned(site: Site, one: OwnedDatabase) -> AsyncIterator[Database]:
     """Open it at its own `url`, whatever the settings say, and bring it up to today's format."""
     if one.shop is None:
         async with open_store(one.url, folder=site.folder, environ=site.environ) as store:
@@ -91,7 +91,7 @@ async def open_owned(site: Site, one: Owned) -> AsyncIterator[Database]:
         yield shop.database
 
 
-def backed_up(site: Site, folder: Path) -> dict[Owned, Path]:
+def backed_up(site: Site, folder: Path) -> dict[OwnedDatabase, Path]:
     """The databases that a backup covers, each with its file in that folder."""
     if copies := {one: folder / f"{one.name}.db" for one in owned(site) if one.path}:
         return copies
@@ -123,7 +123,7 @@ def back_up(site: Site, folder: Path) -> list[Path]:
     return [*copies.values(), folder / backups.MANIFEST]
 
 
-async def move_to_postgres(site: Site, url: str) -> dict[Owned, int]:
+async def move_to_postgres(site: Site, url: str) -> dict[OwnedDatabase, int]:
     """Return the rows copied from each file. Once all are copied, the files refuse to open."""
     if not url.startswith("postgres"):
         raise OkayedError("Give a URL that starts with postgres://.")

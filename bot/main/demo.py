@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from okayed.adapters.chat.web.platform import WebPlatform
-from okayed.adapters.chat.web.workspace import Member, Sample, Workspace, chat_id
+from okayed.adapters.chat.web.workspace import Member, SampleFile, Workspace, chat_id
 from okayed.adapters.targets.shop.accounts import set_role
 from okayed.adapters.targets.shop.opening import open_shop
 from okayed.adapters.targets.shop.sample import reserve_the_candles, stock_sample
@@ -146,7 +146,7 @@ def _workspace(site: Site) -> Workspace:
         welcome=_WELCOME,
         note=note,
         samples=tuple(
-            Sample(label, name, (_SETTINGS.parent / "samples" / name).read_bytes())
+            SampleFile(label, name, (_SETTINGS.parent / "samples" / name).read_bytes())
             for label, name in _SAMPLES.items()
         ),
     )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PlatformEntry:
     variables: tuple[str, ...]
     """Any of them turns it on."""
     person: str
@@ -23,8 +23,8 @@ class Entry:
 
 
 PLATFORMS = {
-    "slack": Entry(("SLACK_BOT_TOKEN",), "slack:TEAM:USER", "slack:TEAM:CHANNEL"),
-    "teams": Entry(
+    "slack": PlatformEntry(("SLACK_BOT_TOKEN",), "slack:TEAM:USER", "slack:TEAM:CHANNEL"),
+    "teams": PlatformEntry(
         ("MICROSOFT_APP_ID", "OKAYED_TEAMS_DEVELOPMENT"),
         "teams:TENANT:OBJECT_ID",
         "teams:TENANT:CHANNEL",

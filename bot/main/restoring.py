@@ -14,7 +14,7 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 from okayed.bot.gate.restore import Restored, record_restore
 from okayed.bot.gate.verify import problems_in_store
-from okayed.bot.main.backup import Owned, backed_up, open_owned, owned
+from okayed.bot.main.backup import OwnedDatabase, backed_up, open_owned, owned
 from okayed.bot.main.site import Site
 
 
@@ -69,14 +69,14 @@ def _refuse_to_overwrite(paths: list[Path]) -> None:
         )
 
 
-async def _check_trail(site: Site, store: Owned, copy: Path) -> None:
+async def _check_trail(site: Site, store: OwnedDatabase, copy: Path) -> None:
     """With no manifest, only the audit trail can show that a row's text has changed."""
     async with open_owned(site, store) as database:
         if problems := await database.scan(problems_in_store):
             raise backups.DamagedBackup(copy, problems[0].rstrip("."))
 
 
-async def _exists(site: Site, one: Owned) -> bool:
+async def _exists(site: Site, one: OwnedDatabase) -> bool:
     if one.path:
         return one.path.exists() and one.path.stat().st_size > 0
     database = connect(
@@ -88,7 +88,7 @@ async def _exists(site: Site, one: Owned) -> bool:
         await database.close()
 
 
-async def _make_safe(site: Site, databases: list[Owned], source: str) -> Report:
+async def _make_safe(site: Site, databases: list[OwnedDatabase], source: str) -> Report:
     store, *shops = databases
     async with open_owned(site, store) as database:
         counts = await database.write_alone(partial(record_restore, source=source, at=site.clock()))

@@ -9,16 +9,16 @@ from okayed.bot.ports.model import Tool
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class McpTool:
     tool: Tool
     proposes: bool = False
     """Any other tool only reads."""
 
 
-class Visit(Protocol):
+class McpRequest(Protocol):
     """One request by a token's holder. Nothing here decides, edits or undoes."""
 
-    async def offers(self) -> list[Offer]: ...
+    async def offers(self) -> list[McpTool]: ...
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any] | Refusal:
         """The answer is JSON, and holds only what the token's person may see."""
@@ -31,5 +31,5 @@ class Denial:
     retry_seconds: int = 0
 
 
-Admit = Callable[[str], Awaitable[Visit | Denial]]
+Admit = Callable[[str], Awaitable[McpRequest | Denial]]
 """Checks a token's secret, and counts one request against its rate limit."""

@@ -11,7 +11,13 @@ from typing import Protocol
 
 from pydantic import BaseModel
 
-from okayed.bot.domain.buying import Dealings, Directory, Item, OrderBook, Position
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    Item,
+    OrderBook,
+    StockSnapshot,
+    SupplierDocuments,
+)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source, Table
@@ -54,15 +60,15 @@ class Buying(Protocol):
 
     async def position(
         self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         """Stock and supply now, with the sales of the `days` days that end on `as_of`."""
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
         """All of them, or just the one with this number in any letter case."""
 
-    async def directory(self) -> Directory | Refusal: ...
+    async def directory(self) -> CatalogueNames | Refusal: ...
 
-    async def dealings(self, supplier: str) -> Dealings | Refusal: ...
+    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal: ...
 
 
 class Reader(Protocol):

@@ -19,7 +19,7 @@ _APPROVALS = TypeAdapter(tuple[Approval, ...])
 
 
 @dataclass(frozen=True)
-class Mandate:
+class ApprovedChange:
     """An approved proposal. A resent mandate is the same to the byte."""
 
     proposal: Proposal
@@ -82,7 +82,7 @@ class Writer(Protocol):
     ) -> Preview | Refusal:
         """Refine a preview by the target's rolled-back dry run, or return it as it is."""
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
         """In one transaction: take the proposal's key, check rights and facts again, and write.
 
         An existing receipt is returned before any check. A refusal that was not given while

@@ -6,7 +6,7 @@ methods can be compared at the same fill rate. A sweep always keeps some.
 """
 
 from okayed.bot.domain.reorder.forecast import forecast
-from okayed.bot.domain.reorder.history import HISTORY_DAYS, History
+from okayed.bot.domain.reorder.history import HISTORY_DAYS, SalesHistory
 from okayed.bot.domain.reorder.policy import adapt, batch, reorder_level, sample, shortfall
 
 
@@ -14,7 +14,7 @@ def policy(history, position, lead_time, service, unit_value):
     safety = service - 1
     sold = history[:, -HISTORY_DAYS:]
     items, stands_for = sample(sold.sum(axis=1) * unit_value, 300)
-    shop = adapt(History(sold[items]), unit_value[items], stands_for)
-    expected = forecast(History(sold), shop.agility).at(0)
+    shop = adapt(SalesHistory(sold[items]), unit_value[items], stands_for)
+    expected = forecast(SalesHistory(sold), shop.agility).at(0)
     level = reorder_level(expected, lead_time, safety)
     return shortfall(position, level, batch(expected, unit_value, shop.turnover, safety))

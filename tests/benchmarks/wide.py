@@ -11,7 +11,7 @@ from statistics import median
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Intent
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.propose import propose as propose_intent
 from okayed.bot.gate.decide import approve
 from okayed.bot.main.server import settle_collector
@@ -80,7 +80,7 @@ async def _long_order(world, lines):
     def say(text):
         return chat.say("mia", text, channel="purchasing")
 
-    order = await step("order", propose_intent(Occasion(bot, "long", person, place), intent))
+    order = await step("order", propose_intent(Interaction(bot, "long", person, place), intent))
     await step("submit", say(f"submit {order}"))
     receipt = await step("receive", say(f"receive {order}"))
     await step("post", say(f"post {receipt}"))

@@ -103,10 +103,12 @@ class TestPythonWithReceipts(TargetContract):
     async def test_a_commit_that_refuses_or_raises_is_rolled_back(self, harness):
         before = await harness.snapshot()
 
-        refused = await harness.mandate("open_ticket", {"subject": "refuse"})
+        refused = await harness.approved_change("open_ticket", {"subject": "refuse"})
         assert await harness.writer.commit(refused) == Refusal("No.")
         with pytest.raises(OSError):
-            await harness.writer.commit(await harness.mandate("open_ticket", {"subject": "raise"}))
+            await harness.writer.commit(
+                await harness.approved_change("open_ticket", {"subject": "raise"})
+            )
 
         assert await harness.snapshot() == before
         assert [receipt async for receipt in harness.writer.receipts(None)] == []

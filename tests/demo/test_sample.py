@@ -9,7 +9,7 @@ from okayed.adapters.targets.shop.sample import reserve_the_candles, stock_sampl
 from okayed.bot.domain.reorder.assessment import assess
 from okayed.bot.domain.reorder.calibration import calibrate
 from okayed.bot.domain.reorder.history import HISTORY_DAYS
-from okayed.bot.domain.reorder.survey import Known
+from okayed.bot.domain.reorder.survey import StoredSupply
 from okayed.bot.main.demo import write_settings
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
@@ -21,7 +21,9 @@ DAYS = [datetime(2028, 1, 7, 12, tzinfo=UTC) + timedelta(days=53 * n) for n in r
 async def totals_to_order(shop):
     buying = as_target(shop).target.reader("viewer").buying
     position = await buying.position(as_of=shop.today(), days=HISTORY_DAYS)
-    assessment = assess(position, Known(), calibrate(position, Known(), fill_rate=0.95))
+    assessment = assess(
+        position, StoredSupply(), calibrate(position, StoredSupply(), fill_rate=0.95)
+    )
     assert assessment.skipped == []
     return {
         supplier: sum(line.quantity * line.quote.offer.unit_cost for line in lines)

@@ -9,7 +9,7 @@ from okayed.adapters.targets.shop.tables import metadata as shop_tables
 from okayed.adapters.targets.sql.declared.traces import Trace
 from okayed.bot.database.backups import Manifest
 from okayed.bot.domain.matching.captured import Captured
-from okayed.bot.domain.messages import Content, View
+from okayed.bot.domain.messages import Content, Visibility
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
 from okayed.bot.domain.reorder.calibration import Calibration
@@ -17,11 +17,11 @@ from okayed.bot.domain.turns import Exchange
 from okayed.bot.flows.in_force import SettingsRecord
 from okayed.bot.flows.jobs.schedule import Scheduled as ScheduledRun
 from okayed.bot.flows.reception import Event
-from okayed.bot.ports.write import Mandate, Receipt
+from okayed.bot.ports.write import ApprovedChange, Receipt
 from okayed.store import migrations as store_migrations
 from okayed.store.pins import Pinned
 from okayed.store.tables import METADATA as store_tables  # noqa: N811
-from okayed.store.unfiled import Unfiled
+from okayed.store.unfiled import WaitingFile
 
 __all__ = ["ScheduledRun", "shop_migrations", "shop_tables", "store_migrations", "store_tables"]
 
@@ -31,10 +31,10 @@ STORE_JSON = {
     "status": Status,
     "content": Content,
     "place": Place,
-    "views": dict[str, View],
+    "views": dict[str, Visibility],
     "event": Event,
     "turn": Exchange,
-    "waiting_file": Unfiled,
+    "waiting_file": WaitingFile,
     "captured_memo": Captured,
     "calibration": Calibration,
     "settings_record": SettingsRecord,
@@ -53,7 +53,7 @@ RECEIPT_JSON = {
 
 def receipt_record(proposal, approvals):
     """The text that a target is given to keep."""
-    return Mandate(proposal, approvals).record
+    return ApprovedChange(proposal, approvals).record
 
 
 def erpnext_script():

@@ -13,7 +13,7 @@ from okayed.bot.domain.proposals import Intent, Origin, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.admin.audit_export import every_event
 from okayed.bot.flows.commands.link import link_account
-from okayed.bot.flows.jobs.due_cases import attend
+from okayed.bot.flows.jobs.due_cases import handle_due_cases
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import decide, intake, reject, revise
 from okayed.bot.gate.verify import verify
@@ -103,7 +103,7 @@ class Mischief:
     async def wait(self, *_, seconds=None):
         self.gate.clock.advance(seconds=seconds or self.random.choice([40, 40, 40, 4 * 86_400]))
         tasks = Tasks()
-        await attend(self.bot, tasks, self.bot.gate.clock())
+        await handle_due_cases(self.bot, tasks, self.bot.gate.clock())
         await tasks.drain(30)
 
     async def play(self):

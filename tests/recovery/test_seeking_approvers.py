@@ -193,7 +193,7 @@ async def test_a_first_look_that_ends_late_does_not_use_up_a_reminder(world):
     await eventually(attending.keys)
     # Meanwhile another process finishes the same look, and the reminder falls due.
     [(_, case)] = await store.read(case_queries.unsettled)
-    await store.write(lambda tx: proposals.put_off(tx, case, until=world.clock()))
+    await store.write(lambda tx: proposals.reschedule(tx, case, until=world.clock()))
     await eventually(lambda: "reminders" in attending)
 
     world.writer.checks_pass.set()
@@ -206,7 +206,7 @@ async def test_reminders_that_have_waited_longest_come_first(world):
     await file_requests(world, 2)
     store, now = world.bot.store, world.clock()
     [(_, older), (_, newer)] = await store.read(case_queries.unsettled)
-    await store.write(lambda tx: proposals.put_off(tx, older, until=now + timedelta(days=3)))
+    await store.write(lambda tx: proposals.reschedule(tx, older, until=now + timedelta(days=3)))
 
     due = await store.read(lambda tx: case_queries.due(tx, now + timedelta(days=4)))
 

@@ -49,8 +49,8 @@ def die_after(commits):
 def lose_replies(chance):
     commit = ShopWriter.commit
 
-    async def commit_then_lose(writer, mandate):
-        answer = await commit(writer, mandate)
+    async def commit_then_lose(writer, approved_change):
+        answer = await commit(writer, approved_change)
         if random.random() < chance:
             raise TargetUnreachable("the reply was lost")
         return answer

@@ -6,10 +6,18 @@ from decimal import Decimal
 
 import numpy as np
 
-from okayed.bot.domain.buying import DailySales, Item, Offer, OpenOrder, OrderLine, Position, Stock
+from okayed.bot.domain.buying import (
+    DailySales,
+    Item,
+    Offer,
+    OpenOrder,
+    OrderLine,
+    Stock,
+    StockSnapshot,
+)
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, Calibration, Known, assess
+from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, Calibration, StoredSupply, assess
 from okayed.bot.domain.reorder.orders import order_intents
 from tests.benchmarks.simulated_shops import simulate
 
@@ -51,7 +59,7 @@ def position(*goods, gap=0, orders=(), priced=True):
     days = max((len(item.sales) for item in goods), default=0)
     last = TODAY - timedelta(gap)
     hidden = {} if priced else {"unit_cost": None, "paid_mean": None, "paid_deviation": None}
-    return Position(
+    return StockSnapshot(
         as_of=TODAY,
         currency="GBP",
         items=[Item(item.sku, item.sku.title()) for item in goods],
@@ -91,7 +99,7 @@ def simulated_goods(kind, seed, *, items=80, days=HISTORY_DAYS):
 
 
 def assessed(*goods, known=None, calibration=None, **shop):
-    return assess(position(*goods, **shop), known or Known(), calibration or Calibration())
+    return assess(position(*goods, **shop), known or StoredSupply(), calibration or Calibration())
 
 
 def ordered(assessment):

@@ -117,13 +117,13 @@ class UnreliableWriter:
             raise TargetUnreachable("down")
         return await self.real.check(login, *arguments)
 
-    async def commit(self, mandate):
+    async def commit(self, approved_change):
         self.commits += 1
         await self.commits_pass.wait()
         if self.lose_requests:
             self.lose_requests -= 1
             raise TargetUnreachable("the request was lost")
-        answer = await self.real.commit(mandate)
+        answer = await self.real.commit(approved_change)
         if self.lose_replies:
             self.lose_replies -= 1
             raise TargetUnreachable("the reply was lost")

@@ -18,11 +18,11 @@ from okayed.bot.domain.plans import Column, Evidence, Source, Table
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.turns import (
     Answer,
-    Background,
+    ContextItem,
     Exchange,
     Question,
     Request,
-    Trouble,
+    TurnFailed,
     Usage,
 )
 from okayed.bot.ports.read import Query, Schema
@@ -141,7 +141,7 @@ async def test_an_intent_carries_everything_that_the_model_saw(double, turn):
 
     done = await turn(
         history=(Exchange("Hi", "Hello", (earlier,)),),
-        background=(Background("A card", "Order tea", (card,)),),
+        background=(ContextItem("A card", "Order tea", (card,)),),
     )
 
     (intent,) = done.outcome.intents
@@ -182,7 +182,7 @@ async def test_an_endless_rationale_is_clipped(double, turn):
 
 
 async def test_only_a_card_shown_whole_can_be_replaced_and_only_once(double, turn):
-    cards = (Background("Card", "Tea", (), "p1"), Background("Card", "Tea " * 9_000, (), "p2"))
+    cards = (ContextItem("Card", "Tea", (), "p1"), ContextItem("Card", "Tea " * 9_000, (), "p2"))
     double.reply(order("A", replaces="p2"), order("B", replaces="p3"))
     double.reply(order("C", replaces="p1"), order("D", replaces="p1"))
 
@@ -283,14 +283,14 @@ async def test_a_targets_fault_is_trouble_that_quotes_nothing(double, turn, faul
 
     done = await turn(Books(fault=fault))
 
-    assert isinstance(done.outcome, Trouble)
+    assert isinstance(done.outcome, TurnFailed)
     assert "9.99" not in done.outcome.text + caplog.text
     assert done.usage == Usage(1, 1000, 50)
 
 
 async def test_a_target_that_is_down_leaves_the_others_usable(double, turn):
     down = Books(Account("crm", "ann"), down=True)
-    assert isinstance((await turn(down)).outcome, Trouble)
+    assert isinstance((await turn(down)).outcome, TurnFailed)
     double.reply(order())
 
     assert skus(await turn(Books(), down)) == ["OAT"]
@@ -303,7 +303,9 @@ async def test_no_retrieved_text_can_close_its_block(double, turn):
     double.say("No.")
 
     await turn(
-        books, history=(Exchange(BREAKOUT, BREAKOUT),), background=(Background(BREAKOUT, BREAKOUT),)
+        books,
+        history=(Exchange(BREAKOUT, BREAKOUT),),
+        background=(ContextItem(BREAKOUT, BREAKOUT),),
     )
 
     request = double.requests[1]
@@ -358,7 +360,7 @@ async def test_the_prefix_is_the_same_for_another_day_and_person(double, turn):
     await turn(
         Books(Account("books", "bob")),
         today=date(2027, 1, 1),
-        background=(Background("Card", "Tea", (), "p1"),),
+        background=(ContextItem("Card", "Tea", (), "p1"),),
     )
 
     first, second = double.requests

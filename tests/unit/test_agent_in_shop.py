@@ -12,7 +12,7 @@ import pytest
 
 from okayed.adapters.models.anthropic import open_model
 from okayed.bot.agent.turn import run_turn
-from okayed.bot.domain.turns import Answer, Intents, Request, Trouble
+from okayed.bot.domain.turns import Answer, Intents, Request, TurnFailed
 from okayed.bot.main.targets import open_target
 from tests.support.model import model_double, text, tokens, tool
 from tests.support.shop import shop_context
@@ -114,7 +114,7 @@ async def test_an_invented_tool_item_or_supplier_makes_nothing(desk, call):
 
     turn = await desk.turn("buyer")
 
-    assert isinstance(turn.outcome, Trouble)
+    assert isinstance(turn.outcome, TurnFailed)
     assert desk.double.results()[0]["is_error"]
     assert desk.contents() == before
 

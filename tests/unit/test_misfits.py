@@ -7,7 +7,7 @@ import pytest
 from pydantic import Field, field_validator, model_validator
 
 from okayed.adapters.targets.mcp.arguments import model_for
-from okayed.adapters.targets.mcp.tools import Tool
+from okayed.adapters.targets.mcp.tools import RemoteTool
 from okayed.bot.agent.tools import parse
 from okayed.bot.domain.operations import Arguments, Effect, Operation
 
@@ -62,7 +62,7 @@ def test_only_the_first_few_faults_are_told():
 
 def tool_model(field):
     properties = {"due_in": {"title": "Days to wait", **field}}
-    return model_for(Tool("t", "", {"properties": properties, "required": ["due_in"]}), {})
+    return model_for(RemoteTool("t", "", {"properties": properties, "required": ["due_in"]}), {})
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ async def test_the_agent_runs_on_the_askers_rights_within_the_daily_cap(world):
 async def test_the_record_is_of_peoples_latest_unedited_approvals(world):
     async def state():
         standing = await world.bot.store.read(
-            lambda tx: promote.standing(world.bot.gate, tx, "shop.purchase_order")
+            lambda tx: promote.promotion_status(world.bot.gate, tx, "shop.purchase_order")
         )
         return standing.promotion
 

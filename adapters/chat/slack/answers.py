@@ -11,7 +11,7 @@ from okayed.adapters.chat.background import Background
 from okayed.adapters.chat.slack.api import call
 from okayed.adapters.chat.slack.blocks import Uploads
 from okayed.adapters.chat.slack.chat import SlackChat
-from okayed.adapters.chat.slack.modals import Origin, card_of, modal
+from okayed.adapters.chat.slack.modals import ModalOrigin, card_of, modal
 from okayed.adapters.chat.slack.text import Json
 from okayed.bot.cards.paging import pages
 from okayed.bot.domain.cards import Card, Dialog, Form, Notice, Response, Text
@@ -38,7 +38,7 @@ _PRESS_AGAIN = "I could not show the form. Press the button again."
 
 
 @dataclass(frozen=True)
-class Answer:
+class ClickAnswer:
     """The answer to one click, which may not be ready yet."""
 
     chat: SlackChat
@@ -102,7 +102,7 @@ class Answer:
         return bool(done)
 
     def _modal(self, shown: Dialog | Form, uploads: Uploads) -> Json:
-        return modal(shown, Origin(self.click.place, self.click.from_home), uploads)
+        return modal(shown, ModalOrigin(self.click.place, self.click.from_home), uploads)
 
     async def _open(self, shown: Dialog | Form, trigger: str) -> Json | None:
         view = self._modal(shown, {})

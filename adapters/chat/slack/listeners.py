@@ -11,7 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from okayed.adapters.chat.background import Background
 from okayed.adapters.chat.slack import payloads
-from okayed.adapters.chat.slack.answers import Answer
+from okayed.adapters.chat.slack.answers import ClickAnswer
 from okayed.adapters.chat.slack.api import Installation, library_log
 from okayed.adapters.chat.slack.chat import SlackChat
 from okayed.adapters.chat.slack.ids import qualified
@@ -99,8 +99,8 @@ class _Listeners:
         here = await self._chat.api.installation()
         return here if payloads.workspace(body) == here.team else None
 
-    async def _store(self, click: Click, arrived: float) -> Answer:
+    async def _store(self, click: Click, arrived: float) -> ClickAnswer:
         self._chat.note_reply(click.place)
         # Shielded, so that giving up on showing an answer never interrupts the work behind it.
         response = asyncio.shield(await self._receiver.click(click))
-        return Answer(self._chat, click, response, arrived)
+        return ClickAnswer(self._chat, click, response, arrived)

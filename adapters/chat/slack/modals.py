@@ -16,7 +16,7 @@ _MOST_IN_OPTION = 150
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class ModalOrigin:
     """Where the first button was, and for a form, what submitting it means."""
 
     place: Place
@@ -24,7 +24,7 @@ class Origin:
     ref: str = ""
 
     @classmethod
-    def of(cls, view: Json) -> "Origin":
+    def of(cls, view: Json) -> "ModalOrigin":
         kept = json.loads(view["private_metadata"])
         return cls(Place(**kept["place"]), kept["from_home"], kept["ref"])
 
@@ -33,7 +33,7 @@ def card_of(shown: Dialog | Form) -> Card:
     return shown.card if isinstance(shown, Dialog) else shown.intro
 
 
-def modal(shown: Dialog | Form, origin: Origin, uploads: Uploads) -> Json:
+def modal(shown: Dialog | Form, origin: ModalOrigin, uploads: Uploads) -> Json:
     view: Json = {"type": "modal", "title": plain(shown.title, _MOST_IN_TITLE)}
     if isinstance(shown, Dialog):
         view |= {"close": plain("Close"), "blocks": blocks(shown.card, uploads)}

@@ -4,7 +4,7 @@ from okayed.adapters.chat.slack.api import Installation
 from okayed.adapters.chat.slack.copies import key_of, posted_at
 from okayed.adapters.chat.slack.downloads import locator
 from okayed.adapters.chat.slack.ids import is_direct, qualified
-from okayed.adapters.chat.slack.modals import Origin, typed_values
+from okayed.adapters.chat.slack.modals import ModalOrigin, typed_values
 from okayed.adapters.chat.slack.text import MENTION, Json, as_typed
 from okayed.bot.domain.cards import Action
 from okayed.bot.domain.places import Place
@@ -80,7 +80,7 @@ def submission(body: Json, here: Installation) -> Click | None:
     view = body["view"]
     if (action := _ACTIONS.get(view.get("callback_id"))) is None:
         return None
-    sender, origin = _presser(body, here), Origin.of(view)
+    sender, origin = _presser(body, here), ModalOrigin.of(view)
     return Click(
         key=f"{sender}:{view['id']}:{body.get('trigger_id')}",
         sender=sender,
@@ -109,19 +109,19 @@ def _presser(body: Json, here: Installation) -> str:
     return qualified(team=body["user"].get("team_id") or here.team, slack_id=body["user"]["id"])
 
 
-def _origin(body: Json, sender: str, here: Installation) -> Origin:
+def _origin(body: Json, sender: str, here: Installation) -> ModalOrigin:
     if view := open_modal(body):
-        return Origin.of(view)
+        return ModalOrigin.of(view)
     container, card = body.get("container") or {}, body.get("message") or {}
     channel = container.get("channel_id") or (body.get("channel") or {}).get("id")
     if not channel:
-        return Origin(Place(person=sender), from_home="view" in body)
+        return ModalOrigin(Place(person=sender), from_home="view" in body)
     thread = _thread(
         container.get("thread_ts") or card.get("thread_ts"),
         of=container.get("message_ts") or card.get("ts"),
     )
     person = sender if is_direct(channel) else ""
-    return Origin(Place(qualified(team=here.team, slack_id=channel), thread, person))
+    return ModalOrigin(Place(qualified(team=here.team, slack_id=channel), thread, person))
 
 
 def _thread(thread_ts: str | None, *, of: str | None) -> str:

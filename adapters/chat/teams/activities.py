@@ -44,7 +44,7 @@ class Payload(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, frozen=True)
 
 
-class Member(Payload):
+class TeamsMember(Payload):
     id: _Id
     name: str | None = None
     given_name: str | None = None
@@ -73,7 +73,7 @@ class Member(Payload):
         return Membership.FULL if self.user_role == "user" else Membership.UNKNOWN
 
 
-class Channel(Payload):
+class TeamsChannel(Payload):
     id: _Id
     type: str | None = Field(
         None, validation_alias=AliasChoices("membershipType", "channelType", "type")
@@ -91,7 +91,7 @@ class Named(Payload):
 class ChannelData(Payload):
     tenant: Named | None = None
     team: Named | None = None
-    channel: Channel | None = None
+    channel: TeamsChannel | None = None
 
 
 class Conversation(Payload):
@@ -103,7 +103,7 @@ class Conversation(Payload):
 class Entity(Payload):
     type: str
     text: str | None = None
-    mentioned: Member | None = None
+    mentioned: TeamsMember | None = None
 
 
 class Enclosure(Payload):
@@ -118,8 +118,8 @@ class Activity(Payload):
     id: _Id = ""
     name: str | None = None
     service_url: Annotated[str, AfterValidator(_web_address)]
-    sender: Member = Field(alias="from")
-    recipient: Member
+    sender: TeamsMember = Field(alias="from")
+    recipient: TeamsMember
     conversation: Conversation
     channel_data: ChannelData = ChannelData()
     reply_to_id: _Id | None = None

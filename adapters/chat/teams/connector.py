@@ -8,7 +8,7 @@ import aiohttp
 from pydantic import ValidationError
 from yarl import URL
 
-from okayed.adapters.chat.teams.activities import Channel, Member, Named, Payload
+from okayed.adapters.chat.teams.activities import Named, Payload, TeamsChannel, TeamsMember
 from okayed.adapters.chat.teams.trust import Trust
 from okayed.adapters.chat.wire import retry_after
 from okayed.bot.ports.chat import CardRefused, ChatRefused, ChatUnavailable, MessageGone
@@ -22,7 +22,7 @@ _DELETED = b"ActivityNotFoundInConversation"
 
 
 class Roster(Payload):
-    members: list[Member]
+    members: list[TeamsMember]
     continuation_token: str | None = None
 
 
@@ -31,7 +31,7 @@ class _Taken(Payload):
 
 
 class _Channels(Payload):
-    conversations: list[Channel]
+    conversations: list[TeamsChannel]
 
 
 def encode(body: Json) -> str:
@@ -66,16 +66,16 @@ class Connector:
         }
         return _read(Named, await self._call("POST", _url(service, "conversations"), body)).id
 
-    async def member(self, service: str, conversation: str, member: str) -> Member:
+    async def member(self, service: str, conversation: str, member: str) -> TeamsMember:
         url = _url(service, "conversations", conversation, "members", member)
-        return _read(Member, await self._call("GET", url))
+        return _read(TeamsMember, await self._call("GET", url))
 
     async def roster(self, service: str, conversation: str, page: str | None) -> Roster:
         url = _url(service, "conversations", conversation, "pagedmembers").with_query(pageSize=500)
         url = url.update_query(continuationToken=page) if page else url
         return _read(Roster, await self._call("GET", url))
 
-    async def channels(self, service: str, team: str) -> list[Channel]:
+    async def channels(self, service: str, team: str) -> list[TeamsChannel]:
         url = _url(service, "teams", team, "conversations")
         return _read(_Channels, await self._call("GET", url)).conversations
 

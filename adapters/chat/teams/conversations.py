@@ -6,13 +6,13 @@ from contextlib import suppress
 from okayed.adapters.chat.recent import Recent
 from okayed.adapters.chat.teams.activities import (
     THREAD_MARK,
-    Member,
+    TeamsMember,
     chat_id,
     handle_of,
     split_chat_id,
 )
 from okayed.adapters.chat.teams.connector import Connector, Json
-from okayed.adapters.chat.teams.directory import Directory, Room, Sighting
+from okayed.adapters.chat.teams.directory import Room, Sighting, TeamsDirectory
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import ChatRefused, Membership, Posted
 
@@ -22,13 +22,13 @@ _LARGE_ROSTER = 500
 
 
 class Conversations:
-    def __init__(self, connector: Connector, directory: Directory, tenant: str | None) -> None:
+    def __init__(self, connector: Connector, directory: TeamsDirectory, tenant: str | None) -> None:
         self._connector = connector
         self._directory = directory
         self._tenant = tenant
         # Teams limits look-ups as it does messages. A leaver is refused within this time.
         self._names: Recent[str] = Recent(seconds=60)
-        self._large_rosters: Recent[list[Member]] = Recent(seconds=60, most=20)
+        self._large_rosters: Recent[list[TeamsMember]] = Recent(seconds=60, most=20)
 
     async def send(self, place: Place, message: Json) -> Posted:
         tenant, name = self._ours(place.conversation)
@@ -89,7 +89,7 @@ class Conversations:
         allowed = {Membership.FULL, Membership.BOT, *([Membership.GUEST] if allow_guests else [])}
         return any(one.membership(tenant) not in allowed for one in await self._roster(room, name))
 
-    async def _roster(self, room: Room, name: str) -> list[Member]:
+    async def _roster(self, room: Room, name: str) -> list[TeamsMember]:
         if kept := self._large_rosters.get(name):
             return kept
         members, page = [], None
@@ -110,7 +110,7 @@ class Conversations:
                         return channel.is_shared
         raise ChatRefused("It is not a channel of any team that has the app.")
 
-    async def _member(self, person: str) -> Member:
+    async def _member(self, person: str) -> TeamsMember:
         if seen := await self._directory.last_seen(person):
             with suppress(ChatRefused):  # They may have left that team, and not the company.
                 return await self._connector.member(seen.service, seen.conversation, seen.member)

@@ -34,7 +34,7 @@ class Sighting:
     member: str
 
 
-class Directory:
+class TeamsDirectory:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
 

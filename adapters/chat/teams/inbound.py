@@ -10,10 +10,10 @@ from xml.sax.saxutils import unescape
 from aiohttp import web
 from pydantic import ValidationError
 
-from okayed.adapters.chat.teams.activities import Activity, Member, chat_id
+from okayed.adapters.chat.teams.activities import Activity, TeamsMember, chat_id
 from okayed.adapters.chat.teams.answers import ANSWER_SECONDS, WORKING, Answers
 from okayed.adapters.chat.teams.connector import Connector
-from okayed.adapters.chat.teams.directory import Directory
+from okayed.adapters.chat.teams.directory import TeamsDirectory
 from okayed.adapters.chat.teams.files import attachments_of
 from okayed.adapters.chat.teams.presses import Press
 from okayed.adapters.chat.teams.text import inert
@@ -32,7 +32,7 @@ _MOST_MENTIONS = 10
 class Endpoint:
     trust: Trust
     connector: Connector
-    directory: Directory
+    directory: TeamsDirectory
     answers: Answers
     open: bool = True
 
@@ -112,7 +112,7 @@ class Endpoint:
             attachments=attachments_of(activity),
         )
 
-    async def _identify(self, activity: Activity, mentioned: Member, deadline: float) -> str:
+    async def _identify(self, activity: Activity, mentioned: TeamsMember, deadline: float) -> str:
         """A mention seldom carries the object id. A tag or a channel has none, and stays a name."""
         object_id = mentioned.object_id
         if not object_id:
@@ -130,7 +130,7 @@ def _is_for_the_bot(activity: Activity) -> bool:
     return named or activity.is_personal
 
 
-def _mentions(activity: Activity) -> dict[str, Member]:
+def _mentions(activity: Activity) -> dict[str, TeamsMember]:
     return {
         entity.text: entity.mentioned
         for entity in activity.entities or ()

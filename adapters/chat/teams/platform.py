@@ -9,7 +9,7 @@ from okayed.adapters.chat.background import Background
 from okayed.adapters.chat.teams.answers import Answers
 from okayed.adapters.chat.teams.connector import Connector
 from okayed.adapters.chat.teams.conversations import Conversations
-from okayed.adapters.chat.teams.directory import Directory
+from okayed.adapters.chat.teams.directory import TeamsDirectory
 from okayed.adapters.chat.teams.files import fetch
 from okayed.adapters.chat.teams.inbound import Endpoint
 from okayed.adapters.chat.teams.render import card_message, private_message
@@ -38,7 +38,7 @@ class TeamsPlatform:
         self._trust = trust
         # Without a cookie jar, one person's download cannot carry another's cookies.
         self._session = aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
-        connector, directory = Connector(trust, self._session), Directory(memory)
+        connector, directory = Connector(trust, self._session), TeamsDirectory(memory)
         self._conversations = Conversations(connector, directory, trust.tenant)
         self._showing = Background()
         answers = Answers(self._conversations, self._showing)

@@ -27,7 +27,7 @@ class Post:
     revision: int = 0
 
 
-class History:
+class ChatHistory:
     def __init__(self) -> None:
         self.revision = 0
         self._posts: dict[str, Post] = {}

@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from okayed.adapters.chat.web.guard import HEADERS, guarded
-from okayed.adapters.chat.web.history import History, Post
+from okayed.adapters.chat.web.history import ChatHistory, Post
 from okayed.adapters.chat.web.live import LiveViews
 from okayed.adapters.chat.web.page import encode
 from okayed.adapters.chat.web.uploads import MESSAGE_BYTES, Uploads
@@ -58,7 +58,7 @@ class Inbound:
     """One bot's end of the page's API."""
 
     def __init__(
-        self, receiver: Receiver, workspace: Workspace, history: History, uploads: Uploads
+        self, receiver: Receiver, workspace: Workspace, history: ChatHistory, uploads: Uploads
     ) -> None:
         self._receiver = receiver
         self._workspace = workspace

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from okayed.adapters.chat.web.history import History
+from okayed.adapters.chat.web.history import ChatHistory
 from okayed.adapters.chat.web.page import encode
 
 
 class LiveViews:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: ChatHistory) -> None:
         self._history = history
         self._sockets: set[web.WebSocketResponse] = set()
 

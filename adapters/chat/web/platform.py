@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aiohttp import web
 
-from okayed.adapters.chat.web.history import History, Post
+from okayed.adapters.chat.web.history import ChatHistory, Post
 from okayed.adapters.chat.web.inbound import Inbound
 from okayed.adapters.chat.web.page import page_routes
 from okayed.adapters.chat.web.uploads import Uploads
@@ -23,7 +23,7 @@ class WebPlatform:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.history = History()
+        self.history = ChatHistory()
         self._uploads = Uploads()
         self._inbound: Inbound | None = None
 

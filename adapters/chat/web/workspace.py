@@ -23,7 +23,7 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class SampleFile:
     """A file that the page offers to send."""
 
     label: str
@@ -44,4 +44,4 @@ class Workspace:
     """Shown at the top of the first channel."""
     note: str = ""
     """Shown under the box that people type in."""
-    samples: tuple[Sample, ...] = ()
+    samples: tuple[SampleFile, ...] = ()

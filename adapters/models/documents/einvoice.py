@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from okayed.adapters.models.documents import values
-from okayed.bot.domain.invoices.content import Adjustment, Content, Kind, Line, signed
+from okayed.bot.domain.invoices.content import Adjustment, Content, Kind, PrintedLine, signed
 
 _ROOTS = ("CrossIndustryInvoice", "CrossIndustryDocument")
 _CREDIT_NOTE_CODES = ("81", "83", "261", "262", "296", "308", "381", "396", "420", "532")
@@ -43,12 +43,12 @@ def read_einvoice(xml: bytes) -> Content | None:
     return signed(content)
 
 
-def _line(item: Element) -> Line:
+def _line(item: Element) -> PrintedLine:
     price = _number(item, ".//NetPriceProductTradePrice/ChargeAmount")
     basis = _number(item, ".//NetPriceProductTradePrice/BasisQuantity")
     if price and basis and basis != 1:
         price = round(price / basis, 6)
-    return Line(
+    return PrintedLine(
         description=_text(item, "SpecifiedTradeProduct/Name") or "",
         quantity=_number(item, ".//BilledQuantity"),
         unit_price=price,

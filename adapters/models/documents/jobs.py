@@ -2,19 +2,19 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from okayed.bot.domain.invoices.content import Finding
+from okayed.bot.domain.invoices.content import SourceFinding
 
 MOST_PICTURED_PAGES = 20
 
 
-class Report(BaseModel):
+class JobResult(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     refusal: str = ""
     fault: str = ""
     """The kind of exception. Its message may quote the document, so that stays out of the log."""
     pages: int = 0
-    findings: list[Finding] = []
+    findings: list[SourceFinding] = []
     unread_pages: list[int] = []
     """Counted from 1: those that are pictures, when there is no OCR."""
     pictures: list[bytes] = []

@@ -22,7 +22,7 @@ _FEWEST_WORDS = 12
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """Says why, and what to send instead."""
 
 
@@ -49,10 +49,12 @@ class _Pdf:
             self._document = pypdfium2.PdfDocument(content)
         except pypdfium2.PdfiumError as error:
             if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-                raise Unreadable("This PDF is locked. Send a copy with no password.") from None
-            raise Unreadable("This PDF is damaged. Save it again and send the new copy.") from None
+                raise UnreadableFile("This PDF is locked. Send a copy with no password.") from None
+            raise UnreadableFile(
+                "This PDF is damaged. Save it again and send the new copy."
+            ) from None
         if len(self) > MOST_PAGES:
-            raise Unreadable(
+            raise UnreadableFile(
                 f"This PDF has {len(self):,} pages, and the limit is {MOST_PAGES}. "
                 "Send just the pages of one document."
             )
@@ -103,12 +105,12 @@ class _Photo:
             with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
                 self._image = Image.open(io.BytesIO(content), formats=formats)
         except (Image.DecompressionBombWarning, Image.DecompressionBombError):
-            raise Unreadable(
+            raise UnreadableFile(
                 f"This picture is over the limit of {MOST_PIXELS // 10**6} megapixels. "
                 "Send a smaller copy."
             ) from None
         except UnidentifiedImageError:
-            raise Unreadable(
+            raise UnreadableFile(
                 "This file is not a PDF, JPEG, PNG, WebP or HEIC. Send the document as one of them."
             ) from None
 
@@ -136,7 +138,7 @@ class _Photo:
 
 def _heic_format() -> str:
     if not find_spec("pillow_heif"):
-        raise Unreadable(
+        raise UnreadableFile(
             "HEIC photos cannot be opened here. Send a JPEG, "
             "or ask the operator to install okayed[heic]."
         )

@@ -8,12 +8,12 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import suppress
 from dataclasses import replace
 
-from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, Report
+from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
 from okayed.adapters.models.documents.vision import INSTRUCTIONS, Transcript, content_of
 from okayed.bot.domain import limits
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.checking import conclude
-from okayed.bot.domain.invoices.content import Doubt, Finding, Method
+from okayed.bot.domain.invoices.checking import commit_and_reply
+from okayed.bot.domain.invoices.content import Doubt, Method, SourceFinding
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
@@ -53,10 +53,10 @@ class Documents:
         if not (self._model and use_model) or _is_settled(local):
             return local
         answer = await self._look(self._model, original, pages=report.pages)
-        if isinstance(answer, Finding):
+        if isinstance(answer, SourceFinding):
             # Text that lacks some pages would dispute every figure on them.
             others = [] if report.unread_pages else report.findings
-            return conclude([*others, answer])
+            return commit_and_reply([*others, answer])
         if isinstance(local, Refusal):
             return Refusal(answer, Cause.UNAVAILABLE)
         note = Doubt("total", f"The model did not check this reading. {answer}", blocks=False)
@@ -66,7 +66,7 @@ class Documents:
         report = await self._work(original, "pictures", str(_DIALOG_SIDE), str(_DIALOG_PAGES))
         return tuple(report.pictures)
 
-    async def _look(self, model: Model, original: Original, *, pages: int) -> Finding | str:
+    async def _look(self, model: Model, original: Original, *, pages: int) -> SourceFinding | str:
         """What the model sees, or why it saw nothing."""
         if pages > MOST_PICTURED_PAGES:
             return f"The model is shown at most {MOST_PICTURED_PAGES} pages."
@@ -76,22 +76,26 @@ class Documents:
         answer = await model.extract(INSTRUCTIONS, drawn.pictures, Transcript)
         if isinstance(answer, Failure):
             return answer.text
-        return Finding(Method.MODEL, content_of(answer.value))
+        return SourceFinding(Method.MODEL, content_of(answer.value))
 
-    async def _work(self, original: Original, *job: str) -> Report:
+    async def _work(self, original: Original, *job: str) -> JobResult:
         if not original.content:
-            return Report(refusal="This file is empty. Send it again.")
+            return JobResult(refusal="This file is empty. Send it again.")
         if len(original.content) > limits.ATTACHMENT_BYTES:
             most = limits.ATTACHMENT_BYTES // 2**20
-            return Report(refusal=f"This file is over the limit of {most} MB. Send a smaller copy.")
+            return JobResult(
+                refusal=f"This file is over the limit of {most} MB. Send a smaller copy."
+            )
         try:
             async with self._slots, asyncio.timeout(self._seconds):
                 return await _run_worker(original.content, job)
         except TimeoutError:
-            return Report(refusal="This file took too long to read. Send fewer pages, or a photo.")
+            return JobResult(
+                refusal="This file took too long to read. Send fewer pages, or a photo."
+            )
 
 
-async def _run_worker(content: bytes, job: tuple[str, ...]) -> Report:
+async def _run_worker(content: bytes, job: tuple[str, ...]) -> JobResult:
     command = (sys.executable, "-P", "-m", f"{__package__}.worker", *job)
     environ = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
     worker = await asyncio.create_subprocess_exec(
@@ -108,15 +112,17 @@ async def _run_worker(content: bytes, job: tuple[str, ...]) -> Report:
             worker.kill()
             await worker.communicate()
     status = worker.returncode
-    report = Report(fault=f"status {status}") if status else Report.model_validate_json(output)
+    report = (
+        JobResult(fault=f"status {status}") if status else JobResult.model_validate_json(output)
+    )
     if report.fault:
         log.warning("the document worker failed with %s", report.fault)
-        return Report(refusal="This file could not be read. It may be damaged: send a new copy.")
+        return JobResult(refusal="This file could not be read. It may be damaged: send a new copy.")
     return report
 
 
-def _local_reading(report: Report) -> Reading | Refusal:
-    reading = conclude(report.findings)
+def _local_reading(report: JobResult) -> Reading | Refusal:
+    reading = commit_and_reply(report.findings)
     if not report.unread_pages:
         return reading
     if isinstance(reading, Refusal):

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from okayed.adapters.models.documents import values
-from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind, Line, signed
+from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind, PrintedLine, signed
 
 INSTRUCTIONS = """\
 These pictures are the pages of one document that a business received from a supplier. Transcribe \
@@ -76,7 +76,9 @@ def content_of(transcript: Transcript) -> Content | None:
     return signed(content)
 
 
-def _line(line: _Line) -> Line:
+def _line(line: _Line) -> PrintedLine:
     quantity, price, amount = map(values.number, (line.quantity, line.unit_price, line.amount))
     description = values.text(line.description) or ""
-    return Line(description, quantity, price, amount, values.text(line.code), line.discounted)
+    return PrintedLine(
+        description, quantity, price, amount, values.text(line.code), line.discounted
+    )

@@ -8,9 +8,9 @@ import sys
 from importlib.util import find_spec
 
 from okayed.adapters.models.documents.einvoice import read_einvoice
-from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, Report
-from okayed.adapters.models.documents.pages import Pages, Unreadable, open_pages
-from okayed.bot.domain.invoices.content import Finding, Method
+from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
+from okayed.adapters.models.documents.pages import Pages, UnreadableFile, open_pages
+from okayed.bot.domain.invoices.content import Method, SourceFinding
 from okayed.bot.domain.invoices.layout import Row, rows_of
 from okayed.bot.domain.invoices.parsing import parse
 
@@ -19,16 +19,16 @@ _OCR_SIDE = 2_400
 _MOST_MEMORY = 3 * 1024**3
 
 
-def read(pages: Pages, *, ocr: bool) -> Report:
+def read(pages: Pages, *, ocr: bool) -> JobResult:
     words = [pages.words(page) for page in range(len(pages))]
     pictured = [page for page, cells in enumerate(words) if cells is None]
     if len(pictured) > MOST_PICTURED_PAGES:
-        raise Unreadable(
+        raise UnreadableFile(
             f"This PDF has {len(pictured)} scanned pages, and the limit is {MOST_PICTURED_PAGES}. "
             "Send just the pages of one document."
         )
     embedded = next(filter(None, map(read_einvoice, pages.attached_xml())), None)
-    findings = [Finding(Method.E_INVOICE, embedded)] if embedded else []
+    findings = [SourceFinding(Method.E_INVOICE, embedded)] if embedded else []
     rows: list[Row] = []
     for page, cells in enumerate(words):
         if cells is not None:
@@ -41,15 +41,15 @@ def read(pages: Pages, *, ocr: bool) -> Report:
     unread = [] if ocr else [page + 1 for page in pictured]
     if len(unread) < len(pages):
         findings.append(parse(rows, Method.OCR if ocr and pictured else Method.PDF_TEXT))
-    return Report(pages=len(pages), findings=findings, unread_pages=unread)
+    return JobResult(pages=len(pages), findings=findings, unread_pages=unread)
 
 
-def draw(pages: Pages, *, side: int, count: int) -> Report:
+def draw(pages: Pages, *, side: int, count: int) -> JobResult:
     pictures = []
     for page in range(min(len(pages), count)):
         pages.picture(page, side=side).save(jpeg := io.BytesIO(), "JPEG", quality=80)
         pictures.append(jpeg.getvalue())
-    return Report(pages=len(pages), pictures=pictures)
+    return JobResult(pages=len(pages), pictures=pictures)
 
 
 def main(job: str, *arguments: str) -> None:
@@ -66,10 +66,10 @@ def main(job: str, *arguments: str) -> None:
         else:
             installed = all(map(find_spec, ("rapidocr", "onnxruntime")))
             report = read(pages, ocr=installed and arguments == ("ocr",))
-    except Unreadable as error:
-        report = Report(refusal=str(error))
+    except UnreadableFile as error:
+        report = JobResult(refusal=str(error))
     except Exception as error:
-        report = Report(fault=type(error).__name__)
+        report = JobResult(fault=type(error).__name__)
     sys.stdout.buffer.write(report.model_dump_json().encode())
 
 

@@ -28,7 +28,7 @@ class NeverSent(TargetUnreachable):
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class HttpReply:
     status: int
     body: Any
     """Fractions are Decimals. None when the body is not JSON."""
@@ -58,7 +58,7 @@ class JsonClient:
         params: Mapping[str, str] | None = None,
         body: Any = None,
         form: Mapping[str, str] | None = None,
-    ) -> Reply:
+    ) -> HttpReply:
         """Raises NeverSent or TargetUnreachable. Any other status is the caller's to judge.
 
         A `body` of bytes is JSON already. PUT and DELETE are left out because aiohttp silently
@@ -97,11 +97,11 @@ class JsonClient:
             raise TargetUnreachable(f"{self._label} gave no answer (HTTP {status}).")
 
 
-def _reply(status: int, content: bytes) -> Reply:
+def _reply(status: int, content: bytes) -> HttpReply:
     try:
-        return Reply(status, json.loads(content, parse_float=Decimal))
+        return HttpReply(status, json.loads(content, parse_float=Decimal))
     except ValueError:
-        return Reply(status, None, content.decode(errors="replace"))
+        return HttpReply(status, None, content.decode(errors="replace"))
 
 
 @asynccontextmanager

@@ -11,7 +11,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import Catalogue, Field, Join, View
+from okayed.adapters.targets.sql.catalogue import Catalogue, Join, SqlField, SqlView
 from okayed.adapters.targets.sql.reading import Compiled, compile_plan
 from okayed.adapters.targets.sql.values import bound
 from okayed.bot.domain.people import Account
@@ -66,7 +66,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Reading:
+class CheckedPlan:
     """A plan whose every name this account may read. A joined column is named table.column."""
 
     plan: Plan
@@ -114,7 +114,7 @@ class Reading:
         return rows
 
 
-def resolve(plan: Plan, tables: Sequence[Table]) -> Reading | Refusal:
+def resolve(plan: Plan, tables: Sequence[Table]) -> CheckedPlan | Refusal:
     """`tables` hold only what the account may read. Each join leads to at most one row."""
     compiled = compile_plan(plan, _catalogue(tables), "sqlite")
     if isinstance(compiled, Refusal):
@@ -130,7 +130,7 @@ def resolve(plan: Plan, tables: Sequence[Table]) -> Reading | Refusal:
         return Condition(names[wanted.column], term.field.kind, wanted.op, tuple(typed))
 
     columns = {names[name]: term.field.kind for name, term in terms.items()}
-    return Reading(plan, columns, tuple(map(condition, plan.filters)), names, compiled)
+    return CheckedPlan(plan, columns, tuple(map(condition, plan.filters)), names, compiled)
 
 
 def columns_used(plan: Plan) -> tuple[str, ...]:
@@ -145,10 +145,10 @@ def columns_used(plan: Plan) -> tuple[str, ...]:
 
 
 def _catalogue(tables: Sequence[Table]) -> Catalogue:
-    def view(table: Table, joins: Iterable[Join] = ()) -> View:
-        fields = {column.name: Field(column.kind) for column in table.columns}
+    def view(table: Table, joins: Iterable[Join] = ()) -> SqlView:
+        fields = {column.name: SqlField(column.kind) for column in table.columns}
         rows = sa.table(table.name, *(sa.column(name) for name in fields))
-        return View(table.name, rows, fields, tuple(joins))
+        return SqlView(table.name, rows, fields, tuple(joins))
 
     # The ERP does the joining. Any column will do here, as the statement is never run.
     joined = {table.name: view(table) for table in tables if table.columns}

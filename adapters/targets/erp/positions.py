@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from okayed.bot.domain.buying import DailySales, Item, Offer, OpenOrder, Position, Stock
+from okayed.bot.domain.buying import DailySales, Item, Offer, OpenOrder, Stock, StockSnapshot
 from okayed.bot.domain.plans import Source
 
 
 @dataclass(frozen=True)
-class Holdings:
+class StockSnapshotBuilder:
     """What was read. Read `orders` before `stock`: a delivery in between is then not lost."""
 
     currency: str
@@ -25,14 +25,14 @@ class Holdings:
 
     def position(
         self, as_of: date, *, plain: Sequence[Source], costs: Sequence[Source] | None
-    ) -> Position:
+    ) -> StockSnapshot:
         """`costs` is None for an account that may not read them. Run it off the event loop."""
         index = {item.sku: n for n, item in enumerate(self.items)}
         offers: dict[tuple[str, str], Offer] = {}
         for offer in self.offers:
             if offer.sku in index:
                 offers.setdefault((offer.sku, offer.supplier), offer)
-        return Position(
+        return StockSnapshot(
             as_of=as_of,
             currency=self.currency,
             items=self.items,

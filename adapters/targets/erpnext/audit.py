@@ -10,10 +10,10 @@ from collections.abc import AsyncIterator
 from urllib.parse import quote
 
 from okayed.adapters.targets.erpnext.calls import DUPLICATE, Complaint
-from okayed.adapters.targets.erpnext.session import Record, Session
+from okayed.adapters.targets.erpnext.session import ErpnextSession, Record
 from okayed.adapters.targets.erpnext.views import KINDS
 from okayed.bot.domain.proposals import Document
-from okayed.bot.ports.write import Mandate, Receipt
+from okayed.bot.ports.write import ApprovedChange, Receipt
 
 ROLE = "Okayed Approver"
 RECEIPTS, OUTCOMES = "Okayed Receipt", "Okayed Outcome"
@@ -27,7 +27,7 @@ def receipt_row(proposal: str, record: str) -> Record:
     return {"doctype": RECEIPTS, "proposal": proposal, "record": record}
 
 
-def document_in(session: Session, result: Record) -> Document:
+def document_in(session: ErpnextSession, result: Record) -> Document:
     """A deleted draft's number is given to the next document, so the time of creation is kept."""
     doctype, name, state = result["doctype"], result["name"], result["state"]
     page = f"/app/{doctype.lower().replace(' ', '-')}/{quote(name, safe='')}"
@@ -36,12 +36,12 @@ def document_in(session: Session, result: Record) -> Document:
     return Document(name, KINDS[doctype], state.lower(), url, handle)
 
 
-async def kept(session: Session, doctype: str, field: str, proposal: str) -> str | None:
+async def kept(session: ErpnextSession, doctype: str, field: str, proposal: str) -> str | None:
     found = await session.page(doctype, [field], [["name", "=", proposal]], most=1)
     return str(found[0][field]) if found else None
 
 
-async def keep_outcome(session: Session, proposal: str, result: Record | None) -> None:
+async def keep_outcome(session: ErpnextSession, proposal: str, result: Record | None) -> None:
     """None says that the change was refused after its receipt had been written."""
     outcome = {"doctype": OUTCOMES, "proposal": proposal, "result": json.dumps(result)}
     try:
@@ -51,7 +51,7 @@ async def keep_outcome(session: Session, proposal: str, result: Record | None) -
             raise
 
 
-async def made_by(session: Session, doctype: str, proposal: str) -> Record | None:
+async def made_by(session: ErpnextSession, doctype: str, proposal: str) -> Record | None:
     """The oldest, since amending a document copies its mark."""
     wanted = [[MARK, "=", proposal]]
     found = await session.page(doctype, ["name"], wanted, most=1, order_by="creation asc")
@@ -63,7 +63,7 @@ async def made_by(session: Session, doctype: str, proposal: str) -> Record | Non
     return document
 
 
-async def exists(session: Session, doctype: str, *, name: str, creation: str) -> bool:
+async def exists(session: ErpnextSession, doctype: str, *, name: str, creation: str) -> bool:
     its = [["name", "=", name], ["creation", "=", creation]]
     return bool(await session.page(doctype, ["name"], its, most=1))
 
@@ -73,13 +73,17 @@ def result_of(document: Record) -> Record:
     return {key: document[key] for key in ("doctype", "name", "creation")} | {"state": state}
 
 
-async def attach_originals(session: Session, doctype: str, mandate: Mandate) -> None:
+async def attach_originals(
+    session: ErpnextSession, doctype: str, approved_change: ApprovedChange
+) -> None:
     """Files can't join the transaction, so every attempt adds whichever are missing."""
-    if not mandate.originals or not (made := await made_by(session, doctype, mandate.proposal.id)):
+    if not approved_change.originals or not (
+        made := await made_by(session, doctype, approved_change.proposal.id)
+    ):
         return
     its = [["attached_to_doctype", "=", doctype], ["attached_to_name", "=", made["name"]]]
     there = [row["file_name"] for row in await session.page("File", ["file_name"], its, most=_PAGE)]
-    for file in mandate.originals:
+    for file in approved_change.originals:
         tag = file.digest[:10]
         if not any(name.startswith(tag) for name in there):
             await session.call(
@@ -93,7 +97,7 @@ async def attach_originals(session: Session, doctype: str, mandate: Mandate) -> 
             )
 
 
-async def receipts(session: Session, sought: str) -> AsyncIterator[Receipt]:
+async def receipts(session: ErpnextSession, sought: str) -> AsyncIterator[Receipt]:
     order = "creation asc, name asc"
     only: list[list[object]] = [["name", "=", sought]] if sought else []
     async for page in session.pages(RECEIPTS, ["name", "record"], only, size=_PAGE, order_by=order):
@@ -106,7 +110,7 @@ async def receipts(session: Session, sought: str) -> AsyncIterator[Receipt]:
                 yield Receipt(key, document_in(session, result), row["record"])
 
 
-async def _unrecorded(session: Session, proposal: str) -> Record | None:
+async def _unrecorded(session: ErpnextSession, proposal: str) -> Record | None:
     """A draft whose attempt ended before it could write the outcome."""
     for doctype in KINDS:
         if await session.may("read", doctype) and (

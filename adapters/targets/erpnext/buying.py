@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
-from okayed.adapters.targets.erp.positions import Holdings
+from okayed.adapters.targets.erp.positions import StockSnapshotBuilder
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, visible_columns, where
 from okayed.adapters.targets.erpnext.names import find_supplier
 from okayed.adapters.targets.erpnext.session import Record, together
@@ -25,15 +25,15 @@ from okayed.adapters.targets.erpnext.views import (
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import (
     BookedInvoice,
-    Dealings,
-    Directory,
+    CatalogueNames,
     Item,
     Offer,
     OpenOrder,
     OrderBook,
     OrderLine,
-    Position,
     Stock,
+    StockSnapshot,
+    SupplierDocuments,
 )
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Filter
@@ -44,7 +44,9 @@ _SALES_PAGE = 50_000
 """Larger than other pages, since ERPNext sums the whole ledger again for each."""
 
 
-async def position(desk: Desk, as_of: date, days: int, skus: Collection[str] | None) -> Position:
+async def position(
+    desk: Desk, as_of: date, days: int, skus: Collection[str] | None
+) -> StockSnapshot:
     named = list(skus) if skus is not None and len(skus) <= limits.FILTER_VALUES else None
     goods = await fetch_goods(desk, named)
     orders = await _open_orders(desk, where(sku=named))
@@ -59,7 +61,7 @@ async def position(desk: Desk, as_of: date, days: int, skus: Collection[str] | N
     wanted = None if skus is None else {sku.casefold() for sku in skus}
     goods = [g for g in goods if g.item.stocked and (not wanted or g.item.sku.casefold() in wanted)]
     ours = {place.name for place in places}
-    holdings = Holdings(
+    holdings = StockSnapshotBuilder(
         currency=desk.options.currency,
         items=[Item(one.item.sku, one.item.name) for one in goods],
         orders=orders,
@@ -171,16 +173,16 @@ async def order_book(desk: Desk, number: str | None) -> OrderBook:
     return OrderBook(desk.options.currency, orders, tuple(desk.plain_sources), costs)
 
 
-async def directory(desk: Desk) -> Directory:
+async def directory(desk: Desk) -> CatalogueNames:
     enabled = where(disabled=False)
     items, sellers = await together(
         [desk.rows(ITEMS, "sku name", enabled), desk.rows(SUPPLIERS, "name", enabled)]
     )
     goods = [Item(row.sku, row.name) for row in items]
-    return Directory(desk.options.currency, goods, [row.name for row in sellers], desk.sources)
+    return CatalogueNames(desk.options.currency, goods, [row.name for row in sellers], desk.sources)
 
 
-async def dealings(desk: Desk, name: str) -> Dealings:
+async def dealings(desk: Desk, name: str) -> SupplierDocuments:
     theirs = where(supplier=(await find_supplier(desk, name)).name)
     try:
         orders = await _open_orders(desk, theirs)
@@ -199,4 +201,4 @@ async def dealings(desk: Desk, name: str) -> Dealings:
         for row in booked
         if row.supplier_number and desk.priced
     ]
-    return Dealings(orders, invoices, desk.sources)
+    return SupplierDocuments(orders, invoices, desk.sources)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from okayed.adapters.targets.erp.complaints import plain_complaint
-from okayed.adapters.targets.erp.http import JsonClient, Reply
+from okayed.adapters.targets.erp.http import HttpReply, JsonClient
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 
 LABEL = "ERPNext"
@@ -42,7 +42,7 @@ async def call(
     )
 
 
-def answer_in(reply: Reply) -> dict[str, Any]:
+def answer_in(reply: HttpReply) -> dict[str, Any]:
     if reply.status == 413:
         # The web server says this, in HTML, before Frappe looks at the request.
         words = "That is larger than the site accepts."

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 from typing import Any, NoReturn, TypedDict
 
 from okayed.adapters.targets.erpnext.calls import Complaint
-from okayed.adapters.targets.erpnext.options import Options
-from okayed.adapters.targets.erpnext.session import Declined, Record, Session
-from okayed.adapters.targets.erpnext.views import CANCELLED, View
+from okayed.adapters.targets.erpnext.options import ErpnextOptions
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
+from okayed.adapters.targets.erpnext.views import CANCELLED, DocTypeView
 from okayed.bot.domain.plans import Filter, Plan, Source
 from okayed.bot.domain.refusals import Cause
 
@@ -33,7 +33,7 @@ def where(**wanted: Any) -> list[Filter]:
     ]
 
 
-async def visible_columns(session: Session, view: View) -> list[str]:
+async def visible_columns(session: ErpnextSession, view: DocTypeView) -> list[str]:
     """Asked with no filter, since filtering on a hidden field would reveal it."""
     try:
         found = await session.page(view.doctype, view.selected(view.fields), [], most=1)
@@ -45,7 +45,7 @@ async def visible_columns(session: Session, view: View) -> list[str]:
 
 
 async def pages_of(
-    session: Session, view: View, fields: Sequence[str], wanted: Sequence[Filter]
+    session: ErpnextSession, view: DocTypeView, fields: Sequence[str], wanted: Sequence[Filter]
 ) -> AsyncIterator[list[Record]]:
     filters = view.filters(wanted, company=session.site.options.company)
     try:
@@ -65,7 +65,7 @@ class Stamps(TypedDict):
 
 @dataclass
 class Desk:
-    session: Session
+    session: ErpnextSession
     stamps: list[Stamps] | None = None
     """Kept only for a change that is about to be written."""
     priced: bool = True
@@ -74,7 +74,7 @@ class Desk:
     cost_sources: list[Source] = field(default_factory=list)
 
     @property
-    def options(self) -> Options:
+    def options(self) -> ErpnextOptions:
         return self.session.site.options
 
     @property
@@ -88,14 +88,16 @@ class Desk:
     def decline(self, reason: str) -> NoReturn:
         raise Declined(reason, sources=self.sources)
 
-    def note(self, view: View, columns: list[str], wanted: Sequence[Filter], *, cost: bool) -> None:
+    def note(
+        self, view: DocTypeView, columns: list[str], wanted: Sequence[Filter], *, cost: bool
+    ) -> None:
         plan = Plan(table=view.name, columns=columns, filters=list(wanted))
         kept = self.cost_sources if cost else self.plain_sources
         if (source := Source(self.session.account, plan)) not in kept:
             kept.append(source)
 
     async def rows(
-        self, view: View, columns: str, wanted: Sequence[Filter] = (), *, costs: str = ""
+        self, view: DocTypeView, columns: str, wanted: Sequence[Filter] = (), *, costs: str = ""
     ) -> list[Row]:
         """Oldest first. Hidden `costs` are None; any other hidden column is Unreadable."""
         plain = list(dict.fromkeys([*columns.split(), *(one.column for one in wanted)]))
@@ -119,14 +121,16 @@ class Desk:
         return rows
 
     async def rows_if_allowed(
-        self, view: View, columns: str, wanted: Sequence[Filter], *, costs: str = ""
+        self, view: DocTypeView, columns: str, wanted: Sequence[Filter], *, costs: str = ""
     ) -> list[Row]:
         try:
             return await self.rows(view, columns, wanted, costs=costs)
         except Unreadable:
             return []
 
-    async def cost_rows(self, view: View, columns: str, wanted: Sequence[Filter]) -> list[Row]:
+    async def cost_rows(
+        self, view: DocTypeView, columns: str, wanted: Sequence[Filter]
+    ) -> list[Row]:
         """For a table that is all costs."""
         apart = self.apart()
         try:
@@ -138,7 +142,7 @@ class Desk:
         return rows
 
     async def _pages(
-        self, view: View, columns: list[str], wanted: Sequence[Filter]
+        self, view: DocTypeView, columns: list[str], wanted: Sequence[Filter]
     ) -> AsyncIterator[list[Record]]:
         stamped = () if self.stamps is None else ("name", "modified")
         fields = [*view.selected(columns), *(f"`tab{view.doctype}`.{name}" for name in stamped)]
@@ -152,5 +156,5 @@ class Desk:
             self.stamps.append(Stamps(doctype=view.doctype, filters=filters, modified=modified))
 
 
-def _rows(view: View, columns: list[str], page: list[Record]) -> list[Row]:
+def _rows(view: DocTypeView, columns: list[str], page: list[Record]) -> list[Row]:
     return [Row(**row) for row in view.rows(page, columns)]

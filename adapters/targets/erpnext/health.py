@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint, call
-from okayed.adapters.targets.erpnext.session import Declined, Session, Site
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite
 from okayed.adapters.targets.erpnext.write_paths import route_for, spare_key
 from okayed.bot.domain.refusals import TargetUnreachable
 from okayed.bot.ports.health import Finding
@@ -16,7 +16,7 @@ _DRAFTS_ONLY = (
 )
 
 
-async def diagnose(site: Site) -> list[Finding]:
+async def diagnose(site: ErpnextSite) -> list[Finding]:
     name, findings = site.name, []
     try:
         await call(site.http, "frappe.ping", "", {})
@@ -40,7 +40,7 @@ async def diagnose(site: Site) -> list[Finding]:
     return findings
 
 
-async def _look_inside(session: Session) -> AsyncIterator[Finding]:
+async def _look_inside(session: ErpnextSession) -> AsyncIterator[Finding]:
     name, options = session.site.name, session.site.options
     version = (await session.versions())["erpnext"]
     if version.startswith("15."):
@@ -60,7 +60,7 @@ async def _look_inside(session: Session) -> AsyncIterator[Finding]:
         yield finding
 
 
-async def _installed(session: Session) -> Finding | None:
+async def _installed(session: ErpnextSession) -> Finding | None:
     name = session.site.name
     try:
         await session.may("read", audit.RECEIPTS)

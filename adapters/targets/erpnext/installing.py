@@ -9,7 +9,7 @@ from okayed.adapters.targets.erp.http import JsonClient
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint, call
 from okayed.adapters.targets.erpnext.credentials import Credential
-from okayed.adapters.targets.erpnext.options import Options, callback_path
+from okayed.adapters.targets.erpnext.options import ErpnextOptions, callback_path
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.views import KINDS
 from okayed.bot.domain.errors import OkayedError
@@ -17,7 +17,9 @@ from okayed.bot.domain.errors import OkayedError
 _OVERSEERS = ("System Manager", "Auditor")
 
 
-async def install(http: JsonClient, key: Credential, target: str, options: Options) -> list[str]:
+async def install(
+    http: JsonClient, key: Credential, target: str, options: ErpnextOptions
+) -> list[str]:
     """Return a sentence for each record, and for anything that is left to do."""
 
     async def ask(method: str, **arguments: Any) -> Any:
@@ -56,7 +58,7 @@ async def install(http: JsonClient, key: Credential, target: str, options: Optio
     return [*report, f"Give the role {audit.ROLE} to everyone who will approve."]
 
 
-def _records(target: str, options: Options) -> Iterator[tuple[Record, Record]]:
+def _records(target: str, options: ErpnextOptions) -> Iterator[tuple[Record, Record]]:
     """Each record, after the fields by which an earlier copy is found."""
     folder = files("okayed.manifests.erpnext")
     manifest = json.loads((folder / "records.json").read_text("utf-8"))

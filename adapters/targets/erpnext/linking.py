@@ -14,7 +14,7 @@ from aiohttp import web
 from okayed.adapters.targets.erpnext.calls import Complaint, call
 from okayed.adapters.targets.erpnext.credentials import OAUTH, Credential, api_key
 from okayed.adapters.targets.erpnext.options import callback_path
-from okayed.adapters.targets.erpnext.session import Declined, Session, Site
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite
 from okayed.bot.domain.cards import Card, Input, Link, Text
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.people import Account
@@ -51,7 +51,7 @@ class _Attempt:
 
 @dataclass(frozen=True)
 class ErpnextLinker:
-    _site: Site
+    _site: ErpnextSite
     _vault: Memory
     _clock: Clock
 
@@ -100,7 +100,7 @@ class ErpnextLinker:
                     site.http, "frappe.auth.get_logged_user", credential.authorization, {}
                 )
                 login: str = who["message"]
-                await Session(site, Account(site.name, login), credential).confirm()
+                await ErpnextSession(site, Account(site.name, login), credential).confirm()
                 await site.credentials.replace(login, credential)
                 return login
         except (Complaint, Declined):

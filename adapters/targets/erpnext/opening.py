@@ -12,8 +12,8 @@ from okayed.adapters.targets.erpnext.credentials import Credential, Credentials,
 from okayed.adapters.targets.erpnext.installing import install
 from okayed.adapters.targets.erpnext.linking import ErpnextLinker
 from okayed.adapters.targets.erpnext.operations.offered import offered
-from okayed.adapters.targets.erpnext.options import Options, callback_path
-from okayed.adapters.targets.erpnext.session import Site
+from okayed.adapters.targets.erpnext.options import ErpnextOptions, callback_path
+from okayed.adapters.targets.erpnext.session import ErpnextSite
 from okayed.adapters.targets.erpnext.target import ErpnextTarget
 from okayed.adapters.targets.erpnext.writer import ErpnextWriter
 from okayed.bot.domain.errors import OkayedError
@@ -24,7 +24,7 @@ _REQUEST_SECONDS = 125
 """Just over the two minutes after which a standard bench gives up on a request itself."""
 
 
-def _keys(context: TargetContext, options: Options) -> dict[str, Credential]:
+def _keys(context: TargetContext, options: ErpnextOptions) -> dict[str, Credential]:
     keys = {}
     for login, variable in options.key_env.items():
         if (key := api_key(context.environ.get(variable, ""))) is None:
@@ -38,10 +38,10 @@ def _keys(context: TargetContext, options: Options) -> dict[str, Credential]:
 
 @asynccontextmanager
 async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
-    options = context.options(Options)
+    options = context.options(ErpnextOptions)
     keys, vault = _keys(context, options), context.vault()
     async with json_client(options.url, label=LABEL, seconds=_REQUEST_SECONDS) as http:
-        site = Site(
+        site = ErpnextSite(
             context.name,
             options,
             http,
@@ -58,7 +58,7 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
 
 async def set_up(context: TargetContext, administrator_key: str) -> list[str]:
     """The key is used for this alone, and kept nowhere."""
-    options, key = context.options(Options), api_key(administrator_key)
+    options, key = context.options(ErpnextOptions), api_key(administrator_key)
     if key is None:
         raise OkayedError("Give the administrator's API key as KEY:SECRET.")
     async with json_client(options.url, label=LABEL, seconds=_REQUEST_SECONDS) as http:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from okayed.adapters.targets.erp.addresses import Address
 
 
-class Options(BaseModel):
+class ErpnextOptions(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
 
     url: Address

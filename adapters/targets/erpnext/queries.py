@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any
 
-from okayed.adapters.targets.erp.plans import Reading, resolve
+from okayed.adapters.targets.erp.plans import CheckedPlan, resolve
 from okayed.adapters.targets.erpnext.desk import pages_of, visible_columns
-from okayed.adapters.targets.erpnext.session import Session, together
-from okayed.adapters.targets.erpnext.views import ITEMS, VIEWS, View
+from okayed.adapters.targets.erpnext.session import ErpnextSession, together
+from okayed.adapters.targets.erpnext.views import ITEMS, VIEWS, DocTypeView
 from okayed.bot.domain.plans import Evidence, Filter, Plan, Table
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
@@ -16,17 +16,17 @@ from okayed.bot.ports.read import Schema
 _EVERYONE = {"All", "Guest", "Desk User"}
 
 
-async def _tables(session: Session, views: Sequence[View]) -> tuple[Table, ...]:
+async def _tables(session: ErpnextSession, views: Sequence[DocTypeView]) -> tuple[Table, ...]:
     visible = await together(visible_columns(session, view) for view in views)
     return tuple(view.table(own) for view, own in zip(views, visible, strict=True) if own)
 
 
-async def schema(session: Session) -> Schema:
+async def schema(session: ErpnextSession) -> Schema:
     tables = await _tables(session, list(VIEWS.values()))
     return Schema(tables, rights=listed(sorted(await session.roles() - _EVERYONE)))
 
 
-async def read(session: Session, plan: Plan) -> Evidence | Refusal:
+async def read(session: ErpnextSession, plan: Plan) -> Evidence | Refusal:
     named = [view for name, view in VIEWS.items() if name in (plan.table, *plan.joins)]
     reading = resolve(plan, await _tables(session, named))
     if isinstance(reading, Refusal):
@@ -37,7 +37,9 @@ async def read(session: Session, plan: Plan) -> Evidence | Refusal:
     return await reading.evidence(_fetch(session, reading), session.account)
 
 
-async def _fetch(session: Session, reading: Reading) -> AsyncIterator[list[dict[str, Any]]]:
+async def _fetch(
+    session: ErpnextSession, reading: CheckedPlan
+) -> AsyncIterator[list[dict[str, Any]]]:
     plan = reading.plan
     view = VIEWS[plan.table]
     joined = [name.partition(".")[2] for name in reading.columns if "." in name]
@@ -54,7 +56,7 @@ async def _fetch(session: Session, reading: Reading) -> AsyncIterator[list[dict[
 
 
 async def _pages(
-    session: Session, view: View, columns: Iterable[str], wanted: Sequence[Filter]
+    session: ErpnextSession, view: DocTypeView, columns: Iterable[str], wanted: Sequence[Filter]
 ) -> AsyncIterator[list[dict[str, Any]]]:
     names = sorted(columns)
     async for page in pages_of(session, view, view.selected(names), wanted):

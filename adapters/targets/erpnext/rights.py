@@ -7,13 +7,13 @@ from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.desk import Desk, Stamps, where
 from okayed.adapters.targets.erpnext.names import Unseen
 from okayed.adapters.targets.erpnext.operations.change import Change, Offering, Step
-from okayed.adapters.targets.erpnext.session import Declined, Session, together
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, together
 from okayed.adapters.targets.erpnext.views import SUPPLIERS
 from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.refusals import Cause, Refusal
 
 
-async def check(session: Session, offering: Offering, preview: Preview) -> None:
+async def check(session: ErpnextSession, offering: Offering, preview: Preview) -> None:
     await require_role(session)
     if offering.creates:
         return await _require(session, offering, preview, "create")
@@ -27,12 +27,12 @@ async def check(session: Session, offering: Offering, preview: Preview) -> None:
     return None
 
 
-async def require_role(session: Session) -> None:
+async def require_role(session: ErpnextSession) -> None:
     if audit.ROLE not in await session.roles():
         raise Declined(f"Approving needs the role {audit.ROLE} in ERPNext.", Cause.FORBIDDEN, ())
 
 
-async def permitted_change(session: Session, offering: Offering, preview: Preview) -> Change:
+async def permitted_change(session: ErpnextSession, offering: Offering, preview: Preview) -> Change:
     if offering.creates:
         await _require(session, offering, preview, "create")
     change = await change_now(session, offering, preview)
@@ -40,7 +40,7 @@ async def permitted_change(session: Session, offering: Offering, preview: Previe
     return change
 
 
-async def change_now(session: Session, offering: Offering, preview: Preview) -> Change:
+async def change_now(session: ErpnextSession, offering: Offering, preview: Preview) -> Change:
     """Run the acceptor again, as this account."""
     arguments = offering.operation.parse(preview.arguments)
     if isinstance(arguments, Refusal):
@@ -58,14 +58,16 @@ async def change_now(session: Session, offering: Offering, preview: Preview) -> 
     return replace(change, rests_on=stamps)
 
 
-async def _hidden(session: Session, unseen: Unseen) -> bool:
+async def _hidden(session: ErpnextSession, unseen: Unseen) -> bool:
     try:
         return not await session.may("read", unseen.doctype, unseen.name)
     except Complaint as complaint:
         return complaint.status != 404
 
 
-async def _require(session: Session, offering: Offering, preview: Preview, right: str) -> None:
+async def _require(
+    session: ErpnextSession, offering: Offering, preview: Preview, right: str
+) -> None:
     """With no document to name, ERPNext asks only roles, so the supplier is looked up too."""
     operation, doctype = offering.operation, offering.doctype
     if not await session.may(right, doctype):
@@ -75,7 +77,7 @@ async def _require(session: Session, offering: Offering, preview: Preview, right
         raise Declined(f"You can't {operation.title} for this supplier.", Cause.FORBIDDEN, ())
 
 
-async def _require_step(session: Session, step: Step) -> None:
+async def _require_step(session: ErpnextSession, step: Step) -> None:
     name, move = step.head.number, step.transition
     if not await session.may(step.right, step.doctype, name):
         raise Declined(f"You can't {step.action} {name} in ERPNext.", Cause.FORBIDDEN)

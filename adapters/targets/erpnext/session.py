@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from okayed.adapters.targets.erp.http import JsonClient, NeverSent
 from okayed.adapters.targets.erpnext.calls import Complaint, call
 from okayed.adapters.targets.erpnext.credentials import Credential, Credentials
-from okayed.adapters.targets.erpnext.options import Options
+from okayed.adapters.targets.erpnext.options import ErpnextOptions
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.refusals import Cause, Refusal
@@ -31,27 +31,27 @@ class Declined(Exception):
 
 
 @dataclass
-class Site:
+class ErpnextSite:
     name: str
-    options: Options
+    options: ErpnextOptions
     http: JsonClient
     credentials: Credentials
     today: Callable[[], date]
     versions: dict[str, str] | None = None
     """By app, once someone has asked."""
 
-    async def session(self, login: str) -> "Session":
+    async def session(self, login: str) -> "ErpnextSession":
         """Declined unless the account can sign in now."""
         credential = await self.credentials.of(login)
         if credential is None:
             reason = f"I hold no ERPNext sign-in for {login}. Send me `link` to add one."
             raise Declined(reason, Cause.FORBIDDEN)
-        session = Session(self, Account(self.name, login), credential)
+        session = ErpnextSession(self, Account(self.name, login), credential)
         await session.confirm()
         return session
 
     async def run_as(
-        self, login: str, work: Callable[["Session"], Awaitable[Result]]
+        self, login: str, work: Callable[["ErpnextSession"], Awaitable[Result]]
     ) -> Result | Refusal:
         try:
             return await work(await self.session(login))
@@ -60,8 +60,8 @@ class Site:
 
 
 @dataclass
-class Session:
-    site: Site
+class ErpnextSession:
+    site: ErpnextSite
     account: Account
     _credential: Credential
 

@@ -6,32 +6,35 @@ import logging
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import PROMISED, Offering, creation_of
-from okayed.adapters.targets.erpnext.session import Declined, Record, Session
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import TargetUnreachable
-from okayed.bot.ports.write import Mandate, Receipt
+from okayed.bot.ports.write import ApprovedChange, Receipt
 
 log = logging.getLogger(__name__)
 
 
 async def receipt_for(
-    session: Session, offering: Offering | None, mandate: Mandate, result: Record | None
+    session: ErpnextSession,
+    offering: Offering | None,
+    approved_change: ApprovedChange,
+    result: Record | None,
 ) -> Receipt | None:
     """`result` is known when this very attempt wrote the outcome. None is a refused delete."""
-    proposal, record = mandate.proposal, mandate.record
+    proposal, record = approved_change.proposal, approved_change.record
     try:
         if result is None:
             record, result = await _looked_up(session, offering, proposal)
         if result and offering and offering.creates:
-            await _attach(session, offering.doctype, mandate)
+            await _attach(session, offering.doctype, approved_change)
     except (Declined, Complaint) as no:
         raise TargetUnreachable("The receipt exists, but could not be read back.") from no
     return Receipt(proposal.id, audit.document_in(session, result), record) if result else None
 
 
 async def _looked_up(
-    session: Session, offering: Offering | None, proposal: Proposal
+    session: ErpnextSession, offering: Offering | None, proposal: Proposal
 ) -> tuple[str, Record | None]:
     record = await audit.kept(session, audit.RECEIPTS, "record", proposal.id)
     if record is None:
@@ -44,7 +47,7 @@ async def _looked_up(
     return record, json.loads(outcome or "")
 
 
-async def _result(session: Session, offering: Offering | None, proposal: Proposal) -> Record:
+async def _result(session: ErpnextSession, offering: Offering | None, proposal: Proposal) -> Record:
     """Only the stock API leaves a receipt without an outcome."""
     if offering and offering.creates:
         if document := await audit.made_by(session, offering.doctype, proposal.id):
@@ -65,10 +68,10 @@ def _with_any_difference(document: Record, promised: Money | None) -> Record:
     return result
 
 
-async def _attach(session: Session, doctype: str, mandate: Mandate) -> None:
+async def _attach(session: ErpnextSession, doctype: str, approved_change: ApprovedChange) -> None:
     try:
-        await audit.attach_originals(session, doctype, mandate)
+        await audit.attach_originals(session, doctype, approved_change)
     except Complaint as complaint:
         # The document stands, and okayed's own store keeps the original.
-        about = {"proposal": mandate.proposal.id, "error": complaint.kind}
+        about = {"proposal": approved_change.proposal.id, "error": complaint.kind}
         log.warning("ERPNext refused an attachment", extra=about)

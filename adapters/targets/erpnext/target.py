@@ -13,8 +13,14 @@ from okayed.adapters.targets.erpnext.health import diagnose
 from okayed.adapters.targets.erpnext.linking import ErpnextLinker
 from okayed.adapters.targets.erpnext.operations.change import Offering
 from okayed.adapters.targets.erpnext.operations.undoing import plan_undo
-from okayed.adapters.targets.erpnext.session import Result, Site
-from okayed.bot.domain.buying import Dealings, Directory, Item, OrderBook, Position
+from okayed.adapters.targets.erpnext.session import ErpnextSite, Result
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    Item,
+    OrderBook,
+    StockSnapshot,
+    SupplierDocuments,
+)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -28,7 +34,7 @@ from okayed.bot.ports.read import Schema
 class ErpnextReader:
     """ERPNext has no read-only token, so what keeps this from writing is the calls it makes."""
 
-    _site: Site
+    _site: ErpnextSite
     _offerings: Mapping[str, Offering]
     account: Account
 
@@ -64,16 +70,16 @@ class ErpnextReader:
 
     async def position(
         self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         return await self._at_desk(lambda desk: buying.position(desk, as_of, days, skus))
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
         return await self._at_desk(lambda desk: buying.order_book(desk, number))
 
-    async def directory(self) -> Directory | Refusal:
+    async def directory(self) -> CatalogueNames | Refusal:
         return await self._at_desk(buying.directory)
 
-    async def dealings(self, supplier: str) -> Dealings | Refusal:
+    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
         return await self._at_desk(lambda desk: buying.dealings(desk, supplier))
 
 
@@ -81,7 +87,7 @@ class ErpnextTarget:
     label = LABEL
 
     def __init__(
-        self, site: Site, offerings: Mapping[str, Offering], linker: ErpnextLinker
+        self, site: ErpnextSite, offerings: Mapping[str, Offering], linker: ErpnextLinker
     ) -> None:
         self._site = site
         self.name = site.name

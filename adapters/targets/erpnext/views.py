@@ -22,7 +22,7 @@ _MASK = re.compile("X{6,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class DocTypeField:
     stored: str
     """A line's field starts with a full stop."""
     kind: ColumnKind = "text"
@@ -46,10 +46,10 @@ class Field:
 
 
 @dataclass(frozen=True)
-class View:
+class DocTypeView:
     name: str
     doctype: str
-    fields: Mapping[str, Field]
+    fields: Mapping[str, DocTypeField]
     description: str = ""
     lines: str = ""
     """The document type of its lines."""
@@ -110,7 +110,7 @@ class View:
         return {name: f"c{n}" for n, name in enumerate(self.fields)}
 
 
-def _test(field: Field, wanted: Filter) -> tuple[str, object] | None:
+def _test(field: DocTypeField, wanted: Filter) -> tuple[str, object] | None:
     op, value = wanted.op, wanted.value
     if field.kind == "text" and op in ("=", "in"):
         # Frappe would split a lone text at its commas, were it sent with "in".
@@ -125,93 +125,95 @@ def _test(field: Field, wanted: Filter) -> tuple[str, object] | None:
     return (op, value) if field.kind == "integer" and ordered else None
 
 
-def _fields(spelt: str, **described: Field) -> dict[str, Field]:
+def _fields(spelt: str, **described: DocTypeField) -> dict[str, DocTypeField]:
     """Each word is name=field:kind. The field defaults to the name, and the kind to text."""
     fields = {}
     for word in spelt.split():
         names, _, kind = word.partition(":")
         name, _, stored = names.partition("=")
-        fields[name] = Field(stored or name, cast("ColumnKind", kind or "text"))
+        fields[name] = DocTypeField(stored or name, cast("ColumnKind", kind or "text"))
     return fields | described
 
 
 _HEAD = "number=name supplier status currency created_by=owner created=creation modified"
-_STAGE = Field("docstatus", "integer", "0 is a draft, 1 submitted and 2 cancelled.")
+_STAGE = DocTypeField("docstatus", "integer", "0 is a draft, 1 submitted and 2 cancelled.")
 _GOODS = _fields(
     "sku=.item_code name=.item_name warehouse=.warehouse unit=.uom line=.name "
     "pieces_per_unit=.conversion_factor:decimal units=.qty:decimal rate=.rate:decimal",
-    quantity=Field(".stock_qty", "decimal", "In pieces."),
-    amount=Field(".base_net_amount", "decimal", "Before tax, in the company's currency."),
+    quantity=DocTypeField(".stock_qty", "decimal", "In pieces."),
+    amount=DocTypeField(".base_net_amount", "decimal", "Before tax, in the company's currency."),
     stage=_STAGE,
 )
 _TOTALS = {
-    "net_total": Field("net_total", "decimal", "Before tax, in the document's currency."),
-    "total": Field("grand_total", "decimal", "With tax, in the document's currency."),
+    "net_total": DocTypeField("net_total", "decimal", "Before tax, in the document's currency."),
+    "total": DocTypeField("grand_total", "decimal", "With tax, in the document's currency."),
     "stage": _STAGE,
 }
 
-ITEMS = View(
+ITEMS = DocTypeView(
     "items",
     "Item",
     _fields(
         "sku=name name=item_name group=item_group purchase_unit=purchase_uom "
         "min_order=min_order_qty:decimal lead_time_days:integer disabled:boolean "
         "stocked=is_stock_item:boolean purchased=is_purchase_item:boolean",
-        unit=Field("stock_uom", description="What one piece is."),
+        unit=DocTypeField("stock_uom", description="What one piece is."),
     ),
 )
-ITEM_UNITS = View(
+ITEM_UNITS = DocTypeView(
     "item_units",
     "Item",
     _fields("sku=name unit=.uom pieces=.conversion_factor:decimal"),
     lines="UOM Conversion Detail",
 )
-ITEM_SUPPLIERS = View(
+ITEM_SUPPLIERS = DocTypeView(
     "item_suppliers", "Item", _fields("sku=name supplier=.supplier"), lines="Item Supplier"
 )
-ITEM_DEFAULTS = View(
+ITEM_DEFAULTS = DocTypeView(
     "item_defaults",
     "Item",
     _fields("sku=name company=.company supplier=.default_supplier warehouse=.default_warehouse"),
     lines="Item Default",
 )
-STOCK = View(
+STOCK = DocTypeView(
     "stock",
     "Bin",
     _fields(
         "sku=item_code warehouse on_hand=actual_qty:decimal reserved=reserved_qty:decimal",
-        on_order=Field("ordered_qty", "decimal", "Leaves out draft orders."),
+        on_order=DocTypeField("ordered_qty", "decimal", "Leaves out draft orders."),
     ),
     "Stock now, in pieces: a row for each item and warehouse that has ever held it.",
 )
-WAREHOUSES = View("warehouses", "Warehouse", _fields("name"), of_company=True)
-SUPPLIERS = View(
+WAREHOUSES = DocTypeView("warehouses", "Warehouse", _fields("name"), of_company=True)
+SUPPLIERS = DocTypeView(
     "suppliers",
     "Supplier",
     _fields("name full_name=supplier_name currency=default_currency disabled:boolean"),
 )
-PRICES = View(
+PRICES = DocTypeView(
     "prices",
     "Item Price",
     _fields(
         "sku=item_code supplier price_list unit=uom currency valid_from:date valid_upto:date",
-        rate=Field("price_list_rate", "decimal", "For one of its unit."),
+        rate=DocTypeField("price_list_rate", "decimal", "For one of its unit."),
     ),
     "Buying prices. One with no supplier applies to all.",
     always=(("buying", "=", 1),),
 )
-SALES = View(
+SALES = DocTypeView(
     "sales",
     "Stock Ledger Entry",
     _fields(
         "date=posting_date:date sku=item_code warehouse document=voucher_no",
-        quantity=Field("actual_qty", "decimal", "In pieces. Negative for a return.", negated=True),
+        quantity=DocTypeField(
+            "actual_qty", "decimal", "In pieces. Negative for a return.", negated=True
+        ),
     ),
     "Goods that went to customers or came back. Moves between warehouses are left out.",
     always=(("is_cancelled", "=", 0), ("voucher_type", "in", ["Delivery Note", "Sales Invoice"])),
     of_company=True,
 )
-REVENUE = View(
+REVENUE = DocTypeView(
     "revenue",
     "Sales Invoice",
     _fields("number=name date=posting_date:date customer")
@@ -221,14 +223,14 @@ REVENUE = View(
     always=(("docstatus", "=", SUBMITTED),),
     of_company=True,
 )
-ORDERS = View(
+ORDERS = DocTypeView(
     "orders",
     ORDER,
     _fields(f"{_HEAD} date=transaction_date:date advance_paid:decimal") | _TOTALS,
     "Purchase orders.",
     of_company=True,
 )
-ORDER_LINES = View(
+ORDER_LINES = DocTypeView(
     "order_lines",
     ORDER,
     _fields(
@@ -241,13 +243,13 @@ ORDER_LINES = View(
     lines="Purchase Order Item",
     of_company=True,
 )
-RECEIPTS = View(
+RECEIPTS = DocTypeView(
     "goods_receipts",
     RECEIPT,
     _fields(f"{_HEAD} date=posting_date:date") | _TOTALS,
     of_company=True,
 )
-RECEIPT_LINES = View(
+RECEIPT_LINES = DocTypeView(
     "receipt_lines",
     RECEIPT,
     _fields(
@@ -259,7 +261,7 @@ RECEIPT_LINES = View(
     lines="Purchase Receipt Item",
     of_company=True,
 )
-INVOICES = View(
+INVOICES = DocTypeView(
     "supplier_invoices",
     INVOICE,
     _fields(
@@ -270,7 +272,7 @@ INVOICES = View(
     | _TOTALS,
     of_company=True,
 )
-INVOICE_LINES = View(
+INVOICE_LINES = DocTypeView(
     "invoice_lines",
     INVOICE,
     _fields(

@@ -8,7 +8,7 @@ from typing import Any
 from okayed.adapters.targets.erp.plans import columns_used
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.desk import visible_columns
-from okayed.adapters.targets.erpnext.session import Declined, Session, together
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, together
 from okayed.adapters.targets.erpnext.views import VIEWS
 from okayed.bot.domain.plans import Plan, Source
 
@@ -26,7 +26,7 @@ class _Rows:
     filters: str
 
 
-async def may_see(viewer: Session, sources: Sequence[Source]) -> bool:
+async def may_see(viewer: ErpnextSession, sources: Sequence[Source]) -> bool:
     columns: dict[str, set[str]] = {}
     rows: set[_Rows] = set()
     for source in sources:
@@ -61,7 +61,7 @@ def _columns(plan: Plan, table: str) -> Iterator[str]:
             yield column
 
 
-async def _sees_rows(viewer: Session, login: str, reads: Sequence[_Rows]) -> bool:
+async def _sees_rows(viewer: ErpnextSession, login: str, reads: Sequence[_Rows]) -> bool:
     try:
         author = await viewer.site.session(login)
         samples = await together(_names(author, r.doctype, json.loads(r.filters)) for r in reads)
@@ -83,24 +83,24 @@ async def _sees_rows(viewer: Session, login: str, reads: Sequence[_Rows]) -> boo
     return all(await together(_counts_as_many(viewer, author, read) for read in large))
 
 
-async def _names(session: Session, doctype: str, filters: _Filters) -> list[str]:
+async def _names(session: ErpnextSession, doctype: str, filters: _Filters) -> list[str]:
     name = f"`tab{doctype}`.name"
     found = await session.page(doctype, [name], filters, most=_SAMPLE, group_by=name)
     return [record["name"] for record in found]
 
 
-async def _sees(viewer: Session, doctype: str, names: list[str]) -> bool:
+async def _sees(viewer: ErpnextSession, doctype: str, names: list[str]) -> bool:
     seen = await _names(viewer, doctype, [["name", "in", names]]) if names else []
     return len(seen) == len(names)
 
 
-async def _sees_others(viewer: Session, doctype: str) -> bool:
+async def _sees_others(viewer: ErpnextSession, doctype: str) -> bool:
     """False for an account that may read only what it made itself."""
     others = await viewer.page(doctype, ["name"], [["owner", "!=", viewer.account.login]], most=1)
     return bool(others) or not await viewer.page(doctype, ["name"], [], most=1)
 
 
-async def _counts_as_many(viewer: Session, author: Session, read: _Rows) -> bool:
+async def _counts_as_many(viewer: ErpnextSession, author: ErpnextSession, read: _Rows) -> bool:
     # Unlike frappe.client.get_count, this one obeys permissions.
     method, asked = "frappe.desk.reportview.get_count", {"doctype": read.doctype, "distinct": True}
     theirs: int = await author.ask(method, filters=read.filters, **asked)
@@ -108,7 +108,7 @@ async def _counts_as_many(viewer: Session, author: Session, read: _Rows) -> bool
     return mine >= theirs
 
 
-async def _limits(session: Session) -> _Limits:
+async def _limits(session: ErpnextSession) -> _Limits:
     """The account's User Permissions, less the two usual ones that hide nothing here."""
     method = "frappe.core.doctype.user_permission.user_permission.get_user_permissions"
     granted: dict[str, list[dict[str, Any]]] = await session.ask(method) or {}

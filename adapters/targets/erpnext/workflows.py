@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from okayed.adapters.targets.erpnext.desk import Row
-from okayed.adapters.targets.erpnext.session import Declined, Record, Session
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
 from okayed.adapters.targets.erpnext.views import CANCELLED, SUBMITTED
 
 _REFUSING = re.compile("reject|declin|refus|den(y|ied)", re.IGNORECASE)
@@ -22,14 +22,14 @@ class Transition:
     permitted: bool
 
 
-async def governing(session: Session, doctype: str) -> Record | None:
+async def governing(session: ErpnextSession, doctype: str) -> Record | None:
     """Buyers may not list workflows, but a form's description holds its own."""
     form = await session.call("frappe.desk.form.load.getdoctype", doctype=doctype)
     described = form["docs"][0].get("__workflow_docs") or ()
     return next((doc for doc in described if doc["doctype"] == "Workflow"), None)
 
 
-async def transition(session: Session, workflow: Record, head: Row, goal: int) -> Transition:
+async def transition(session: ErpnextSession, workflow: Record, head: Row, goal: int) -> Transition:
     """The account's shortest step towards the goal, or else anyone's."""
     subject = {"doctype": workflow["document_type"], "name": head.number}
     document = await session.ask("frappe.client.get", **subject)

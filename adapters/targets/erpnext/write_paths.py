@@ -9,7 +9,7 @@ from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Step
-from okayed.adapters.targets.erpnext.session import Declined, Record, Session
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
 from okayed.bot.domain.refusals import TargetUnreachable
 
 _SCRIPT, _SCRIPT_VERSION = "okayed_commit", 2
@@ -29,7 +29,7 @@ class Route(Protocol):
         """Return the result, if the outcome has been kept as well."""
 
 
-def route_for(session: Session) -> Route:
+def route_for(session: ErpnextSession) -> Route:
     return _Scripted(session) if session.site.options.server_script else _Stock(session)
 
 
@@ -43,7 +43,7 @@ async def _document(draft: Draft, proposal: str) -> Record:
 
 @dataclass(frozen=True)
 class _Scripted:
-    session: Session
+    session: ErpnextSession
 
     async def try_key(self, proposal: str) -> None:
         await self._run([], proposal, dry_run=True)
@@ -84,7 +84,7 @@ class _Scripted:
 class _Stock:
     """Creates drafts and deletes them, and nothing else."""
 
-    session: Session
+    session: ErpnextSession
 
     async def try_key(self, proposal: str) -> None:
         await self._insert_and_roll_back(proposal)

@@ -7,13 +7,13 @@ from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.erpnext import audit, rights
 from okayed.adapters.targets.erpnext.calls import CHANGED, DUPLICATE, Complaint
 from okayed.adapters.targets.erpnext.operations.change import Offering
-from okayed.adapters.targets.erpnext.session import Declined, Record, Session, Site
+from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite, Record
 from okayed.adapters.targets.erpnext.settling import receipt_for
 from okayed.adapters.targets.erpnext.write_paths import route_for
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
-from okayed.bot.ports.write import Mandate, Receipt, Stale, staleness
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale, staleness
 
 _NOT_DELETED = Refusal("ERPNext refused to delete that draft. Try it there to see why.", sources=())
 _ROUNDS = 8
@@ -22,7 +22,7 @@ _ROUNDS = 8
 
 @dataclass(frozen=True)
 class ErpnextWriter:
-    site: Site
+    site: ErpnextSite
     offerings: Mapping[str, Offering]
     keeps_receipts = True
 
@@ -33,7 +33,7 @@ class ErpnextWriter:
     async def rehearse(
         self, login: str, operation: Operation, preview: Preview
     ) -> Preview | Refusal:
-        async def rehearse(session: Session) -> Preview:
+        async def rehearse(session: ErpnextSession) -> Preview:
             change = await rights.change_now(session, self.offerings[operation.name], preview)
             if not (change.draft or change.steps):
                 return preview
@@ -45,18 +45,20 @@ class ErpnextWriter:
 
         return await self.site.run_as(login, rehearse)
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
         try:
-            session = await self.site.session(mandate.approver.login)
+            session = await self.site.session(approved_change.approver.login)
             await rights.require_role(session)
-            written = await audit.kept(session, audit.RECEIPTS, "record", mandate.proposal.id)
+            written = await audit.kept(
+                session, audit.RECEIPTS, "record", approved_change.proposal.id
+            )
         except (Declined, Complaint, NeverSent) as no:
             return replace(no.refusal, cause=Cause.UNAVAILABLE)
-        offering = self.offerings.get(mandate.proposal.operation)
-        answer = None if written else await _attempt(session, offering, mandate)
+        offering = self.offerings.get(approved_change.proposal.operation)
+        answer = None if written else await _attempt(session, offering, approved_change)
         if not isinstance(answer, Stale | Refusal):
-            return await receipt_for(session, offering, mandate, answer) or _NOT_DELETED
-        return await _confirmed(session, offering, mandate, answer)
+            return await receipt_for(session, offering, approved_change, answer) or _NOT_DELETED
+        return await _confirmed(session, offering, approved_change, answer)
 
     async def receipts(self, login: str | None, sought: str = "") -> AsyncIterator[Receipt]:
         """okayed has no account of its own, so with no login it asks those in the settings."""
@@ -74,14 +76,16 @@ class ErpnextWriter:
 
 
 async def _attempt(
-    session: Session, offering: Offering | None, mandate: Mandate
+    session: ErpnextSession, offering: Offering | None, approved_change: ApprovedChange
 ) -> Record | Stale | Refusal | None:
     """Return the result, or None if it must be looked up."""
     if offering is None or offering.operation.effect is Effect.MARK_ONLY:
-        return Refusal(f"ERPNext is not written to by {mandate.proposal.operation}.", sources=())
+        return Refusal(
+            f"ERPNext is not written to by {approved_change.proposal.operation}.", sources=()
+        )
     for _ in range(_ROUNDS):
         try:
-            return await _check_and_write(session, offering, mandate)
+            return await _check_and_write(session, offering, approved_change)
         except (Declined, Complaint, NeverSent) as no:
             if not (isinstance(no, Complaint) and no.kind == CHANGED):
                 return no.refusal
@@ -89,25 +93,28 @@ async def _attempt(
 
 
 async def _check_and_write(
-    session: Session, offering: Offering, mandate: Mandate
+    session: ErpnextSession, offering: Offering, approved_change: ApprovedChange
 ) -> Record | Stale | None:
-    proposal, operation = mandate.proposal, offering.operation
+    proposal, operation = approved_change.proposal, offering.operation
     change = await rights.permitted_change(session, offering, proposal.preview)
     if stale := staleness(operation, proposal, change.preview):
         return stale
-    return await route_for(session).write(change, proposal.id, mandate.record)
+    return await route_for(session).write(change, proposal.id, approved_change.record)
 
 
 async def _confirmed(
-    session: Session, offering: Offering | None, mandate: Mandate, answer: Stale | Refusal
+    session: ErpnextSession,
+    offering: Offering | None,
+    approved_change: ApprovedChange,
+    answer: Stale | Refusal,
 ) -> Receipt | Stale | Refusal:
     """A no counts only once the key has been held: an earlier attempt may be about to land."""
     refusal = answer if isinstance(answer, Refusal) else _NOT_DELETED
     try:
-        await route_for(session).try_key(mandate.proposal.id)
+        await route_for(session).try_key(approved_change.proposal.id)
     except (Declined, Complaint, NeverSent) as no:
         if isinstance(no, Complaint) and no.kind == DUPLICATE:
-            receipt = await receipt_for(session, offering, mandate, None)
+            receipt = await receipt_for(session, offering, approved_change, None)
             return receipt or replace(refusal, cause=Cause.INVALID)
         if refusal.cause is Cause.UNAVAILABLE:
             # ERPNext can fail after it has committed, so this very attempt may have written.

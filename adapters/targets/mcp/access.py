@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from okayed.adapters.targets.mcp.arguments import fixed_for
-from okayed.adapters.targets.mcp.catalogue import Catalogue, Listing
-from okayed.adapters.targets.mcp.declaration import Declaration, Login, Write
-from okayed.adapters.targets.mcp.server import Denied, Server, Session
+from okayed.adapters.targets.mcp.catalogue import Listing, ToolCatalogue
+from okayed.adapters.targets.mcp.declaration import Login, McpSettings, Write
+from okayed.adapters.targets.mcp.server import Denied, McpServer, McpSession
 from okayed.bot.domain import limits
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.ports.memory import Memory
@@ -27,7 +27,7 @@ class Identity:
 
 @dataclass(frozen=True)
 class Visit:
-    session: Session
+    session: McpSession
     identity: Identity
 
 
@@ -39,10 +39,10 @@ def token_key(login: str) -> str:
 class Access:
     name: str
     label: str
-    declaration: Declaration
-    catalogue: Catalogue
+    declaration: McpSettings
+    catalogue: ToolCatalogue
     pins: Pins
-    server: Server
+    server: McpServer
     vault: Memory | None
     """Holds people's tokens. None for a server that knows no persons."""
     shared_token: str | None
@@ -58,7 +58,7 @@ class Access:
         self.catalogue.adopt(await self.pins.observe(offered, in_settings=written))
 
     @asynccontextmanager
-    async def session(self, token: str | None) -> AsyncIterator[Session]:
+    async def session(self, token: str | None) -> AsyncIterator[McpSession]:
         async with self.server.session(token) as session:
             await self.check_pins(session.tools)
             yield session
@@ -87,7 +87,7 @@ class Access:
                 return self._bad_token(Cause.UNAVAILABLE)
             return Refusal(f"That was forbidden by {self.label}.", Cause.FORBIDDEN, ())
 
-    async def identify(self, session: Session, rules: Login) -> Identity | Refusal:
+    async def identify(self, session: McpSession, rules: Login) -> Identity | Refusal:
         tool = self.catalogue.trusted(rules.tool, session.tools)
         if isinstance(tool, Refusal):
             return tool

@@ -9,7 +9,7 @@ from pydantic import RootModel, model_validator
 from referencing.exceptions import Unresolvable
 
 from okayed.adapters.targets.mcp.outlines import outline
-from okayed.adapters.targets.mcp.tools import Json, Tool
+from okayed.adapters.targets.mcp.tools import Json, RemoteTool
 from okayed.bot.domain.misfits import Misfit
 
 ARGUMENT_CHARACTERS = 20_000
@@ -20,7 +20,7 @@ class ToolArguments(RootModel[Json]):
     """Takes anything, which is all that can be done before a tool's schema is known."""
 
 
-def misfit(tool: Tool, arguments: Json) -> Misfit | None:
+def misfit(tool: RemoteTool, arguments: Json) -> Misfit | None:
     """Why the tool's own schema does not accept this call, if it does not."""
     for name, value in arguments.items():
         try:
@@ -64,13 +64,13 @@ def _broken_rule(error: ValidationError) -> Misfit:
     return Misfit(path, rule, limit, detail=error.message)
 
 
-def fixed_for(tool: Tool, fixed: Mapping[str, Any]) -> Json:
+def fixed_for(tool: RemoteTool, fixed: Mapping[str, Any]) -> Json:
     """Those of the operator's fixed arguments that this tool takes."""
     takes = outline(tool.schema)["properties"]
     return {name: value for name, value in fixed.items() if name in takes}
 
 
-def model_for(tool: Tool, fixed: Mapping[str, Any]) -> type[ToolArguments]:
+def model_for(tool: RemoteTool, fixed: Mapping[str, Any]) -> type[ToolArguments]:
     """Fixed arguments are neither offered nor accepted."""
     own, whole = fixed_for(tool, fixed), outline(tool.schema)
     offered = {

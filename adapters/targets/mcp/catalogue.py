@@ -4,30 +4,30 @@ from collections.abc import Iterator, Mapping
 
 from okayed.adapters.targets.calls import reversal_of, undo_name
 from okayed.adapters.targets.mcp.arguments import ToolArguments, model_for
-from okayed.adapters.targets.mcp.declaration import Declaration, Undo, Write
+from okayed.adapters.targets.mcp.declaration import McpSettings, Undo, Write
 from okayed.adapters.targets.mcp.outlines import outline
-from okayed.adapters.targets.mcp.tools import Json, Tool
+from okayed.adapters.targets.mcp.tools import Json, RemoteTool
 from okayed.bot.domain.operations import Arguments, Effect, Operation
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.ports.pins import Definition
 from okayed.bot.ports.read import Query
 
-Listing = Mapping[str, Tool]
+Listing = Mapping[str, RemoteTool]
 
 
-class Undoing(Arguments):
+class UndoArguments(Arguments):
     """The arguments of a reversal."""
 
     number: str
     arguments: Json
 
 
-class Catalogue:
-    def __init__(self, declaration: Declaration, label: str) -> None:
+class ToolCatalogue:
+    def __init__(self, declaration: McpSettings, label: str) -> None:
         self._declaration, self._label = declaration, label
         self._named = declaration.tools()
-        self.pinned: dict[str, Tool] = {}
+        self.pinned: dict[str, RemoteTool] = {}
         self.mistakes: list[tuple[str, str]] = []
         """Keys that the tools pinned so far contradict, with what is wrong."""
         self.queries: dict[str, Query] = {}
@@ -40,7 +40,7 @@ class Catalogue:
         """Trust these definitions, except where the settings name another pin."""
         declaration = self._declaration
         new = {
-            name: Tool(name, kept.description, kept.schema, kept.output_schema)
+            name: RemoteTool(name, kept.description, kept.schema, kept.output_schema)
             for name in self._named
             if (kept := accepted.get(name))
             and declaration.pins.get(name, kept.pin) == kept.pin
@@ -56,7 +56,7 @@ class Catalogue:
         if new:
             self.mistakes = list(self._find_mistakes())
 
-    def _offer(self, name: str, write: Write, tool: Tool | None) -> None:
+    def _offer(self, name: str, write: Write, tool: RemoteTool | None) -> None:
         operation = self.operations[name] = Operation(
             name,
             version=1,
@@ -67,13 +67,13 @@ class Catalogue:
             reversal=undo_name(name) if write.undo else None,
         )
         if operation.reversal:
-            self.operations[operation.reversal] = reversal_of(operation, Undoing)
+            self.operations[operation.reversal] = reversal_of(operation, UndoArguments)
 
     def has_changed(self, name: str, listing: Listing) -> bool:
         pinned = self.pinned.get(name)
         return name in listing and (pinned is None or listing[name].pin != pinned.pin)
 
-    def trusted(self, name: str, listing: Listing) -> Tool | Refusal:
+    def trusted(self, name: str, listing: Listing) -> RemoteTool | Refusal:
         """The pinned tool, unless the server now describes it otherwise."""
         if self.has_changed(name, listing):
             problem = f"The tool {name} has changed in {self._label}, so I won't call it."
@@ -103,7 +103,7 @@ class Catalogue:
             if name in takes and write.undo and write.undo.tool in takes:
                 yield from self._undo_mistakes(self.pinned[name], write.undo)
 
-    def _undo_mistakes(self, forward: Tool, undo: Undo) -> Iterator[tuple[str, str]]:
+    def _undo_mistakes(self, forward: RemoteTool, undo: Undo) -> Iterator[tuple[str, str]]:
         key, backward = f"writes.{forward.name}.undo", outline(self.pinned[undo.tool].schema)
         for table, names in (("arguments", undo.arguments), ("fixed", undo.fixed)):
             for name in names:

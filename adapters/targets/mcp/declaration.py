@@ -78,7 +78,7 @@ class Write(Section):
         return self
 
 
-class Declaration(Section):
+class McpSettings(Section):
     label: _Name | None = None
     command: Annotated[tuple[_Name, ...], Field(min_length=1)] | None = None
     env: tuple[_Name, ...] = ()

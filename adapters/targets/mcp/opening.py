@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING
 
 from okayed.adapters.targets.context import TargetContext
-from okayed.adapters.targets.mcp.declaration import Declaration
+from okayed.adapters.targets.mcp.declaration import McpSettings
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.ports.write import OpenTarget
 
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
-    declaration = context.options(Declaration)
+    declaration = context.options(McpSettings)
     _stop_at([f"targets.{context.name}.{key}: {what}" for key, what in declaration.mistakes()])
     vault = context.vault() if declaration.login else None
     token = declaration.token_env and _variable(context, "token_env", declaration.token_env).strip()
@@ -28,8 +28,8 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
     from okayed.adapters.targets.mcp import access, catalogue, health, server, target, writer
 
     label = declaration.label or context.name
-    connections = server.Server(await _dial(context, declaration))
-    tools = catalogue.Catalogue(declaration, label)
+    connections = server.McpServer(await _dial(context, declaration))
+    tools = catalogue.ToolCatalogue(declaration, label)
     assert context.pins
     reach = access.Access(
         context.name, label, declaration, tools, context.pins, connections, vault, token
@@ -58,7 +58,7 @@ def _variable(context: TargetContext, key: str, name: str) -> str:
     return context.environ[name]
 
 
-async def _dial(context: TargetContext, declaration: Declaration) -> "Dial":
+async def _dial(context: TargetContext, declaration: McpSettings) -> "Dial":
     import httpx2
 
     from okayed.adapters.targets.mcp.server import over_http, over_stdio

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from okayed.adapters.targets.calls import undo_name
 from okayed.adapters.targets.mcp.access import Access
 from okayed.adapters.targets.mcp.arguments import ToolArguments, fixed_for, misfit
-from okayed.adapters.targets.mcp.catalogue import Listing, Undoing
-from okayed.adapters.targets.mcp.declaration import Declaration, Write
-from okayed.adapters.targets.mcp.tools import Json, Tool, digest_of, pieces
+from okayed.adapters.targets.mcp.catalogue import Listing, UndoArguments
+from okayed.adapters.targets.mcp.declaration import McpSettings, Write
+from okayed.adapters.targets.mcp.tools import Json, RemoteTool, digest_of, pieces
 from okayed.bot.cards.proposal import LINES_ON_A_CARD
 from okayed.bot.domain.misfits import explain
 from okayed.bot.domain.operations import Fact, Line, Operation, Preview
@@ -25,13 +25,13 @@ _LINE_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class Call:
-    tool: Tool
+    tool: RemoteTool
     arguments: Json
     """All that is sent, the fixed ones included."""
     preview: Preview
 
 
-def write_behind(declaration: Declaration, operation: Operation) -> tuple[Write, str]:
+def write_behind(declaration: McpSettings, operation: Operation) -> tuple[Write, str]:
     """The declaration of an operation or of what it reverses, and the tool that it calls."""
     if not operation.reverses:
         return declaration.writes[operation.name], operation.name
@@ -52,13 +52,13 @@ def plan_call(
     if write.undo and access.catalogue.has_changed(write.undo.tool, listing):
         reason = f"The tool that would undo this has changed in {access.label}."
         return Refusal(reason, Cause.UNAVAILABLE, ())
-    assert isinstance(given, Undoing | ToolArguments)
-    own = given.arguments if isinstance(given, Undoing) else given.root
+    assert isinstance(given, UndoArguments | ToolArguments)
+    own = given.arguments if isinstance(given, UndoArguments) else given.root
     arguments = own | fixed_for(tool, declaration.fixed)
     # Again, since they may have been parsed while the server's schema was not known.
     if problem := misfit(tool, arguments):
         return Refusal(explain([problem], operation.arguments, arguments, labels={}), sources=())
-    undoes = (given.number,) if isinstance(given, Undoing) else ()
+    undoes = (given.number,) if isinstance(given, UndoArguments) else ()
     title = f"Undo {undoes[0]}" if undoes else operation.title[:1].upper() + operation.title[1:]
     settings = [declaration.command, declaration.url, arguments, write.undo and dict(write.undo)]
     preview = Preview(
@@ -78,7 +78,7 @@ def plan_call(
     return Call(tool, arguments, preview)
 
 
-def _afterwards(access: Access, write: Write, tool: Tool, *, undoing: bool) -> str:
+def _afterwards(access: Access, write: Write, tool: RemoteTool, *, undoing: bool) -> str:
     if write.mark_only:
         return f"the decision is recorded. {tool.name} is not called, and nothing is sent."
     called = f"{access.label} has had one call to {tool.name}, with exactly the arguments below."

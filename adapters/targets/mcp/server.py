@@ -21,7 +21,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND, CallToolResult, TextContent
 
-from okayed.adapters.targets.mcp.tools import Json, Reply, Tool
+from okayed.adapters.targets.mcp.tools import Json, RemoteTool, ToolReply
 from okayed.bot.domain.refusals import TargetUnreachable
 
 # Long enough for a package runner to start a server on a busy machine.
@@ -100,13 +100,13 @@ def _fault(error: BaseException) -> Denied | TargetUnreachable:
 
 
 @dataclass(frozen=True)
-class Session:
+class McpSession:
     """A connection that answered a moment ago, with the tools that it offered then."""
 
     _client: Client
-    tools: Mapping[str, Tool]
+    tools: Mapping[str, RemoteTool]
 
-    async def call(self, tool: str, arguments: Json, *, seconds: float) -> Reply:
+    async def call(self, tool: str, arguments: Json, *, seconds: float) -> ToolReply:
         """Send one request. Raises Denied, or TargetUnreachable if it may have been acted on."""
         try:
             # Not Client.call_tool, which sends again when asked to or when a schema has changed.
@@ -116,15 +116,15 @@ class Session:
                 )
         except Exception as error:
             if isinstance(error, MCPError) and error.code in (INVALID_PARAMS, METHOD_NOT_FOUND):
-                return Reply(error.message, failed=True)
+                return ToolReply(error.message, failed=True)
             raise _fault(error) from None
         if not isinstance(result, CallToolResult):
-            return Reply("The tool asks for more input, which okayed can't give.", failed=True)
+            return ToolReply("The tool asks for more input, which okayed can't give.", failed=True)
         parts = (
             part.text if isinstance(part, TextContent) else f"[{part.type} left out]"
             for part in result.content
         )
-        return Reply("\n".join(parts), result.structured_content, result.is_error)
+        return ToolReply("\n".join(parts), result.structured_content, result.is_error)
 
 
 class _Connection:
@@ -180,37 +180,39 @@ class _Connection:
     def close(self) -> None:
         self._scope.cancel()
 
-    async def session(self) -> Session:
+    async def session(self) -> McpSession:
         await self._settled.wait()
         try:
             if not isinstance(client := self._state, Client):
                 raise client
-            return Session(client, await _list_tools(client))
+            return McpSession(client, await _list_tools(client))
         except Exception as error:
             self.retire()
             raise _fault(error) from None
 
 
-async def _list_tools(client: Client) -> dict[str, Tool]:
+async def _list_tools(client: Client) -> dict[str, RemoteTool]:
     tools, cursor = {}, None
     async with asyncio.timeout(_LIST_SECONDS):
         while True:
             page = await client.list_tools(cursor=cursor)
             for one in page.tools:
-                tool = Tool(one.name, one.description or "", one.input_schema, one.output_schema)
+                tool = RemoteTool(
+                    one.name, one.description or "", one.input_schema, one.output_schema
+                )
                 tools[tool.name] = tool
             if not (cursor := page.next_cursor):
                 return tools
 
 
-class Server:
+class McpServer:
     def __init__(self, dial: Dial) -> None:
         self._dial = dial
         self._current: dict[str | None, _Connection] = {}
         self._open: set[_Connection] = set()
 
     @asynccontextmanager
-    async def session(self, token: str | None) -> AsyncIterator[Session]:
+    async def session(self, token: str | None) -> AsyncIterator[McpSession]:
         """Entering calls no tool. It raises Denied or TargetUnreachable."""
         while True:
             connection = self._connection(token)

@@ -13,7 +13,7 @@ from okayed.adapters.targets.mcp.arguments import ToolArguments, fixed_for
 from okayed.adapters.targets.mcp.health import diagnose
 from okayed.adapters.targets.mcp.linking import TokenLinker
 from okayed.adapters.targets.mcp.previews import plan_call, write_behind
-from okayed.adapters.targets.mcp.tools import Reply, pieces
+from okayed.adapters.targets.mcp.tools import ToolReply, pieces
 from okayed.bot.domain import limits
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
@@ -113,7 +113,7 @@ class McpReader(CallReader):
         return await access.visit(self.account.login, could_approve) is True
 
 
-def _rows(reply: Reply) -> Iterator[Mapping[str, Any]]:
+def _rows(reply: ToolReply) -> Iterator[Mapping[str, Any]]:
     """Records as they are. Anything else as its text, in pieces."""
     value = reply.value
     if isinstance(value, dict) and len(value) == 1:

@@ -38,7 +38,7 @@ def pieces(text: str, most: int) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Tool:
+class RemoteTool:
     """Its annotations are left out: they are the server's claims, and nothing enforces them."""
 
     name: str
@@ -64,7 +64,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ToolReply:
     text: str
     structured: Any = None
     failed: bool = False

@@ -9,11 +9,11 @@ from okayed.adapters.targets.mcp.access import Access, Visit
 from okayed.adapters.targets.mcp.arguments import ARGUMENT_CHARACTERS
 from okayed.adapters.targets.mcp.declaration import Undo, Write
 from okayed.adapters.targets.mcp.previews import Call, plan_call, write_behind
-from okayed.adapters.targets.mcp.tools import Json, Reply, follow
+from okayed.adapters.targets.mcp.tools import Json, ToolReply, follow
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.proposals import Document, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
-from okayed.bot.ports.write import Mandate, Receipt, Stale, staleness
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale, staleness
 
 # With the time to connect and check, this stays within the gate's own limit for a commit.
 _WRITE_SECONDS = 120
@@ -47,14 +47,14 @@ class McpWriter:
     ) -> Preview | Refusal:
         return preview
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
-        access, proposal, sent = self._access, mandate.proposal, asyncio.Event()
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
+        access, proposal, sent = self._access, approved_change.proposal, asyncio.Event()
 
         async def write(visit: Visit) -> Receipt | Stale | Refusal:
             operation = access.catalogue.operations.get(proposal.operation)
             if operation is None or operation.effect is Effect.MARK_ONLY:
                 return Refusal(f"{proposal.full_name} is no longer carried out.", sources=())
-            call = self._accept(visit, operation, mandate)
+            call = self._accept(visit, operation, approved_change)
             if not isinstance(call, Call):
                 return call
             sent.set()
@@ -62,7 +62,7 @@ class McpWriter:
             declared, _ = write_behind(access.declaration, operation)
             if not reply.failed:
                 document = _document(proposal, declared, call, reply)
-                return Receipt(proposal.id, document, mandate.record)
+                return Receipt(proposal.id, document, approved_change.record)
             if declared.errors_may_write or reply.broke_down:
                 raise TargetUnreachable("the tool failed, perhaps after writing")
             return Refusal(
@@ -70,7 +70,7 @@ class McpWriter:
             )
 
         try:
-            return await access.visit(mandate.approver.login, write)
+            return await access.visit(approved_change.approver.login, write)
         except TargetUnreachable:
             if sent.is_set():
                 raise
@@ -78,9 +78,9 @@ class McpWriter:
             return Refusal(reason, Cause.UNAVAILABLE, ())
 
     def _accept(
-        self, visit: Visit, operation: Operation, mandate: Mandate
+        self, visit: Visit, operation: Operation, approved_change: ApprovedChange
     ) -> Call | Stale | Refusal:
-        proposal, listing = mandate.proposal, visit.session.tools
+        proposal, listing = approved_change.proposal, visit.session.tools
         refusal = self._missing_right(visit, operation, proposal.preview)
         given = refusal or operation.parse(proposal.preview.arguments)
         if isinstance(given, Refusal):
@@ -100,7 +100,7 @@ class McpWriter:
             yield receipt
 
 
-def _document(proposal: Proposal, write: Write, call: Call, reply: Reply) -> Document:
+def _document(proposal: Proposal, write: Write, call: Call, reply: ToolReply) -> Document:
     if undone := proposal.preview.undoes:
         return Document(undone[0], "call", "undone")
     assert write.undo
@@ -111,7 +111,7 @@ def _document(proposal: Proposal, write: Write, call: Call, reply: Reply) -> Doc
     return Document(number, "call", handle=handle)
 
 
-def _undo_arguments(undo: Undo, sent: Json, reply: Reply) -> Json | None:
+def _undo_arguments(undo: Undo, sent: Json, reply: ToolReply) -> Json | None:
     """Worked out now, so that the reply need not be kept."""
     found = dict(undo.fixed)
     for name, reference in undo.arguments.items():

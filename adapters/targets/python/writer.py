@@ -15,7 +15,7 @@ from okayed.adapters.targets.python.target import PythonTarget
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.proposals import Document, Proposal
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
-from okayed.bot.ports.write import Mandate, Receipt, Stale, staleness
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale, staleness
 
 _RECEIPT = TypeAdapter(Receipt)
 Outcome = Receipt | Stale | Refusal
@@ -45,9 +45,9 @@ class PythonWriter:
     ) -> Preview | Refusal:
         return preview
 
-    async def commit(self, mandate: Mandate) -> Outcome:
+    async def commit(self, approved_change: ApprovedChange) -> Outcome:
         # A thread cannot be stopped, so an attempt runs to its end even if the gate stops waiting.
-        attempt = asyncio.create_task(self._attempt(mandate))
+        attempt = asyncio.create_task(self._attempt(approved_change))
         self._attempts.add(attempt)
         attempt.add_done_callback(self._attempts.discard)
         return await asyncio.shield(attempt)
@@ -64,34 +64,40 @@ class PythonWriter:
         for receipt in found:
             yield receipt
 
-    async def _attempt(self, mandate: Mandate) -> Outcome:
+    async def _attempt(self, approved_change: ApprovedChange) -> Outcome:
         with Runner(self._target.label) as runner:
-            asking = Asking(self._target.system, mandate.approver, runner)
+            asking = Asking(self._target.system, approved_change.approver, runner)
             if self._receipts is None:
-                return await self._write(asking, mandate, None)
+                return await self._write(asking, approved_change, None)
             try:
-                return await self._write_once(asking, mandate, self._receipts)
+                return await self._write_once(asking, approved_change, self._receipts)
             except _RollBack as rolled_back:
                 return rolled_back.outcome
 
-    async def _write_once(self, asking: Asking, mandate: Mandate, receipts: Receipts) -> Receipt:
+    async def _write_once(
+        self, asking: Asking, approved_change: ApprovedChange, receipts: Receipts
+    ) -> Receipt:
         """Every answer is given while holding the key, so no earlier attempt can still land."""
-        runner, key = asking.runner, mandate.proposal.id
+        runner, key = asking.runner, approved_change.proposal.id
         async with runner.inside(await runner.call(receipts.transaction, key)) as transaction:
             if kept := await runner.call(receipts.find, transaction, key):
                 return _RECEIPT.validate_json(kept)
-            outcome = await self._write(asking, mandate, transaction)
+            outcome = await self._write(asking, approved_change, transaction)
             if not isinstance(outcome, Receipt):
                 raise _RollBack(outcome)
             await runner.call(receipts.keep, transaction, key, _RECEIPT.dump_json(outcome).decode())
             return outcome
 
-    async def _write(self, asking: Asking, mandate: Mandate, transaction: object) -> Outcome:
-        proposal, runner = mandate.proposal, asking.runner
+    async def _write(
+        self, asking: Asking, approved_change: ApprovedChange, transaction: object
+    ) -> Outcome:
+        proposal, runner = approved_change.proposal, asking.runner
         arguments = await runner.consult(proposal.full_name, self._accept(asking, proposal))
         if isinstance(arguments, Stale | Refusal):
             return arguments
-        approved = Approved(mandate.approver.login, proposal.id, mandate.record, transaction)
+        approved = Approved(
+            approved_change.approver.login, proposal.id, approved_change.record, transaction
+        )
         if isinstance(arguments, Change):
             done = await runner.call(arguments.commit, approved)
         else:
@@ -99,7 +105,7 @@ class PythonWriter:
             done = await runner.call(arguments.change.undo, approved, arguments.done)
         if isinstance(done := done_from(done), Refusal):
             return done
-        return Receipt(proposal.id, _document(proposal, done), mandate.record)
+        return Receipt(proposal.id, _document(proposal, done), approved_change.record)
 
     async def _accept(self, asking: Asking, proposal: Proposal) -> BaseModel | Stale | Refusal:
         operation = self._target.operations.get(proposal.operation)

@@ -24,12 +24,12 @@ from okayed.adapters.targets.shop.tables import invoices, items, order_lines, or
 from okayed.bot.database.transactions import Row
 from okayed.bot.domain.buying import (
     BookedInvoice,
-    Dealings,
-    Directory,
+    CatalogueNames,
     Item,
     OpenOrder,
     OrderBook,
     OrderLine,
+    SupplierDocuments,
 )
 
 ALL_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku)
@@ -49,10 +49,10 @@ _BOOKED = (
 )
 
 
-def fetch_directory(desk: Desk) -> Callable[[], Directory]:
+def fetch_directory(desk: Desk) -> Callable[[], CatalogueNames]:
     """The result builds the directory, and may run on another thread."""
     goods, sellers = desk.tx.rows(ALL_ITEMS), desk.tx.rows(_SUPPLIERS)
-    return lambda: Directory(
+    return lambda: CatalogueNames(
         desk.shop.currency,
         list(starmap(Item, goods)),
         [name for (name,) in sellers],
@@ -69,10 +69,10 @@ def fetch_order_book(desk: Desk, number: str | None) -> Callable[[], OrderBook]:
     )
 
 
-def dealings_with(desk: Desk, name: str) -> Dealings:
+def dealings_with(desk: Desk, name: str) -> SupplierDocuments:
     supplier, priced = find_supplier(desk.tx, name), desk.role.sees_costs
     booked = desk.tx.rows(_BOOKED, supplier=supplier) if priced else ()
-    return Dealings(
+    return SupplierDocuments(
         open_orders(desk.tx.rows(_OPEN_WITH, supplier=supplier), priced=priced),
         [
             BookedInvoice(document, number, date.fromisoformat(day), desk.shop.money(total))

@@ -20,7 +20,7 @@ DRAFT, SUBMITTED, RECEIVED, INVOICED = "draft", "submitted", "received", "invoic
 CLOSED, CANCELLED, POSTED, PAID = "closed", "cancelled", "posted", "paid"
 
 
-class Series:
+class DocumentSeries:
     """One kind of document."""
 
     def __init__(self, prefix: str, kind: str, table: sa.Table) -> None:
@@ -65,9 +65,9 @@ class Series:
         return Document(document.number, self.kind, status)
 
 
-ORDERS = Series("PO-", "purchase order", tables.orders)
-DELIVERIES = Series("GR-", "goods receipt", tables.goods_receipts)
-INVOICES = Series("PI-", "supplier invoice", tables.invoices)
+ORDERS = DocumentSeries("PO-", "purchase order", tables.orders)
+DELIVERIES = DocumentSeries("GR-", "goods receipt", tables.goods_receipts)
+INVOICES = DocumentSeries("PI-", "supplier invoice", tables.invoices)
 
 
 @dataclass(frozen=True, slots=True)

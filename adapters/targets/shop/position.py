@@ -17,7 +17,7 @@ from okayed.adapters.targets.shop.sources import COSTS, STOCK
 from okayed.adapters.targets.shop.tables import key_of
 from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Row
-from okayed.bot.domain.buying import DailySales, Item, Offer, Position, Stock
+from okayed.bot.domain.buying import DailySales, Item, Offer, Stock, StockSnapshot
 
 _DAY_BITS = 22
 """Enough for any date's ordinal."""
@@ -54,7 +54,7 @@ _SPAN = sa.select(
 
 def fetch(
     desk: Desk, as_of: date, days: int, skus: Collection[str] | None
-) -> Callable[[], Position]:
+) -> Callable[[], StockSnapshot]:
     """The result builds the position, and is slow enough to belong on another thread."""
     tx, priced, last = desk.tx, desk.role.sees_costs, as_of.toordinal()
     period = {"first": max(0, last - days) + 1, "last": last}
@@ -72,7 +72,7 @@ def fetch(
     stock, offers, on_order = rows(_STOCK), rows(_OFFERS), rows(OPEN_LINES)
     (span,) = tx.rows(_SPAN, as_of=as_of.isoformat())
     first_sale, last_sale = (date.fromisoformat(day) if day else None for day in span)
-    return lambda: Position(
+    return lambda: StockSnapshot(
         as_of=as_of,
         currency=desk.shop.currency,
         items=[Item(sku, name) for sku, name, _ in items],

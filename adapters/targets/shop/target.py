@@ -16,7 +16,13 @@ from okayed.adapters.targets.shop.health import diagnose
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, plan_undo
 from okayed.adapters.targets.sql import reading
 from okayed.bot.database.transactions import Result
-from okayed.bot.domain.buying import Dealings, Directory, Item, OrderBook, Position
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    Item,
+    OrderBook,
+    StockSnapshot,
+    SupplierDocuments,
+)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -84,16 +90,16 @@ class ShopReader:
 
     async def position(
         self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         return await self._build(lambda desk: position.fetch(desk, as_of, days, skus))
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
         return await self._build(lambda desk: dealings.fetch_order_book(desk, number))
 
-    async def directory(self) -> Directory | Refusal:
+    async def directory(self) -> CatalogueNames | Refusal:
         return await self._build(dealings.fetch_directory)
 
-    async def dealings(self, supplier: str) -> Dealings | Refusal:
+    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
         return await self._scan(lambda desk: dealings.dealings_with(desk, supplier))
 
 

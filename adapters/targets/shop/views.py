@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.tables import key_of
-from okayed.adapters.targets.sql.catalogue import Field, Join, View
+from okayed.adapters.targets.sql.catalogue import Join, SqlField, SqlView
 
 COSTS = (
     "prices.unit_cost",
@@ -20,27 +20,29 @@ COSTS = (
 )
 """What a clerk may not read."""
 
-_Column = tuple[sa.ColumnElement[Any], Field]
+_Column = tuple[sa.ColumnElement[Any], SqlField]
 
 
-def _name_in(stored: sa.Column[str]) -> Field:
+def _name_in(stored: sa.Column[str]) -> SqlField:
     key = stored.table.c.key
-    return Field(
+    return SqlField(
         "text", spellings=lambda names: sa.select(stored).where(key.in_(list(map(key_of, names))))
     )
 
 
-def _money(description: str = "") -> Field:
-    return Field("decimal", description, places=PLACES)
+def _money(description: str = "") -> SqlField:
+    return SqlField("decimal", description, places=PLACES)
 
 
-def _view(name: str, about: str, rows: sa.FromClause, /, *joins: Join, **columns: _Column) -> View:
+def _view(
+    name: str, about: str, rows: sa.FromClause, /, *joins: Join, **columns: _Column
+) -> SqlView:
     select = sa.select(*(column.label(label) for label, (column, _) in columns.items()))
     fields = {label: field for label, (_, field) in columns.items()}
-    return View(name, select.select_from(rows).subquery(), fields, joins, about)
+    return SqlView(name, select.select_from(rows).subquery(), fields, joins, about)
 
 
-_TEXT, _DATE, _WHOLE = Field("text"), Field("date"), Field("integer")
+_TEXT, _DATE, _WHOLE = SqlField("text"), SqlField("date"), SqlField("integer")
 _SKU, _SUPPLIER = _name_in(tables.items.c.sku), _name_in(tables.suppliers.c.name)
 _item, _stock, _price = tables.items.c, tables.stock.c, tables.prices.c
 _purchase, _sale, _order = tables.purchases.c, tables.sales.c, tables.orders.c
@@ -76,7 +78,7 @@ _ORDERS = _view(
     supplier=(_order.supplier, _SUPPLIER),
     status=(
         _order.status,
-        Field("text", "draft, submitted, received, invoiced, closed or cancelled"),
+        SqlField("text", "draft, submitted, received, invoiced, closed or cancelled"),
     ),
     created_by=(_order.created_by, _TEXT),
     needed_by=(_order.needed_by, _DATE),
@@ -105,7 +107,7 @@ VIEWS = (
         sku=(_price.sku, _SKU),
         unit_cost=(_price.unit_cost, _money("For one piece.")),
         pack_size=(_price.pack_size, _WHOLE),
-        min_order=(_price.min_order, Field("integer", "In pieces.")),
+        min_order=(_price.min_order, SqlField("integer", "In pieces.")),
         lead_time_days=(_price.lead_time_days, _WHOLE),
     ),
     _view(
@@ -126,7 +128,7 @@ VIEWS = (
         _TO_ITEM,
         date=(_sale.date, _DATE),
         sku=(_sale.sku, _SKU),
-        quantity=(_sale.quantity, Field("integer", "Negative for a return.")),
+        quantity=(_sale.quantity, SqlField("integer", "Negative for a return.")),
         unit_price=(_sale.unit_price, _money()),
         amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
         warehouse=(_sale.warehouse, _TEXT),
@@ -155,8 +157,8 @@ VIEWS = (
         number=(_receipt.number, _TEXT),
         date=(_receipt.date, _DATE),
         order=(_order.number, _TEXT),
-        status=(_receipt.status, Field("text", "draft, posted or cancelled")),
-        reference=(_receipt.reference, Field("text", "The supplier's delivery note.")),
+        status=(_receipt.status, SqlField("text", "draft, posted or cancelled")),
+        reference=(_receipt.reference, SqlField("text", "The supplier's delivery note.")),
         created_by=(_receipt.created_by, _TEXT),
         sku=(_arrival.sku, _SKU),
         quantity=(_arrival.quantity, _WHOLE),
@@ -169,9 +171,9 @@ VIEWS = (
         number=(_invoice.number, _TEXT),
         date=(_invoice.date, _DATE),
         supplier=(_invoice.supplier, _SUPPLIER),
-        supplier_number=(_invoice.supplier_number, Field("text", "As printed on the bill.")),
+        supplier_number=(_invoice.supplier_number, SqlField("text", "As printed on the bill.")),
         order=(_order.number, _TEXT),
-        status=(_invoice.status, Field("text", "draft, paid or cancelled")),
+        status=(_invoice.status, SqlField("text", "draft, paid or cancelled")),
         created_by=(_invoice.created_by, _TEXT),
         tax=(_invoice.tax, _money()),
         total=(_invoice.total, _money()),

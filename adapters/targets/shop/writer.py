@@ -10,15 +10,15 @@ from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, missing_right
-from okayed.adapters.targets.sql.receipts import Accepted, Receipts
+from okayed.adapters.targets.sql.receipts import Accepted, SqlReceipts
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.ports.write import Mandate, Receipt, Stale
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale
 
-_RECEIPTS = Receipts(tables.receipts)
+_RECEIPTS = SqlReceipts(tables.receipts)
 _KEEP_ORIGINAL = insert_into(tables.originals).on_conflict_do_nothing()
 
 
@@ -38,25 +38,27 @@ class ShopWriter:
     ) -> Preview | Refusal:
         return preview
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
-        return await self.shop.write(partial(self._commit, mandate), bulky=bool(mandate.originals))
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
+        return await self.shop.write(
+            partial(self._commit, approved_change), bulky=bool(approved_change.originals)
+        )
 
     def receipts(self, login: str | None, sought: str = "") -> AsyncIterator[Receipt]:
         return _RECEIPTS.all(self.shop.scan, sought)
 
-    def _commit(self, mandate: Mandate, tx: Tx) -> Receipt | Stale | Refusal:
+    def _commit(self, approved_change: ApprovedChange, tx: Tx) -> Receipt | Stale | Refusal:
         def as_approver(operation: Operation, arguments: BaseModel) -> Accepted | Refusal:
             def work(desk: Desk) -> Accepted | Refusal:
                 # A dependant that has appeared since makes the card stale, so these are all.
-                refusal = missing_right(operation, mandate.proposal.preview, desk)
+                refusal = missing_right(operation, approved_change.proposal.preview, desk)
                 return refusal or accept(operation, arguments, desk)
 
-            return at_desk(self.shop, mandate.approver, work, tx)
+            return at_desk(self.shop, approved_change.approver, work, tx)
 
-        operation = OPERATIONS.get(mandate.proposal.operation)
-        outcome = _RECEIPTS.commit_once(tx, mandate, operation, as_approver)
+        operation = OPERATIONS.get(approved_change.proposal.operation)
+        outcome = _RECEIPTS.commit_once(tx, approved_change, operation, as_approver)
         if isinstance(outcome, Receipt):
-            for file in mandate.originals:
+            for file in approved_change.originals:
                 tx.run(
                     _KEEP_ORIGINAL,
                     document=outcome.document.number,

@@ -20,7 +20,7 @@ class BadPlan(Exception):
 
 
 @dataclass(frozen=True)
-class Field:
+class SqlField:
     kind: ColumnKind
     description: str = ""
     places: int = 0
@@ -33,7 +33,7 @@ class Field:
 class Join:
     """To at most one row of `view`, so that it never repeats a row of the table that it is on."""
 
-    view: "View"
+    view: "SqlView"
     on: Mapping[str, str]
     """This table's columns, and those of `view` that they equal."""
     alias: str = ""
@@ -41,10 +41,10 @@ class Join:
 
 
 @dataclass(frozen=True)
-class View:
+class SqlView:
     name: str
     rows: sa.FromClause
-    fields: Mapping[str, Field]
+    fields: Mapping[str, SqlField]
     joins: tuple[Join, ...] = ()
     description: str = ""
 
@@ -55,7 +55,7 @@ class Term:
 
     name: str
     column: sa.ColumnElement[Any]
-    field: Field
+    field: SqlField
     joined: bool
 
 
@@ -69,15 +69,15 @@ def touched(plan: Plan) -> list[str]:
 
 
 class Catalogue:
-    def __init__(self, views: Iterable[View], *, masked: Collection[str] = ()) -> None:
+    def __init__(self, views: Iterable[SqlView], *, masked: Collection[str] = ()) -> None:
         """`masked` holds table.column for each column that is hidden."""
         self._views = {view.name: view for view in views}
         self._masked = frozenset(masked)
 
-    def readable(self, view: View) -> list[str]:
+    def readable(self, view: SqlView) -> list[str]:
         return [name for name in view.fields if not self.masks(view, name)]
 
-    def masks(self, view: View, column: str) -> bool:
+    def masks(self, view: SqlView, column: str) -> bool:
         return f"{view.name}.{column}" in self._masked
 
     @cached_property
@@ -121,7 +121,7 @@ class Catalogue:
             return False
         return True
 
-    def _joins(self, view: View) -> dict[str, Join]:
+    def _joins(self, view: SqlView) -> dict[str, Join]:
         # A join compares its columns, so it would reveal a masked one.
         return {
             join.alias or join.view.name: join
@@ -135,18 +135,18 @@ class Scope:
     """One plan's table and joins. Every name in the plan reaches SQL through `term`."""
 
     catalogue: Catalogue
-    view: View
+    view: SqlView
     joins: Mapping[str, Join]
     _aliases: dict[str, sa.FromClause] = field(default_factory=dict)
 
-    def names(self, columns_of: Callable[[View], Iterable[str]]) -> list[str]:
+    def names(self, columns_of: Callable[[SqlView], Iterable[str]]) -> list[str]:
         joined = (f"{t}.{c}" for t, join in self.joins.items() for c in columns_of(join.view))
         return [*columns_of(self.view), *joined]
 
     def readable(self) -> list[str]:
         return self.names(self.catalogue.readable)
 
-    def locate(self, name: str) -> tuple[View, str]:
+    def locate(self, name: str) -> tuple[SqlView, str]:
         table, _, column = name.rpartition(".")
         view = self.joins[table].view if table in self.joins else self.view
         if table not in ("", self.view.name, *self.joins):

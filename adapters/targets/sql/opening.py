@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 from okayed.adapters.targets.context import TargetContext
 from okayed.adapters.targets.sql.addresses import address
 from okayed.adapters.targets.sql.declared.deciding import Acceptor
-from okayed.adapters.targets.sql.declared.ledger import Ledger
-from okayed.adapters.targets.sql.declared.settings import Declaration, Options
-from okayed.adapters.targets.sql.declared.system import System
+from okayed.adapters.targets.sql.declared.ledger import ReceiptTable
+from okayed.adapters.targets.sql.declared.settings import OperationSettings, SqlOptions
+from okayed.adapters.targets.sql.declared.system import DeclaredSystem
 from okayed.adapters.targets.sql.declared.target import SqlTarget
 from okayed.adapters.targets.sql.declared.writer import SqlWriter
 from okayed.bot.database.errors import DatabaseUnavailable, ReadTooSlow
@@ -18,9 +18,9 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.ports.write import OpenTarget
 
 
-def settings_of(context: TargetContext) -> tuple[Options, str, str]:
+def settings_of(context: TargetContext) -> tuple[SqlOptions, str, str]:
     """With the database's URL, and the name of the setting that gave it."""
-    options, key = context.options(Options), f"targets.{context.name}"
+    options, key = context.options(SqlOptions), f"targets.{context.name}"
     if options.url and not options.url.startswith("sqlite:"):
         raise OkayedError(f"{key}.url is for SQLite. Name a variable that holds it in url_env.")
     url, setting = address(context, url=options.url, url_env=options.url_env)
@@ -48,7 +48,7 @@ def settings_of(context: TargetContext) -> tuple[Options, str, str]:
     return options, url, setting
 
 
-def _orders(declared: Declaration | None) -> bool:
+def _orders(declared: OperationSettings | None) -> bool:
     if declared is None or not {"supplier", "items"} <= declared.arguments.keys():
         return False
     lines = declared.arguments["items"].lines or {}
@@ -64,10 +64,10 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
         url, folder=context.folder, schema=None, key=setting, environ=context.environ
     )
     try:
-        system = System(context, options, database)
+        system = DeclaredSystem(context, options, database)
         with suppress(DatabaseUnavailable, ReadTooSlow):
             await system.check_settings()
-        acceptor = Acceptor(system, Ledger(system.name, system.schema))
+        acceptor = Acceptor(system, ReceiptTable(system.name, system.schema))
         yield OpenTarget(SqlTarget(acceptor), SqlWriter(acceptor))
     finally:
         await database.close()

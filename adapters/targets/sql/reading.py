@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import BadPlan, Catalogue, Field, Scope, Term
+from okayed.adapters.targets.sql.catalogue import BadPlan, Catalogue, Scope, SqlField, Term
 from okayed.adapters.targets.sql.titles import title_of
 from okayed.adapters.targets.sql.values import bound, cell
 from okayed.bot.database.statements import folded
@@ -25,7 +25,7 @@ _DATES = ("date", "datetime")
 @dataclass(frozen=True)
 class _Output:
     expression: sa.ColumnElement[Any]
-    field: Field
+    field: SqlField
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _outputs(scope: Scope, plan: Plan, dialect: str) -> dict[str, _Output]:
     outputs = {term.name: _Output(term.column, term.field) for term in groups}
     if plan.period:
         for term in dated:
-            outputs[term.name] = _Output(_period(term, plan.period, dialect), Field("text"))
+            outputs[term.name] = _Output(_period(term, plan.period, dialect), SqlField("text"))
     return outputs | {wanted.name: _aggregate(scope, wanted) for wanted in plan.aggregates}
 
 
@@ -113,12 +113,12 @@ def _aggregate(scope: Scope, wanted: Aggregate) -> _Output:
     if wanted.column is None:
         if function != "count":
             raise BadPlan(f"{function} needs a column.")
-        return _Output(sa.func.count(), Field("integer"))
+        return _Output(sa.func.count(), SqlField("integer"))
     term = scope.term(wanted.column)
     if function == "count_distinct":
-        return _Output(sa.func.count(term.column.distinct()), Field("integer"))
+        return _Output(sa.func.count(term.column.distinct()), SqlField("integer"))
     if function == "count":
-        return _Output(sa.func.count(term.column), Field("integer"))
+        return _Output(sa.func.count(term.column), SqlField("integer"))
     if function in ("min", "max"):
         return _Output(getattr(sa.func, function)(term.column), term.field)
     if term.field.kind not in ("integer", "decimal"):
@@ -133,7 +133,7 @@ def _aggregate(scope: Scope, wanted: Aggregate) -> _Output:
     if term.field.places:
         return _Output(sa.func.avg(term.column), term.field)
     scaled = sa.func.avg(term.column) * 10**_AVERAGE_PLACES
-    return _Output(scaled, Field("decimal", places=_AVERAGE_PLACES))
+    return _Output(scaled, SqlField("decimal", places=_AVERAGE_PLACES))
 
 
 def _condition(term: Term, wanted: Filter) -> sa.ColumnElement[bool]:

@@ -12,7 +12,7 @@ from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
-from okayed.bot.ports.write import Mandate, Receipt, Stale, staleness
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale, staleness
 
 _DOCUMENT = TypeAdapter(Document)
 _PAGE = 200
@@ -40,7 +40,7 @@ class Accepted:
     """Values for whatever further columns the table of receipts has."""
 
 
-class Receipts:
+class SqlReceipts:
     """The table may have more columns, and a default for `login`, which is then left to it."""
 
     def __init__(self, table: sa.Table) -> None:
@@ -54,7 +54,7 @@ class Receipts:
     def commit_once(
         self,
         tx: Tx,
-        mandate: Mandate,
+        approved_change: ApprovedChange,
         operation: Operation | None,
         accept: Callable[[Operation, BaseModel], Accepted | Refusal],
     ) -> Receipt | Stale | Refusal:
@@ -63,7 +63,7 @@ class Receipts:
         Attempts at one proposal must take turns. Should two overlap, the receipt's key rolls back
         the second.
         """
-        proposal = mandate.proposal
+        proposal = approved_change.proposal
         # First, so that a right revoked since cannot hide a finished write.
         if existing := tx.row(self._find, id=proposal.id):
             return receipt_from(existing)
@@ -78,16 +78,16 @@ class Receipts:
         if stale := staleness(operation, proposal, accepted.preview):
             return stale
         document = accepted.write()
-        login = {"login": mandate.approver.login} if self._names_login else {}
+        login = {"login": approved_change.approver.login} if self._names_login else {}
         tx.run(
             self._insert,
             proposal_id=proposal.id,
             document=_DOCUMENT.dump_json(document).decode(),
-            record=mandate.record,
+            record=approved_change.record,
             **login,
             **accepted.columns,
         )
-        return Receipt(proposal.id, document, mandate.record)
+        return Receipt(proposal.id, document, approved_change.record)
 
     async def all(
         self,

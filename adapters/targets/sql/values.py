@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import BadPlan, Field, Term
+from okayed.adapters.targets.sql.catalogue import BadPlan, SqlField, Term
 from okayed.bot.domain.plans import Cell
 
 _EXPECTED = {
@@ -70,7 +70,7 @@ def _number(term: Term, number: Decimal) -> int | Decimal:
     raise ValueError
 
 
-def cell(field: Field, stored: Any) -> Cell:
+def cell(field: SqlField, stored: Any) -> Cell:
     if stored is None:
         return None
     if isinstance(stored, str):

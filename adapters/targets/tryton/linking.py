@@ -13,7 +13,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from okayed.adapters.targets.erp.http import NeverSent
-from okayed.adapters.targets.tryton.server import NO_COMPANION, Server, or_refusal
+from okayed.adapters.targets.tryton.server import NO_COMPANION, TrytonServer, or_refusal
 from okayed.bot.domain import limits
 from okayed.bot.domain.cards import Card, Input
 from okayed.bot.domain.clock import Clock
@@ -35,7 +35,7 @@ class _Request(NamedTuple):
 
 @dataclass(frozen=True)
 class KeyLinker:
-    _server: Server
+    _server: TrytonServer
     _clock: Clock
 
     async def challenge(self, chat_id: str) -> Challenge:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from okayed.adapters.targets.context import TargetContext
 from okayed.adapters.targets.erp.addresses import Address
 from okayed.adapters.targets.erp.http import json_client
-from okayed.adapters.targets.tryton.server import Keys, Server
+from okayed.adapters.targets.tryton.server import Keys, TrytonServer
 from okayed.adapters.targets.tryton.target import TrytonTarget
 from okayed.adapters.targets.tryton.writer import TrytonWriter
 from okayed.bot.domain.errors import OkayedError
@@ -46,6 +46,6 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
         return context.clock().astimezone(context.timezone).date()
 
     async with json_client(address, label="Tryton", seconds=options.timeout_seconds) as http:
-        server = Server(context.name, url, options.database, http, keys, options.page_size)
+        server = TrytonServer(context.name, url, options.database, http, keys, options.page_size)
         target = TrytonTarget(server, context.clock, today, currency=options.currency)
         yield OpenTarget(target, TrytonWriter(server, today))

@@ -8,32 +8,32 @@ from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
-from okayed.adapters.targets.erp.positions import Holdings
-from okayed.adapters.targets.tryton.server import Answer, Session
+from okayed.adapters.targets.erp.positions import StockSnapshotBuilder
+from okayed.adapters.targets.tryton.server import Answer, TrytonSession
 from okayed.bot.domain.buying import (
     BookedInvoice,
-    Dealings,
-    Directory,
+    CatalogueNames,
     Item,
     Offer,
     OpenOrder,
     OrderBook,
     OrderLine,
-    Position,
     Stock,
+    StockSnapshot,
+    SupplierDocuments,
 )
 from okayed.bot.domain.money import Money
 
 
 async def position(
-    session: Session, as_of: date, days: int, skus: Collection[str] | None
-) -> Position:
+    session: TrytonSession, as_of: date, days: int, skus: Collection[str] | None
+) -> StockSnapshot:
     named = None if skus is None else list(skus)
     orders = await _open_orders(session, None)
     pages = [page async for page in session.pages("shelf", as_of=as_of, days=days, skus=named)]
     items = [Item(*row) for page in pages for row in page["items"]]
     first_sale, last_sale = map(_day, pages[0]["span"])
-    holdings = Holdings(
+    holdings = StockSnapshotBuilder(
         currency=pages[0]["currency"],
         items=items,
         orders=_narrowed(orders, {item.sku for item in items}),
@@ -54,7 +54,7 @@ async def position(
     )
 
 
-async def order_book(session: Session, number: str | None) -> OrderBook:
+async def order_book(session: TrytonSession, number: str | None) -> OrderBook:
     profile, orders = await session.read("profile"), await _open_orders(session, None)
     return OrderBook(
         profile["currency"],
@@ -64,7 +64,7 @@ async def order_book(session: Session, number: str | None) -> OrderBook:
     )
 
 
-async def directory(session: Session) -> Directory:
+async def directory(session: TrytonSession) -> CatalogueNames:
     async def rows(table: str, *columns: str) -> list[Any]:
         pages = session.pages("rows", table=table, columns=columns, filters=[])
         return [row async for page in pages for row in page["rows"]]
@@ -72,17 +72,17 @@ async def directory(session: Session) -> Directory:
     currency = (await session.read("profile"))["currency"]
     items = list(starmap(Item, await rows("items", "sku", "name")))
     suppliers = sorted({name for (name,) in await rows("suppliers", "name") if name})
-    return Directory(currency, items, suppliers, session.reads.sources())
+    return CatalogueNames(currency, items, suppliers, session.reads.sources())
 
 
-async def dealings(session: Session, supplier: str) -> Dealings:
+async def dealings(session: TrytonSession, supplier: str) -> SupplierDocuments:
     orders = await _open_orders(session, supplier)
     invoices = [
         BookedInvoice(ours, theirs, date.fromisoformat(day), Money(Decimal(total), currency))
         async for page in session.pages("invoices", supplier=supplier)
         for ours, theirs, day, total, currency in page["rows"]
     ]
-    return Dealings(orders, invoices, session.reads.sources())
+    return SupplierDocuments(orders, invoices, session.reads.sources())
 
 
 def _day(text: str | None) -> date | None:
@@ -109,7 +109,7 @@ def _sales(page: Answer) -> Iterator[tuple[str, int, float]]:
     return zip(skus, sales["days_ago"], sales["quantity"], strict=True)
 
 
-async def _open_orders(session: Session, supplier: str | None) -> list[OpenOrder]:
+async def _open_orders(session: TrytonSession, supplier: str | None) -> list[OpenOrder]:
     return [
         OpenOrder(
             order["number"],

@@ -10,13 +10,19 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, Reading, Row, resolve
+from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, CheckedPlan, Row, resolve
 from okayed.adapters.targets.tryton import position
 from okayed.adapters.targets.tryton.operations import UNDOING
 from okayed.adapters.targets.tryton.previews import preview_of
-from okayed.adapters.targets.tryton.server import Declined, Server, Session, or_refusal
+from okayed.adapters.targets.tryton.server import Declined, TrytonServer, TrytonSession, or_refusal
 from okayed.bot.domain import limits
-from okayed.bot.domain.buying import Dealings, Directory, Item, OrderBook, Position
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    Item,
+    OrderBook,
+    StockSnapshot,
+    SupplierDocuments,
+)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Column, Evidence, Plan, Source, Table
@@ -30,7 +36,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {"decimal": Decimal, "date": date.fr
 
 @dataclass(frozen=True)
 class TrytonReader:
-    _server: Server
+    _server: TrytonServer
     account: Account
     _today: Callable[[], date]
 
@@ -38,7 +44,7 @@ class TrytonReader:
     def buying(self) -> "TrytonReader":
         return self
 
-    def _session(self) -> Session:
+    def _session(self) -> TrytonSession:
         return self._server.session(self.account.login)
 
     async def schema(self) -> Schema | Refusal:
@@ -125,21 +131,21 @@ class TrytonReader:
 
     async def position(
         self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         return await or_refusal(position.position(self._session(), as_of, days, skus))
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
         return await or_refusal(position.order_book(self._session(), number))
 
-    async def directory(self) -> Directory | Refusal:
+    async def directory(self) -> CatalogueNames | Refusal:
         return await or_refusal(position.directory(self._session()))
 
-    async def dealings(self, supplier: str) -> Dealings | Refusal:
+    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
         return await or_refusal(position.dealings(self._session(), supplier))
 
 
 async def _pages(
-    session: Session, reading: Reading, columns: Mapping[str, str]
+    session: TrytonSession, reading: CheckedPlan, columns: Mapping[str, str]
 ) -> AsyncIterator[list[Row]]:
     parsers = [_PARSERS.get(kind) for kind in columns.values()]
     filters = [(wanted.column, wanted.op, wanted.values) for wanted in reading.conditions]

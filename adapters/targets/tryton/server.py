@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from okayed.adapters.targets.erp.complaints import plain_complaint
 from okayed.adapters.targets.erp.http import JsonClient, NeverSent
 from okayed.adapters.targets.erp.keys import exchange
-from okayed.adapters.targets.tryton.sources import Reads
+from okayed.adapters.targets.tryton.sources import TrytonReads
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.ports.memory import Memory
@@ -41,7 +41,7 @@ class Keys:
 
 
 @dataclass(frozen=True)
-class Server:
+class TrytonServer:
     name: str
     url: str
     database: str
@@ -49,8 +49,8 @@ class Server:
     keys: Keys
     page_size: int
 
-    def session(self, login: str, *, key: str | None = None) -> "Session":
-        return Session(self, Account(self.name, login), key)
+    def session(self, login: str, *, key: str | None = None) -> "TrytonSession":
+        return TrytonSession(self, Account(self.name, login), key)
 
     async def revoke(self, key: str) -> None:
         reply = await self.http.request("POST", "/r/okayed/revoke", body={"key": key})
@@ -58,13 +58,13 @@ class Server:
             raise NeverSent(NO_COMPANION)
 
 
-class Session:
+class TrytonSession:
     """A few calls as one account, and what they read between them."""
 
-    def __init__(self, server: Server, account: Account, key: str | None) -> None:
+    def __init__(self, server: TrytonServer, account: Account, key: str | None) -> None:
         self.server = server
         self.account = account
-        self.reads = Reads(account)
+        self.reads = TrytonReads(account)
         self._key = key
 
     async def read(self, call: str, /, **arguments: Any) -> Answer:

@@ -10,7 +10,7 @@ _MOST_ROWS = 200
 """Past this many, a source keeps only the record rules under which it was read."""
 
 
-class Reads:
+class TrytonReads:
     """For each table: the company, columns and record rules, and the rows if they are few."""
 
     def __init__(self, account: Account) -> None:

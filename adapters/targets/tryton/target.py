@@ -6,7 +6,7 @@ from datetime import date
 from okayed.adapters.targets.tryton.linking import KeyLinker
 from okayed.adapters.targets.tryton.operations import OPERATIONS
 from okayed.adapters.targets.tryton.reader import TrytonReader
-from okayed.adapters.targets.tryton.server import Server, or_refusal
+from okayed.adapters.targets.tryton.server import TrytonServer, or_refusal
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Account
@@ -22,7 +22,7 @@ class TrytonTarget:
     operations: Mapping[str, Operation] = OPERATIONS
 
     def __init__(
-        self, server: Server, clock: Clock, today: Callable[[], date], *, currency: str | None
+        self, server: TrytonServer, clock: Clock, today: Callable[[], date], *, currency: str | None
     ) -> None:
         self._server = server
         self._today = today

@@ -10,11 +10,11 @@ from datetime import date
 from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.tryton.operations import KINDS, OPERATIONS
 from okayed.adapters.targets.tryton.previews import preview_of
-from okayed.adapters.targets.tryton.server import Answer, Declined, Server, or_refusal
+from okayed.adapters.targets.tryton.server import Answer, Declined, TrytonServer, or_refusal
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.ports.write import Mandate, Receipt, Stale, staleness
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale, staleness
 
 _ROUNDS = 4
 """One to learn the figures and one to write, with two to spare for figures that move harmlessly."""
@@ -22,7 +22,7 @@ _ROUNDS = 4
 
 @dataclass(frozen=True)
 class TrytonWriter:
-    _server: Server
+    _server: TrytonServer
     _today: Callable[[], date]
     keeps_receipts = True
 
@@ -44,19 +44,19 @@ class TrytonWriter:
         answer = await or_refusal(session.write("rehearse", **_change(operation, preview)))
         return answer if isinstance(answer, Refusal) else preview
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
         try:
-            return await or_refusal(self._commit(mandate))
+            return await or_refusal(self._commit(approved_change))
         except NeverSent as unsent:
             return unsent.refusal
 
-    async def _commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+    async def _commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
         """Tolerances are judged here. Tryton writes only while the judged figures still stand."""
-        proposal, agreed = mandate.proposal, None
+        proposal, agreed = approved_change.proposal, None
         if (operation := OPERATIONS.get(proposal.operation)) is None:
             return Refusal(f"{proposal.full_name} is no longer offered.", Cause.UNAVAILABLE, ())
         for _ in range(_ROUNDS):
-            session = self._server.session(mandate.approver.login)
+            session = self._server.session(approved_change.approver.login)
             answer = await session.write(
                 "commit",
                 proposal=proposal.id,
@@ -70,8 +70,8 @@ class TrytonWriter:
             current = preview_of(operation.name, answer["figures"], sources, today=self._today())
             if stale := staleness(operation, proposal, current):
                 return stale
-            files = await asyncio.to_thread(_files, mandate)
-            agreed = {"digest": answer["digest"], "record": mandate.record, "files": files}
+            files = await asyncio.to_thread(_files, approved_change)
+            agreed = {"digest": answer["digest"], "record": approved_change.record, "files": files}
         return Refusal("Tryton's figures keep changing. Try again shortly.", Cause.UNAVAILABLE, ())
 
     async def receipts(self, login: str | None, sought: str = "") -> AsyncIterator[Receipt]:
@@ -98,8 +98,8 @@ def _change(operation: Operation, preview: Preview) -> Answer:
     return {"company": company, "operation": operation.name, "arguments": preview.arguments}
 
 
-def _files(mandate: Mandate) -> list[dict[str, str]]:
+def _files(approved_change: ApprovedChange) -> list[dict[str, str]]:
     return [
         {"name": file.name, "content": base64.b64encode(file.content).decode()}
-        for file in mandate.originals
+        for file in approved_change.originals
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations
 
-from okayed.bot.domain.invoices.columns import Column, Header
+from okayed.bot.domain.invoices.columns import ColumnMeaning, TableHeading
 from okayed.bot.domain.invoices.figures import Figure
 from okayed.bot.domain.invoices.reconciling import multiplies
 
@@ -20,7 +20,7 @@ class Product:
     discounted: bool
 
 
-def find_product(figures: Sequence[Figure], header: Header) -> Product | None:
+def find_product(figures: Sequence[Figure], header: TableHeading) -> Product | None:
     """Where nothing multiplies as read, 1.234 or 2 617,28 may be read the other way."""
     figures = figures[-_MOST_FIGURES:]
     readings = [list(figures)]
@@ -36,7 +36,7 @@ def find_product(figures: Sequence[Figure], header: Header) -> Product | None:
     return None
 
 
-def _products(figures: list[Figure], header: Header) -> Iterator[Product]:
+def _products(figures: list[Figure], header: TableHeading) -> Iterator[Product]:
     plain = [figure for figure in figures if not figure.percent]
     for place, amount in enumerate(plain):
         if not amount.money:
@@ -52,11 +52,13 @@ def _products(figures: list[Figure], header: Header) -> Iterator[Product]:
                 yield Product(quantity, price, amount, discounted=True)
 
 
-def _misplaced(quantity: Figure, price: Figure, header: Header) -> bool:
+def _misplaced(quantity: Figure, price: Figure, header: TableHeading) -> bool:
     """A number that merely happens to fit, such as a row's position or the size of a tin."""
     if not (price.money or price.alone):
         return True
-    astray = header.has(Column.QUANTITY) and Column.QUANTITY not in header.over(quantity.place)
+    astray = header.has(ColumnMeaning.QUANTITY) and ColumnMeaning.QUANTITY not in header.over(
+        quantity.place
+    )
     return astray and abs(quantity.value) == 1 and not (quantity.start == 0 and quantity.alone)
 
 
@@ -69,12 +71,14 @@ def _explains(other: Decimal, quantity: Figure, price: Figure, amount: Figure) -
     return exact or whole in (count * each - other, count * each + other)
 
 
-def _fit(product: Product, header: Header) -> tuple[float, float]:
+def _fit(product: Product, header: TableHeading) -> tuple[float, float]:
     quantity, price = product.quantity, product.price
-    score = 3.0 * (Column.QUANTITY in header.over(quantity.place)) - 2.5 * product.discounted
-    score += 2 * (Column.PRICE in header.over(price.place)) + price.money + (not quantity.money)
-    score += 2 * (Column.AMOUNT in header.over(product.amount.place)) + (quantity.start == 0)
+    score = 3.0 * (ColumnMeaning.QUANTITY in header.over(quantity.place)) - 2.5 * product.discounted
+    score += (
+        2 * (ColumnMeaning.PRICE in header.over(price.place)) + price.money + (not quantity.money)
+    )
+    score += 2 * (ColumnMeaning.AMOUNT in header.over(product.amount.place)) + (quantity.start == 0)
     # Figures may stand well away from their headings, but never in another order.
     ordered = (quantity.place.left < price.place.left) == header.puts_quantity_first()
-    certain = header.has(Column.QUANTITY) and header.has(Column.PRICE)
+    certain = header.has(ColumnMeaning.QUANTITY) and header.has(ColumnMeaning.PRICE)
     return score + ordered * (4 if certain else 0.5), quantity.place.left

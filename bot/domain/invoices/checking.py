@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from okayed.bot.domain import limits
 from okayed.bot.domain.invoices.comparing import differences
-from okayed.bot.domain.invoices.content import Content, Doubt, Finding, Kind, Line, Method
+from okayed.bot.domain.invoices.content import (
+    Content,
+    Doubt,
+    Kind,
+    Method,
+    PrintedLine,
+    SourceFinding,
+)
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.invoices.reconciling import (
     HIGHEST_TAX_RATE,
@@ -20,7 +27,7 @@ _HEADING = ("supplier", "number", "date", "currency", "order")
 _TEXT_CHARACTERS = 500
 
 
-def conclude(findings: Sequence[Finding]) -> Reading | Refusal:
+def commit_and_reply(findings: Sequence[SourceFinding]) -> Reading | Refusal:
     """Take the most trusted source that adds up, and check it against the others."""
     found = [(each.method, each.content) for each in findings if each.content]
     if not found:
@@ -66,7 +73,7 @@ def problems(content: Content) -> Iterator[Doubt]:
             yield Doubt("lines", f"On line {place}, {miss}.")
 
 
-def _miss(line: Line, *, taxed: bool) -> str | None:
+def _miss(line: PrintedLine, *, taxed: bool) -> str | None:
     quantity, price, amount = line.quantity, line.unit_price, line.amount
     if quantity is None or price is None or amount is None or line.discounted:
         return None
@@ -108,7 +115,7 @@ def _clipped(content: Content) -> Content:
     def name(text: str | None) -> str | None:
         return text and clipped(text, limits.NAME_CHARACTERS)
 
-    def line(each: Line) -> Line:
+    def line(each: PrintedLine) -> PrintedLine:
         text = each.description or each.code or "No description"
         return replace(each, description=clipped(text, _TEXT_CHARACTERS), code=name(each.code))
 

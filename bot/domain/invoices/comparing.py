@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from okayed.bot.domain.invoices.content import Content, Doubt, Finding, Kind, Line, Method
+from okayed.bot.domain.invoices.content import (
+    Content,
+    Doubt,
+    Kind,
+    Method,
+    PrintedLine,
+    SourceFinding,
+)
 from okayed.bot.domain.invoices.reconciling import reconcile
 
 
-def differences(content: Content, method: Method, check: Finding) -> Iterator[Doubt]:
+def differences(content: Content, method: Method, check: SourceFinding) -> Iterator[Doubt]:
     """Each figure of `content` that the other source reads otherwise, or does not see at all."""
     other = check.content or Content(kind=content.kind)
     # A reading that does not add up may have taken the right figures for the wrong things.
@@ -46,7 +53,7 @@ def _figures(
         yield "tax", "The tax", content.tax, other.tax
     paired = len(other.lines) == len(content.lines)
     for place, line in enumerate(content.lines, 1):
-        theirs = other.lines[place - 1] if paired else Line("")
+        theirs = other.lines[place - 1] if paired else PrintedLine("")
         yield "lines", f"Line {place}'s quantity", line.quantity, theirs.quantity
         if not priced:
             continue

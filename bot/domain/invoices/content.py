@@ -23,7 +23,7 @@ class Method(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PrintedLine:
     """As printed, so the price and amount may include tax. None is unread."""
 
     description: str
@@ -35,7 +35,7 @@ class Line:
     discounted: bool = False
     """The document says why the amount is not quantity times price."""
 
-    def negated(self) -> "Line":
+    def negated(self) -> "PrintedLine":
         return replace(self, quantity=_minus(self.quantity), amount=_minus(self.amount))
 
 
@@ -68,7 +68,7 @@ class Content:
     currency: str | None = None
     order: str | None = None
     """The buyer's order, as the document refers to it."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[PrintedLine, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     tax: Decimal | None = None
     total: Decimal | None = None
@@ -77,7 +77,7 @@ class Content:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class SourceFinding:
     method: Method
     content: Content | None
     """None when this source sees no invoice, credit note or delivery note."""
@@ -85,7 +85,7 @@ class Finding:
     """Every number on the pages, unsigned, from a source that sees them all."""
 
 
-def amount_of(lines: Iterable[Line]) -> Decimal:
+def amount_of(lines: Iterable[PrintedLine]) -> Decimal:
     return sum((line.amount for line in lines if line.amount), Decimal(0))
 
 
@@ -104,7 +104,7 @@ def signed(content: Content) -> Content:
     return replace(content, lines=tuple(map(_sign_on_quantity, content.lines)))
 
 
-def _sign_on_quantity(line: Line) -> Line:
+def _sign_on_quantity(line: PrintedLine) -> PrintedLine:
     if not (line.amount and line.quantity):
         return line
     price = line.unit_price and abs(line.unit_price)

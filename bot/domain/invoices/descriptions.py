@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from okayed.bot.domain.invoices import vocabulary as words
-from okayed.bot.domain.invoices.columns import Header
-from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.columns import TableHeading
+from okayed.bot.domain.invoices.content import PrintedLine
 from okayed.bot.domain.invoices.figures import Figure
 from okayed.bot.domain.invoices.layout import Cell, Row, joined_words
 from okayed.bot.domain.invoices.summary import labelled, role_of
@@ -20,9 +20,9 @@ _LINE_SPACING = 1.6
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ItemRow:
     row: int
-    line: Line
+    line: PrintedLine
     proved: bool
     """Its quantity and price multiply to its amount."""
     section: int
@@ -39,9 +39,9 @@ def is_wordy(cell: Cell) -> bool:
 class Descriptions:
     rows: Sequence[Row]
     figures: Sequence[Sequence[Figure]]
-    header: Header
+    header: TableHeading
 
-    def added_to(self, items: Sequence[Item]) -> list[Item]:
+    def added_to(self, items: Sequence[ItemRow]) -> list[ItemRow]:
         taken = {item.row for item in items}
         bare = [item.row for item in items if not item.words_at]
 
@@ -104,7 +104,7 @@ class Descriptions:
         return max(joined, key=lambda cell: len(cell.text), default=None)
 
 
-def _with_words(line: Line, text: str) -> Line:
+def _with_words(line: PrintedLine, text: str) -> PrintedLine:
     if line.code or not (code := _LEADING_CODE.match(text)):
         return replace(line, description=text)
     return replace(

@@ -6,27 +6,27 @@ from dataclasses import dataclass, replace
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.arithmetic import Product, find_product
-from okayed.bot.domain.invoices.columns import Column, Header
-from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.columns import ColumnMeaning, TableHeading
+from okayed.bot.domain.invoices.content import PrintedLine
 from okayed.bot.domain.invoices.dates import dates_in
-from okayed.bot.domain.invoices.descriptions import CODE, Descriptions, Item, is_wordy
+from okayed.bot.domain.invoices.descriptions import CODE, Descriptions, ItemRow, is_wordy
 from okayed.bot.domain.invoices.figures import Figure
 from okayed.bot.domain.invoices.layout import Cell, Row
 from okayed.bot.domain.invoices.regions import CURRENCY
-from okayed.bot.domain.invoices.summary import Role, labelled, role_of, sums_in
+from okayed.bot.domain.invoices.summary import SumKind, labelled, role_of, sums_in
 from okayed.bot.domain.invoices.vocabulary import fold
 
-_CLOSING = (Role.NET, Role.TOTAL, Role.DUE)
+_CLOSING = (SumKind.NET, SumKind.TOTAL, SumKind.DUE)
 
 
 @dataclass(frozen=True)
-class Table:
+class ItemTable:
     rows: Sequence[Row]
     figures: Sequence[Sequence[Figure]]
-    header: Header
+    header: TableHeading
 
-    def priced_items(self) -> list[Item]:
-        items: list[Item] = []
+    def priced_items(self) -> list[ItemRow]:
+        items: list[ItemRow] = []
         section = 0
         for index in range(self.header.rows.stop, len(self.rows)):
             if not (sums := labelled(self.rows[index], self.figures[index])):
@@ -34,7 +34,7 @@ class Table:
             roles = [role_of(label) for label, _ in sums]
             if not any(map(is_wordy, self.rows[index].cells)):
                 roles = [each.role for each in sums_in(self.rows, self.figures, index, self.header)]
-                roles = [role for role in roles if role in (*_CLOSING, Role.TAX)]
+                roles = [role for role in roles if role in (*_CLOSING, SumKind.TAX)]
             spare = not items or items[-1].row < index - 1
             item = self._priced(index, section, any(roles), borrow=spare)
             if item:
@@ -43,10 +43,14 @@ class Table:
                 section = items[-1].section + 1
         return Descriptions(self.rows, self.figures, self.header).added_to(items)
 
-    def counted_items(self) -> list[Item]:
+    def counted_items(self) -> list[ItemRow]:
         """A delivery note's: a quantity in its column, or at the start of a row of words."""
-        wanted = Column.DELIVERED if self.header.has(Column.DELIVERED) else Column.QUANTITY
-        items: list[Item] = []
+        wanted = (
+            ColumnMeaning.DELIVERED
+            if self.header.has(ColumnMeaning.DELIVERED)
+            else ColumnMeaning.QUANTITY
+        )
+        items: list[ItemRow] = []
         for index in range(self.header.rows.stop, len(self.rows)):
             row, figures = self.rows[index], self.figures[index]
             if self.header.has(wanted):
@@ -58,7 +62,7 @@ class Table:
             if label and (":" in row.text or self._is_only_a_label(index)):
                 continue
             if not count:
-                uncounted = self._item(index, Line(""), [], proved=False, section=0)
+                uncounted = self._item(index, PrintedLine(""), [], proved=False, section=0)
                 follows = index - (items[-1].row if items else self.header.rows.stop - 1) == 1
                 if follows and uncounted.line.code and uncounted.words_at:
                     items.append(uncounted)
@@ -70,17 +74,17 @@ class Table:
             if item.line.description or item.line.code
         ]
 
-    def _counted(self, index: int, count: Figure) -> Item:
+    def _counted(self, index: int, count: Figure) -> ItemRow:
         """Prices are kept out of its words, which people who may not see costs will read."""
-        figures, line = self.figures[index], Line("", count.value)
+        figures, line = self.figures[index], PrintedLine("", count.value)
         prices = [figure for figure in figures if re.search(CURRENCY, figure.place.text)]
         if product := find_product(figures, self.header):
             prices += [product.price, product.amount]
-            if self.header.has(Column.PRICE):
-                line = Line("", count.value, product.price.value, product.amount.value)
+            if self.header.has(ColumnMeaning.PRICE):
+                line = PrintedLine("", count.value, product.price.value, product.amount.value)
         return self._item(index, line, [count, *prices], proved=False, section=0)
 
-    def _priced(self, index: int, section: int, has_role: bool, *, borrow: bool) -> Item | None:
+    def _priced(self, index: int, section: int, has_role: bool, *, borrow: bool) -> ItemRow | None:
         figures = self.figures[index]
         product = find_product(figures, self.header)
         if not (product or has_role) and borrow and index > self.header.rows.stop:
@@ -88,19 +92,23 @@ class Table:
         if product and not (has_role and self._is_only_a_label(index)):
             used = [product.quantity, product.price, product.amount]
             quantity, price, amount = (figure.value for figure in used)
-            line = Line("", quantity, price, amount, discounted=product.discounted)
+            line = PrintedLine("", quantity, price, amount, discounted=product.discounted)
             return self._item(index, line, used, proved=True, section=section)
         last = [figure for figure in figures if figure.money][-1]
-        last = self._in_column([f for f in figures if f.money], Column.AMOUNT) or last
+        last = self._in_column([f for f in figures if f.money], ColumnMeaning.AMOUNT) or last
         before = [f for f in figures if f.place.left < last.place.left]
-        count = self._in_column(before, Column.QUANTITY)
-        each = self._in_column([f for f in before if f.money and f is not count], Column.PRICE)
+        count = self._in_column(before, ColumnMeaning.QUANTITY)
+        each = self._in_column(
+            [f for f in before if f.money and f is not count], ColumnMeaning.PRICE
+        )
         if has_role and (not count or count.money or self._is_only_a_label(index)):
             return None
         if not self._ends_row(last, index):
             return None
-        line = Line("", count.value if count else None, each.value if each else None, last.value)
-        lost = not count and self.header.has(Column.QUANTITY)  # OCR overlooks lone digits.
+        line = PrintedLine(
+            "", count.value if count else None, each.value if each else None, last.value
+        )
+        lost = not count and self.header.has(ColumnMeaning.QUANTITY)  # OCR overlooks lone digits.
         if lost and each and each.value and (times := last.value / each.value) in range(1, 10):
             line = replace(line, quantity=round(times, 0))
         used = [figure for figure in (count, each, last) if figure]
@@ -122,11 +130,11 @@ class Table:
         after = amount.cell.text[amount.end :]
         if amount.cell.text[: amount.start].rstrip().endswith("@"):
             return False
-        if self.header.has(Column.AMOUNT):
-            return len(after) <= 4 and Column.AMOUNT in self.header.over(amount.place)
+        if self.header.has(ColumnMeaning.AMOUNT):
+            return len(after) <= 4 and ColumnMeaning.AMOUNT in self.header.over(amount.place)
         return len(after) <= 4 and amount.cell in self.rows[index].cells[-2:]
 
-    def _in_column(self, figures: Sequence[Figure], column: Column) -> Figure | None:
+    def _in_column(self, figures: Sequence[Figure], column: ColumnMeaning) -> Figure | None:
         fitting = [
             figure
             for figure in figures
@@ -137,30 +145,33 @@ class Table:
         return fitting[-1] if fitting else None
 
     def _item(
-        self, index: int, line: Line, used: Sequence[Figure], *, proved: bool, section: int
-    ) -> Item:
+        self, index: int, line: PrintedLine, used: Sequence[Figure], *, proved: bool, section: int
+    ) -> ItemRow:
         cells = [_without(cell, used) for cell in self.rows[index].cells]
         codes = [cell for cell in cells if self._is_code(cell)]
         texts = [cell for cell in cells if cell not in codes and is_wordy(cell)]
-        placed = [cell for cell in texts if Column.DESCRIPTION in self.header.over(cell)]
+        placed = [cell for cell in texts if ColumnMeaning.DESCRIPTION in self.header.over(cell)]
         counted = {figure.cell.right for figure in used if figure.alone and figure.start == 0}
         loose = [cell for cell in texts if cell.right not in counted or " " in cell.text]
         text = max(placed or loose, key=lambda cell: len(cell.text), default=None)
         # A long run of digits is a barcode, and no code of the supplier's own.
         codes.sort(key=lambda cell: bool(re.fullmatch(r"\d{12,}\W?", cell.text)))
-        code = max(codes, key=lambda c: Column.CODE in self.header.over(c), default=None)
+        code = max(codes, key=lambda c: ColumnMeaning.CODE in self.header.over(c), default=None)
         line = replace(
             line, description=text.text if text else "", code=code.text if code else None
         )
-        return Item(index, line, proved, section, text)
+        return ItemRow(index, line, proved, section, text)
 
     def _is_code(self, cell: Cell) -> bool:
         if dates_in(cell.text):
             return False
         over = self.header.over(cell)
-        if Column.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
-            return not cell.text.isalpha() or (over == {Column.CODE} and cell.text.isupper())
-        return bool(CODE.fullmatch(cell.text)) and not over & {Column.QUANTITY, Column.PRICE}
+        if ColumnMeaning.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
+            return not cell.text.isalpha() or (over == {ColumnMeaning.CODE} and cell.text.isupper())
+        return bool(CODE.fullmatch(cell.text)) and not over & {
+            ColumnMeaning.QUANTITY,
+            ColumnMeaning.PRICE,
+        }
 
 
 def _without(cell: Cell, used: Sequence[Figure]) -> Cell:

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.arithmetic import find_product
-from okayed.bot.domain.invoices.columns import NO_HEADER, Column, Header, find_header
-from okayed.bot.domain.invoices.content import Content, Doubt, Finding, Kind, Method, signed
+from okayed.bot.domain.invoices.columns import NO_HEADER, ColumnMeaning, TableHeading, find_header
+from okayed.bot.domain.invoices.content import Content, Doubt, Kind, Method, SourceFinding, signed
 from okayed.bot.domain.invoices.figures import Figure, figures_in, likely_marks
 from okayed.bot.domain.invoices.heading import date_of, number_of, order_of, titled
-from okayed.bot.domain.invoices.items import Table
+from okayed.bot.domain.invoices.items import ItemTable
 from okayed.bot.domain.invoices.layout import Row
 from okayed.bot.domain.invoices.reconciling import CENT, multiplies, reconcile
 from okayed.bot.domain.invoices.regions import currency_of, usual_mark
@@ -22,11 +22,11 @@ from okayed.bot.domain.invoices.vocabulary import fold
 from okayed.bot.domain.wording import listed
 
 
-def parse(rows: Sequence[Row], method: Method) -> Finding:
+def parse(rows: Sequence[Row], method: Method) -> SourceFinding:
     rows = _without_bank_details(rows)
     figures = (figure for row in rows for figure in figures_in(row, "."))
     printed = frozenset(abs(v) for f in figures for v in (f.value, f.otherwise) if v is not None)
-    return Finding(method, _content(rows) if rows else None, printed)
+    return SourceFinding(method, _content(rows) if rows else None, printed)
 
 
 def _without_bank_details(rows: Sequence[Row]) -> list[Row]:
@@ -84,7 +84,7 @@ def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
     return [Doubt("number", f"This file seems to hold {listed(numbers)}. Send each on its own.")]
 
 
-def _figures(rows: Sequence[Row], header: Header, kind: Kind, usual: str | None) -> Content:
+def _figures(rows: Sequence[Row], header: TableHeading, kind: Kind, usual: str | None) -> Content:
     """Where the decimal mark is in doubt, read it both ways and see which adds up."""
     readings = {mark: _with_mark(rows, header, kind, mark) for mark in likely_marks(rows)}
     # Whole thousands are far likelier than thousandths.
@@ -113,15 +113,15 @@ def _size(content: Content) -> Decimal:
     return abs(content.total or sum(quantities, Decimal(0)))
 
 
-def _with_mark(rows: Sequence[Row], header: Header, kind: Kind, mark: str) -> Content:
+def _with_mark(rows: Sequence[Row], header: TableHeading, kind: Kind, mark: str) -> Content:
     figures = _with_whole_sums([figures_in(row, mark) for row in rows], header)
     if kind is Kind.DELIVERY_NOTE:
-        items = Table(rows, figures, header).counted_items()
+        items = ItemTable(rows, figures, header).counted_items()
         return Content(kind=kind, lines=tuple(item.line for item in items))
     above, below = figures[: header.rows.start], figures[header.rows.stop :]
     if _has_product(above) and not _has_product(below):
         header = NO_HEADER  # It heads something else, such as a summary of tax.
-    items = Table(rows, figures, header).priced_items()
+    items = ItemTable(rows, figures, header).priced_items()
     counted = {item.row for item in items if item.proved}
     others = (index for index in range(len(rows)) if index not in counted)
     sums = [each for index in others for each in sums_in(rows, figures, index, header)]
@@ -133,17 +133,17 @@ def _has_product(figures: Sequence[Sequence[Figure]]) -> bool:
     return any(find_product(row, NO_HEADER) for row in figures)
 
 
-def _with_whole_sums(figures: list[list[Figure]], header: Header) -> list[list[Figure]]:
+def _with_whole_sums(figures: list[list[Figure]], header: TableHeading) -> list[list[Figure]]:
     """Count as money the sums printed with no cents: by their column, or if none has cents."""
     centless = not any(f.money and f.value % 1 for row in figures for f in row)
-    centless &= not header.has(Column.AMOUNT)
+    centless &= not header.has(ColumnMeaning.AMOUNT)
 
     def is_sum(figure: Figure, index: int) -> bool:
         if figure.percent or figure.cell.text != figure.place.text or index < header.rows.stop:
             return False
         if centless and figure is figures[index][-1]:
             return figure.otherwise is not None or bool(header.rows) or len(figures[index]) > 2
-        return header.over(figure.place) in ({Column.AMOUNT}, {Column.PRICE})
+        return header.over(figure.place) in ({ColumnMeaning.AMOUNT}, {ColumnMeaning.PRICE})
 
     return [
         [replace(figure, money=True) if is_sum(figure, index) else figure for figure in row]

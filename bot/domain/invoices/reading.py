@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from okayed.bot.domain.invoices import reconciling
-from okayed.bot.domain.invoices.content import Content, Line, Method
+from okayed.bot.domain.invoices.content import Content, Method, PrintedLine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,6 @@ class Reading(Content):
         """None for a delivery note, and for figures that do not add up."""
         return reconciling.reconcile(self)
 
-    def net_lines(self) -> tuple[Line, ...] | None:
+    def net_lines(self) -> tuple[PrintedLine, ...] | None:
         """See `reconciling.net_lines`. Each has a quantity, a unit price and an amount."""
         return reconciling.net_lines(self)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import isqrt
 
-from okayed.bot.domain.invoices.content import Adjustment, Content, Line, amount_of
+from okayed.bot.domain.invoices.content import Adjustment, Content, PrintedLine, amount_of
 
 CENT = Decimal("0.01")
 HIGHEST_TAX_RATE = Decimal("0.3")
@@ -53,7 +53,7 @@ def reconcile(content: Content) -> Reconciliation | None:
     return None
 
 
-def net_lines(content: Content) -> tuple[Line, ...] | None:
+def net_lines(content: Content) -> tuple[PrintedLine, ...] | None:
     """Lines before tax that add up, with the tax, to exactly the total. None if none can.
 
     The document's own lines come first, in order; then one for each adjustment and any rounding.
@@ -62,7 +62,7 @@ def net_lines(content: Content) -> tuple[Line, ...] | None:
     if not (how := reconcile(content)):
         return None
     extras = [*how.adjustments, Adjustment("Rounding", how.rounding)]
-    lines = [*content.lines, *(Line(e.label, amount=e.amount) for e in extras if e.amount)]
+    lines = [*content.lines, *(PrintedLine(e.label, amount=e.amount) for e in extras if e.amount)]
     amounts = [line.amount or Decimal(0) for line in lines]
     if how.lines_include_tax and content.total and content.tax:
         net = content.total - content.tax
@@ -72,7 +72,7 @@ def net_lines(content: Content) -> tuple[Line, ...] | None:
     return tuple(map(_at_amount, lines, amounts))
 
 
-def _at_amount(line: Line, amount: Decimal) -> Line:
+def _at_amount(line: PrintedLine, amount: Decimal) -> PrintedLine:
     quantity = line.quantity or Decimal(1).copy_sign(amount)
     price = round(amount / quantity, 6)
     return replace(line, quantity=quantity, unit_price=price, amount=amount)

@@ -8,13 +8,13 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from okayed.bot.domain.invoices import vocabulary as words
-from okayed.bot.domain.invoices.columns import Header
+from okayed.bot.domain.invoices.columns import TableHeading
 from okayed.bot.domain.invoices.figures import Figure
 from okayed.bot.domain.invoices.layout import Cell, Row
 from okayed.bot.domain.invoices.vocabulary import fold
 
 
-class Role(Enum):
+class SumKind(Enum):
     NET = auto()
     DISCOUNT = auto()
     CHARGE = auto()
@@ -30,8 +30,8 @@ class Sum:
     row: int
     label: str
     value: Decimal
-    role: Role | None
-    column: Role | None
+    role: SumKind | None
+    column: SumKind | None
     """What the words above it say."""
 
 
@@ -39,7 +39,7 @@ _ROWS_UP = 4
 
 
 @lru_cache(maxsize=4096)
-def role_of(label: str) -> Role | None:
+def role_of(label: str) -> SumKind | None:
     text = fold(label).strip()
     total, due = words.TOTAL.search(text), words.DUE.search(text)
     tax, including = words.TAX.search(text), words.INCLUDING.search(text)
@@ -47,15 +47,15 @@ def role_of(label: str) -> Role | None:
     # "VAT on net" is tax; "net of VAT" and "total with VAT" are not.
     tax_first = tax and not any(each and each.start() < tax.start() for each in (net, including))
     verdicts = (
-        (words.NOT_A_CHARGE.search(text), Role.NOT_A_CHARGE),
-        (words.ROUNDING.search(text), Role.ROUNDING),
-        (including and (total or due) and not (tax_first and not _opens(total)), Role.TOTAL),
-        (words.DISCOUNT.search(text) and not (net or due), Role.DISCOUNT),
-        (words.CHARGE.search(text) and not tax_first, Role.CHARGE),
-        (tax and (tax_first or not net) and not (net and "ab" in net[0]), Role.TAX),
-        (due, Role.DUE),
-        (net, Role.NET),
-        (total, Role.TOTAL),
+        (words.NOT_A_CHARGE.search(text), SumKind.NOT_A_CHARGE),
+        (words.ROUNDING.search(text), SumKind.ROUNDING),
+        (including and (total or due) and not (tax_first and not _opens(total)), SumKind.TOTAL),
+        (words.DISCOUNT.search(text) and not (net or due), SumKind.DISCOUNT),
+        (words.CHARGE.search(text) and not tax_first, SumKind.CHARGE),
+        (tax and (tax_first or not net) and not (net and "ab" in net[0]), SumKind.TAX),
+        (due, SumKind.DUE),
+        (net, SumKind.NET),
+        (total, SumKind.TOTAL),
     )
     return next((role for holds, role in verdicts if holds), None)
 
@@ -87,7 +87,7 @@ def _nearest_label(parts: list[str]) -> str:
 
 
 def sums_in(
-    rows: Sequence[Row], figures: Sequence[Sequence[Figure]], index: int, header: Header
+    rows: Sequence[Row], figures: Sequence[Sequence[Figure]], index: int, header: TableHeading
 ) -> list[Sum]:
     sums: list[Sum] = []
     for label, figure in labelled(rows[index], figures[index]):
@@ -103,7 +103,7 @@ def sums_in(
     return sums
 
 
-def _words_above(place: Cell, rows: Sequence[Row], index: int, header: Header) -> str:
+def _words_above(place: Cell, rows: Sequence[Row], index: int, header: TableHeading) -> str:
     for above in range(index - 1, max(index - _ROWS_UP, 0) - 1, -1):
         cell = min(rows[above].cells, key=place.gap)
         if above in header.rows or not 0 < place.middle - cell.middle < 10 * place.height:

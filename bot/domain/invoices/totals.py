@@ -12,9 +12,9 @@ from itertools import combinations, product
 
 from okayed.bot.domain.invoices import vocabulary as words
 from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind, amount_of
-from okayed.bot.domain.invoices.descriptions import Item
+from okayed.bot.domain.invoices.descriptions import ItemRow
 from okayed.bot.domain.invoices.reconciling import CENT, HIGHEST_TAX_RATE, reconcile, slack
-from okayed.bot.domain.invoices.summary import Role, Sum, role_of
+from okayed.bot.domain.invoices.summary import Sum, SumKind, role_of
 from okayed.bot.domain.invoices.vocabulary import fold
 
 # These keep the search small whatever the document's length. The last of each are tried.
@@ -22,7 +22,7 @@ _MOST_TOTALS = 10
 _MOST_TAXES = 8
 _MOST_ADJUSTMENTS = 8
 _MOST_SECTIONS = 3
-_LABEL_WEIGHT = {Role.TOTAL: 2.0, Role.DUE: 1.5}
+_LABEL_WEIGHT = {SumKind.TOTAL: 2.0, SumKind.DUE: 1.5}
 
 _Adjustments = tuple[Adjustment, ...]
 
@@ -46,7 +46,7 @@ class _Account:
     tax: _Tax
     tax_fits: bool
     net_printed: bool
-    items: Sequence[Item] | None = None
+    items: Sequence[ItemRow] | None = None
     adjustments: _Adjustments = ()
 
     @property
@@ -60,15 +60,15 @@ class _Account:
     def finality(self) -> tuple[float, int]:
         """Among totals. One that comes after discounts and rounding outranks one before them."""
         score = self.evidence + 3 * bool(self.adjustments)
-        score += _LABEL_WEIGHT.get(self.total.role or Role.NET, 0)
-        score += any(role_of(each.label) is Role.ROUNDING for each in self.adjustments)
+        score += _LABEL_WEIGHT.get(self.total.role or SumKind.NET, 0)
+        score += any(role_of(each.label) is SumKind.ROUNDING for each in self.adjustments)
         return score, self.total.row
 
 
 class Settlement:
     """Works on a credit as if it were a charge, and restores the sign at the end."""
 
-    def __init__(self, items: Sequence[Item], sums: Sequence[Sum], rates: set[Decimal]) -> None:
+    def __init__(self, items: Sequence[ItemRow], sums: Sequence[Sum], rates: set[Decimal]) -> None:
         self._items = items
         self._selections = list(_selections(items))
         first = self._selections[0]
@@ -76,7 +76,7 @@ class Settlement:
         self._sums, self._rates = sums, rates
         self._printed = {abs(each.value) for each in sums}
         self._roundings = {
-            way * e.value for e in sums if e.role is Role.ROUNDING for way in (1, -1)
+            way * e.value for e in sums if e.role is SumKind.ROUNDING for way in (1, -1)
         }
         self._after = max((item.row for item in first if item.proved), default=-1)
         self._reachable = [self._ways_to_adjust(selection) for selection in self._selections]
@@ -105,12 +105,12 @@ class Settlement:
     def _totals(self) -> list[Sum]:
         named = [each for each in self._sums if each.role in _LABEL_WEIGHT]
         last = max([self._after, *(each.row for each in named)])
-        others = [e for e in self._sums if e.role in (Role.NET, None) and e.row > last]
+        others = [e for e in self._sums if e.role in (SumKind.NET, None) and e.row > last]
         return [*named[-_MOST_TOTALS:], *others[:_MOST_TOTALS]]
 
     def _taxes(self) -> Iterator[_Tax]:
         yield _Tax(None)
-        taxed = [each for each in self._sums if Role.TAX in (each.role, each.column)]
+        taxed = [each for each in self._sums if SumKind.TAX in (each.role, each.column)]
         for each in taxed[-2 * _MOST_TAXES :]:
             yield _Tax(abs(each.value), included=_says_included(each))
         # One row for each rate, in which the tax is smaller than what it is charged on.
@@ -133,11 +133,11 @@ class Settlement:
         row = (abs(each.value) for each in self._sums if each.row == tax.row)
         return min((value for value in row if value > abs(tax.value)), default=Decimal(0))
 
-    def _ways_to_adjust(self, items: Sequence[Item]) -> dict[Decimal, _Adjustments]:
+    def _ways_to_adjust(self, items: Sequence[ItemRow]) -> dict[Decimal, _Adjustments]:
         """Each sum that these lines can be brought to, with the fewest adjustments that do it."""
         rows = {item.row for item in items}
         start = _amount(items) * self._sign
-        named = (Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
+        named = (SumKind.DISCOUNT, SumKind.CHARGE, SumKind.ROUNDING)
         last_total = max((e.row for e in self._sums if e.role in _LABEL_WEIGHT), default=0)
         choices = [
             each
@@ -159,7 +159,11 @@ class Settlement:
 
     def _as_added(self, each: Sum) -> list[Decimal]:
         size = abs(each.value)
-        by_role = {Role.DISCOUNT: [-size], Role.CHARGE: [size], Role.ROUNDING: [size, -size]}
+        by_role = {
+            SumKind.DISCOUNT: [-size],
+            SumKind.CHARGE: [size],
+            SumKind.ROUNDING: [size, -size],
+        }
         return by_role[each.role] if each.role in by_role else [each.value * self._sign]
 
     def _account(self, total: Sum, tax: _Tax) -> _Account:
@@ -204,14 +208,14 @@ class Settlement:
         ):
             text = f"No figure is labelled as the total, so {abs(total.value)} was taken for it."
             yield Doubt("total", text, blocks=bool(total.role) or not account.tax_fits)
-        shown = [abs(e.value) for e in self._sums if e.role is Role.TAX and e.value]
+        shown = [abs(e.value) for e in self._sums if e.role is SumKind.TAX and e.value]
         if tax and not account.tax_fits:
             yield Doubt("tax", f"Nothing shows that the total includes the tax of {tax}.")
         elif not tax and set(shown) - {abs(total.value)}:
             yield Doubt("tax", f"Tax of {min(shown)} is printed, but the total leaves it out.")
         last = next((each for each in self._sums if each.row > total.row), None)
         counted = {0, *(each.amount for each in account.adjustments)}
-        charged = last and last.role is Role.CHARGE and not _says_included(last)
+        charged = last and last.role is SumKind.CHARGE and not _says_included(last)
         if last and charged and abs(last.value) not in counted:
             yield Doubt("total", f"The total leaves out {last.value} for “{last.label}”.")
         for item in self._left_out(account):
@@ -220,10 +224,10 @@ class Settlement:
 
     def _is_after_tax(self, total: Sum) -> bool:
         """A "net total" is before tax in some countries and after it in others."""
-        taxed = any(each.role is Role.TAX and each.row < total.row for each in self._sums)
+        taxed = any(each.role is SumKind.TAX and each.row < total.row for each in self._sums)
         return taxed and bool(words.TOTAL.search(fold(total.label)))
 
-    def _left_out(self, account: _Account) -> Iterator[Item]:
+    def _left_out(self, account: _Account) -> Iterator[ItemRow]:
         """Rows that stand in line with the others, and that no sum accounts for."""
         kept = account.items or self._selections[0]
         rows, sections = {item.row for item in kept}, {item.section for item in kept}
@@ -248,14 +252,14 @@ def _superseded(best: _Account, accounts: Sequence[_Account]) -> Iterator[Doubt]
         if not (finished and taxed and other.total.row < best.total.row):
             continue
         for each in best.adjustments:
-            owed = role_of(each.label) in (Role.CHARGE, Role.ROUNDING)
+            owed = role_of(each.label) in (SumKind.CHARGE, SumKind.ROUNDING)
             if not owed and each not in other.adjustments:
                 before, after = abs(other.total.value), abs(best.total.value)
                 yield Doubt("total", f"The total is {before} before “{each.label}”, {after} after.")
                 return
 
 
-def _amount(items: Sequence[Item]) -> Decimal:
+def _amount(items: Sequence[ItemRow]) -> Decimal:
     return amount_of(item.line for item in items)
 
 
@@ -263,7 +267,7 @@ def _says_included(tax: Sum) -> bool:
     return bool(words.INCLUDING.search(fold(tax.label)))
 
 
-def _selections(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def _selections(items: Sequence[ItemRow]) -> Iterator[Sequence[ItemRow]]:
     """The sets of rows that could be the lines, likeliest first.
 
     A document may repeat its charges in a summary, or list the parts of a line beneath it.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from okayed.bot.domain.buying import InvoiceLine, OpenOrder, OrderLine, SupplierInvoice
-from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.content import PrintedLine
 from okayed.bot.domain.invoices.reconciling import CENT
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.comparison import Comparison
@@ -20,8 +20,8 @@ from okayed.bot.domain.wording import clipped, number
 @dataclass(frozen=True, slots=True)
 class _Pair:
     description: str
-    printed: Line | None = None
-    drafted: Line | None = None
+    printed: PrintedLine | None = None
+    drafted: PrintedLine | None = None
     """The printed line before tax, or one that stands for an adjustment."""
     proposed: InvoiceLine | None = None
 

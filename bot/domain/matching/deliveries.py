@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from okayed.bot.domain.buying import GoodsReceipt, OpenOrder, OrderLine
-from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.content import PrintedLine
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.comparison import Comparison
 from okayed.bot.domain.matching.names import ItemFinder, label_of
@@ -46,7 +46,7 @@ def compare_delivery(
 
 
 def _corrected(
-    lines: Sequence[Line], skus: Sequence[str | None], proposed: Mapping[str, int]
+    lines: Sequence[PrintedLine], skus: Sequence[str | None], proposed: Mapping[str, int]
 ) -> list[str | None]:
     """An editor's correction shows as a proposed item that no line names, in a line's quantity."""
     spare: defaultdict[Decimal | None, list[str]] = defaultdict(list)

@@ -8,9 +8,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from okayed.bot.domain.buying import Dealings, Directory, OpenOrder
+from okayed.bot.domain.buying import CatalogueNames, OpenOrder, SupplierDocuments
 from okayed.bot.domain.cards import Input
-from okayed.bot.domain.invoices.content import Line, amount_of
+from okayed.bot.domain.invoices.content import PrintedLine, amount_of
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.names import ItemFinder, nearest_suppliers
 from okayed.bot.domain.matching.orders import find_order, lines_by_sku, outstanding
@@ -35,7 +35,7 @@ _DEMANDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class MissingDetail:
     """What only the sender can supply, and the inputs for it."""
 
     text: str
@@ -47,19 +47,21 @@ def answered(captured: Captured, values: Mapping[str, str]) -> Captured:
     return replace(captured, answers=answers)
 
 
-def _gap(captured: Captured, sentences: Mapping[str, str]) -> Gap:
+def _gap(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
     """Earlier answers stay in the form, since each submission starts from the reading."""
     names = [name for name in _INPUTS if name in sentences or name in captured.answers]
     inputs = tuple(replace(_INPUTS[name], value=captured.stated(name)) for name in names)
-    return Gap(" ".join(sentences.values()), inputs)
+    return MissingDetail(" ".join(sentences.values()), inputs)
 
 
-def again(captured: Captured, refusal: Refusal) -> Gap:
+def again(captured: Captured, refusal: Refusal) -> MissingDetail:
     """The same inputs, with what was typed and why it would not do."""
     return replace(_gap(captured, {}), text=refusal.reason)
 
 
-def heading_gap(captured: Captured, supplier: str | None, directory: Directory) -> Gap | None:
+def heading_gap(
+    captured: Captured, supplier: str | None, directory: CatalogueNames
+) -> MissingDetail | None:
     missing = {}
     if not (printed := captured.stated("supplier")):
         missing["supplier"] = "I couldn't read who it is from."
@@ -85,8 +87,8 @@ def _is_valid(name: str, typed: str) -> bool:
 
 
 def arguments_for(
-    captured: Captured, supplier: str, dealings: Dealings, items: ItemFinder
-) -> dict[str, Any] | Gap | Refusal:
+    captured: Captured, supplier: str, dealings: SupplierDocuments, items: ItemFinder
+) -> dict[str, Any] | MissingDetail | Refusal:
     order = find_order(captured, dealings.open_orders, items)
     if not captured.is_delivery:
         return _invoice(captured, supplier, order, items)
@@ -98,16 +100,16 @@ def arguments_for(
     return _gap(captured, {"order": f"Which order is it for: {listed(awaited, joiner='or')}?"})
 
 
-def billed_lines(captured: Captured) -> tuple[Line, ...]:
+def billed_lines(captured: Captured) -> tuple[PrintedLine, ...]:
     """Lines before tax that make up the total, the document's own first and in order."""
     content = replace(captured.reading, total=Decimal(captured.stated("total")))
     if (lines := content.net_lines()) is not None:
         return lines
-    extras = (Line(extra.label, amount=extra.amount) for extra in content.adjustments)
+    extras = (PrintedLine(extra.label, amount=extra.amount) for extra in content.adjustments)
     lines = (*content.lines, *extras)
     rest = (content.total or 0) - (content.tax or 0) - amount_of(lines)
     if rest or not lines:
-        lines = (*lines, Line(UNEXPLAINED, amount=rest))
+        lines = (*lines, PrintedLine(UNEXPLAINED, amount=rest))
     return tuple(
         replace(line, quantity=line.quantity or Decimal(1), amount=line.amount or Decimal(0))
         for line in lines

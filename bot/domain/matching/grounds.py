@@ -5,7 +5,12 @@ from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
-from okayed.bot.domain.buying import Dealings, Directory, GoodsReceipt, SupplierInvoice
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    GoodsReceipt,
+    SupplierDocuments,
+    SupplierInvoice,
+)
 from okayed.bot.domain.matching.bills import compare_bill
 from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.matching.comparison import Comparison
@@ -17,16 +22,21 @@ from okayed.bot.domain.wording import listed
 
 
 @dataclass(frozen=True)
-class Books:
+class MatchingData:
     """What a target holds about one supplier, as one account may read it."""
 
-    directory: Directory
-    dealings: Dealings
+    directory: CatalogueNames
+    dealings: SupplierDocuments
     items: ItemFinder
 
 
 def grounds_for(
-    proposal: Proposal, captured: Captured, books: Books, *, others: Sequence[Case], settled: bool
+    proposal: Proposal,
+    captured: Captured,
+    books: MatchingData,
+    *,
+    others: Sequence[Case],
+    settled: bool,
 ) -> Grounds:
     """`settled` says that someone has seen the blockers and saved an edit."""
     sources = (*proposal.grounds.sources, *books.directory.sources, *books.dealings.sources)
@@ -56,7 +66,7 @@ def grounds_for(
 
 
 def _comparison(
-    proposal: Proposal, captured: Captured, books: Books, *, edited: bool
+    proposal: Proposal, captured: Captured, books: MatchingData, *, edited: bool
 ) -> Comparison:
     preview = proposal.preview
     number, arguments = preview.arguments.get("order"), to_json(preview.arguments)

@@ -12,7 +12,7 @@ from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
 from okayed.bot.domain.buying import Item
-from okayed.bot.domain.invoices.content import Line
+from okayed.bot.domain.invoices.content import PrintedLine
 
 Candidate = TypeVar("Candidate")
 
@@ -41,7 +41,7 @@ def firm(name: str) -> str:
     return " ".join(own) or plain(name)
 
 
-def label_of(line: Line) -> str:
+def label_of(line: PrintedLine) -> str:
     """What a confirmed match is remembered by."""
     return f"code {plain(line.code)}" if line.code else f"text {plain(line.description)}"
 
@@ -105,7 +105,7 @@ class ItemFinder:
         for sku, name in self._names.items():
             self._by_rarest_word[self._rarest(name)].append(sku)
 
-    def find(self, line: Line, ordered: Collection[str] = ()) -> str | None:
+    def find(self, line: PrintedLine, ordered: Collection[str] = ()) -> str | None:
         """The line's SKU. What was ordered is preferred, and may be named more briefly."""
         certain, coded, named, fuller = self._clues(line)
         if certain or coded in ordered:
@@ -114,12 +114,12 @@ class ItemFinder:
             return best((len(self._names[sku]) + (sku in ordered) / 2, sku) for sku in named)
         return best((1, sku) for sku in fuller if sku in ordered)
 
-    def candidates(self, line: Line) -> set[str]:
+    def candidates(self, line: PrintedLine) -> set[str]:
         """Every SKU that `find` could give for it."""
         certain, coded, named, fuller = self._clues(line)
         return set(filter(None, (certain, coded, *named, *fuller)))
 
-    def _clues_in(self, line: Line) -> _Clues:
+    def _clues_in(self, line: PrintedLine) -> _Clues:
         if (confirmed := self._confirmed.get(label_of(line))) in self._names:
             return _Clues(confirmed)
         said = _stems(line.description)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from okayed.bot.domain.buying import Position
+from okayed.bot.domain.buying import StockSnapshot
 from okayed.bot.domain.cards import Chart, Series
 from okayed.bot.domain.reorder.calibration import SAFETIES, calibrate, replayable
 from okayed.bot.domain.reorder.policy import Calibration
 from okayed.bot.domain.reorder.replay import Frontier, replay_min_max, replay_policy
-from okayed.bot.domain.reorder.survey import Known
+from okayed.bot.domain.reorder.survey import StoredSupply
 
 _SAMPLE = 4_000
 _SPARE_DAYS = np.array([0, *np.geomspace(1, 1_000, 22)])
@@ -61,7 +61,7 @@ class Backtest:
         )
 
 
-def backtest(position: Position, known: Known, *, fill_rate: float) -> Backtest | None:
+def backtest(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Backtest | None:
     """None when the history is too short or too empty to replay."""
     if (shop := replayable(position, known, most=_SAMPLE)) is None:
         return None

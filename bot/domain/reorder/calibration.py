@@ -5,12 +5,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from okayed.bot.domain.buying import Position
+from okayed.bot.domain.buying import StockSnapshot
 from okayed.bot.domain.reorder import policy, suppliers
-from okayed.bot.domain.reorder.history import History, Records
+from okayed.bot.domain.reorder.history import Records, SalesHistory
 from okayed.bot.domain.reorder.policy import Calibration
-from okayed.bot.domain.reorder.replay import RUN_IN_DAYS, WARM_UP_DAYS, Shop, replay_policy
-from okayed.bot.domain.reorder.survey import Known, by_sku
+from okayed.bot.domain.reorder.replay import RUN_IN_DAYS, WARM_UP_DAYS, ReplayItems, replay_policy
+from okayed.bot.domain.reorder.survey import StoredSupply, by_sku
 
 SAFETIES = np.array([0.5, 1, 2, 3.5, 5.5, 8, 11, 15, 20, 26])
 """The least leaves room for a late delivery. Past the most, stock buys next to no sales."""
@@ -22,7 +22,7 @@ _TRUSTED_SALES = 500
 """Days on which an item sold, over all items. With fewer, a replay measures mostly luck."""
 
 
-def calibrate(position: Position, known: Known, *, fill_rate: float) -> Calibration:
+def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Calibration:
     """Find the least safety stock that would have served `fill_rate` of this shop's sales."""
     shop = replayable(position, known, most=_SAMPLE)
     if shop is None or np.count_nonzero(shop.history.sold[:, -shop.scored_days :]) < _TRUSTED_SALES:
@@ -41,7 +41,7 @@ def calibrate(position: Position, known: Known, *, fill_rate: float) -> Calibrat
     )
 
 
-def replayable(position: Position, known: Known, *, most: int) -> Shop | None:
+def replayable(position: StockSnapshot, known: StoredSupply, *, most: int) -> ReplayItems | None:
     """About `most` established items, or None if there is nothing to score."""
     records = Records(position, known.sold_out)
     if records.days < LEAST_DAYS:
@@ -58,8 +58,8 @@ def replayable(position: Position, known: Known, *, most: int) -> Shop | None:
     if not history.sold[keep, WARM_UP_DAYS + RUN_IN_DAYS :].any():
         return None
     sold_out = None if history.sold_out is None else history.sold_out[keep]
-    return Shop(
-        History(np.asfortranarray(history.sold[keep]), sold_out),
+    return ReplayItems(
+        SalesHistory(np.asfortranarray(history.sold[keep]), sold_out),
         lead_days=np.array([suppliers.lead_days(cheapest[row]) for row in items[keep]], float),
         unit_value=value[items[keep]],
         stands_for=stands_for[keep],

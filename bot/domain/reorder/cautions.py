@@ -10,12 +10,12 @@ from okayed.bot.domain.wording import listed, pieces
 
 def ordered_meanwhile(assessment: Assessment, *, counted: Collection[str]) -> Iterator[str]:
     """Name the assessed items' open orders, except those whose numbers were already `counted`."""
-    survey = assessment.survey
-    for standing in map(survey.standing, survey.row_of.values()):
-        new = [d for d in standing.deliveries if d.order not in counted]
+    table = assessment.table
+    for item_stock in map(table.item_stock, table.row_of.values()):
+        new = [d for d in item_stock.deliveries if d.order not in counted]
         if orders := listed([f"{pieces(d.quantity)} on {d.order}" for d in new], most=3):
             yield (
-                f"{standing.item.name} is already on order: {orders}. "
+                f"{item_stock.item.name} is already on order: {orders}. "
                 "Check that this is still needed."
             )
 
@@ -24,15 +24,15 @@ def cheaper_suppliers(
     assessment: Assessment, quantities: Mapping[str, int], supplier: str
 ) -> Iterator[str]:
     """Name the cheapest supplier of each item that `supplier` sells for more."""
-    survey = assessment.survey
-    currency = survey.position.currency
-    for sku, row in survey.row_of.items():
-        quotes = suppliers.quotes(survey.standing(row), quantities.get(sku, 1), priced=True)
+    table = assessment.table
+    currency = table.position.currency
+    for sku, row in table.row_of.items():
+        quotes = suppliers.quotes(table.item_stock(row), quantities.get(sku, 1), priced=True)
         costs = {quote.offer.supplier: quote.offer.unit_cost for quote in quotes}
         best = min(quotes, key=lambda quote: quote.price, default=None)
         if best and (low := best.offer.unit_cost) and (own := costs.get(supplier)) and low < own:
             yield (
-                f"{best.offer.supplier} sells {survey.position.items[row].name} for "
+                f"{best.offer.supplier} sells {table.position.items[row].name} for "
                 f"{Money(low, currency)} a piece, against {Money(own, currency)} here. "
                 "Edit changes the supplier."
             )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from okayed.bot.domain.reorder.history import Flags, Floats, History, Ints
+from okayed.bot.domain.reorder.history import Flags, Floats, Ints, SalesHistory
 
 USUAL_DAYS = 30
 """The period of the plain rate, which is the one that people are shown."""
@@ -47,7 +47,7 @@ class Forecast:
         return Forecast(*(figures[day, items] for figures in vars(self).values()))
 
 
-def forecast(history: History, agility: float, ends: Ints | None = None) -> Forecast:
+def forecast(history: SalesHistory, agility: float, ends: Ints | None = None) -> Forecast:
     """Judge from the first `end` days, for each of `ends`: by default, once, from all of them.
 
     `agility`, from 0 to 1, is the weight of the last few weeks against the last few months.
@@ -75,7 +75,7 @@ def forecast(history: History, agility: float, ends: Ints | None = None) -> Fore
     return Forecast(rate, spread, often, dormant, pieces, days, sold_out_days)
 
 
-def best_agility(history: History) -> float:
+def best_agility(history: SalesHistory) -> float:
     """The blend of memories that best foretold the next three weeks, week after week."""
     root = np.sqrt(history.sold.T)
     horizon = 21
@@ -97,7 +97,7 @@ def _launches(sold: Floats, selling_days: Floats, ends: Ints) -> Ints:
     return launch
 
 
-def _lately(history: History, launch: Ints, ends: Ints) -> tuple[Floats, Ints, Floats]:
+def _lately(history: SalesHistory, launch: Ints, ends: Ints) -> tuple[Floats, Ints, Floats]:
     """The pieces sold in the plain rate's period, its days, and how many were sold out."""
     periods = (USUAL_DAYS, DEAD_DAYS)
     short, long = (_sums(history.sold.T, ends, days) for days in periods)
@@ -106,7 +106,7 @@ def _lately(history: History, launch: Ints, ends: Ints) -> tuple[Floats, Ints, F
     return np.where(short > 0, short, long), days, np.where(short > 0, *sold_out)
 
 
-def _dormant(history: History, selling_days: Floats, launch: Ints, ends: Ints) -> Flags:
+def _dormant(history: SalesHistory, selling_days: Floats, launch: Ints, ends: Ints) -> Flags:
     stocked = _QUIET_DAYS - _sold_out_days(history, ends, _QUIET_DAYS)
     earlier = np.maximum(ends[:, None] - _QUIET_DAYS - launch, 1)
     silent = _sums(history.sold.T, ends, _QUIET_DAYS) == 0
@@ -114,7 +114,7 @@ def _dormant(history: History, selling_days: Floats, launch: Ints, ends: Ints) -
     return dormant
 
 
-def _sold_out_days(history: History, ends: Ints, days: int) -> Floats | float:
+def _sold_out_days(history: SalesHistory, ends: Ints, days: int) -> Floats | float:
     return 0.0 if history.sold_out is None else _sums(history.sold_out.T, ends, days)
 
 
@@ -126,7 +126,7 @@ def _memories(days: int, ends: Ints) -> Floats:
     return np.ascontiguousarray(weights)
 
 
-def _weight_on_sale(history: History, weights: Floats, launch: Ints) -> Floats:
+def _weight_on_sale(history: SalesHistory, weights: Floats, launch: Ints) -> Floats:
     """The weight of the days on which an item could have sold: launched, and not sold out."""
     onwards = np.cumsum(weights[..., ::-1], axis=2)[..., ::-1]
     launched = np.take_along_axis(onwards, launch[None], axis=2)

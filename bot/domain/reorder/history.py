@@ -8,7 +8,7 @@ from itertools import repeat, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from okayed.bot.domain.buying import Position
+from okayed.bot.domain.buying import StockSnapshot
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -24,7 +24,7 @@ _BLOCK = 2_048
 
 
 @dataclass(frozen=True)
-class History:
+class SalesHistory:
     """One row for each item and one column for each day, the newest last."""
 
     sold: Floats
@@ -38,7 +38,7 @@ class Records:
     The days after the last record are unknown, not days without demand, so they are left out.
     """
 
-    def __init__(self, position: Position, sold_out: Mapping[date, Collection[str]]) -> None:
+    def __init__(self, position: StockSnapshot, sold_out: Mapping[date, Collection[str]]) -> None:
         self._sales = position.sales
         self._count = len(position.items)
         last = position.last_sale or position.as_of
@@ -47,7 +47,7 @@ class Records:
         self.days = max(1, min(covered, HISTORY_DAYS - self.gap))
         self._empty = _empty_shelves(position, sold_out, last, self.days)
 
-    def blocks(self) -> Iterator[History]:
+    def blocks(self) -> Iterator[SalesHistory]:
         """Every item's history, in order, a block at a time."""
         block_of = (self._sales.item // _BLOCK).astype(np.uint16)
         entries = np.argsort(block_of, kind="stable")
@@ -55,12 +55,12 @@ class Records:
         for block, own in enumerate(np.split(entries, ends[:-1])):
             yield self._grid(np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._count)), own)
 
-    def of(self, items: Ints) -> History:
+    def of(self, items: Ints) -> SalesHistory:
         wanted = np.zeros(self._count, dtype=bool)
         wanted[items] = True
         return self._grid(items, np.flatnonzero(wanted[self._sales.item]))
 
-    def _grid(self, items: Ints, entries: Ints) -> History:
+    def _grid(self, items: Ints, entries: Ints) -> SalesHistory:
         row_of = np.full(self._count, -1)
         row_of[items] = np.arange(len(items))
         column = self.days - 1 + self.gap - self._sales.days_ago[entries]
@@ -70,13 +70,13 @@ class Records:
         sold[row_of[self._sales.item[entries]], column[inside]] = self._sales.quantity[entries]
         _net_returns(sold)
         if self._empty is None:
-            return History(sold)
+            return SalesHistory(sold)
         launched = np.logical_or.accumulate(sold > 0, axis=1)
-        return History(sold, self._empty[:, items].T & (sold == 0) & launched)
+        return SalesHistory(sold, self._empty[:, items].T & (sold == 0) & launched)
 
 
 def _empty_shelves(
-    position: Position, sold_out: Mapping[date, Collection[str]], last: date, days: int
+    position: StockSnapshot, sold_out: Mapping[date, Collection[str]], last: date, days: int
 ) -> Flags | None:
     """By day and item, what sweeps found sold out. None when they found nothing."""
     # Today's own finding waits for tomorrow, so that a repeated sweep sees the same history.

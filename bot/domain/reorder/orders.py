@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from okayed.bot.domain import limits, wording
-from okayed.bot.domain.buying import PURCHASE_ORDER, Position
+from okayed.bot.domain.buying import PURCHASE_ORDER, StockSnapshot
 from okayed.bot.domain.plans import Cell, Evidence, Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reorder import reasons, suppliers
 from okayed.bot.domain.reorder.assessment import Assessment, Purchase, planning_levels
 from okayed.bot.domain.reorder.charts import stock_chart
-from okayed.bot.domain.reorder.standing import Standing
-from okayed.bot.domain.reorder.survey import Survey
+from okayed.bot.domain.reorder.standing import ItemStock
+from okayed.bot.domain.reorder.survey import ForecastTable
 from okayed.bot.domain.wording import listed
 
 ORDERS_COUNTED = "orders_counted"
@@ -42,8 +42,8 @@ def order_intents(assessment: Assessment, target: str) -> list[Intent]:
         _intent(
             target,
             supplier,
-            {line.standing.item.sku: line.quantity for line in lines},
-            _grounds(assessment.survey, lines),
+            {line.item_stock.item.sku: line.quantity for line in lines},
+            _grounds(assessment.table, lines),
         )
         for supplier, lines in orders
     ]
@@ -53,24 +53,24 @@ def hand_order(
     assessment: Assessment, target: str, *, sku: str, quantity: int, supplier: str | None
 ) -> Intent | Refusal:
     """A typed order. The target's acceptor rounds it to packs, and judges an unknown supplier."""
-    survey = assessment.survey
-    position = survey.position
-    if sku not in survey.row_of:
+    table = assessment.table
+    position = table.position
+    if sku not in table.row_of:
         return Refusal(f"There is no item {sku}.", sources=position.stock_sources)
     if not 0 < quantity <= limits.QUANTITY:
         return Refusal(f"Order from 1 to {limits.QUANTITY:,} pieces.", sources=())
-    standing = survey.standing(survey.row_of[sku])
+    item_stock = table.item_stock(table.row_of[sku])
     if supplier is not None:
         named = (
-            o.supplier for o in standing.offers if o.supplier.casefold() == supplier.casefold()
+            o.supplier for o in item_stock.offers if o.supplier.casefold() == supplier.casefold()
         )
         chosen = next(named, supplier)
-    elif ranked := suppliers.quotes(standing, quantity, priced=position.priced):
+    elif ranked := suppliers.quotes(item_stock, quantity, priced=position.priced):
         chosen = ranked[0].offer.supplier
     else:
-        reason = suppliers.why_unusable(standing.offers, priced=position.priced)
+        reason = suppliers.why_unusable(item_stock.offers, priced=position.priced)
         return Refusal(
-            f"{standing.item.name} can't be ordered: {reason}.", sources=_sources(position)
+            f"{item_stock.item.name} can't be ordered: {reason}.", sources=_sources(position)
         )
     quantities = {sku: quantity}
     return _intent(target, chosen, quantities, grounds_for(assessment, quantities, chosen))
@@ -78,28 +78,28 @@ def hand_order(
 
 def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier: str) -> Grounds:
     """The same grounds for an order that a person or the agent chose."""
-    survey = assessment.survey
-    rows = [survey.row_of[sku] for sku, n in quantities.items() if sku in survey.row_of and n > 0]
-    standings = [survey.standing(row) for row in rows]
-    levels = planning_levels(survey, np.array(rows, dtype=np.int64), standings).tolist()
+    table = assessment.table
+    rows = [table.row_of[sku] for sku, n in quantities.items() if sku in table.row_of and n > 0]
+    standings = [table.item_stock(row) for row in rows]
+    levels = planning_levels(table, np.array(rows, dtype=np.int64), standings).tolist()
     lines = [
-        _chosen(survey, standing, level, quantities[standing.item.sku], supplier)
-        for standing, level in zip(standings, levels, strict=True)
+        _chosen(table, item_stock, level, quantities[item_stock.item.sku], supplier)
+        for item_stock, level in zip(standings, levels, strict=True)
     ]
-    return _grounds(survey, sorted(lines, key=_urgency)) if lines else Grounds()
+    return _grounds(table, sorted(lines, key=_urgency)) if lines else Grounds()
 
 
 def _chosen(
-    survey: Survey, standing: Standing, level: float, quantity: int, supplier: str
+    table: ForecastTable, item_stock: ItemStock, level: float, quantity: int, supplier: str
 ) -> Purchase:
-    ranked = suppliers.quotes(standing, quantity, priced=survey.position.priced)
+    ranked = suppliers.quotes(item_stock, quantity, priced=table.position.priced)
     quote = next((q for q in ranked if q.offer.supplier.casefold() == supplier.casefold()), None)
     rival = next((q for q in ranked if q is not quote), None)
-    return Purchase(standing, quote.quantity if quote else quantity, level, quote, rival)
+    return Purchase(item_stock, quote.quantity if quote else quantity, level, quote, rival)
 
 
 def _urgency(line: Purchase) -> tuple[float, float, str]:
-    return line.standing.urgency(line.lead_days)
+    return line.item_stock.urgency(line.lead_days)
 
 
 def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: Grounds) -> Intent:
@@ -107,12 +107,12 @@ def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: 
     return Intent(target, PURCHASE_ORDER, {"supplier": supplier, "items": items}, grounds)
 
 
-def _sources(position: Position) -> tuple[Source, ...]:
+def _sources(position: StockSnapshot) -> tuple[Source, ...]:
     return position.stock_sources + (position.cost_sources if position.priced else ())
 
 
-def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
-    position = survey.position
+def _grounds(table: ForecastTable, lines: Sequence[Purchase]) -> Grounds:
+    position = table.position
     evidence = Evidence(
         f"Stock, sales and supply on {position.as_of.isoformat()}",
         _sources(position),
@@ -120,16 +120,18 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
         tuple(_figures(line) + (_costs(line) if position.priced else ()) for line in lines),
     )
     currency = position.currency if position.priced else None
-    counted = {delivery.order for line in lines for delivery in line.standing.deliveries}
+    counted = {delivery.order for line in lines for delivery in line.item_stock.deliveries}
     memo: dict[str, Any] = {ORDERS_COUNTED: sorted(counted)} if counted else {}
     if position.priced:
-        memo["calibration"] = asdict(survey.calibration)
+        memo["calibration"] = asdict(table.calibration)
     return Grounds(
         summary=_summary(lines) + _suppliers_passed_over(lines),
-        reasons={line.standing.item.sku: _reason(line, currency) for line in lines},
+        reasons={line.item_stock.item.sku: _reason(line, currency) for line in lines},
         evidence=(evidence,),
         charts=tuple(
-            stock_chart(x.standing, lead_days=x.lead_days, gap=survey.records.gap, order=x.quantity)
+            stock_chart(
+                x.item_stock, lead_days=x.lead_days, gap=table.records.gap, order=x.quantity
+            )
             for x in lines[:_CHARTS]
         ),
         memo=memo,
@@ -137,14 +139,14 @@ def _grounds(survey: Survey, lines: Sequence[Purchase]) -> Grounds:
 
 
 def _summary(lines: Sequence[Purchase]) -> str:
-    low = sum(line.standing.supply < line.level or line.standing.supply < 0 for line in lines)
-    out = sum(line.standing.cover == 0 for line in lines)
-    late = sum(0 < line.standing.cover < line.lead_days for line in lines)
+    low = sum(line.item_stock.supply < line.level or line.item_stock.supply < 0 for line in lines)
+    out = sum(line.item_stock.cover == 0 for line in lines)
+    late = sum(0 < line.item_stock.cover < line.lead_days for line in lines)
     if len(lines) == 1:
-        name = lines[0].standing.item.name
+        name = lines[0].item_stock.item.name
         if out or late:
             return f"{name} {'has run out' if out else 'will run out before a delivery can come'}."
-        if lines[0].standing.proposed and not low:
+        if lines[0].item_stock.proposed and not low:
             return f"{name} is already in another proposal, which would be enough."
         return f"{name} is {'below' if low else 'not below'} its reorder level."
     worries = [f"{out:,} {'has' if out == 1 else 'have'} run out"] if out else []
@@ -154,9 +156,11 @@ def _summary(lines: Sequence[Purchase]) -> str:
         worries.append(f"{spare:,} {'is' if spare == 1 else 'are'} not below the reorder level")
     if worries:
         return f"Of {len(lines):,} items, {listed(worries)}."
-    first = min(filter(None, (line.standing.runs_out for line in lines)), default=None)
+    first = min(filter(None, (line.item_stock.runs_out for line in lines)), default=None)
     when = (
-        f"; the first runs out {wording.day(first, today=lines[0].standing.as_of)}" if first else ""
+        f"; the first runs out {wording.day(first, today=lines[0].item_stock.as_of)}"
+        if first
+        else ""
     )
     return f"{len(lines):,} items are low{when}."
 
@@ -169,15 +173,15 @@ def _suppliers_passed_over(lines: Sequence[Purchase]) -> str:
 
 def _reason(line: Purchase, currency: str | None) -> str:
     if line.quote is None:
-        return reasons.situation(line.standing, None, line.level)
-    situation = reasons.situation(line.standing, line.quote.offer, line.level)
+        return reasons.situation(line.item_stock, None, line.level)
+    situation = reasons.situation(line.item_stock, line.quote.offer, line.level)
     if line.passed_over:
         return f"{situation}\nNot from {line.passed_over}, as that was rejected."
     return f"{situation}\n{reasons.choice(line.quote, line.rival, currency)}"
 
 
 def _figures(line: Purchase) -> tuple[Cell, ...]:
-    s = line.standing
+    s = line.item_stock
     runs_out = s.runs_out
     return (
         *(s.item.sku, s.item.name, round(s.sold, 2), s.days, s.sold_out_days),

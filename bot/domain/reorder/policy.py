@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from okayed.bot.domain.reorder.forecast import Forecast, best_agility
-from okayed.bot.domain.reorder.history import Floats, History, Ints
+from okayed.bot.domain.reorder.history import Floats, Ints, SalesHistory
 
 USUAL_SAFETY = 3.0
 _MOST_SAFETY_DAYS = 120
@@ -82,7 +82,7 @@ def sample(sales_value: Floats, most: int) -> tuple[Ints, Floats]:
     return items, 1 / chance[items]
 
 
-def adapt(history: History, unit_value: Floats, stands_for: Floats) -> Calibration:
+def adapt(history: SalesHistory, unit_value: Floats, stands_for: Floats) -> Calibration:
     """The shop's agility and turnover, from a sample of its items."""
     roots = np.sqrt(history.sold[:, -_TURNOVER_DAYS:].mean(axis=1) * unit_value)
     turnover = float(np.average(roots, weights=stands_for) ** 2)

@@ -7,7 +7,7 @@ import numpy as np
 
 from okayed.bot.domain.reorder import policy
 from okayed.bot.domain.reorder.forecast import forecast
-from okayed.bot.domain.reorder.history import Floats, History
+from okayed.bot.domain.reorder.history import Floats, SalesHistory
 
 WARM_UP_DAYS = 56
 """Only read, as the history from which the first order is judged."""
@@ -22,10 +22,10 @@ Rule = Callable[[int], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True)
-class Shop:
+class ReplayItems:
     """The items to replay."""
 
-    history: History
+    history: SalesHistory
     lead_days: Floats
     unit_value: Floats
     stands_for: Floats
@@ -54,7 +54,7 @@ class Frontier:
         return float(np.interp(fill_rate, self.fill_rate[around], figures[around]))
 
 
-def replay_policy(shop: Shop, calibration: policy.Calibration, safeties: Floats) -> Frontier:
+def replay_policy(shop: ReplayItems, calibration: policy.Calibration, safeties: Floats) -> Frontier:
     ends = np.arange(WARM_UP_DAYS, shop.history.sold.shape[1], _REVIEW_DAYS) + 1
     forecasts = forecast(shop.history, calibration.agility, ends)
     safety = safeties[:, None]
@@ -67,14 +67,14 @@ def replay_policy(shop: Shop, calibration: policy.Calibration, safeties: Floats)
     return _replay(shop, rule, safeties)
 
 
-def replay_min_max(shop: Shop, spare_days: Floats) -> Frontier:
+def replay_min_max(shop: ReplayItems, spare_days: Floats) -> Frontier:
     """A minimum set once from the warm-up's sales, and a maximum 14 days of them above it."""
     rate = shop.history.sold[:, :WARM_UP_DAYS].mean(axis=1)
     limits = rate * (shop.lead_days + spare_days[:, None]), rate * 14
     return _replay(shop, lambda _: limits, spare_days)
 
 
-def _replay(shop: Shop, rule: Rule, settings: Floats) -> Frontier:
+def _replay(shop: ReplayItems, rule: Rule, settings: Floats) -> Frontier:
     """Each day deliveries come, sales are served or lost, and then the rule orders."""
     demand = shop.history.sold.T[WARM_UP_DAYS:]
     worth = shop.unit_value * shop.stands_for

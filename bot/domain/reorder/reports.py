@@ -8,13 +8,13 @@ from datetime import date
 import numpy as np
 
 from okayed.bot.domain import wording
-from okayed.bot.domain.buying import Offer, OpenOrder, Position
+from okayed.bot.domain.buying import Offer, OpenOrder, StockSnapshot
 from okayed.bot.domain.cards import Chart
 from okayed.bot.domain.plans import Cell, Evidence
 from okayed.bot.domain.reorder import reasons, suppliers
 from okayed.bot.domain.reorder.assessment import Assessment
 from okayed.bot.domain.reorder.charts import stock_chart
-from okayed.bot.domain.reorder.standing import Standing
+from okayed.bot.domain.reorder.standing import ItemStock
 from okayed.bot.domain.wording import counted
 
 _COLUMNS = (
@@ -25,22 +25,22 @@ _COLUMNS = (
 
 def low_stock(assessment: Assessment, *, most: int) -> Evidence:
     """Items below their level even for their quickest supplier. A proposal is no stock yet."""
-    survey = assessment.survey
-    rows = survey.below_level(survey.supply - survey.proposed, min)
-    standings = [replace(survey.standing(row), proposed=0.0) for row in rows.tolist()]
+    table = assessment.table
+    rows = table.below_level(table.supply - table.proposed, min)
+    standings = [replace(table.item_stock(row), proposed=0.0) for row in rows.tolist()]
     leads = [suppliers.lead_days(suppliers.quickest(s.offers)) for s in standings]
-    levels = survey.levels(rows, leads)
+    levels = table.levels(rows, leads)
     ranked = sorted(range(len(rows)), key=lambda n: standings[n].urgency(leads[n]))
     return Evidence(
         f"{counted(len(rows), 'item')} low on stock, of {assessment.checked:,} checked",
-        survey.position.stock_sources,
+        table.position.stock_sources,
         _COLUMNS,
-        tuple(_row(standings[n], survey.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
+        tuple(_row(standings[n], table.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
         truncated=len(rows) > most,
     )
 
 
-def _row(s: Standing, proposed: float, level: float) -> tuple[Cell, ...]:
+def _row(s: ItemStock, proposed: float, level: float) -> tuple[Cell, ...]:
     amounts = (
         int(x) if x.is_integer() else x for x in (s.on_hand, s.reserved, s.on_order, proposed)
     )
@@ -50,21 +50,21 @@ def _row(s: Standing, proposed: float, level: float) -> tuple[Cell, ...]:
 
 def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
     """One item's sales and cover, with a chart if it sells."""
-    survey = assessment.survey
-    if (row := survey.row_of.get(sku)) is None:
+    table = assessment.table
+    if (row := table.row_of.get(sku)) is None:
         return f"There is no item {sku}.", None
-    standing = replace(survey.standing(row), proposed=0.0)
-    offer = suppliers.quickest(standing.offers)
+    item_stock = replace(table.item_stock(row), proposed=0.0)
+    offer = suppliers.quickest(item_stock.offers)
     lead_days = suppliers.lead_days(offer)
-    text = reasons.situation(standing, offer, survey.levels(np.array([row]), [lead_days]).item())
-    if proposed := survey.proposed.item(row):
+    text = reasons.situation(item_stock, offer, table.levels(np.array([row]), [lead_days]).item())
+    if proposed := table.proposed.item(row):
         text += f" An order for {wording.pieces(proposed)} awaits a decision."
-    if not standing.sold:
+    if not item_stock.sold:
         return text, None
-    return text, stock_chart(standing, lead_days=lead_days, gap=survey.records.gap)
+    return text, stock_chart(item_stock, lead_days=lead_days, gap=table.records.gap)
 
 
-def late_orders(position: Position) -> list[str]:
+def late_orders(position: StockSnapshot) -> list[str]:
     """A sentence for each order that counts as supply and should have come by now, oldest first."""
     offers = {(offer.supplier, offer.sku): offer for offer in position.offers}
     orders = sorted(position.open_orders, key=lambda order: (order.ordered_on, order.number))

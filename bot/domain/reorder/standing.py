@@ -11,7 +11,7 @@ _FORESEEABLE_DAYS = 730
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery:
+class ExpectedDelivery:
     quantity: float
     due_on: date | None
     order: str
@@ -19,11 +19,11 @@ class Delivery:
 
 
 @dataclass(slots=True)
-class Standing:
+class ItemStock:
     item: Item
     as_of: date
     stock: list[Stock]
-    deliveries: list[Delivery]
+    deliveries: list[ExpectedDelivery]
     offers: list[Offer]
     on_hand: float
     reserved: float

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from okayed.bot.domain.buying import Offer, round_up_to_packs
-from okayed.bot.domain.reorder.standing import Standing
+from okayed.bot.domain.reorder.standing import ItemStock
 from okayed.bot.domain.wording import listed
 
 ASSUMED_LEAD_DAYS = 14
@@ -16,7 +16,7 @@ _MISSED_SALE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class SupplierQuote:
     """One supplier's answer to a need. Its burdens are in money, and serve only to rank it."""
 
     offer: Offer
@@ -38,7 +38,7 @@ class Objections:
     wrong: Collection[tuple[str, str]] = ()
     too_dear: Collection[tuple[str, str]] = ()
 
-    def acceptable(self, ranked: Sequence[Quote]) -> list[Quote]:
+    def acceptable(self, ranked: Sequence[SupplierQuote]) -> list[SupplierQuote]:
         """The quotes that are from no wrong supplier, and cheaper than any that was too dear."""
         dear = (q.price for q in ranked if (q.offer.sku, q.offer.supplier) in self.too_dear)
         ceiling = min(dear, default=math.inf)
@@ -88,19 +88,19 @@ def why_unusable(offers: Sequence[Offer], *, priced: bool) -> str:
     )
 
 
-def quotes(standing: Standing, need: int, *, priced: bool) -> list[Quote]:
+def quotes(item_stock: ItemStock, need: int, *, priced: bool) -> list[SupplierQuote]:
     """The best first. Unpriced, every piece counts as costing the same, so terms alone decide."""
-    offers = usable(standing.offers, priced=priced)
+    offers = usable(item_stock.offers, priced=priced)
     costs = [unit_value(offer) if priced else 1.0 for offer in offers]
-    rate = standing.forecast or standing.rate
+    rate = item_stock.forecast or item_stock.rate
     found = []
     for offer, cost in zip(offers, costs, strict=True):
         quantity = fitted(need, offer)
         spare = quantity - need
         idle_days = (need + spare / 2) / rate if rate else math.inf
-        missed = max(standing.rate * lead_days(offer) - max(standing.supply, 0), 0)
+        missed = max(item_stock.rate * lead_days(offer) - max(item_stock.supply, 0), 0)
         found.append(
-            Quote(
+            SupplierQuote(
                 offer,
                 quantity,
                 price=need * cost,
@@ -112,14 +112,14 @@ def quotes(standing: Standing, need: int, *, priced: bool) -> list[Quote]:
     return sorted(found, key=lambda q: (q.burden, lead_days(q.offer), q.offer.supplier))
 
 
-def regular(standing: Standing, batch: int, *, priced: bool) -> Offer | None:
+def regular(item_stock: ItemStock, batch: int, *, priced: bool) -> Offer | None:
     """The supplier to use when there is no hurry. Its delivery time sets the reorder level."""
     calm = min(
-        quotes(standing, batch, priced=priced),
+        quotes(item_stock, batch, priced=priced),
         key=lambda q: (q.price + q.price_risk + q.surplus, lead_days(q.offer)),
         default=None,
     )
-    return calm.offer if calm else quickest(standing.offers)
+    return calm.offer if calm else quickest(item_stock.offers)
 
 
 def _packed(offer: Offer) -> bool:

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from okayed.bot.domain.buying import Offer, Position, Stock
+from okayed.bot.domain.buying import Offer, Stock, StockSnapshot
 from okayed.bot.domain.reorder import policy, suppliers
 from okayed.bot.domain.reorder.forecast import Forecast, forecast
 from okayed.bot.domain.reorder.history import Floats, Ints, Records
 from okayed.bot.domain.reorder.policy import Calibration
-from okayed.bot.domain.reorder.standing import Delivery, Standing
+from okayed.bot.domain.reorder.standing import ExpectedDelivery, ItemStock
 
 _Row = TypeVar("_Row", Stock, Offer)
 _RECENT_DAYS = 56
@@ -21,7 +21,7 @@ _RECENT_DAYS = 56
 
 
 @dataclass(frozen=True)
-class Known:
+class StoredSupply:
     """What okayed knows and the target does not."""
 
     proposed: Mapping[str, float] = field(default_factory=dict)
@@ -33,10 +33,12 @@ class Known:
     objections: suppliers.Objections = field(default_factory=suppliers.Objections)
 
 
-class Survey:
+class ForecastTable:
     """Its arrays have one entry for each of the position's items. Warehouses are pooled."""
 
-    def __init__(self, position: Position, known: Known, calibration: Calibration) -> None:
+    def __init__(
+        self, position: StockSnapshot, known: StoredSupply, calibration: Calibration
+    ) -> None:
         self.position, self.known, self.calibration = position, known, calibration
         self.row_of = {item.sku: row for row, item in enumerate(position.items)}
         self.offers = by_sku(position.offers)
@@ -58,9 +60,9 @@ class Survey:
         self._plain_rate = self._forecast.plain_rate
         self._recent = np.vstack(recent)
 
-    def standing(self, row: int) -> Standing:
+    def item_stock(self, row: int) -> ItemStock:
         item = self.position.items[row]
-        return Standing(
+        return ItemStock(
             item=item,
             as_of=self.position.as_of,
             stock=self._stock.get(item.sku, []),
@@ -112,11 +114,11 @@ def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
     return grouped
 
 
-def _deliveries(position: Position) -> dict[str, list[Delivery]]:
+def _deliveries(position: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
     due = defaultdict(list)
     for order in position.open_orders:
         for line in order.lines:
             if not order.closed and line.quantity > line.received:
                 awaited = line.quantity - line.received
-                due[line.sku].append(Delivery(awaited, order.due_on, order.number))
+                due[line.sku].append(ExpectedDelivery(awaited, order.due_on, order.number))
     return due

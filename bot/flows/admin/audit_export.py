@@ -9,9 +9,9 @@ from typing import Any
 from okayed.bot.cards.details import explanation
 from okayed.bot.domain.cards import Part
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.messages import View
+from okayed.bot.domain.messages import Visibility
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.flows.audience import showing
+from okayed.bot.flows.audience import case_view
 from okayed.bot.flows.bot import Bot
 from okayed.store import audit, case_queries
 
@@ -25,7 +25,7 @@ EVENT_FIELDS = audit.Event._fields
 
 async def every_proposal(
     bot: Bot, *, newest: int | None = None
-) -> AsyncIterator[case_queries.Summary]:
+) -> AsyncIterator[case_queries.CaseSummary]:
     """One whose time is up reads as expired, although no server may have marked it yet."""
     now = bot.gate.clock()
     after = await bot.store.read(partial(case_queries.before_newest, count=newest)) if newest else 0
@@ -76,7 +76,7 @@ def write_record(case: Case) -> dict[str, Any]:
 
 
 async def cases_behind(bot: Bot, number: str) -> list[Case]:
-    if cases := await bot.store.read(lambda tx: case_queries.behind(tx, number)):
+    if cases := await bot.store.read(lambda tx: case_queries.by_document(tx, number)):
         return cases
     raise OkayedError(
         f"okayed made no document '{number}'. `okayed audit export` lists those it did."
@@ -84,4 +84,4 @@ async def cases_behind(bot: Bot, number: str) -> list[Case]:
 
 
 def story(bot: Bot, case: Case) -> list[Part]:
-    return list(explanation(replace(showing(bot, case, View.FULL), hears_note=True)))
+    return list(explanation(replace(case_view(bot, case, Visibility.FULL), hears_note=True)))

@@ -10,7 +10,7 @@ from okayed.bot.flows.assistant.spend_cap import SPEND
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.pins import changed_tools
 from okayed.bot.gate import switches
-from okayed.bot.gate.rights import answered, unusable
+from okayed.bot.gate.rights import call_target, unusable
 from okayed.bot.ports.health import Finding
 from okayed.store import audit, case_queries, identities, inbox, key_values, sending
 
@@ -32,7 +32,7 @@ def gauges(bot: Bot, tx: Tx) -> list[tuple[str, str, float]]:
 async def check_up(bot: Bot) -> AsyncIterator[Finding]:
     yield Finding("ok", "settings", "They are valid, and the store is up to date.")
     for name, target in bot.targets.items():
-        found = await answered(bot.gate, name, target.diagnose())
+        found = await call_target(bot.gate, name, target.diagnose())
         for finding in (
             [Finding("error", name, found.reason)] if isinstance(found, Refusal) else found
         ):

@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import chain
 
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.buying import SUPPLIER_INVOICE
 from okayed.bot.domain.messages import proposals_in
 from okayed.bot.domain.plans import without_private
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.turns import Background
+from okayed.bot.domain.turns import ContextItem
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import shown_cases
 from okayed.store import case_queries, outbox
 
@@ -23,18 +23,19 @@ _MOST_LINES = 40
 """A model cannot be trusted to copy out more than this without dropping one."""
 
 
-async def cards_nearby(occasion: Occasion) -> list[Showing]:
+async def cards_nearby(interaction: Interaction) -> list[CaseView]:
     """Return the open proposals that this message may be about, or else the one last rejected.
 
     Outside a thread these are only the person's own, since anyone's request may have just arrived.
     """
-    bot, place = occasion.bot, occasion.place
-    if not (occasion.in_reply or place.person):
+    bot, place = interaction.bot, interaction.place
+    if not (interaction.in_reply or place.person):
         return []
 
     def may_be_meant(case: Case) -> bool:
         return (
-            occasion.in_reply or case.proposal.origin.requester.chat_id == occasion.person.chat_id
+            interaction.in_reply
+            or case.proposal.origin.requester.chat_id == interaction.person.chat_id
         )
 
     def nearby(tx: Tx) -> list[Case]:
@@ -45,33 +46,33 @@ async def cards_nearby(occasion: Occasion) -> list[Showing]:
 
     cases, now = await bot.store.read(nearby), bot.gate.clock()
     rejected = [case for case in cases if case.status.state is State.REJECTED]
-    audience = Audience.of_person(bot, occasion.person)
+    audience = Audience.of_person(bot, interaction.person)
     wanted = [case for case in cases if case.is_open(now)][:10] or rejected[:1]
-    return [shown for case in wanted if (shown := await audience.showing(case))]
+    return [shown for case in wanted if (shown := await audience.case_view(case))]
 
 
-async def background_for(occasion: Occasion, nearby: list[Showing]) -> list[Background]:
-    bot = occasion.bot
+async def context_for(interaction: Interaction, nearby: list[CaseView]) -> list[ContextItem]:
+    bot = interaction.bot
     since, known = bot.gate.clock() - timedelta(days=30), {s.case.proposal.id for s in nearby}
     rejected = await bot.store.read(lambda tx: case_queries.rejections(tx, since=since, most=6))
-    asker, asides = Audience.of_person(bot, occasion.person), []
+    asker, asides = Audience.of_person(bot, interaction.person), []
     for case in rejected:
-        shown = None if case.proposal.id in known else await asker.showing(case)
+        shown = None if case.proposal.id in known else await asker.case_view(case)
         if shown and shown.note:
             text = f"{shown.preview.title}. Note: {clipped(shown.note, 400)}"
-            asides.append(Background("A recent rejection", text, shown.sources))
-    if asides and not occasion.place.person:
+            asides.append(ContextItem("A recent rejection", text, shown.sources))
+    if asides and not interaction.place.person:
         # An aside must not force an answer out of a channel that could have shown it.
-        channel = await Audience.of_place(bot, occasion.place)
+        channel = await Audience.of_place(bot, interaction.place)
         asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
     background = [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
-    if occasion.place.person:
+    if interaction.place.person:
         # No rationale is passed on, so what made one private need not make the next one so.
         return [replace(one, sources=without_private(one.sources)) for one in background]
     return background
 
 
-def _card(shown: Showing) -> Background:
+def _card(shown: CaseView) -> ContextItem:
     proposal, preview = shown.case.proposal, shown.preview
     told = [preview.title, f"Operation: {proposal.operation}"]
     short = len(preview.lines) <= _MOST_LINES
@@ -86,8 +87,8 @@ def _card(shown: Showing) -> Background:
         told.append("It has too many lines to revise here. The person can press Edit on its card.")
     if not shown.is_open:
         text = "\n".join([*told, f"Note: {shown.note}"])
-        return Background("The rejected proposal being replied to", text, shown.sources)
-    return Background(
+        return ContextItem("The rejected proposal being replied to", text, shown.sources)
+    return ContextItem(
         "A card awaiting a decision here",
         "\n".join(told),
         shown.sources,

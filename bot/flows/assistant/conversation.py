@@ -9,52 +9,56 @@ from okayed.bot.domain.messages import Content, Note
 from okayed.bot.domain.plans import Source, without_private
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.turns import Exchange, Intents, Request, Trouble, Turn
+from okayed.bot.domain.turns import Exchange, Intents, Request, Turn, TurnFailed
 from okayed.bot.flows import propose
-from okayed.bot.flows.assistant.context import background_for, cards_nearby
-from okayed.bot.flows.assistant.turns import NO_MODEL, think
+from okayed.bot.flows.assistant.context import cards_nearby, context_for
+from okayed.bot.flows.assistant.turns import NO_MODEL, run_agent
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.figures import with_figures
-from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.figures import explain_order
+from okayed.bot.flows.interaction import Interaction, notes
 from okayed.store import conversations
 
 
-async def converse(occasion: Occasion) -> None:
-    bot, person = occasion.bot, occasion.person
+async def converse(interaction: Interaction) -> None:
+    bot, person = interaction.bot, interaction.person
     if bot.model is None:
-        return await occasion.reply([Note.public(NO_MODEL)])
-    nearby = await cards_nearby(occasion)
-    background = await background_for(occasion, nearby)
-    request = Request(occasion.text, bot.gate.today(), await _history(occasion), tuple(background))
-    turn = await think(bot, person.accounts, request)
+        return await interaction.reply([Note.public(NO_MODEL)])
+    nearby = await cards_nearby(interaction)
+    background = await context_for(interaction, nearby)
+    request = Request(
+        interaction.text, bot.gate.today(), await _history(interaction), tuple(background)
+    )
+    turn = await run_agent(bot, person.accounts, request)
     outcome = turn.outcome
-    if isinstance(outcome, Trouble):
-        return await occasion.reply([Note.public(outcome.text)])
+    if isinstance(outcome, TurnFailed):
+        return await interaction.reply([Note.public(outcome.text)])
     if not isinstance(outcome, Intents):
         replies = notes("", parts_of(outcome, turn.evidence, request), turn.sources)
-        return await occasion.conclude(
-            lambda tx: _remember(occasion, tx, turn, outcome.text, replies)
+        return await interaction.commit_and_reply(
+            lambda tx: _remember(interaction, tx, turn, outcome.text, replies)
         )
     cases = [shown.case for shown in nearby if shown.is_open]
-    drafts = [await _draft(occasion, intent, cases, bot.model.name) for intent in outcome.intents]
+    drafts = [
+        await _draft(interaction, intent, cases, bot.model.name) for intent in outcome.intents
+    ]
     previews = [entry[1].preview for entry in drafts if not isinstance(entry, Refusal)]
     said = (
         " ".join(f"Proposed: {preview.title}." for preview in previews) or "Nothing was proposed."
     )
     # Only titles are remembered. Approvers see those whatever lay behind them; a channel may not.
-    behind = without_private(turn.sources) if occasion.place.person else turn.sources
+    behind = without_private(turn.sources) if interaction.place.person else turn.sources
     turn = replace(turn, sources=(*behind, *(s for p in previews for s in p.sources)))
-    return await occasion.conclude(
-        lambda tx: _remember(occasion, tx, turn, said, propose.store(occasion, tx, drafts))
+    return await interaction.commit_and_reply(
+        lambda tx: _remember(interaction, tx, turn, said, propose.store(interaction, tx, drafts))
     )
 
 
-async def _history(occasion: Occasion) -> tuple[Exchange, ...]:
+async def _history(interaction: Interaction) -> tuple[Exchange, ...]:
     """Return this person's earlier turns here, less any that they may no longer read."""
-    bot, person = occasion.bot, occasion.person
+    bot, person = interaction.bot, interaction.person
     since = bot.gate.clock() - timedelta(days=bot.settings.conversation_days)
     earlier = await bot.store.read(
-        lambda tx: conversations.recent(tx, person.chat_id, occasion.place, since=since)
+        lambda tx: conversations.recent(tx, person.chat_id, interaction.place, since=since)
     )
     audience = Audience.of_person(bot, person)
     readable = [turn for turn in earlier if await audience.may_see(turn.sources)]
@@ -71,36 +75,36 @@ def _without_private_reply(exchange: Exchange) -> Exchange:
 
 
 def _remember(
-    occasion: Occasion, tx: Tx, turn: Turn, said: str, replies: list[Content]
+    interaction: Interaction, tx: Tx, turn: Turn, said: str, replies: list[Content]
 ) -> list[Content]:
     sources = tuple({repr(source): source for source in turn.sources}.values())
-    exchange = Exchange(occasion.text, said, sources)
+    exchange = Exchange(interaction.text, said, sources)
     conversations.add(
-        tx, occasion.person.chat_id, occasion.place, exchange, occasion.bot.gate.clock()
+        tx, interaction.person.chat_id, interaction.place, exchange, interaction.bot.gate.clock()
     )
     return replies
 
 
 async def _draft(
-    occasion: Occasion, intent: Intent, nearby: list[Case], model: str
+    interaction: Interaction, intent: Intent, nearby: list[Case], model: str
 ) -> propose.Draft | Refusal:
     # The question is kept with the proposal, and the rationale may repeat it.
-    channel = "" if occasion.place.person else occasion.place.channel
+    channel = "" if interaction.place.person else interaction.place.channel
     words = [
         Source.words_of(a, channel=channel)
-        for a in occasion.person.accounts
+        for a in interaction.person.accounts
         if a.target == intent.target
     ]
     intent = replace(
         intent, grounds=replace(intent.grounds, sources=(*intent.grounds.sources, *words))
     )
     revised = [case for case in nearby if case.proposal.id == intent.replaces]
-    if not revised and occasion.in_reply:
+    if not revised and interaction.in_reply:
         # Left beside the old card, a second order for the same item would invite approving both.
         revised = [case for case in nearby if _overlaps(case, intent)]
     if len(revised) != 1:
-        intent = await with_figures(occasion.bot, occasion.person.accounts, intent)
-        return await propose.draft(occasion, intent, "agent", model=model)
+        intent = await explain_order(interaction.bot, interaction.person.accounts, intent)
+        return await propose.draft(interaction, intent, "agent", model=model)
     old = revised[0].proposal.grounds
     grounds = replace(
         intent.grounds,
@@ -108,9 +112,9 @@ async def _draft(
         sources=(*old.sources, *intent.grounds.sources),
         flags=old.flags,
         files=old.files,
-        memo={**old.memo, "revised_in_words": occasion.text, "revised_by_model": model},
+        memo={**old.memo, "revised_in_words": interaction.text, "revised_by_model": model},
     )
-    return await propose.draft_edit(occasion, revised[0], intent.arguments, grounds)
+    return await propose.draft_edit(interaction, revised[0], intent.arguments, grounds)
 
 
 def _overlaps(case: Case, intent: Intent) -> bool:

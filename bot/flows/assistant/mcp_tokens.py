@@ -9,11 +9,11 @@ from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.flows.assistant.mcp_tools import OutsideVisit
+from okayed.bot.flows.assistant.mcp_tools import TokenRequest
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.identify import identify
 from okayed.bot.flows.tasks import report
-from okayed.bot.ports.outside import Denial, Visit
+from okayed.bot.ports.outside import Denial, McpRequest
 from okayed.store import identities, tokens
 from okayed.store.tokens import Token
 
@@ -53,7 +53,7 @@ async def revoke_token(bot: Bot, token_id: str) -> Token:
     return token
 
 
-async def admit(bot: Bot, secret: str) -> Visit | Denial:
+async def admit(bot: Bot, secret: str) -> McpRequest | Denial:
     """Nothing is cached, so a revocation in any process holds from the next request."""
     try:
         return await _admit(bot, secret)
@@ -62,7 +62,7 @@ async def admit(bot: Bot, secret: str) -> Visit | Denial:
         return Denial("outage", "I couldn't check the token. Try again shortly.")
 
 
-async def _admit(bot: Bot, secret: str) -> Visit | Denial:
+async def _admit(bot: Bot, secret: str) -> McpRequest | Denial:
     now = bot.gate.clock()
     token = await bot.store.read(lambda tx: tokens.with_digest(tx, _digest(secret)))
     if token is None:
@@ -78,7 +78,7 @@ async def _admit(bot: Bot, secret: str) -> Visit | Denial:
         return Denial("outage" if person.cause is Cause.UNAVAILABLE else "person", person.reason)
     if not person.accounts:
         return Denial("person", "This token's person has no account in any connected system.")
-    return OutsideVisit(bot, token, person)
+    return TokenRequest(bot, token, person)
 
 
 def _count(bot: Bot, tx: Tx, token_id: str, now: datetime) -> Denial | None:

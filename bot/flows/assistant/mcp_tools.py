@@ -11,8 +11,8 @@ from pydantic import Field
 from okayed.bot.agent.data import excerpt
 from okayed.bot.agent.menu import read_tool
 from okayed.bot.agent.schemas import Json
-from okayed.bot.agent.tools import Accepted, Description, Toolbox, open_toolbox, parse
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.agent.tools import AcceptedIntent, Description, Toolbox, open_toolbox, parse
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
 from okayed.bot.domain.messages import ProposalCard
@@ -26,11 +26,11 @@ from okayed.bot.domain.wording import clipped, counted
 from okayed.bot.flows.assistant.turns import readers_for
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.figures import with_figures
+from okayed.bot.flows.figures import explain_order
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate import intake, rights
 from okayed.bot.ports.model import Tool
-from okayed.bot.ports.outside import Offer
+from okayed.bot.ports.outside import McpTool
 from okayed.store import outbox, proposals, tokens
 from okayed.store.tokens import Token
 
@@ -62,20 +62,20 @@ _OWN_TOOLS = (
 
 
 @dataclass(frozen=True)
-class OutsideVisit:
+class TokenRequest:
     bot: Bot
     token: Token
     person: Person
 
-    async def offers(self) -> list[Offer]:
+    async def offers(self) -> list[McpTool]:
         toolbox = await self._toolbox()
         offers = {
-            tool.name: Offer(_without_replaces(tool), proposes=True)
+            tool.name: McpTool(_without_replaces(tool), proposes=True)
             if toolbox.proposes(tool.name)
-            else Offer(tool)
+            else McpTool(tool)
             for tool in toolbox.tools
         }
-        return [*(offers | {tool.name: Offer(tool) for tool in _OWN_TOOLS}).values()]
+        return [*(offers | {tool.name: McpTool(tool) for tool in _OWN_TOOLS}).values()]
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Json | Refusal:
         try:
@@ -99,7 +99,7 @@ class OutsideVisit:
                 return excerpt(result, room=_RESULT_BYTES)
             case Description():
                 return result.value
-            case Accepted():
+            case AcceptedIntent():
                 return await self._propose(name, result)
             case Refusal():
                 return result
@@ -118,14 +118,14 @@ class OutsideVisit:
             "unavailable": [*toolbox.unavailable],
         }
 
-    async def _propose(self, tool: str, accepted: Accepted) -> Json | Refusal:
+    async def _propose(self, tool: str, accepted: AcceptedIntent) -> Json | Refusal:
         bot, accounts, intent = self.bot, self.person.accounts, accepted.intent
         requester = rights.actor_for(self.person, intent.target)
         if isinstance(requester, Refusal):
             return requester
         # Nothing shows what the agent had read, so its words may rest on all that this person can.
         grounds = replace(intent.grounds, sources=tuple(Source(account) for account in accounts))
-        intent = await with_figures(bot, accounts, replace(intent, grounds=grounds))
+        intent = await explain_order(bot, accounts, replace(intent, grounds=grounds))
         conversation = self.token.conversation
         asked = f"{self.token.name} ({conversation}) called {tool} with {_text(intent.arguments)}"
         question = clipped(asked, limits.MESSAGE_CHARACTERS)
@@ -181,14 +181,14 @@ class OutsideVisit:
 
     async def _told(self, case: Case) -> Json:
         """No more than the person's own card would show now."""
-        shown = await Audience.of_person(self.bot, self.person).showing(case)
+        shown = await Audience.of_person(self.bot, self.person).case_view(case)
         told: Json = {"proposal_id": case.proposal.id, "state": self._state(case).value}
         return told | _particulars(shown) if shown else told
 
 
-def _particulars(shown: Showing) -> Json:
+def _particulars(shown: CaseView) -> Json:
     document = shown.case.status.document
-    standing = None if shown.is_open else shown.standing
+    standing = None if shown.is_open else shown.outcome
     particulars = {
         "title": shown.preview.title,
         "lines": [line.text for line in shown.preview.lines],
@@ -207,7 +207,7 @@ def _without_replaces(tool: Tool) -> Tool:
     return replace(tool, schema={**tool.schema, "properties": fields})
 
 
-def _call_key(accepted: Accepted) -> str:
+def _call_key(accepted: AcceptedIntent) -> str:
     """The same for two calls that the target took for the same change, whatever their rationale."""
     intent = accepted.intent
     change = _text([intent.target, intent.operation, accepted.preview.arguments])

@@ -10,7 +10,7 @@ from okayed.bot.flows import capture, dialogs, order_book, ordering, stock
 from okayed.bot.flows.assistant.conversation import converse
 from okayed.bot.flows.commands import away, link, operator, pending, why_and_undo
 from okayed.bot.flows.identify import not_linked
-from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.ports.chat import Message
 
 _PRESS_A_BUTTON = (
@@ -31,22 +31,22 @@ class Command:
     example: str = ""
 
 
-async def show_help(occasion: Occasion) -> None:
+async def show_help(interaction: Interaction) -> None:
     entries = tuple(Entry(c.usage, c.summary) for c in COMMANDS if c.usage)
     ask = (
         "Or ask in your own words."
-        if occasion.bot.model
+        if interaction.bot.model
         else "No model is set up, so I understand only these."
     )
     closing = Text(
         f"{ask} You can also send me an invoice or a delivery note. "
         "I only propose: it takes an approval to change anything."
     )
-    await occasion.reply(notes("What I can do", (Bullets(entries), closing), None))
+    await interaction.reply(notes("What I can do", (Bullets(entries), closing), None))
 
 
-async def _words_approve_nothing(occasion: Occasion) -> None:
-    await occasion.tell(_PRESS_A_BUTTON)
+async def _words_approve_nothing(interaction: Interaction) -> None:
+    await interaction.reply_privately(_PRESS_A_BUTTON)
 
 
 _DOCUMENT = r"(?=\S*\d)(\S++)"
@@ -138,23 +138,23 @@ COMMANDS = (
 )
 
 
-async def handle(occasion: Occasion, message: Message) -> None:
+async def handle(interaction: Interaction, message: Message) -> None:
     # People copy commands from help, quotes and all.
-    typed = re.sub(r"[^\S\n]+", " ", occasion.text).strip(" \n`“”")
-    if occasion.bot.model is None:
+    typed = re.sub(r"[^\S\n]+", " ", interaction.text).strip(" \n`“”")
+    if interaction.bot.model is None:
         # With no agent to take a sentence, look for the command inside it.
         typed = re.sub(r"^(please,? )?(re(?=order ))?", "", typed, flags=re.IGNORECASE)
     command, words = (None, ()) if message.attachments else _recognised(typed)
-    if not occasion.person.accounts and (command is None or command.needs_link):
-        await occasion.tell(not_linked(occasion.person.chat_id))
+    if not interaction.person.accounts and (command is None or command.needs_link):
+        await interaction.reply_privately(not_linked(interaction.person.chat_id))
     elif message.attachments:
-        await capture.capture(occasion, message.attachments)
+        await capture.capture(interaction, message.attachments)
     elif command:
-        await command.run(occasion, *words)
-    elif hint := _hint(typed, has_model=occasion.bot.model is not None):
-        await occasion.tell(hint)
+        await command.run(interaction, *words)
+    elif hint := _hint(typed, has_model=interaction.bot.model is not None):
+        await interaction.reply_privately(hint)
     else:
-        await converse(occasion)
+        await converse(interaction)
 
 
 def _recognised(typed: str) -> tuple[Command | None, tuple[str | None, ...]]:

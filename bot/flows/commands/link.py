@@ -10,8 +10,8 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.dialogs import notice, sent_back
 from okayed.bot.flows.identify import not_linked
-from okayed.bot.flows.interaction import Occasion, notes
-from okayed.bot.gate.rights import answered, unusable
+from okayed.bot.flows.interaction import Interaction, notes
+from okayed.bot.gate.rights import call_target, unusable
 from okayed.bot.gate.transitions import refused
 from okayed.bot.ports.chat import Click
 from okayed.bot.ports.link import Linker
@@ -49,48 +49,54 @@ async def _forget_unused(bot: Bot, accounts: tuple[Account, ...]) -> None:
     in_use = {account for _, account in await bot.store.read(identities.everyone)}
     for account in set(accounts) - in_use:
         if linker := _linkers(bot).get(account.target):
-            await answered(bot.gate, account.target, linker.forget(account.login))
+            await call_target(bot.gate, account.target, linker.forget(account.login))
 
 
 def _linkers(bot: Bot) -> dict[str, Linker]:
     return {name: target.linker for name, target in bot.targets.items() if target.linker}
 
 
-async def whoami(occasion: Occasion) -> None:
-    bot, person = occasion.bot, occasion.person
+async def whoami(interaction: Interaction) -> None:
+    bot, person = interaction.bot, interaction.person
     lines = [f"You are {person.chat_id}."]
     for account in person.accounts:
         reader = bot.targets[account.target].reader(account.login)
-        schema = await answered(bot.gate, account.target, reader.schema())
+        schema = await call_target(bot.gate, account.target, reader.schema())
         rights = schema.reason if isinstance(schema, Refusal) else schema.rights
         lines.append(f"You act as {account}" + (f" ({rights})." if rights else "."))
-    await occasion.tell("\n".join(lines) if person.accounts else not_linked(person.chat_id))
+    await interaction.reply_privately(
+        "\n".join(lines) if person.accounts else not_linked(person.chat_id)
+    )
 
 
-async def offer(occasion: Occasion, code: str | None) -> None:
-    bot, linkers = occasion.bot, _linkers(occasion.bot)
+async def offer(interaction: Interaction, code: str | None) -> None:
+    bot, linkers = interaction.bot, _linkers(interaction.bot)
     if not linkers:
-        chat_id = occasion.person.chat_id
-        return await occasion.tell(f"Ask an operator to run: okayed link {chat_id} TARGET:LOGIN")
+        chat_id = interaction.person.chat_id
+        return await interaction.reply_privately(
+            f"Ask an operator to run: okayed link {chat_id} TARGET:LOGIN"
+        )
     if code and code not in linkers and len(linkers) == 1:
         # Used at once even in a channel, where leaving it unspent would be worse.
-        proven = await _prove(occasion, next(iter(linkers)), {"code": code})
-        return await occasion.tell(proven.reason if isinstance(proven, Refusal) else proven.text)
+        proven = await _prove(interaction, next(iter(linkers)), {"code": code})
+        return await interaction.reply_privately(
+            proven.reason if isinstance(proven, Refusal) else proven.text
+        )
     buttons = tuple(
         Button(Action.LINK, f"Link {bot.targets[n].label}"[:70], n, "primary") for n in linkers
     )
     parts = (Text("Prove which account is yours. Only you will see the form."), Buttons(buttons))
-    return await occasion.reply(notes("", parts, None))
+    return await interaction.reply(notes("", parts, None))
 
 
-async def dialog(occasion: Occasion, click: Click) -> Response:
-    bot, target = occasion.bot, click.ref
+async def dialog(interaction: Interaction, click: Click) -> Response:
+    bot, target = interaction.bot, click.ref
     if (linker := _linkers(bot).get(target)) is None:
         return notice(Refusal("That system is no longer connected."))
-    proven = None if click.values is None else await _prove(occasion, target, click.values)
+    proven = None if click.values is None else await _prove(interaction, target, click.values)
     if isinstance(proven, Notice):
         return proven
-    challenge = await answered(bot.gate, target, linker.challenge(click.sender))
+    challenge = await call_target(bot.gate, target, linker.challenge(click.sender))
     if isinstance(challenge, Refusal):
         return notice(challenge)
     form = Form(
@@ -100,9 +106,11 @@ async def dialog(occasion: Occasion, click: Click) -> Response:
     return sent_back(form, {}, Refusal(proven.reason, Cause.INVALID)) if proven else form
 
 
-async def _prove(occasion: Occasion, target: str, values: Mapping[str, str]) -> Notice | Refusal:
-    bot, person = occasion.bot, occasion.person
-    login = await answered(bot.gate, target, _linkers(bot)[target].prove(person.chat_id, values))
+async def _prove(
+    interaction: Interaction, target: str, values: Mapping[str, str]
+) -> Notice | Refusal:
+    bot, person = interaction.bot, interaction.person
+    login = await call_target(bot.gate, target, _linkers(bot)[target].prove(person.chat_id, values))
     if isinstance(login, Refusal):
         return await refused(bot.gate, person, "", "link", login)
     await _link(bot, person.chat_id, Account(target, login), by=person.chat_id)

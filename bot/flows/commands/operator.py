@@ -11,7 +11,7 @@ from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.statistics import Record, records
 from okayed.bot.domain.wording import duration, listed
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.interaction import Occasion, notes
+from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate import promote, switches
 from okayed.bot.gate.check_settings import may_be_promoted
@@ -28,17 +28,19 @@ STILL_PAUSED = (
 )
 
 
-async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
+async def switch(interaction: Interaction, verb: str, operation: str | None) -> None:
     """`resume OPERATION` lifts the suspension of that operation's promotion."""
-    bot, gate, pausing = occasion.bot, occasion.bot.gate, verb.lower() == "pause"
-    operator = next((a for a in occasion.person.accounts if a in bot.settings.operators), None)
+    bot, gate, pausing = interaction.bot, interaction.bot.gate, verb.lower() == "pause"
+    operator = next((a for a in interaction.person.accounts if a in bot.settings.operators), None)
     refusal = await unusable(gate, operator) if operator else NOT_AN_OPERATOR
     # Stopping is always safe, and is most wanted when a target is in trouble.
     if refusal and not (pausing and refusal.cause is Cause.UNAVAILABLE):
-        await refused(gate, occasion.person, "", verb.lower(), refusal)
-        return await occasion.tell(refusal.with_outcome)
+        await refused(gate, interaction.person, "", verb.lower(), refusal)
+        return await interaction.reply_privately(refusal.with_outcome)
     if operation and (pausing or all(p.operation != operation for p in bot.settings.promotions)):
-        return await occasion.tell("Say “pause”, “resume”, or “resume” and a promoted operation.")
+        return await interaction.reply_privately(
+            "Say “pause”, “resume”, or “resume” and a promoted operation."
+        )
 
     def flip(tx: Tx) -> list[Content]:
         if operation:
@@ -50,38 +52,42 @@ async def switch(occasion: Occasion, verb: str, operation: str | None) -> None:
         resumed = switches.resume(tx, by=str(operator), at=gate.clock())
         return [Note.public("Resumed. Approvals work again." if resumed else STILL_PAUSED)]
 
-    return await occasion.conclude(flip)
+    return await interaction.commit_and_reply(flip)
 
 
-async def sweep(occasion: Occasion, name: str | None) -> None:
-    bot = occasion.bot
+async def sweep(interaction: Interaction, name: str | None) -> None:
+    bot = interaction.bot
     offered = {
-        n: s for n, s in bot.settings.sweeps.items() if occasion.person.actor_in(s.run_as.target)
+        n: s for n, s in bot.settings.sweeps.items() if interaction.person.actor_in(s.run_as.target)
     }
     usual = [n for n, s in offered.items() if s.kind == "low-stock"] or list(offered)
     name = name or (usual[0] if len(usual) == 1 else None)
     if name not in offered:
         which = f"Say which: {listed([f'“sweep {n}”' for n in offered], joiner='or')}."
-        return await occasion.tell(which if offered else "No sweep is set up in the settings.")
-    actor = occasion.person.actor_in(offered[name].run_as.target)
+        return await interaction.reply_privately(
+            which if offered else "No sweep is set up in the settings."
+        )
+    actor = interaction.person.actor_in(offered[name].run_as.target)
     assert actor is not None
     if refusal := await unusable(bot.gate, actor.account):
-        return await occasion.tell(refusal.reason)
+        return await interaction.reply_privately(refusal.reason)
     try:
         result = await run_sweep(bot, name)
     except OkayedError:
-        return await occasion.tell(
+        return await interaction.reply_privately(
             f"The {name} sweep could not run. “okayed sweep {name}” tells an operator why."
         )
     channel = bot.settings.channels.get(offered[name].post_to or "")
-    if channel and channel.id == occasion.place.channel:
-        return await occasion.tell(f"The {name} sweep has run. Its digest is in this channel.")
-    return await occasion.reply(result.digest)
+    if channel and channel.id == interaction.place.channel:
+        return await interaction.reply_privately(
+            f"The {name} sweep has run. Its digest is in this channel."
+        )
+    return await interaction.reply(result.digest)
 
 
 async def statistics(
     bot: Bot, targets: Collection[str], *, days: int = STATS_DAYS
-) -> tuple[list[Record], list[promote.Standing]]:
+) -> tuple[list[Record], list[promote.PromotionStatus]]:
     drafts = [
         f"{name}.{operation.name}"
         for name in targets
@@ -90,18 +96,22 @@ async def statistics(
     ]
     since = bot.gate.clock() - timedelta(days=days)
     tallies = await bot.store.scan(lambda tx: case_queries.tallies(tx, since=since))
-    standings = await bot.store.scan(lambda tx: [promote.standing(bot.gate, tx, o) for o in drafts])
+    standings = await bot.store.scan(
+        lambda tx: [promote.promotion_status(bot.gate, tx, o) for o in drafts]
+    )
     found = records(t for t in tallies if t.operation.partition(".")[0] in targets)
     return found, [s for s in standings if s.decisions or s.promotion != "none"]
 
 
-async def stats(occasion: Occasion) -> None:
+async def stats(interaction: Interaction) -> None:
     """Counts and quick reasons only: no amount, name or note."""
-    found, standings = await statistics(occasion.bot, [a.target for a in occasion.person.accounts])
+    found, standings = await statistics(
+        interaction.bot, [a.target for a in interaction.person.accounts]
+    )
     entries = [_entry(record) for record in found]
     entries += [Entry(f"Promotion of {s.operation}", s.sentence) for s in standings]
     parts = [Bullets(tuple(entries)) if entries else Text("Nothing has been decided yet.")]
-    await occasion.reply(notes(f"The last {STATS_DAYS} days", parts, ()))
+    await interaction.reply(notes(f"The last {STATS_DAYS} days", parts, ()))
 
 
 def _entry(record: Record) -> Entry:

@@ -5,15 +5,15 @@ from functools import partial
 
 from okayed.bot.cards.listing import listing_card
 from okayed.bot.domain.cards import Card, Text
-from okayed.bot.domain.messages import ROWS_PER_LISTING, View, listings
+from okayed.bot.domain.messages import ROWS_PER_LISTING, Visibility, listings
 from okayed.bot.domain.people import Person, platform_of
 from okayed.bot.domain.proposals import Approval, Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import counted
-from okayed.bot.flows.audience import Audience, showing
+from okayed.bot.flows.audience import Audience, case_view
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.identify import identify, not_linked
-from okayed.bot.flows.interaction import Occasion
+from okayed.bot.flows.interaction import Interaction
 from okayed.bot.gate import rights
 from okayed.store import case_queries
 
@@ -23,12 +23,12 @@ _AT_ONCE = 10
 _MOST_CHECKED = 2_000
 
 
-async def list_pending(occasion: Occasion) -> None:
-    rows, remarks = await _decidable(occasion.bot, occasion.person, most=3 * ROWS_PER_LISTING)
+async def list_pending(interaction: Interaction) -> None:
+    rows, remarks = await _decidable(interaction.bot, interaction.person, most=3 * ROWS_PER_LISTING)
     if not rows:
-        return await occasion.tell(remarks)
+        return await interaction.reply_privately(remarks)
     frame = Card(TITLE, (Text(remarks),))
-    return await occasion.reply(listings(frame, [case.proposal.id for case, _ in rows]))
+    return await interaction.reply(listings(frame, [case.proposal.id for case, _ in rows]))
 
 
 async def show_home(bot: Bot, chat_id: str) -> None:
@@ -37,20 +37,22 @@ async def show_home(bot: Bot, chat_id: str) -> None:
         card = Card.saying(person.reason if isinstance(person, Refusal) else not_linked(chat_id))
     else:
         rows, remarks = await _decidable(bot, person, most=ROWS_PER_LISTING)
-        shown = [showing(bot, case, view, to=chat_id) for case, view in rows]
+        shown = [case_view(bot, case, view, to=chat_id) for case, view in rows]
         card = listing_card(Card(TITLE, (Text(remarks),)), shown)
     await bot.chats[platform_of(chat_id)].show_home(chat_id, card)
 
 
-async def _decidable(bot: Bot, person: Person, *, most: int) -> tuple[list[tuple[Case, View]], str]:
-    rows: list[tuple[Case, View]] = []
+async def _decidable(
+    bot: Bot, person: Person, *, most: int
+) -> tuple[list[tuple[Case, Visibility]], str]:
+    rows: list[tuple[Case, Visibility]] = []
     own = unchecked = after = 0
     for _ in range(_MOST_CHECKED // _AT_ONCE):
         batch = await bot.store.read(partial(case_queries.unsettled, after=after, most=_AT_ONCE))
         verdicts = await asyncio.gather(*(_verdict(bot, person, case) for _, case in batch))
         for (_, case), verdict in zip(batch, verdicts, strict=True):
-            if isinstance(verdict, View):
-                rows += [] if verdict is View.HIDDEN else [(case, verdict)]
+            if isinstance(verdict, Visibility):
+                rows += [] if verdict is Visibility.HIDDEN else [(case, verdict)]
             elif verdict.cause is Cause.UNAVAILABLE:
                 unchecked += 1
             else:
@@ -64,7 +66,7 @@ async def _decidable(bot: Bot, person: Person, *, most: int) -> tuple[list[tuple
     return rows[:most], _remarks(len(rows), most, own, unchecked)
 
 
-async def _verdict(bot: Bot, person: Person, case: Case) -> View | Refusal:
+async def _verdict(bot: Bot, person: Person, case: Case) -> Visibility | Refusal:
     """How they would see it if they can decide it, or why they cannot."""
     gate, actor = bot.gate, person.actor_in(case.proposal.target)
     if actor and case.status.state is State.UNKNOWN:
@@ -72,12 +74,12 @@ async def _verdict(bot: Bot, person: Person, case: Case) -> View | Refusal:
     elif actor and case.is_open(gate.clock()):
         refusal = await rights.signature(gate, actor, case)
     else:
-        return View.HIDDEN
+        return Visibility.HIDDEN
     if isinstance(refusal, Refusal):
         return refusal
     audience = Audience.of_person(bot, person)
     view = await audience.view_of(case.proposal)
-    return audience.unanswered[0] if view is View.HIDDEN and audience.unanswered else view
+    return audience.unanswered[0] if view is Visibility.HIDDEN and audience.unanswered else view
 
 
 def _remarks(found: int, most: int, own: int, unchecked: int) -> str:

@@ -15,7 +15,7 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.hidden_rationale import hidden_rationale_notice
-from okayed.bot.flows.jobs.find_approvers import Deciders, find_deciders
+from okayed.bot.flows.jobs.find_approvers import Approvers, find_approvers
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import intake, promote, recover
 from okayed.store import case_queries, identities, outbox, proposals
@@ -35,7 +35,9 @@ ALL_AWAY = Note.public(
 )
 
 
-async def attend(bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = True) -> None:
+async def handle_due_cases(
+    bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = True
+) -> None:
     gate = bot.gate
     waiting, expired = [], []
     # Before the read: a batch that ends during it would still look due, and be checked again.
@@ -51,7 +53,7 @@ async def attend(bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = Tr
         elif not case.is_open(now):
             expired.append(case)
         elif due_at <= case.proposal.created_at:
-            tasks.start(key, _first_look(bot, case))
+            tasks.start(key, _promote_or_notify(bot, case))
         else:
             waiting.append(case)
     if waiting and not reminding:
@@ -64,17 +66,17 @@ async def attend(bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = Tr
 def _put_off(bot: Bot, tx: Tx, case: Case, now: datetime, *, due_by: datetime) -> bool:
     """A first look is due by the proposal's creation, so a second one cannot use up a reminder."""
     until = bot.gate.next_reminder(now, expires_at=case.proposal.expires_at)
-    return proposals.put_off(tx, case, until=until, if_due_by=due_by)
+    return proposals.reschedule(tx, case, until=until, if_due_by=due_by)
 
 
-async def _first_look(bot: Bot, case: Case) -> None:
+async def _promote_or_notify(bot: Bot, case: Case) -> None:
     gate, proposal = bot.gate, case.proposal
     if await promote.promote(gate, case):
         return
     sought = intake.needs_others(gate, proposal)
-    [(deciders, cut_short, away)] = await find_deciders(gate, [case]) if sought else [Deciders()]
+    [(approvers, cut_short, away)] = await find_approvers(gate, [case]) if sought else [Approvers()]
     requester = proposal.origin.requester.chat_id
-    notice = None if cut_short else await hidden_rationale_notice(bot, case, deciders)
+    notice = None if cut_short else await hidden_rationale_notice(bot, case, approvers)
 
     def introduce(tx: Tx) -> None:
         now = gate.clock()
@@ -85,18 +87,18 @@ async def _first_look(bot: Bot, case: Case) -> None:
         elif not _put_off(bot, tx, case, now, due_by=proposal.created_at):
             return
         told = {requester, *(copy.place.person for copy in outbox.copies(tx, proposal.id))}
-        for chat_id in deciders:
+        for chat_id in approvers:
             if chat_id not in told:
                 card = ProposalCard(proposal.id, "You are one of those who can decide this.")
                 outbox.put(tx, Place(person=chat_id), card, now)
-        if sought and requester and not (deciders or case.status.approvals):
+        if sought and requester and not (approvers or case.status.approvals):
             outbox.put(tx, Place(person=requester), NOBODY, now)
-        if away and requester and requester not in deciders and not cut_short:
+        if away and requester and requester not in approvers and not cut_short:
             outbox.put(tx, Place(person=requester), ALL_AWAY, now)
         if notice:
             outbox.put(tx, *notice, now)
 
-    if deciders or not cut_short:
+    if approvers or not cut_short:
         await gate.change(introduce)
     if cut_short:
         await _wait_out_outage(bot, case)
@@ -121,10 +123,12 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
     seniors = [chat_id for chat_id, account in links if account in rules.escalate_to]
     patience = timedelta(hours=rules.escalate_after_hours)
     ready, unchecked = [], []
-    for case, (deciders, cut_short, _) in zip(cases, await find_deciders(gate, cases), strict=True):
+    for case, (approvers, cut_short, _) in zip(
+        cases, await find_approvers(gate, cases), strict=True
+    ):
         overdue = rules.working_hours.after(case.proposal.created_at, patience, zone) <= now
         escalations = dict.fromkeys(seniors if overdue else (), True)
-        if (people := dict.fromkeys(deciders, False) | escalations) or not cut_short:
+        if (people := dict.fromkeys(approvers, False) | escalations) or not cut_short:
             ready.append((case, people))
         else:
             unchecked.append(case)
@@ -150,4 +154,4 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
 
 def _wait_until(later: datetime, cases: list[Case], due_by: datetime, tx: Tx) -> None:
     for case in cases:
-        proposals.put_off(tx, case, until=min(later, case.proposal.expires_at), if_due_by=due_by)
+        proposals.reschedule(tx, case, until=min(later, case.proposal.expires_at), if_due_by=due_by)

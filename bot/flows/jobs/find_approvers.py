@@ -17,7 +17,7 @@ _AT_ONCE = 4
 PAUSE_SECONDS = 1
 
 
-class Deciders(NamedTuple):
+class Approvers(NamedTuple):
     chat_ids: Sequence[str] = ()
     cut_short: bool = False
     """The target stopped answering, so there may be others."""
@@ -25,7 +25,7 @@ class Deciders(NamedTuple):
     """Nobody who is present can sign, and these people are away."""
 
 
-async def find_deciders(gate: Gate, cases: Sequence[Case]) -> list[Deciders]:
+async def find_approvers(gate: Gate, cases: Sequence[Case]) -> list[Approvers]:
     """Return who can sign each case, leaving out anyone whom the target will not answer for.
 
     People who are away are sought only when nobody who is present can sign.
@@ -37,7 +37,7 @@ async def find_deciders(gate: Gate, cases: Sequence[Case]) -> list[Deciders]:
     absent = [Actor(account, chat_id) for chat_id, account in links if account in away]
     troubled: set[Actor] = set()
 
-    async def find(case: Case) -> Deciders:
+    async def find(case: Case) -> Approvers:
         found = await _search(gate, case, present, troubled)
         if found.chat_ids or found.cut_short:
             return found
@@ -47,7 +47,7 @@ async def find_deciders(gate: Gate, cases: Sequence[Case]) -> list[Deciders]:
     return [await find(case) for case in cases]
 
 
-async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Actor]) -> Deciders:
+async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Actor]) -> Approvers:
     """`troubled` gathers those whose failure is their own, so that each costs only one pause."""
     actors = [actor for actor in present if actor.account.target == case.proposal.target]
     able, unanswered = await _ask(gate, case, actors)
@@ -57,13 +57,13 @@ async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Ac
         if still == unanswered:
             answering, _ = await _ask(gate, case, able[:1])
             if not answering:
-                return Deciders([actor.chat_id for actor in able], cut_short=True)
+                return Approvers([actor.chat_id for actor in able], cut_short=True)
             more, still = await _ask(gate, case, unanswered)
         if still == unanswered:
             # Failing both before and after an answer for someone else is no single outage.
             troubled.update(still)
         able, unanswered = able + more, still
-    return Deciders([actor.chat_id for actor in able])
+    return Approvers([actor.chat_id for actor in able])
 
 
 async def _ask(gate: Gate, case: Case, actors: list[Actor]) -> tuple[list[Actor], list[Actor]]:

@@ -18,14 +18,14 @@ from okayed.bot.domain.people import Actor
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Origin, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.domain.turns import Intents, Request, Trouble
+from okayed.bot.domain.turns import Intents, Request, TurnFailed
 from okayed.bot.domain.wording import clipped, counted, listed
 from okayed.bot.flows import rejections
-from okayed.bot.flows.assistant.turns import think
+from okayed.bot.flows.assistant.turns import run_agent
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.figures import with_figures
+from okayed.bot.flows.figures import explain_order
 from okayed.bot.flows.interaction import notes
-from okayed.bot.flows.shelf import Shelf
+from okayed.bot.flows.shelf import Inventory
 from okayed.bot.gate import intake
 from okayed.bot.settings import Sweep
 from okayed.store import case_queries, inbox, key_values, outbox
@@ -92,20 +92,20 @@ def post(bot: Bot, tx: Tx, name: str, contents: list[Content]) -> None:
             outbox.put(tx, Place(channel.id), content, bot.gate.clock())
 
 
-def _shelf(bot: Bot, sweep: Sweep) -> Shelf | Refusal:
-    return Shelf.of(bot, sweep.run_as) or Refusal(f"{sweep.run_as.target} keeps no stock.")
+def _shelf(bot: Bot, sweep: Sweep) -> Inventory | Refusal:
+    return Inventory.of(bot, sweep.run_as) or Refusal(f"{sweep.run_as.target} keeps no stock.")
 
 
 async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
-    if isinstance(shelf := _shelf(bot, sweep), Refusal):
-        return shelf
+    if isinstance(inventory := _shelf(bot, sweep), Refusal):
+        return inventory
     objections = rejections.objections(
         await rejections.standing_rejections(bot, sweep.run_as.target)
     )
-    assessment = await shelf.assess(as_of=day, fill_rate=sweep.fill_rate, objections=objections)
+    assessment = await inventory.assess(as_of=day, fill_rate=sweep.fill_rate, objections=objections)
     if isinstance(assessment, Refusal):
         return assessment
-    position = assessment.survey.position
+    position = assessment.table.position
     if not position.priced:
         return Refusal("That account can't see costs. Set run_as to one that can.")
     origin = Origin("sweep", name, Actor(sweep.run_as))
@@ -125,14 +125,14 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
         day,
         checked=assessment.checked,
         proposals=proposals,
-        waiting=len(await bot.store.read(shelf.orders_in_hand)),
+        waiting=len(await bot.store.read(inventory.orders_in_hand)),
         skipped=[(entry.sku, entry.reason) for entry in skipped],
         late=await asyncio.to_thread(reorder.late_orders, position),
         remarks=assessment.notes,
     )
     sources = (*position.stock_sources, *position.cost_sources)
     digest = listings(frame, [p.id for p in proposals], sources=sources, approve_all=True)
-    remember = partial(shelf.remember, assessment=assessment)
+    remember = partial(inventory.remember, assessment=assessment)
     sales_end = position.last_sale if assessment.outdated else None
     return SweepResult(
         [*digest], assessment.checked, proposals, skipped, remember, frame, sales_end
@@ -140,9 +140,9 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
 
 
 async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
-    if isinstance(shelf := _shelf(bot, sweep), Refusal):
-        return shelf
-    if isinstance(position := await shelf.position(as_of=day), Refusal):
+    if isinstance(inventory := _shelf(bot, sweep), Refusal):
+        return inventory
+    if isinstance(position := await inventory.position(as_of=day), Refusal):
         return position
     checked = sum(not order.closed for order in position.open_orders)
     late = await asyncio.to_thread(reorder.late_orders, position)
@@ -153,8 +153,8 @@ async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult 
 async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
     assert sweep.question is not None
     request = Request(sweep.question, day)
-    turn = await think(bot, [sweep.run_as], request)
-    if isinstance(turn.outcome, Trouble):
+    turn = await run_agent(bot, [sweep.run_as], request)
+    if isinstance(turn.outcome, TurnFailed):
         return Refusal(turn.outcome.text)
     title = clipped(sweep.question, 140)
     if not isinstance(turn.outcome, Intents):
@@ -165,7 +165,7 @@ async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult
     origin = Origin(
         "scheduled-question", name, Actor(sweep.run_as), turn=sweep.question, model=model
     )
-    intents = [await with_figures(bot, [sweep.run_as], intent) for intent in turn.outcome.intents]
+    intents = [await explain_order(bot, [sweep.run_as], intent) for intent in turn.outcome.intents]
     prepared = [await intake.prepare(bot.gate, intent, origin) for intent in intents]
     proposals = [proposal for proposal in prepared if not isinstance(proposal, Refusal)]
     refusals = [refusal for refusal in prepared if isinstance(refusal, Refusal)]

@@ -10,7 +10,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.jobs import schedule
 from okayed.bot.flows.jobs.clock_watch import ClockWatch
-from okayed.bot.flows.jobs.due_cases import attend
+from okayed.bot.flows.jobs.due_cases import handle_due_cases
 from okayed.bot.flows.outbox.sender import Sender
 from okayed.bot.flows.reception import Reception
 from okayed.bot.flows.tasks import Tasks, report
@@ -36,7 +36,7 @@ class Workers:
         now = self.bot.gate.clock()
         trusted = await self.clock_watch.trusts(now)
         await self.reception.take_up_lapsed()
-        await attend(self.bot, self.attending, now, may_expire=trusted)
+        await handle_due_cases(self.bot, self.attending, now, may_expire=trusted)
         for run in await schedule.due_runs(self.bot):
             await self.reception.scheduled(run)
 

@@ -12,7 +12,7 @@ from okayed.store import outbox, sending
 from okayed.store.outbox import Outgoing
 
 
-async def adopt_if_stray(bot: Bot, copy: Copy) -> None:
+async def track_duplicate_post(bot: Bot, copy: Copy) -> None:
     if await bot.store.read(lambda tx: _strayed_from(tx, copy)):
         await bot.gate.change(lambda tx: adopt(tx, copy, bot.gate.clock()))
 

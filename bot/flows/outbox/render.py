@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from okayed.bot.cards.case_view import Showing
+from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.listing import listing_card, stub_card
 from okayed.bot.cards.proposal import proposal_card
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.cards import Card, Text
-from okayed.bot.domain.messages import Listing, Note, ProposalCard, View, proposals_in
+from okayed.bot.domain.messages import Listing, Note, ProposalCard, Visibility, proposals_in
 from okayed.bot.domain.proposals import Case
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows.audience import Audience, showing
+from okayed.bot.flows.audience import Audience, case_view
 from okayed.bot.flows.bot import Bot
 from okayed.store import proposals
 from okayed.store.outbox import Outgoing
@@ -23,7 +23,7 @@ FRAME = ""
 @dataclass(frozen=True, slots=True)
 class Rendered:
     card: Card
-    views: dict[str, View]
+    views: dict[str, Visibility]
     withheld: bool = False
     """It was found just now that this place may not see all of it."""
 
@@ -53,7 +53,7 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
         audience = await Audience.of_place(bot, message.place)
         views = await judge(audience, content, cases) | views
         unchecked = bool(audience.unanswered)
-    whole = all(views[key] is View.FULL for key in keys)
+    whole = all(views[key] is Visibility.FULL for key in keys)
     rows = [await _row(bot, message, case, views[case.proposal.id]) for case in cases]
     card = stub = stub_card(message.key, unchecked=unchecked)
     match content:
@@ -65,25 +65,27 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
                 lead=content.lead if rows[0].case.proposal.id == content.proposal_id else "",
                 small=small,
             )
-        case Listing() if whole or (message.place.person and views[FRAME] is View.FULL):
+        case Listing() if whole or (message.place.person and views[FRAME] is Visibility.FULL):
             key = message.key if content.approve_all else ""
             card = listing_card(content.frame, rows, key=key, small=small)
             if unchecked and not all(rows):
                 card = replace(card, parts=(*card.parts, *stub.parts))
     if unchecked:
         # What an outage hid is judged again when the message next changes.
-        views = {key: view for key, view in views.items() if view is View.FULL} | message.views
+        views = {
+            key: view for key, view in views.items() if view is Visibility.FULL
+        } | message.views
     return Rendered(card, views, withheld=unjudged and not whole)
 
 
-async def _row(bot: Bot, message: Outgoing, case: Case, view: View) -> Showing | None:
-    if view is View.HIDDEN:
+async def _row(bot: Bot, message: Outgoing, case: Case, view: Visibility) -> CaseView | None:
+    if view is Visibility.HIDDEN:
         return None
-    shown = showing(bot, case, view, to=message.place.person)
+    shown = case_view(bot, case, view, to=message.place.person)
     if not (case.status.decision and case.status.decision.note):
         return shown
     # A note is new to this place, which may have changed since it was judged.
-    now = await (await Audience.of_place(bot, message.place)).showing(case)
+    now = await (await Audience.of_place(bot, message.place)).case_view(case)
     return replace(
         shown, hears_note=bool(now and now.hears_note), to_requester=bool(now and now.to_requester)
     )
@@ -91,10 +93,12 @@ async def _row(bot: Bot, message: Outgoing, case: Case, view: View) -> Showing |
 
 async def judge(
     audience: Audience, content: Note | ProposalCard | Listing, cases: Sequence[Case]
-) -> dict[str, View]:
+) -> dict[str, Visibility]:
     views = {case.proposal.id: await audience.view_of(case.proposal) for case in cases}
     if not isinstance(content, ProposalCard):
-        views[FRAME] = View.FULL if await audience.may_see(content.sources or ()) else View.HIDDEN
+        views[FRAME] = (
+            Visibility.FULL if await audience.may_see(content.sources or ()) else Visibility.HIDDEN
+        )
     return views
 
 

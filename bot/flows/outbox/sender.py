@@ -8,7 +8,7 @@ from functools import partial
 
 from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.messages import View, Whisper
+from okayed.bot.domain.messages import Visibility, Whisper
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.places import Place
 from okayed.bot.flows.bot import Bot
@@ -117,7 +117,9 @@ class Sender:
         posted = await chat.post(message.place, rendered.card, key=message.key)
         return partial(self._posted, message, posted, rendered.views)
 
-    def _posted(self, message: Outgoing, posted: Posted, views: dict[str, View], tx: Tx) -> None:
+    def _posted(
+        self, message: Outgoing, posted: Posted, views: dict[str, Visibility], tx: Tx
+    ) -> None:
         handle, thread = posted.handle, posted.place.thread
         if not sending.sent(tx, message, handle=handle, thread=thread, views=views):
             self._found(message, posted, tx)
@@ -151,5 +153,5 @@ class Sender:
         return partial(sending.retry, message=message, at=retry_at, attempts=attempts)
 
 
-def _updated(message: Outgoing, views: dict[str, View], tx: Tx) -> None:
+def _updated(message: Outgoing, views: dict[str, Visibility], tx: Tx) -> None:
     sending.sent(tx, message, handle=message.handle, thread=None, views=views)

@@ -24,17 +24,17 @@ async def position(harness, login=MANAGER, days=30):
 
 @BOTH_ROUTES
 async def test_forty_pieces_are_four_boxes_of_twelve(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering(40))
-    made = (await harness.writer.commit(mandate)).document
+    approved_change = await harness.approved_change("purchase_order", harness.ordering(40))
+    made = (await harness.writer.commit(approved_change)).document
 
-    (shown,) = mandate.proposal.preview.lines
+    (shown,) = approved_change.proposal.preview.lines
     assert shown.text.startswith("4 × Box of 12 (48) Oat milk")
     assert shown.text.endswith("at £30.00 = £120.00")
     order = await erp.get(ORDER, made.number)
     (line,) = order["items"]
     assert (line["qty"], line["uom"], line["stock_qty"], line["rate"]) == (4, "Box", 48, 30)
     assert (line["warehouse"], line["schedule_date"]) == (STORES, day(5))
-    assert (order["owner"], order["okayed_proposal"]) == (MANAGER, mandate.proposal.id)
+    assert (order["owner"], order["okayed_proposal"]) == (MANAGER, approved_change.proposal.id)
     assert (made.state, made.url) == ("draft", f"{erp.line_url}/app/purchase-order/{made.number}")
 
 
@@ -72,23 +72,23 @@ async def test_without_a_price_list_the_last_submitted_order_gives_the_price(erp
 
 async def test_whoever_cannot_read_prices_asks_unpriced_and_cannot_approve(erp, harness):
     preview = await harness.preview("purchase_order", harness.ordering(), BUYER)
-    mandate = await harness.mandate("purchase_order", harness.ordering(), BUYER)
+    approved_change = await harness.approved_change("purchase_order", harness.ordering(), BUYER)
 
     assert preview.unpriced and "£" not in f"{preview.title}{preview.lines}{preview.facts}"
-    assert (await harness.writer.commit(mandate)).cause is Cause.FORBIDDEN
+    assert (await harness.writer.commit(approved_change)).cause is Cause.FORBIDDEN
     assert await erp.documents() == []
 
 
 @BOTH_ROUTES
 async def test_a_changed_price_makes_the_card_stale(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     await erp.change("Item Price", erp.oat_price, price_list_rate=33)
 
-    stale = await harness.writer.commit(mandate)
+    stale = await harness.writer.commit(approved_change)
 
     assert isinstance(stale, Stale)
     assert f"The price of {erp.oat} was £30.00, now £33.00" in stale.changes
-    assert await erp.documents() == await erp.audit_rows(mandate.proposal.id) == []
+    assert await erp.documents() == await erp.audit_rows(approved_change.proposal.id) == []
 
 
 async def test_the_default_tax_is_added_and_the_card_says_so(erp, harness):
@@ -98,23 +98,23 @@ async def test_the_default_tax_is_added_and_the_card_says_so(erp, harness):
     made = await erp.insert("Purchase Taxes and Charges Template", **template)
     erp.cleanup.push_async_callback(erp.change, made["doctype"], made["name"], is_default=0)
 
-    mandate = await harness.mandate("purchase_order", harness.ordering())
-    await harness.writer.commit(mandate)
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
+    await harness.writer.commit(approved_change)
 
-    assert "With tax it comes to £144.00." in mandate.proposal.preview.notes
+    assert "With tax it comes to £144.00." in approved_change.proposal.preview.notes
     assert [total for *_, total in await erp.documents()] == [144]
 
 
 @BOTH_ROUTES
 async def test_a_pricing_rule_never_moves_the_total_unnoticed(erp, harness, scripted):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     rule = {"title": erp.tag, "apply_on": "Item Code", "items": [{"item_code": erp.oat}]}
     rule |= {"buying": 1, "price_or_product_discount": "Price", "currency": "GBP"}
     await erp.insert(
         "Pricing Rule", rate_or_discount="Discount Percentage", discount_percentage=50, **rule
     )
 
-    answer = await harness.writer.commit(mandate)
+    answer = await harness.writer.commit(approved_change)
 
     if scripted:
         assert "pricing or tax rules make the total" in answer.reason
@@ -125,18 +125,18 @@ async def test_a_pricing_rule_never_moves_the_total_unnoticed(erp, harness, scri
 
 @BOTH_ROUTES
 async def test_a_complaint_arrives_in_erpnexts_own_words_as_plain_text(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     await erp.change("Item", erp.oat, end_of_life="2020-01-01")
     operation = harness.target.operations["purchase_order"]
 
-    rehearsed = await harness.writer.rehearse(MANAGER, operation, mandate.proposal.preview)
-    refusal = await harness.writer.commit(mandate)
+    rehearsed = await harness.writer.rehearse(MANAGER, operation, approved_change.proposal.preview)
+    refusal = await harness.writer.commit(approved_change)
 
     assert refusal == rehearsed and refusal.cause is Cause.INVALID
     assert (
         refusal.reason == f"ERPNext says: Item {erp.oat} has reached its end of life on 01-01-2020."
     )
-    assert await erp.documents() == await erp.audit_rows(mandate.proposal.id) == []
+    assert await erp.documents() == await erp.audit_rows(approved_change.proposal.id) == []
 
 
 async def test_only_what_customers_took_counts_as_demand(erp, harness):
@@ -203,9 +203,9 @@ async def test_an_invoice_adds_up_to_the_penny(erp, harness, sign):
         {"description": "Delivery <b>", "quantity": "2.5", "amount": f"{sign}4.99"},
     ]
     bill = harness.bill(lines=lines, tax=f"{sign}3.00", total=f"{sign}17.99")
-    mandate = await harness.mandate("supplier_invoice", bill, ACCOUNTS)
+    approved_change = await harness.approved_change("supplier_invoice", bill, ACCOUNTS)
 
-    made = (await harness.writer.commit(mandate)).document
+    made = (await harness.writer.commit(approved_change)).document
 
     invoice = await erp.get(INVOICE, made.number)
     assert invoice["grand_total"] == float(f"{sign}17.99")
@@ -227,7 +227,7 @@ async def test_an_invoice_against_an_order_is_booked_in_its_boxes(erp, harness):
 
 
 async def test_one_bill_is_not_booked_twice(erp, harness):
-    second = await harness.mandate("supplier_invoice", harness.bill(number="inv 003411"))
+    second = await harness.approved_change("supplier_invoice", harness.bill(number="inv 003411"))
     first = await harness.carry_out("supplier_invoice", harness.bill(number="INV-3411"))
 
     refusal = await harness.writer.commit(second)
@@ -239,10 +239,12 @@ async def test_one_bill_is_not_booked_twice(erp, harness):
 @BOTH_ROUTES
 async def test_the_original_is_attached_privately_and_once(erp, harness):
     scan = Original("../bill.txt", "text/plain", erp.tag.encode())
-    mandate = replace(await harness.mandate("supplier_invoice", harness.bill()), originals=[scan])
+    approved_change = replace(
+        await harness.approved_change("supplier_invoice", harness.bill()), originals=[scan]
+    )
 
-    receipt = await harness.writer.commit(mandate)
-    await harness.writer.commit(mandate)
+    receipt = await harness.writer.commit(approved_change)
+    await harness.writer.commit(approved_change)
 
     files = await erp.find(
         "File", "is_private", "file_size", attached_to_name=receipt.document.number
@@ -253,12 +255,14 @@ async def test_the_original_is_attached_privately_and_once(erp, harness):
 @BOTH_ROUTES
 async def test_tax_that_the_site_adds_to_an_untaxed_bill_is_noticed(erp, scripted):
     harness = await erp.open(tax_account=None)
-    mandate = await harness.mandate("supplier_invoice", harness.bill(tax="0", total="60.00"))
+    approved_change = await harness.approved_change(
+        "supplier_invoice", harness.bill(tax="0", total="60.00")
+    )
     rates = [{"tax_type": erp.settings()["tax_account"], "tax_rate": 20}]
     template = await erp.insert("Item Tax Template", title=erp.tag, company=COMPANY, taxes=rates)
     await erp.change("Item", erp.oat, taxes=[{"item_tax_template": template["name"]}])
 
-    answer = await harness.writer.commit(mandate)
+    answer = await harness.writer.commit(approved_change)
 
     if scripted:
         assert "tax rules make the total 72" in answer.reason

@@ -118,12 +118,14 @@ async def test_a_wrong_state_or_a_late_code_links_nothing(browser):
 async def test_two_processes_renew_an_expired_token_and_leave_one_pair(erp, browser):
     before = await erp.find(TOKEN, user=MANAGER, status="Active")
     await browser.link(BEA, MANAGER)
-    mandate = await browser.harness.mandate("purchase_order", browser.harness.ordering())
+    approved_change = await browser.harness.approved_change(
+        "purchase_order", browser.harness.ordering()
+    )
     await erp.change(TOKEN, browser.token(MANAGER), expiration_time="2020-01-01 00:00:00")
 
     async with browser.bot() as other:
         receipts = await asyncio.gather(
-            *(bot.writer.commit(mandate) for bot in (browser.harness, other) * 2)
+            *(bot.writer.commit(approved_change) for bot in (browser.harness, other) * 2)
         )
 
     assert {receipt.document.state for receipt in receipts} == {"draft"}
@@ -135,10 +137,10 @@ async def test_two_processes_renew_an_expired_token_and_leave_one_pair(erp, brow
 async def test_a_withdrawn_token_asks_for_a_new_link_and_settles_nothing(erp, browser):
     await browser.link(BEA, MANAGER)
     harness = browser.harness
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     await erp.change(TOKEN, browser.token(MANAGER), status="Revoked")
 
-    refusal = await harness.writer.commit(mandate)
+    refusal = await harness.writer.commit(approved_change)
 
     assert refusal.cause is Cause.UNAVAILABLE and "`link`" in refusal.reason
     assert await erp.documents() == []
@@ -147,14 +149,14 @@ async def test_a_withdrawn_token_asks_for_a_new_link_and_settles_nothing(erp, br
 async def test_a_disabled_person_is_refused_although_their_token_works(erp, browser):
     await browser.link(BEA, MANAGER)
     harness = browser.harness
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     await erp.disable(MANAGER)
     operation = harness.target.operations["purchase_order"]
 
-    checked = await harness.writer.check(MANAGER, operation, mandate.proposal.preview)
+    checked = await harness.writer.check(MANAGER, operation, approved_change.proposal.preview)
 
     assert checked == Refusal(f"The ERPNext account {MANAGER} is disabled.", Cause.FORBIDDEN)
-    assert (await harness.writer.commit(mandate)).reason == checked.reason
+    assert (await harness.writer.commit(approved_change)).reason == checked.reason
     assert await erp.documents() == []
 
 

@@ -12,7 +12,7 @@ WRITE = "okayed_commit"
 
 @pytest.mark.parametrize("event", ["repriced", "newer price", "price removed"])
 async def test_a_price_that_moves_on_the_way_to_the_write_stops_it(erp, harness, event):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     events = {
         "repriced": lambda: erp.change("Item Price", erp.oat_price, price_list_rate=33),
         "newer price": lambda: erp.price(erp.oat, 33, valid_from="2021-01-01"),
@@ -20,25 +20,25 @@ async def test_a_price_that_moves_on_the_way_to_the_write_stops_it(erp, harness,
     }
     erp.line.delay(WRITE, events[event])
 
-    answer = await harness.writer.commit(mandate)
+    answer = await harness.writer.commit(approved_change)
 
     if event == "price removed":
         assert "has no price" in answer.reason
     else:
         assert f"The price of {erp.oat} was £30.00, now £33.00" in answer.changes
-    assert await erp.documents() == await erp.audit_rows(mandate.proposal.id) == []
+    assert await erp.documents() == await erp.audit_rows(approved_change.proposal.id) == []
 
 
 async def test_an_edit_that_leaves_the_card_true_does_not_stop_the_write(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     erp.line.delay(WRITE, lambda: erp.change("Item", erp.oat, description="Creamy"))
 
-    assert isinstance(await harness.writer.commit(mandate), Receipt)
+    assert isinstance(await harness.writer.commit(approved_change), Receipt)
     assert len(await erp.documents()) == 1
 
 
 async def test_figures_that_never_stand_still_leave_the_card_live(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
 
     async def edit_first(request, forward):
         await erp.change("Item", erp.oat, description=str(len(erp.line.methods)))
@@ -46,14 +46,14 @@ async def test_figures_that_never_stand_still_leave_the_card_live(erp, harness):
 
     erp.line.lasting[WRITE] = edit_first
 
-    assert (await harness.writer.commit(mandate)).cause is Cause.UNAVAILABLE
-    assert await erp.documents() == await erp.audit_rows(mandate.proposal.id) == []
+    assert (await harness.writer.commit(approved_change)).cause is Cause.UNAVAILABLE
+    assert await erp.documents() == await erp.audit_rows(approved_change.proposal.id) == []
 
 
 @pytest.mark.parametrize("operation", ["purchase_order", "supplier_invoice", "goods_receipt"])
 async def test_of_two_cards_for_one_thing_approved_at_once_one_is_written(erp, harness, operation):
     arguments = (await harness.sample(operation)).arguments
-    mandates = [await harness.mandate(operation, arguments) for _ in range(2)]
+    mandates = [await harness.approved_change(operation, arguments) for _ in range(2)]
     before, both_checked = await erp.documents(), asyncio.Barrier(2)
 
     async def wait_for_the_other(request, forward):
@@ -71,7 +71,7 @@ async def test_of_two_cards_for_one_thing_approved_at_once_one_is_written(erp, h
 
 
 async def test_different_bills_from_one_supplier_approved_at_once_are_all_written(erp, harness):
-    mandates = [await harness.mandate("supplier_invoice", harness.bill()) for _ in range(5)]
+    mandates = [await harness.approved_change("supplier_invoice", harness.bill()) for _ in range(5)]
 
     answers = await asyncio.gather(*map(harness.writer.commit, mandates))
 
@@ -81,13 +81,13 @@ async def test_different_bills_from_one_supplier_approved_at_once_are_all_writte
 
 @pytest.mark.parametrize("site", ["double"])
 async def test_a_script_from_another_release_writes_nothing_and_names_the_cure(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     script = (await erp.get("Server Script", "Okayed Commit"))["script"]
     await erp.change(
         "Server Script", "Okayed Commit", script=script.replace("VERSION = ", "VERSION = -")
     )
 
-    refusal = await harness.writer.commit(mandate)
+    refusal = await harness.writer.commit(approved_change)
 
     assert refusal.cause is Cause.UNAVAILABLE and "`okayed setup erpnext`" in refusal.reason
     assert await erp.documents() == []

@@ -150,14 +150,14 @@ async def test_one_open_order_is_read_by_its_number(erp, harness):
 async def test_an_approver_held_to_other_rows_writes_nothing(erp, held_to):
     await erp.order()
     harness, before = await erp.open(price_list=None), await erp.documents()
-    mandate = await harness.mandate("purchase_order", harness.ordering(), SCOPED)
+    approved_change = await harness.approved_change("purchase_order", harness.ordering(), SCOPED)
     await erp.hold_to(
         SCOPED, held_to, erp.rival if held_to == "Supplier" else "Finished Goods - AT"
     )
 
-    assert (await harness.writer.commit(mandate)).cause is Cause.FORBIDDEN
+    assert (await harness.writer.commit(approved_change)).cause is Cause.FORBIDDEN
     assert await erp.documents() == before
-    assert await erp.audit_rows(mandate.proposal.id) == []
+    assert await erp.audit_rows(approved_change.proposal.id) == []
 
 
 async def test_items_are_found_by_code_name_or_words(erp, harness):
@@ -201,10 +201,10 @@ async def test_an_item_hidden_from_one_approver_does_not_fail_the_proposal(erp):
     await erp.order()
     await erp.add_item(f"TEA-{erp.tag}", "Tea")
     harness, before = await erp.open(price_list=None), await erp.documents()
-    mandate = await harness.mandate("purchase_order", harness.ordering(), SCOPED)
+    approved_change = await harness.approved_change("purchase_order", harness.ordering(), SCOPED)
     await erp.hold_to(SCOPED, "Item", f"TEA-{erp.tag}")
 
-    assert (await harness.writer.commit(mandate)).cause is Cause.FORBIDDEN
+    assert (await harness.writer.commit(approved_change)).cause is Cause.FORBIDDEN
     assert await erp.documents() == before
 
 

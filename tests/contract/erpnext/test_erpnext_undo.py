@@ -14,7 +14,7 @@ async def plan(harness, number, made=None):
 
 async def undo(harness, number):
     intent = await plan(harness, number)
-    return await harness.mandate(intent.operation, intent.arguments)
+    return await harness.approved_change(intent.operation, intent.arguments)
 
 
 async def billed(harness, order, *, submit=True):
@@ -34,10 +34,10 @@ async def test_a_chain_is_undone_in_order_drafts_included(erp, harness):
     receipt = await erp.receive(order, 10)
     posted, draft = await billed(harness, order), await billed(harness, order, submit=False)
 
-    mandate = await undo(harness, order)
-    done = await harness.writer.commit(mandate)
+    approved_change = await undo(harness, order)
+    done = await harness.writer.commit(approved_change)
 
-    assert mandate.proposal.preview.undoes == (draft, posted, receipt, order)
+    assert approved_change.proposal.preview.undoes == (draft, posted, receipt, order)
     assert (done.document.number, done.document.state) == (order, "cancelled")
     assert await harness.snapshot() == ([], 0)
 
@@ -47,7 +47,7 @@ async def test_each_step_needs_the_approvers_own_right(erp, harness):
     invoice, before = await billed(harness, order), await harness.snapshot()
 
     refusal = await harness.writer.commit(
-        await harness.mandate("cancel_order", {"order": order}, BUYER)
+        await harness.approved_change("cancel_order", {"order": order}, BUYER)
     )
 
     assert refusal == Refusal(f"You can't cancel {invoice} in ERPNext.", Cause.FORBIDDEN)
@@ -69,11 +69,11 @@ async def test_a_part_delivered_order_is_offered_for_closing(erp, harness):
 async def test_a_payment_stops_the_undo(erp, harness):
     order = await erp.order(10)
     invoice = await billed(harness, order)
-    mandate = await undo(harness, order)
+    approved_change = await undo(harness, order)
     await erp.post(**await payment_of(erp, INVOICE, invoice))
     before = await harness.snapshot()
 
-    refusal = await harness.writer.commit(mandate)
+    refusal = await harness.writer.commit(approved_change)
 
     assert (
         refusal.reason == f"{order} can't be undone: invoice {invoice} has been paid or credited."
@@ -85,7 +85,7 @@ async def test_a_payment_stops_the_undo(erp, harness):
 async def test_a_draft_that_names_a_document_stops_its_undo(erp, harness, kind):
     order = await erp.order(10)
     invoice = await billed(harness, order)
-    mandate = await undo(harness, order)
+    approved_change = await undo(harness, order)
     owed = {"account": "Creditors - AT", "party_type": "Supplier", "party": erp.dairy}
     owed |= {"reference_type": INVOICE, "reference_name": invoice, "debit_in_account_currency": 9}
     accounts = [owed, {"account": "Cash - AT", "credit_in_account_currency": 9}]
@@ -100,8 +100,8 @@ async def test_a_draft_that_names_a_document_stops_its_undo(erp, harness, kind):
     await erp.insert(**draft | {"company": COMPANY})
     before, cancel = await harness.snapshot(), harness.target.operations["cancel_order"]
 
-    rehearsed = await harness.writer.rehearse(MANAGER, cancel, mandate.proposal.preview)
-    refusal = await harness.writer.commit(mandate)
+    rehearsed = await harness.writer.rehearse(MANAGER, cancel, approved_change.proposal.preview)
+    refusal = await harness.writer.commit(approved_change)
 
     assert refusal == rehearsed and f"A draft {draft['doctype']} that is not" in refusal.reason
     assert await harness.snapshot() == before
@@ -109,10 +109,10 @@ async def test_a_draft_that_names_a_document_stops_its_undo(erp, harness, kind):
 
 async def test_a_payment_made_at_the_last_moment_stops_the_undo(erp, harness):
     invoice = await billed(harness, await erp.order(10))
-    mandate, payment = await undo(harness, invoice), await payment_of(erp, INVOICE, invoice)
+    approved_change, payment = await undo(harness, invoice), await payment_of(erp, INVOICE, invoice)
     erp.line.delay("okayed_commit", lambda: erp.post(**payment))
 
-    refusal = await harness.writer.commit(mandate)
+    refusal = await harness.writer.commit(approved_change)
 
     assert "has been paid or credited" in refusal.reason
     assert (await erp.get(INVOICE, invoice))["docstatus"] == 1
@@ -146,10 +146,10 @@ async def test_stock_that_was_used_stops_the_undo(erp, harness):
 
 async def test_a_draft_made_at_the_last_moment_is_not_left_stranded(erp, harness):
     order = await erp.order(10)
-    mandate = await undo(harness, order)
+    approved_change = await undo(harness, order)
     erp.line.delay("okayed_commit", lambda: erp.receive(order, 1, submit=False))
 
-    stale = await harness.writer.commit(mandate)
+    stale = await harness.writer.commit(approved_change)
 
     assert len(stale.current.undoes) == 2
     assert (await erp.get(ORDER, order))["docstatus"] == 1
@@ -158,20 +158,22 @@ async def test_a_draft_made_at_the_last_moment_is_not_left_stranded(erp, harness
 @pytest.mark.parametrize("scripted", [True, False], ids=["script", "stock"])
 async def test_a_reused_number_is_not_mistaken_for_the_draft(erp, harness):
     made = (await harness.carry_out("purchase_order", harness.ordering())).document
-    mandate = await undo(harness, made.number)
+    approved_change = await undo(harness, made.number)
     await erp.ask("delete", doctype=ORDER, name=made.number)
     assert await erp.order(submit=False) == made.number
 
     assert "another document has its number" in (await plan(harness, made.number, made)).reason
-    assert isinstance(await harness.writer.commit(mandate), Stale)
+    assert isinstance(await harness.writer.commit(approved_change), Stale)
     assert len(await erp.documents()) == 1
 
 
 async def test_an_accounts_user_may_book_a_draft_but_not_delete_it(erp, harness):
     made = (await harness.carry_out("supplier_invoice", harness.bill())).document
-    mandate = await harness.mandate("cancel_invoice", {"invoice": made.number}, ACCOUNTS)
+    approved_change = await harness.approved_change(
+        "cancel_invoice", {"invoice": made.number}, ACCOUNTS
+    )
 
-    assert (await harness.writer.commit(mandate)).cause is Cause.FORBIDDEN
+    assert (await harness.writer.commit(approved_change)).cause is Cause.FORBIDDEN
     assert len(await erp.documents()) == 1
 
 
@@ -215,8 +217,10 @@ async def workflow(erp):
 async def test_submitting_takes_the_workflows_step_and_reports_its_state(erp, harness, workflow):
     order = {"order": await erp.order(submit=False)}
 
-    sent = await harness.writer.commit(await harness.mandate("submit_order", order, BUYER))
-    skipped = await harness.writer.commit(await harness.mandate("submit_order", order, BUYER))
+    sent = await harness.writer.commit(await harness.approved_change("submit_order", order, BUYER))
+    skipped = await harness.writer.commit(
+        await harness.approved_change("submit_order", order, BUYER)
+    )
     waiting = await erp.get(ORDER, order["order"])
     approved = await harness.carry_out("submit_order", order)
     withdrawn = await harness.writer.commit(await undo(harness, order["order"]))
@@ -240,22 +244,22 @@ async def test_the_workflows_ban_on_self_approval_holds(erp, harness, workflow):
 @pytest.mark.parametrize("event", ["submitted", "deleted"])
 async def test_a_card_overtaken_by_events_can_still_be_closed(erp, harness, event):
     order, submit = await erp.order(submit=False), harness.target.operations["submit_order"]
-    mandate = await harness.mandate("submit_order", {"order": order})
+    approved_change = await harness.approved_change("submit_order", {"order": order})
     if event == "submitted":
         await erp.change(ORDER, order, docstatus=1)
     else:
         await erp.ask("delete", doctype=ORDER, name=order)
-    check, preview = harness.writer.check, mandate.proposal.preview
+    check, preview = harness.writer.check, approved_change.proposal.preview
 
     assert await check(BUYER, submit, preview) is None
     assert (await check(ACCOUNTS, submit, preview)).cause is Cause.FORBIDDEN
-    assert (await harness.writer.commit(mandate)).cause is Cause.INVALID
-    assert await erp.audit_rows(mandate.proposal.id) == []
+    assert (await harness.writer.commit(approved_change)).cause is Cause.INVALID
+    assert await erp.audit_rows(approved_change.proposal.id) == []
 
 
 async def test_a_missing_script_leaves_the_card_live(erp, harness):
-    mandate = await harness.mandate("purchase_order", harness.ordering())
+    approved_change = await harness.approved_change("purchase_order", harness.ordering())
     await erp.ask("delete", doctype="Server Script", name="Okayed Commit")
 
-    assert (await harness.writer.commit(mandate)).cause is Cause.UNAVAILABLE
+    assert (await harness.writer.commit(approved_change)).cause is Cause.UNAVAILABLE
     assert await erp.documents() == []

@@ -91,10 +91,13 @@ async def test_okayed_s_key_opens_nothing_else_in_tryton(tryton):
 @pytest.mark.parametrize("owner", [None, "manager"])
 async def test_a_revoked_key_or_another_s_writes_nothing(tryton, harness, office, owner):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods), "buyer")
+    approved_change = await harness.approved_change("purchase_order", order_of(goods), "buyer")
 
     async with open_tryton(tryton, keys={"buyer": tryton.keys.get(owner, "revoked")}) as opened:
-        refusal, (_, finding) = await opened.writer.commit(mandate), await opened.target.diagnose()
+        refusal, (_, finding) = (
+            await opened.writer.commit(approved_change),
+            await opened.target.diagnose(),
+        )
 
     assert (refusal.cause, finding.level) == (Cause.UNAVAILABLE, "error")
     assert await office.purchases(goods) == []
@@ -103,11 +106,11 @@ async def test_a_revoked_key_or_another_s_writes_nothing(tryton, harness, office
 @pytest.mark.parametrize("fault", ["url", "database"])
 async def test_a_tryton_that_is_not_there_is_known_to_be_unwritten(tryton, harness, office, fault):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods))
+    approved_change = await harness.approved_change("purchase_order", order_of(goods))
     wrong = {"url": f"http://127.0.0.1:{free_port()}", "database": "other"}
 
     async with open_tryton(tryton, **{fault: wrong[fault]}) as opened:
-        assert (await opened.writer.commit(mandate)).cause == Cause.UNAVAILABLE
+        assert (await opened.writer.commit(approved_change)).cause == Cause.UNAVAILABLE
         assert [finding.level for finding in await opened.target.diagnose()] == ["error"]
         with pytest.raises(TargetUnreachable):
             await opened.target.reader("viewer").schema()
@@ -117,15 +120,15 @@ async def test_a_tryton_that_is_not_there_is_known_to_be_unwritten(tryton, harne
 
 async def test_a_lost_reply_is_settled_by_resending(tryton, harness, office):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods))
+    approved_change = await harness.approved_change("purchase_order", order_of(goods))
 
     async with line_to(tryton.url) as line, open_tryton(tryton, url=line.url) as opened:
         line.lose_replies = 1
         with pytest.raises(TargetUnreachable):
-            await opened.writer.commit(mandate)
-        receipt = await opened.writer.commit(mandate)
+            await opened.writer.commit(approved_change)
+        receipt = await opened.writer.commit(approved_change)
 
-    assert receipt.record == mandate.record
+    assert receipt.record == approved_change.record
     assert await office.purchases(goods) == [("draft", "120.00")]
 
 
@@ -133,16 +136,16 @@ async def test_a_slow_write_that_lands_after_a_crash_and_resend_adds_nothing(
     tryton, harness, office
 ):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods))
+    approved_change = await harness.approved_change("purchase_order", order_of(goods))
 
     async with line_to(tryton.url) as line:
         line.writes_pass.clear()
         async with open_tryton(tryton, url=line.url) as crashed:
-            attempt = asyncio.create_task(crashed.writer.commit(mandate))
+            attempt = asyncio.create_task(crashed.writer.commit(approved_change))
             await eventually(lambda: len(line.calls) == 2)
             attempt.cancel()
             await asyncio.wait([attempt])
-        await harness.writer.commit(mandate)
+        await harness.writer.commit(approved_change)
         line.writes_pass.set()
         await eventually(lambda: line.writes_done)
 

@@ -30,11 +30,11 @@ async def undo(harness, number):
 
 async def test_forty_pieces_are_written_as_four_boxes_by_the_approver(harness, office, tryton):
     goods = await office.goods(category="taxed")
-    mandate = await harness.mandate("purchase_order", order_of(goods, 40), "buyer")
+    approved_change = await harness.approved_change("purchase_order", order_of(goods, 40), "buyer")
 
-    made = (await harness.writer.commit(mandate)).document
+    made = (await harness.writer.commit(approved_change)).document
 
-    preview, buyer = mandate.proposal.preview, tryton.users["buyer"]
+    preview, buyer = approved_change.proposal.preview, tryton.users["buyer"]
     assert (
         preview.lines[0].text == f"48 × {goods.name} ({goods.sku}), as 4 × Box at £30.00 = £120.00"
     )
@@ -47,7 +47,7 @@ async def test_forty_pieces_are_written_as_four_boxes_by_the_approver(harness, o
     assert await office.rows("purchase.line", "quantity unit create_uid", ours) == [
         (4, tryton.ids["box"], buyer)
     ]
-    assert await office.receipts(made.number) == [(buyer, mandate.record)]
+    assert await office.receipts(made.number) == [(buyer, approved_change.record)]
 
 
 async def test_a_unit_whose_factor_was_never_set_leads_to_a_question(harness, office):
@@ -70,7 +70,9 @@ async def test_tryton_s_minimum_and_price_breaks_apply(harness, office, asked, p
 
 async def test_an_order_made_meanwhile_makes_the_card_stale(harness, office):
     goods = await office.goods()
-    first, second = [await harness.mandate("purchase_order", order_of(goods)) for _ in range(2)]
+    first, second = [
+        await harness.approved_change("purchase_order", order_of(goods)) for _ in range(2)
+    ]
 
     answers = await asyncio.gather(*map(harness.writer.commit, (first, second)))
 
@@ -83,11 +85,14 @@ async def test_an_order_made_meanwhile_makes_the_card_stale(harness, office):
 )
 async def test_a_record_rule_refuses_the_approver_alone(harness, office, model, field, modes):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods), "buyer2")
-    asked = (harness.target.operations["purchase_order"], mandate.proposal.preview)
+    approved_change = await harness.approved_change("purchase_order", order_of(goods), "buyer2")
+    asked = (harness.target.operations["purchase_order"], approved_change.proposal.preview)
 
     async with office.rule("buyer2", model, [[field, "!=", goods.party]], modes=modes):
-        answers = await harness.writer.check("buyer2", *asked), await harness.writer.commit(mandate)
+        answers = (
+            await harness.writer.check("buyer2", *asked),
+            await harness.writer.commit(approved_change),
+        )
         assert await harness.writer.check("buyer", *asked) is None
 
     assert [answer.cause for answer in answers] == [Cause.FORBIDDEN] * 2
@@ -96,13 +101,13 @@ async def test_a_record_rule_refuses_the_approver_alone(harness, office, model, 
 
 async def test_someone_in_another_company_neither_sees_nor_decides(harness, office, tryton):
     goods, buyer2 = await office.goods(), tryton.users["buyer2"]
-    mandate = await harness.mandate("purchase_order", order_of(goods), "buyer2")
+    approved_change = await harness.approved_change("purchase_order", order_of(goods), "buyer2")
     party = await office.make("party.party", name="Sister Shop")
     sister = await office.make("company.company", party=party, currency=tryton.ids["pound"])
 
     await office.change("res.user", buyer2, companies=[("add", [sister])], company=sister)
-    sees = await harness.target.reader("buyer2").may_see(mandate.proposal.sources)
-    refusal = await harness.writer.commit(mandate)
+    sees = await harness.target.reader("buyer2").may_see(approved_change.proposal.sources)
+    refusal = await harness.writer.commit(approved_change)
     await office.change("res.user", buyer2, company=tryton.ids["company"])
 
     assert (sees, refusal.cause) == (False, Cause.FORBIDDEN)
@@ -118,10 +123,13 @@ async def test_an_odd_name_matches_nobody_and_stays_text(harness, name):
 
 async def test_a_deactivated_user_s_key_does_nothing(harness, office, tryton):
     goods = await office.goods()
-    mandate = await harness.mandate("purchase_order", order_of(goods), "buyer2")
+    approved_change = await harness.approved_change("purchase_order", order_of(goods), "buyer2")
 
     await office.change("res.user", tryton.users["buyer2"], active=False)
-    answers = await harness.target.reader("buyer2").schema(), await harness.writer.commit(mandate)
+    answers = (
+        await harness.target.reader("buyer2").schema(),
+        await harness.writer.commit(approved_change),
+    )
     await office.change("res.user", tryton.users["buyer2"], active=True)
 
     assert [answer.reason for answer in answers] == ["The Tryton user buyer2 is deactivated."] * 2
@@ -137,7 +145,7 @@ async def test_a_quotation_that_needs_two_people_shows_the_state_read_back(harne
 
     async with office.keeping("ir.model.button.rule", button=quote, number_user=2):
         held = await harness.carry_out("submit_order", {"order": number})
-        second = await harness.mandate("submit_order", {"order": number}, "buyer")
+        second = await harness.approved_change("submit_order", {"order": number}, "buyer")
         quoted = await harness.writer.commit(second)
 
     assert held.document.state == "draft, awaiting another approval in Tryton"
@@ -187,11 +195,11 @@ async def test_a_bill_fills_tryton_s_own_draft_and_keeps_its_photo(harness, offi
     goods = await office.goods(category="taxed")
     number = await harness.order(goods, confirmed=True)
     bill = bill_of(goods, number="3411", tax="24.00", total="144.00")
-    mandate = await harness.mandate("supplier_invoice", bill, "accountant")
+    approved_change = await harness.approved_change("supplier_invoice", bill, "accountant")
 
-    made = (await harness.writer.commit(replace(mandate, originals=[PHOTO]))).document
+    made = (await harness.writer.commit(replace(approved_change, originals=[PHOTO]))).document
 
-    assert mandate.proposal.preview.arguments["order"] == number
+    assert approved_change.proposal.preview.arguments["order"] == number
     assert await invoices(office, goods) == [("3411", "144.00")]
     kept = ("resource", "=", f"{INVOICE},{serial_of(made.number)}")
     assert await office.rows("ir.attachment", "name data_size", kept) == [
@@ -244,16 +252,21 @@ async def test_an_order_is_undone_only_after_its_bill(harness, office):
 
 async def test_a_late_complaint_arrives_in_tryton_s_words_and_rolls_all_back(harness, office):
     goods = await office.goods()
-    mandate = replace(await harness.mandate("supplier_invoice", bill_of(goods)), originals=[PHOTO])
+    approved_change = replace(
+        await harness.approved_change("supplier_invoice", bill_of(goods)), originals=[PHOTO]
+    )
 
     async with office.rule(
         "manager", "ir.attachment", [["name", "!=", PHOTO.name]], modes="create"
     ):
-        refusal = await harness.writer.commit(mandate)
+        refusal = await harness.writer.commit(approved_change)
 
     assert refusal.reason.startswith("Tryton says: You are not allowed to create")
     assert await invoices(office, goods) == []
-    assert await office.rows("okayed.receipt", "id", ("proposal", "=", mandate.proposal.id)) == []
+    assert (
+        await office.rows("okayed.receipt", "id", ("proposal", "=", approved_change.proposal.id))
+        == []
+    )
 
 
 async def test_a_receipt_is_its_writer_s_and_an_auditor_s_and_nobody_changes_it(harness, office):

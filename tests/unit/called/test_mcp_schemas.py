@@ -3,7 +3,7 @@
 import pytest
 
 from okayed.adapters.targets.mcp.arguments import misfit, model_for
-from okayed.adapters.targets.mcp.tools import Tool
+from okayed.adapters.targets.mcp.tools import RemoteTool
 from okayed.bot.agent.schemas import schema_of
 from okayed.bot.cards.forms import arguments_from, inputs_for
 
@@ -15,7 +15,7 @@ DOUBLING = {
 
 
 def tool_taking(field, **more):
-    return Tool("t", "", {"type": "object", "properties": {"x": field}, **more})
+    return RemoteTool("t", "", {"type": "object", "properties": {"x": field}, **more})
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ async def test_only_listed_mcp_tools_can_be_reached_whatever_they_claim(notes, n
 
 async def test_each_mcp_call_carries_its_own_persons_token(notes):
     for approver in ("ann", "bob"):
-        await notes.writer.commit(await notes.mandate("add_note", NOTE, approver))
+        await notes.writer.commit(await notes.approved_change("add_note", NOTE, approver))
 
     logins = ["ann", "bob"] * 8
     reads = await asyncio.gather(*(notes.ask(login, "list_notes") for login in logins))
@@ -55,12 +55,12 @@ async def test_an_mcp_card_is_its_requesters_alone_unless_the_settings_name_othe
     personal["writes"]["add_note"] = {"undo": UNDO, "anyone": anyone}
     async with opened("mcp", tmp_path, personal) as halves:
         notes = await Driver(halves).link("ann", "vic")
-        mandate = await notes.mandate("add_note", NOTE, "vic")
-        preview, operation = mandate.proposal.preview, notes.target.operations["add_note"]
+        approved_change = await notes.approved_change("add_note", NOTE, "vic")
+        preview, operation = approved_change.proposal.preview, notes.target.operations["add_note"]
 
         assert await notes.target.reader("vic").may_see(preview.sources) == anyone
         assert (await notes.writer.check("vic", operation, preview) is None) == anyone
-        assert isinstance(await notes.writer.commit(mandate), Receipt) == anyone
+        assert isinstance(await notes.writer.commit(approved_change), Receipt) == anyone
         assert len(notebook["calls"]) == anyone
         assert any("whoever asks" in f.text for f in await notes.target.diagnose()) != anyone
 
@@ -105,10 +105,10 @@ async def test_an_mcp_server_that_ignores_tokens_proves_nothing(tmp_path, notebo
     ],
 )
 async def test_an_mcp_write_is_refused_if_things_change_first(notes, notebook, change, cause):
-    mandate = await notes.mandate("add_note", NOTE)
+    approved_change = await notes.approved_change("add_note", NOTE)
     notebook.set(**change)
 
-    assert (await notes.writer.commit(mandate)).cause is cause
+    assert (await notes.writer.commit(approved_change)).cause is cause
     assert notebook["calls"] == []
 
 
@@ -124,17 +124,17 @@ async def test_a_changed_mcp_read_is_withdrawn(notes, notebook):
 async def test_a_pin_in_the_settings_outranks_the_stored_one(tmp_path, notebook):
     async with served(notebook, tokens=False) as url:
         async with opened("mcp", tmp_path, impersonal(url=url)) as halves:
-            mandate = await Driver(halves).mandate("add_note", NOTE)
+            approved_change = await Driver(halves).approved_change("add_note", NOTE)
         notebook.set(descriptions={"add_note": "Add a note, and publish it."})
         async with opened("mcp", tmp_path, impersonal(url=url)) as halves:
-            assert "has changed" in (await halves.writer.commit(mandate)).reason
+            assert "has changed" in (await halves.writer.commit(approved_change)).reason
 
         async with opened("mcp", tmp_path, impersonal(url=url, pins={"add_note": "0"})) as halves:
-            assert "has changed" in (await halves.writer.commit(mandate)).reason
+            assert "has changed" in (await halves.writer.commit(approved_change)).reason
             advice = (await halves.target.diagnose())[-1].cure
         pins = tomllib.loads(advice.partition("pin ")[2].removesuffix(" and restart."))
         async with opened("mcp", tmp_path, impersonal(url=url, pins=pins)) as halves:
-            assert isinstance(await halves.writer.commit(mandate), Stale)
+            assert isinstance(await halves.writer.commit(approved_change), Stale)
     assert notebook["calls"] == []
 
 
@@ -150,23 +150,25 @@ async def test_mcp_forms_keep_their_fields_across_a_restart(tmp_path, personal):
 async def test_an_mcp_tools_error_fails_unless_it_may_have_written(tmp_path, personal, notebook):
     async with opened("mcp", tmp_path, personal) as halves:
         notes = await Driver(halves).link("ann")
-        refusal = await notes.writer.commit(await notes.mandate("add_note", {"text": "rude"}))
+        refusal = await notes.writer.commit(
+            await notes.approved_change("add_note", {"text": "rude"})
+        )
         assert refusal.cause is Cause.INVALID and "Mind your language" in refusal.reason
         assert notebook["calls"] == []
 
     personal["writes"]["add_note"]["errors_may_write"] = True
     async with opened("mcp", tmp_path, personal) as halves:
         notes = await Driver(halves).link("ann")
-        mandate = await notes.mandate("add_note", {"text": "rude"})
+        approved_change = await notes.approved_change("add_note", {"text": "rude"})
         with pytest.raises(TargetUnreachable):
-            await notes.writer.commit(mandate)
+            await notes.writer.commit(approved_change)
 
 
 @pytest.mark.parametrize("fault", ["raise", "misshapen"])
 async def test_an_mcp_tool_that_breaks_down_after_writing_is_unknown(notes, notebook, fault):
     notebook.set(after_writing=fault)
     with pytest.raises(TargetUnreachable):
-        await notes.writer.commit(await notes.mandate("add_note", NOTE))
+        await notes.writer.commit(await notes.approved_change("add_note", NOTE))
     assert notebook["calls"] == ["add_note"]
 
 
@@ -181,9 +183,9 @@ async def test_an_mcp_process_that_dies_in_a_write_is_unknown_and_comes_back(tmp
         notes = Driver(halves)
         notebook.set(after_writing="exit")
 
-        mandate = await notes.mandate("add_note", NOTE)
+        approved_change = await notes.approved_change("add_note", NOTE)
         with pytest.raises(TargetUnreachable):
-            await notes.writer.commit(mandate)
+            await notes.writer.commit(approved_change)
 
         assert (await notes.ask("vic", "search", words="tea")).rows == (("Found tea. ",),)
         assert notebook["calls"] == ["add_note"]
@@ -199,9 +201,9 @@ async def test_an_mcp_server_may_be_down_at_the_start_or_at_approval(tmp_path, n
         async with served(notebook, port, tokens=False):
             await eventually(lambda: operations["add_note"].description == "Add a note.")
             assert isinstance(await notes.carry_out("add_note", NOTE), Receipt)
-            mandate = await notes.mandate("add_note", NOTE)
+            approved_change = await notes.approved_change("add_note", NOTE)
 
-        assert (await notes.writer.commit(mandate)).cause is Cause.UNAVAILABLE
+        assert (await notes.writer.commit(approved_change)).cause is Cause.UNAVAILABLE
     assert notebook["calls"] == ["add_note"]
 
 
@@ -212,14 +214,14 @@ async def test_an_mcp_server_without_persons_goes_by_its_lists(tmp_path, noteboo
         async with opened("mcp", tmp_path, table, environ=environ) as halves:
             notes, reader = Driver(halves), halves.target.reader
             found = await notes.ask("vic", "search", words="tea")
-            mandate = await notes.mandate("add_note", NOTE, "vic")
+            approved_change = await notes.approved_change("add_note", NOTE, "vic")
 
             assert found.truncated and 35_000 < len(str(found.rows)) < 51_000
             assert await reader("ann").may_see(found.sources)
             assert not await reader("gus").may_see(found.sources)
             assert (await reader("gus").schema()).cause is Cause.FORBIDDEN
-            assert "knows no persons" in mandate.proposal.preview.notes[0]
-            assert (await notes.writer.commit(mandate)).cause is Cause.FORBIDDEN
+            assert "knows no persons" in approved_change.proposal.preview.notes[0]
+            assert (await notes.writer.commit(approved_change)).cause is Cause.FORBIDDEN
     assert notebook["calls"] == []
 
 

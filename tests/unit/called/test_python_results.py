@@ -109,7 +109,7 @@ async def test_a_single_mapping_is_one_row():
 async def test_a_commit_whose_note_is_a_number_can_be_undone():
     till = returning(done=Done(note=4711, url=None, memo=None))
 
-    document = (await till.writer.commit(await till.mandate("refund", {}))).document
+    document = (await till.writer.commit(await till.approved_change("refund", {}))).document
 
     assert (await till.preview("undo_refund", document.handle["arguments"])).undoes
 
@@ -122,4 +122,4 @@ async def test_a_commit_with_an_unclear_result_is_neither_done_nor_refused(done,
     till = returning(done=done)
 
     with pytest.raises(OkayedError, match=told):
-        await till.writer.commit(await till.mandate("refund", {}))
+        await till.writer.commit(await till.approved_change("refund", {}))

@@ -145,15 +145,15 @@ class Desk(Driver):
 @pytest.mark.parametrize("check", [lambda _: 1 / 0, lambda _: "no", lambda _: None])
 async def test_a_python_check_that_does_not_say_true_refuses(check):
     desk = Desk(shared=True)
-    mandate, evidence = await desk.mandate("jot", {}), await desk.ask("ann", "look")
+    approved_change, evidence = await desk.approved_change("jot", {}), await desk.ask("ann", "look")
     desk.check = check
 
     operation = desk.target.operations["jot"]
     answers = [
         await desk.ask("ann", "look"),
         await desk.preview("jot", {}),
-        await desk.writer.check("ann", operation, mandate.proposal.preview),
-        await desk.writer.commit(mandate),
+        await desk.writer.check("ann", operation, approved_change.proposal.preview),
+        await desk.writer.commit(approved_change),
     ]
 
     assert {answer.cause for answer in answers} <= {Cause.FORBIDDEN, Cause.UNAVAILABLE}
@@ -210,7 +210,7 @@ async def test_python_rows_are_bounded_and_plain():
 async def test_a_blocked_python_commit_holds_up_nothing_and_runs_to_its_end():
     desk, entered, release = Desk(), threading.Event(), threading.Event()
     desk.write = lambda login: (entered.set(), release.wait(30), desk.written.append(login))
-    commit = asyncio.create_task(desk.writer.commit(await desk.mandate("jot", {})))
+    commit = asyncio.create_task(desk.writer.commit(await desk.approved_change("jot", {})))
     await eventually(entered.is_set)
 
     assert (await desk.ask("ann", "look")).rows == ()

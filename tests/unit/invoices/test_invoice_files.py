@@ -19,7 +19,7 @@ from okayed.adapters.models.documents.reader import Documents
 from okayed.bot.cli import okayed
 from okayed.bot.domain import limits
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.checking import conclude
+from okayed.bot.domain.invoices.checking import commit_and_reply
 from okayed.bot.domain.invoices.content import Method
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.main.capture import open_document_reader
@@ -37,7 +37,7 @@ def sent(content):
 
 def read_here(pdf):
     """Without the wait for a process."""
-    return conclude(worker.read(open_pages(pdf), ocr=False).findings)
+    return commit_and_reply(worker.read(open_pages(pdf), ocr=False).findings)
 
 
 def picture(size, form, *, mode="RGB", color="white", **options):

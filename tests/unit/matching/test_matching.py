@@ -8,15 +8,15 @@ import pytest
 from pydantic_core import to_json
 
 from okayed.bot.domain.buying import (
-    Dealings,
-    Directory,
+    CatalogueNames,
     GoodsReceipt,
     Item,
     OpenOrder,
     OrderLine,
+    SupplierDocuments,
     SupplierInvoice,
 )
-from okayed.bot.domain.invoices.content import Adjustment, Doubt, Kind, Line, Method
+from okayed.bot.domain.invoices.content import Adjustment, Doubt, Kind, Method, PrintedLine
 from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.matching import drafting
 from okayed.bot.domain.matching.bills import compare_bill
@@ -29,12 +29,12 @@ DAY, DAIRY = datetime.date(2026, 3, 17), "Northfield Dairy"
 NAMES = {"OAT": "Oat milk", "CHOC": "Oat milk chocolate", "BUT": "Salted butter 250 g", "7": "Tea"}
 ITEMS = [Item(*pair) for pair in NAMES.items()]
 FINDER = ItemFinder(ITEMS, {})
-DIRECTORY = Directory("GBP", ITEMS, [DAIRY], ())
+DIRECTORY = CatalogueNames("GBP", ITEMS, [DAIRY], ())
 
 
 def line(description, quantity, price=None, code=None):
     price = price and Decimal(price)
-    return Line(description, Decimal(quantity), price, price and price * quantity, code)
+    return PrintedLine(description, Decimal(quantity), price, price and price * quantity, code)
 
 
 def captured(*lines, kind=Kind.INVOICE, **fields):
@@ -50,7 +50,7 @@ def order(number="PO-0001", sku="OAT", quantity=48, received=48, invoiced=0):
 
 
 def drafted(document, *orders):
-    return drafting.arguments_for(document, DAIRY, Dealings(list(orders), [], ()), FINDER)
+    return drafting.arguments_for(document, DAIRY, SupplierDocuments(list(orders), [], ()), FINDER)
 
 
 def compared(document, against):
@@ -95,14 +95,14 @@ def test_a_supplier_is_found_only_when_one_fits(printed, found):
     ],
 )
 def test_an_item_is_found_by_code_or_whole_words(description, code, ordered, sku):
-    assert FINDER.find(Line(description, code=code), ordered) == sku
+    assert FINDER.find(PrintedLine(description, code=code), ordered) == sku
 
 
 def test_a_confirmed_match_wins_while_its_item_exists():
     finder = ItemFinder(ITEMS, {"code nd 1": "BUT", "code nd 2": "GONE"})
 
-    assert finder.find(Line("Oat milk", code="ND-01")) == "BUT"
-    assert finder.find(Line("Oat milk", code="ND-02")) == "OAT"
+    assert finder.find(PrintedLine("Oat milk", code="ND-01")) == "BUT"
+    assert finder.find(PrintedLine("Oat milk", code="ND-02")) == "OAT"
 
 
 @pytest.mark.parametrize(

@@ -6,25 +6,25 @@ import sys
 import numpy as np
 import pytest
 
-from okayed.bot.domain.reorder.assessment import Calibration, Known, assess, calibrate
+from okayed.bot.domain.reorder.assessment import Calibration, StoredSupply, assess, calibrate
 from okayed.bot.domain.reorder.backtest import backtest
 from okayed.bot.domain.reorder.forecast import forecast
-from okayed.bot.domain.reorder.history import History
+from okayed.bot.domain.reorder.history import SalesHistory
 from okayed.bot.domain.reorder.policy import sample
-from okayed.bot.domain.reorder.replay import Shop, replay_min_max
+from okayed.bot.domain.reorder.replay import ReplayItems, replay_min_max
 from tests.benchmarks.reorder_policy import policy
 from tests.benchmarks.simulated_shops import simulate
 from tests.support.positions import Goods, assessed, offer, ordered, position, simulated_goods
 
 
 def fitted(kind, fill_rate=0.95):
-    return calibrate(position(*simulated_goods(kind, seed=5)), Known(), fill_rate=fill_rate)
+    return calibrate(position(*simulated_goods(kind, seed=5)), StoredSupply(), fill_rate=fill_rate)
 
 
 def test_a_higher_fill_rate_buys_more_safety_stock_and_the_replay_delivers_it():
     shop = position(*simulated_goods("promotions", seed=5))
 
-    modest, keen = (backtest(shop, Known(), fill_rate=rate) for rate in (0.9, 0.97))
+    modest, keen = (backtest(shop, StoredSupply(), fill_rate=rate) for rate in (0.9, 0.97))
 
     assert modest.calibration.safety < keen.calibration.safety
     assert (modest.served, keen.served) == pytest.approx((0.9, 0.97), abs=0.005)
@@ -53,7 +53,7 @@ def test_a_fill_rate_is_quoted_only_as_a_replay_measured_it():
 )
 def test_a_short_or_tiny_history_falls_back_on_defaults_that_follow_the_fill_rate(goods):
     low, usual, high = (
-        calibrate(position(*goods), Known(), fill_rate=rate) for rate in (0.5, 0.95, 0.995)
+        calibrate(position(*goods), StoredSupply(), fill_rate=rate) for rate in (0.5, 0.95, 0.995)
     )
 
     assert usual == Calibration()
@@ -65,7 +65,7 @@ def test_items_that_tie_up_more_money_come_in_shorter_batches():
         Goods("DEAR", offers=[offer(cost="90")]), Goods("CHEAP", offers=[offer(cost="0.1")])
     )
 
-    quantities = ordered(assess(shop, Known(), Calibration(turnover=5)))
+    quantities = ordered(assess(shop, StoredSupply(), Calibration(turnover=5)))
 
     assert quantities["CHEAP"] > 3 * quantities["DEAR"]
 
@@ -77,17 +77,17 @@ def test_a_replayed_forecast_never_sees_the_future():
     empty = (sold == 0) & (np.arange(sold.shape[1]) % 5 == 0) & (sold.cumsum(axis=1) > 0)
     ends = np.array([60, 110, 180, 300])
 
-    together = forecast(History(sold, empty), 0.5, ends)
+    together = forecast(SalesHistory(sold, empty), 0.5, ends)
 
     for review, end in enumerate(ends):
-        then = forecast(History(sold[:, :end], empty[:, :end]), 0.5).at(0)
+        then = forecast(SalesHistory(sold[:, :end], empty[:, :end]), 0.5).at(0)
         for name, figures in vars(then).items():
             assert vars(together.at(review))[name] == pytest.approx(figures, abs=1e-6), name
 
 
 def test_the_replay_matches_a_case_worked_on_paper():
     # Min 7 and max 21 at 1 a day: 15 are ordered when 6 are left, and come on the 7th morning.
-    shop = Shop(History(np.ones((1, 84 + 150))), *np.array([[7.0], [2.0], [1.0]]))
+    shop = ReplayItems(SalesHistory(np.ones((1, 84 + 150))), *np.array([[7.0], [2.0], [1.0]]))
 
     frontier = replay_min_max(shop, np.array([0.0]))
 

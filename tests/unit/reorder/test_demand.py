@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from okayed.bot.domain.reorder.assessment import Known
+from okayed.bot.domain.reorder.assessment import StoredSupply
 from okayed.bot.domain.reorder.reports import outlook
 from tests.support.positions import TODAY, Goods, assessed, only_order, open_order, ordered
 
@@ -21,7 +21,9 @@ def quantity(sales, **goods):
 
 
 def sold_out_for(days, *, every=1):
-    return Known(sold_out={TODAY - timedelta(ago): ["OAT"] for ago in range(days, 0, -every)})
+    return StoredSupply(
+        sold_out={TODAY - timedelta(ago): ["OAT"] for ago in range(days, 0, -every)}
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ def test_a_day_with_sales_was_not_sold_out():
 def test_todays_own_finding_does_not_change_a_repeated_sweep():
     goods = Goods(sales=[2] * 60 + [0])
 
-    assert said(goods, known=Known(sold_out={TODAY: ["OAT"]})) == said(goods)
+    assert said(goods, known=StoredSupply(sold_out={TODAY: ["OAT"]})) == said(goods)
 
 
 def test_records_that_end_early_are_noted_and_not_read_as_no_demand():
@@ -157,7 +159,7 @@ def test_too_little_to_go_on_is_said(goods, gap, note):
         ({"orders": [open_order(100, draft=True)]}, False),
         ({"orders": [open_order(100, received=98)]}, True),
         ({"orders": [open_order(100, closed=True)]}, True),
-        ({"known": Known(proposed={"OAT": 100, "GONE": 5})}, False),
+        ({"known": StoredSupply(proposed={"OAT": 100, "GONE": 5})}, False),
     ],
 )
 def test_goods_still_to_come_count_as_supply(shop, needed):

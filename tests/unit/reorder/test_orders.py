@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import PurchaseOrder
 from okayed.bot.domain.proposals import Grounds
-from okayed.bot.domain.reorder.assessment import Known, assess, calibrate
+from okayed.bot.domain.reorder.assessment import StoredSupply, assess, calibrate
 from okayed.bot.domain.reorder.orders import grounds_for, hand_order, order_intents
 from tests.support.positions import (
     COSTS,
@@ -99,7 +99,7 @@ def test_what_cannot_be_ordered_is_listed_and_stops_nothing():
         Goods("HELD"),
         Goods("PLENTY", on_hand=900, offers=[]),
         Goods("OAT"),
-        known=Known(holds={"HELD": "discontinued"}),
+        known=StoredSupply(holds={"HELD": "discontinued"}),
     )
     reasons = {skipped.sku: skipped.reason for skipped in assessment.skipped}
 
@@ -155,8 +155,8 @@ def test_an_order_past_the_line_limit_is_split_and_loses_nothing():
 def test_a_sweep_is_valid_repeatable_and_agrees_with_one_item_alone(kind):
     goods = simulated_goods(kind, seed=3, items=40)
     shop = position(*goods)
-    calibration = calibrate(shop, Known(), fill_rate=0.95)
-    assessment = assess(shop, Known(), calibration)
+    calibration = calibrate(shop, StoredSupply(), fill_rate=0.95)
+    assessment = assess(shop, StoredSupply(), calibration)
     intents, quantities = order_intents(assessment, "shop"), ordered(assessment)
     stored = TypeAdapter(Grounds)
 
@@ -164,8 +164,8 @@ def test_a_sweep_is_valid_repeatable_and_agrees_with_one_item_alone(kind):
     for intent in intents:
         PurchaseOrder.model_validate(intent.arguments)
         assert stored.validate_json(stored.dump_json(intent.grounds)) == intent.grounds
-    assert calibrate(shop, Known(), fill_rate=0.95) == calibration
-    assert ordered(assess(shop, Known(proposed=quantities), calibration)) == {}
+    assert calibrate(shop, StoredSupply(), fill_rate=0.95) == calibration
+    assert ordered(assess(shop, StoredSupply(proposed=quantities), calibration)) == {}
     for item in goods:
         alone = ordered(assessed(item, calibration=calibration))
         assert alone.get(item.sku) == quantities.get(item.sku)

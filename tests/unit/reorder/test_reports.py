@@ -2,7 +2,7 @@
 
 import pytest
 
-from okayed.bot.domain.reorder.assessment import Known
+from okayed.bot.domain.reorder.assessment import StoredSupply
 from okayed.bot.domain.reorder.reports import late_orders, low_stock, outlook
 from tests.support.positions import (
     STOCK,
@@ -38,7 +38,7 @@ def test_reports_are_the_same_with_and_without_costs():
 
 
 def test_an_item_stays_low_while_its_order_is_only_proposed():
-    shop = assessed(Goods(on_hand=4), known=Known(proposed={"OAT": 48}))
+    shop = assessed(Goods(on_hand=4), known=StoredSupply(proposed={"OAT": 48}))
 
     assert [row[0] for row in low_stock(shop, most=5).rows] == ["OAT"]
     assert outlook(shop, "OAT")[0].endswith("An order for 48 awaits a decision.")

@@ -29,11 +29,11 @@ from tests.support.shop import (
 async def test_an_order_is_rounded_to_packs_and_made_as_the_approver(either):
     twice = [{"sku": "oat", "quantity": 30}, {"sku": "Oat", "quantity": 10}]
     asked = {"supplier": "northfield DAIRY", "items": twice}
-    mandate = await either.mandate("purchase_order", asked, "buyer")
+    approved_change = await either.approved_change("purchase_order", asked, "buyer")
 
-    await either.writer.commit(mandate)
+    await either.writer.commit(approved_change)
 
-    preview = mandate.proposal.preview
+    preview = approved_change.proposal.preview
     assert preview.title == "Order 48 oat milk from Northfield Dairy for £62.40"
     assert preview.notes[0] == "Oat milk: rounded up from 40 to 48, as it comes in packs of 12."
     (order,) = await list_orders(either.shop)
@@ -86,22 +86,22 @@ async def test_a_complaint_says_what_would_do(desk, operation, arguments, compla
 
 async def test_a_sale_a_delivery_and_a_cancellation_do_not_spoil_a_card(desk):
     arriving, unwanted = await desk.submitted(), await desk.submitted()
-    mandate = await desk.mandate("purchase_order", order_of(48))
+    approved_change = await desk.approved_change("purchase_order", order_of(48))
     await set_stock(desk.shop, "OAT", 13)
     await desk.received(arriving)
     await desk.make("cancel_order", {"order": unwanted})
 
-    assert (await desk.writer.commit(mandate)).document.number == "PO-0003"
+    assert (await desk.writer.commit(approved_change)).document.number == "PO-0003"
 
 
 async def test_another_order_or_a_new_price_spoils_a_card(desk):
     large = await desk.make("purchase_order", order_of(480))
-    mandate = await desk.mandate("purchase_order", order_of(48))
+    approved_change = await desk.approved_change("purchase_order", order_of(48))
     await desk.make("cancel_order", {"order": large})
     await desk.make("purchase_order", order_of(6, supplier=WHOLESALE))
     await set_price(desk.shop, "OAT", "1.35")
 
-    assert (await desk.writer.commit(mandate)).changes == (
+    assert (await desk.writer.commit(approved_change)).changes == (
         "The latest order for OAT was PO-0001, now PO-0002",
         "The unit cost of OAT was £1.30, now £1.35",
         "The total was £62.40, now £64.80",
@@ -110,14 +110,14 @@ async def test_another_order_or_a_new_price_spoils_a_card(desk):
 
 
 async def test_without_its_receipt_there_is_no_order(either):
-    mandate = await either.mandate("purchase_order", order_of(48))
+    approved_change = await either.approved_change("purchase_order", order_of(48))
     await execute(either.shop, "ALTER TABLE receipts RENAME COLUMN login TO broken")
 
-    assert (await either.writer.commit(mandate)).cause == Cause.UNAVAILABLE
+    assert (await either.writer.commit(approved_change)).cause == Cause.UNAVAILABLE
     assert await list_orders(either.shop) == []
 
     await execute(either.shop, "ALTER TABLE receipts RENAME COLUMN broken TO login")
-    assert isinstance(await either.writer.commit(mandate), Receipt)
+    assert isinstance(await either.writer.commit(approved_change), Receipt)
     for change in ("DELETE FROM receipts", "UPDATE receipts SET record = ''"):
         with pytest.raises(DatabaseRefused, match="append-only"):
             await execute(either.shop, change)
@@ -143,8 +143,8 @@ async def test_an_order_goes_from_draft_to_invoiced_and_only_posting_moves_stock
 
 async def test_a_bill_is_booked_once_a_year_and_keeps_its_original(either):
     photo = Original("bill.jpg", "image/jpeg", b"\xff\xd8\x00")
-    first = await either.mandate("supplier_invoice", invoice_for(), "accountant")
-    second = await either.mandate("supplier_invoice", invoice_for(number="003411"))
+    first = await either.approved_change("supplier_invoice", invoice_for(), "accountant")
+    second = await either.approved_change("supplier_invoice", invoice_for(number="003411"))
 
     await either.writer.commit(replace(first, originals=[photo]))
 
@@ -168,8 +168,10 @@ async def test_each_role_has_exactly_its_rights(desk):
 
 
 async def test_a_message_has_text_to_copy_and_no_executor(desk):
-    mandate = await desk.mandate("message_supplier", {"supplier": ROASTERS, "text": "Any news?"})
+    approved_change = await desk.approved_change(
+        "message_supplier", {"supplier": ROASTERS, "text": "Any news?"}
+    )
 
-    assert mandate.proposal.preview.text_to_copy == "Any news?"
-    assert "only ever marked" in (await desk.writer.commit(mandate)).reason
+    assert approved_change.proposal.preview.text_to_copy == "Any news?"
+    assert "only ever marked" in (await desk.writer.commit(approved_change)).reason
     assert await count_receipts(desk.shop) == 0

@@ -13,7 +13,7 @@ async def plan(harness, number):
 
 async def undo(harness, number, approver=None):
     intent = await plan(harness, number)
-    return await harness.mandate(intent.operation, intent.arguments, approver)
+    return await harness.approved_change(intent.operation, intent.arguments, approver)
 
 
 async def test_a_chain_is_unwound_in_order_by_someone_with_every_right(either):
@@ -55,11 +55,11 @@ async def test_a_partly_received_order_is_offered_for_closing(desk):
 
 async def test_a_new_dependant_makes_an_undo_stale(desk):
     order = await desk.submitted()
-    mandate = await undo(desk, order, "buyer")
+    approved_change = await undo(desk, order, "buyer")
     await desk.make("supplier_invoice", invoice_for(order))
     before = await desk.snapshot()
 
-    assert (await desk.writer.commit(mandate)).changes == ("PI-0001 is now draft",)
+    assert (await desk.writer.commit(approved_change)).changes == ("PI-0001 is now draft",)
     assert await desk.snapshot() == before
 
 
@@ -68,12 +68,12 @@ async def test_all_that_cannot_be_undone_is_named_and_nothing_changes(desk):
     await desk.received(order, 24)
     await desk.received(order, 24)
     invoice = await desk.make("supplier_invoice", invoice_for(order))
-    mandate = await undo(desk, order)
+    approved_change = await undo(desk, order)
     await mark_paid(desk.shop, invoice, paid=True)
     await set_stock(desk.shop, "OAT", 30)
     before = await desk.snapshot()
 
-    for refusal in (await plan(desk, order), await desk.writer.commit(mandate)):
+    for refusal in (await plan(desk, order), await desk.writer.commit(approved_change)):
         assert refusal.reason == (
             "PO-0001 can't be undone: invoice PI-0001 has been paid and "
             "GR-0001 brought 24 of Oat milk, but the shop has only 6 on hand."

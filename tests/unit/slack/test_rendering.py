@@ -7,7 +7,7 @@ import re
 import pytest
 
 from okayed.adapters.chat.slack.blocks import blocks
-from okayed.adapters.chat.slack.modals import Origin, modal
+from okayed.adapters.chat.slack.modals import ModalOrigin, modal
 from okayed.adapters.chat.slack.text import notification
 from okayed.bot.domain.cards import (
     MOST_CHARACTERS,
@@ -115,7 +115,7 @@ def test_the_largest_form_fits():
     )
     intro = Card("t", (Heading("h"),) * MOST_PARTS)
     form = Form(Action.EDIT, "r" * 200, "t" * 30, "s" * 30, inputs, intro, "Wrong")
-    view = modal(form, Origin(Place("slack:T:C")), {})
+    view = modal(form, ModalOrigin(Place("slack:T:C")), {})
     check_view(view)
     assert sum(block["type"] == "input" for block in view["blocks"]) == 45
 

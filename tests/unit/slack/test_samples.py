@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from okayed.adapters.chat.slack.modals import Origin, modal
+from okayed.adapters.chat.slack.modals import ModalOrigin, modal
 from okayed.bot.domain.cards import Action, Form
 from okayed.bot.domain.places import Place
 from tests.support.slack_bot import slack_bot
@@ -65,7 +65,7 @@ async def test_only_our_own_buttons_become_clicks(sample, name):
 
 async def test_only_our_own_forms_are_submitted(sample):
     ours = sample("view_submission")
-    view = modal(Form(Action.EDIT, "p1", "Edit", "Save", ()), Origin(Place("slack:T:C")), {})
+    view = modal(Form(Action.EDIT, "p1", "Edit", "Save", ()), ModalOrigin(Place("slack:T:C")), {})
     ours["view"] |= {key: view[key] for key in ("callback_id", "private_metadata")}
     (click,) = (await received(sample("view_submission"), ours)).clicks
     assert click.values == {"title": "tes", "steps": "test", "severity": "high"}

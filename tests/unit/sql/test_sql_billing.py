@@ -168,15 +168,15 @@ async def test_rows_that_an_undo_statement_misses_are_not_lost_to_a_cascade(book
 async def test_an_update_of_many_rows_shows_and_restores_each(books):
     async with books(RAISE) as site:
         before = await site.snapshot()
-        mandate = await site.mandate("it", {"tier": "gold", "percent": 10})
-        assert texts(mandate.proposal.preview) == [
+        approved_change = await site.approved_change("it", {"tier": "gold", "percent": 10})
+        assert texts(approved_change.proposal.preview) == [
             "Credit rises by 10%",
             "Credit of Acme: 100 → 110",
             "Credit of Birch: 55 → 60",
             "Tier: gold",
         ]
-        assert str(mandate.proposal.preview.amount) == "£15.00"
-        receipt = await site.writer.commit(mandate)
+        assert str(approved_change.proposal.preview.amount) == "£15.00"
+        receipt = await site.writer.commit(approved_change)
         assert receipt.document.state == "row 1 of customer and 1 more"
         assert await site.rows("SELECT credit FROM customer ORDER BY id") == [(110,), (60,), (0,)]
 
@@ -198,10 +198,10 @@ async def test_an_update_of_many_rows_writes_only_the_rows_on_its_card(books):
             ("tier = 'plain' WHERE id = 1", "It no longer includes row 1 of customer"),
             ("credit = 70 WHERE id = 2", "The credit of row 2 of customer was 55, now 70"),
         ):
-            mandate = await site.mandate("it", {"tier": "gold", "percent": 10})
+            approved_change = await site.approved_change("it", {"tier": "gold", "percent": 10})
             await site.run(f"UPDATE customer SET {since}")
             before = await site.snapshot()
-            assert change in (await site.writer.commit(mandate)).changes
+            assert change in (await site.writer.commit(approved_change)).changes
             assert await site.snapshot() == before
 
         none = await site.preview("it", {"tier": "tin", "percent": 10})
@@ -216,9 +216,9 @@ async def test_an_omitted_argument_leaves_its_column_alone(books):
     acme = "SELECT * FROM customer WHERE id = 1"
     async with books(EDIT) as site:
         assert "change nothing" in (await site.preview("it", {"customer": "Acme"})).reason
-        mandate = await site.mandate("it", {"customer": "Acme", "limit": 7})
-        assert texts(mandate.proposal.preview) == ["Credit of Acme: 100 → 7"]
-        await site.writer.commit(mandate)
+        approved_change = await site.approved_change("it", {"customer": "Acme", "limit": 7})
+        assert texts(approved_change.proposal.preview) == ["Credit of Acme: 100 → 7"]
+        await site.writer.commit(approved_change)
         assert await site.rows(acme) == [(1, "Acme", "111", "a@x.example", 5, 7, "gold")]
 
         await site.carry_out("it", {"customer": "Acme", "phone": "-"})
@@ -231,10 +231,12 @@ async def test_a_card_names_the_rows_that_keys_refer_to(books):
     async with books(EDIT) as site:
         namesake = await site.preview("it", {"customer": "Acme", "rep": 7})
         assert texts(namesake) == ["Support rep of Acme: Bo Lund (5) → Bo Lund (7)"]
-        mandate = await site.mandate("it", {"customer": "Acme", "rep": 3})
-        assert texts(mandate.proposal.preview) == ["Support rep of Acme: Bo Lund → Ada Reed"]
-        assert "staff" in {source.plan.table for source in mandate.proposal.preview.sources}
-        undo = await undo_card(site, await site.writer.commit(mandate))
+        approved_change = await site.approved_change("it", {"customer": "Acme", "rep": 3})
+        assert texts(approved_change.proposal.preview) == [
+            "Support rep of Acme: Bo Lund → Ada Reed"
+        ]
+        assert "staff" in {source.plan.table for source in approved_change.proposal.preview.sources}
+        undo = await undo_card(site, await site.writer.commit(approved_change))
         assert texts(undo) == ["Support rep of Acme: Ada Reed → Bo Lund"]
 
 
@@ -266,9 +268,9 @@ async def test_a_broken_constraint_names_the_field_the_cause_and_the_cure(books)
             assert reason.replace("!=", "<>") == expected
 
         receipt = await site.carry_out("it", {"customer": "Birch", "called": "Beech"})
-        mandate = await site.mandate("it", {"customer": "Acme", "called": "Birch"})
+        approved_change = await site.approved_change("it", {"customer": "Acme", "called": "Birch"})
         await site.run("UPDATE customer SET name = 'Birch' WHERE id = 3")
-        assert (await site.writer.commit(mandate)).reason == cases[0][2]
+        assert (await site.writer.commit(approved_change)).reason == cases[0][2]
         assert await refusal(site, "undo_it", {"document": receipt.document.number}) == (
             "That can't be undone. Another row of customer already has the same name. "
             "Put that right in the database, then ask for the undo again."

@@ -78,13 +78,13 @@ async def test_every_line_is_written_with_its_own_values_and_undone(store):
 
 
 async def test_a_fault_in_the_last_line_stops_them_all(store):
-    mandate = await store.mandate("pick", {"picks": PICKS})
+    approved_change = await store.approved_change("pick", {"picks": PICKS})
     await store.run(f"""
         UPDATE "Odd: bins" SET held = 8 WHERE id = {LINES};
         INSERT INTO "Odd: bins" VALUES (901, 'Twin', 9), (902, 'TWIN', 9), (903, 'Twins', 9)
     """)
     before = await store.snapshot()
-    assert isinstance(await store.writer.commit(mandate), Stale)
+    assert isinstance(await store.writer.commit(approved_change), Stale)
     for named, count, words in (
         (str(LINES), 9, f"Bin {LINES}. has too few."),
         ("twin", 1, "such as Twin (901) or TWIN (902)."),

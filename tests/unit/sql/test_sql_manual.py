@@ -63,7 +63,7 @@ async def test_questions_with_joins_get_each_persons_own_rows_and_columns(northw
 
 async def test_a_category_is_repriced_row_by_row_by_someone_who_may(northwind):
     before, asked = await northwind.snapshot(), {"category": "Produce", "percent": "10"}
-    by_nancy = await northwind.mandate("reprice", asked, northwind.role("nancy"))
+    by_nancy = await northwind.approved_change("reprice", asked, northwind.role("nancy"))
     assert "Unit price of Tofu: 23.25 → 25.58" in [x.text for x in by_nancy.proposal.preview.lines]
     assert (await northwind.writer.commit(by_nancy)).cause is Cause.FORBIDDEN
 
@@ -75,7 +75,7 @@ async def test_a_category_is_repriced_row_by_row_by_someone_who_may(northwind):
 
 async def test_a_price_is_changed_and_an_order_made_and_both_undone(northwind):
     before = await northwind.snapshot()
-    change = await northwind.mandate("change_price", {"product": "chai", "price": "19.50"})
+    change = await northwind.approved_change("change_price", {"product": "chai", "price": "19.50"})
     assert change.proposal.preview.title == "Change the price of Chai to 19.50"
     assert [line.text for line in change.proposal.preview.lines] == [
         "Unit price of Chai: 18 → 19.5"
@@ -85,7 +85,7 @@ async def test_a_price_is_changed_and_an_order_made_and_both_undone(northwind):
     northwind.allowed = northwind.role("nancy")
     assert (await northwind.preview("new_order", ORDER)).reason == "Chang is discontinued."
     order = {**ORDER, "items": [{"product": "Aniseed", "quantity": 3}, ORDER["items"][1]]}
-    by_janet = await northwind.mandate("new_order", order, northwind.role("janet"))
+    by_janet = await northwind.approved_change("new_order", order, northwind.role("janet"))
     preview = by_janet.proposal.preview
     assert preview.title == "Create an order for Around the Horn, worth $214.00"
     assert [line.text for line in preview.lines] == [

@@ -14,12 +14,14 @@ HARBOUR = {"lead": "Harbour"}
 async def test_a_posts_times_are_computed_at_approval(tmp_path):
     clock = Clock(datetime(2027, 6, 1, 8, tzinfo=UTC))
     async with open_site(*await set_up_office(tmp_path, clock=clock), "staff") as office:
-        mandate = await office.mandate("post", {"title": "June", "body": "word " * 450})
-        assert mandate.proposal.preview.notes == (
+        approved_change = await office.approved_change(
+            "post", {"title": "June", "body": "word " * 450}
+        )
+        assert approved_change.proposal.preview.notes == (
             "Filled in at approval: “publish at” and “reading minutes”.",
         )
         clock.advance(days=2)
-        await office.writer.commit(mandate)
+        await office.writer.commit(approved_change)
 
         later = [{"column": "publish_at", "op": ">", "value": "2027-06-04T08:59"}]
         columns = ["status", "reading_minutes", "publish_at"]
@@ -30,27 +32,32 @@ async def test_a_posts_times_are_computed_at_approval(tmp_path):
 
 
 async def test_a_lead_becomes_a_client_in_both_tables_or_neither(office):
-    mandate, before = await office.mandate("convert_lead", HARBOUR), await office.snapshot()
-    assert [line.text for line in mandate.proposal.preview.lines] == [
+    approved_change, before = (
+        await office.approved_change("convert_lead", HARBOUR),
+        await office.snapshot(),
+    )
+    assert [line.text for line in approved_change.proposal.preview.lines] == [
         "Add the client Harbour Architects, at studio@harbour.example",
         "Status of Harbour Architects: open → won",
     ]
     await office.run(
         "CREATE TRIGGER frozen BEFORE UPDATE ON leads BEGIN SELECT RAISE(ABORT, 'frozen'); END"
     )
-    assert (await office.writer.commit(mandate)).reason == "The database refused that: frozen."
+    assert (
+        await office.writer.commit(approved_change)
+    ).reason == "The database refused that: frozen."
     assert (await office.snapshot(), await office.receipts()) == (before, 0)
 
     await office.run("DROP TRIGGER frozen")
-    document = (await office.writer.commit(mandate)).document
+    document = (await office.writer.commit(approved_change)).document
     assert (document.number, document.state) == ("OFFICE-1", "row 2 of clients")
     assert await office.rows("SELECT status, client_id FROM leads WHERE id = 2") == [("won", 2)]
 
 
 async def test_a_stale_update_says_what_moved(office):
-    mandate = await office.mandate("convert_lead", HARBOUR)
+    approved_change = await office.approved_change("convert_lead", HARBOUR)
     await office.run("UPDATE leads SET email = 'new@harbour.example' WHERE id = 2")
-    stale = await office.writer.commit(mandate)
+    stale = await office.writer.commit(approved_change)
     assert isinstance(stale, Stale) and await office.receipts() == 0
     assert stale.changes[0] == (
         "The email of row 2 of leads was studio@harbour.example, now new@harbour.example"
@@ -59,7 +66,7 @@ async def test_a_stale_update_says_what_moved(office):
 
 async def test_undo_refuses_a_row_that_has_changed_gone_or_gained_dependants(office):
     receipt = await office.carry_out("convert_lead", HARBOUR)
-    planned = await office.mandate("undo_convert_lead", {"document": "office-1"})
+    planned = await office.approved_change("undo_convert_lead", {"document": "office-1"})
     for change, back, words in (
         (
             "UPDATE clients SET name = name || '!'",
@@ -83,9 +90,9 @@ async def test_undo_refuses_a_row_that_has_changed_gone_or_gained_dependants(off
 
 async def test_peoples_text_stays_text(office):
     title = "O'Neil said :now {assignee} {title.__class__} 100% \\ -- ; ?"
-    mandate = await office.mandate("task", {"title": title, "assignee": "Kit"})
-    assert mandate.proposal.preview.title == f"Add the task “{title}”"
-    await office.writer.commit(mandate)
+    approved_change = await office.approved_change("task", {"title": title, "assignee": "Kit"})
+    assert approved_change.proposal.preview.title == f"Add the task “{title}”"
+    await office.writer.commit(approved_change)
     assert await office.rows("SELECT title FROM tasks WHERE id = 3") == [(title,)]
     assert "There is no" in (await office.preview("finish_task", {"task": "_" * 3})).reason
     assert "Title is not written as" in (await office.preview("task", {"title": "a\0b"})).reason
@@ -138,7 +145,7 @@ async def test_a_wide_loosely_typed_table_is_read_and_can_stand_behind_a_proposa
         assert [len(source.plan.columns) for source in every.sources] == [72]
         total = await site.read("me", "wide", aggregates=[{"function": "sum", "column": "r"}])
         assert total.rows == (("0.3",),)
-        proposal = (await site.mandate("bump", {})).proposal
+        proposal = (await site.approved_change("bump", {})).proposal
         assert Proposal.from_json(proposal.json).preview.sources == proposal.preview.sources
 
 

@@ -53,7 +53,7 @@ async def test_only_a_role_granted_to_the_login_can_be_acted_as(depot):
 
 
 async def test_whatever_would_bypass_the_rights_is_refused_in_use_and_by_doctor(depot):
-    mandate, before = await depot.mandate("price", PRICE), await depot.snapshot()
+    approved_change, before = await depot.approved_change("price", PRICE), await depot.snapshot()
     for fault, mend, words in (
         ("ALTER ROLE boss SUPERUSER", "ALTER ROLE boss NOSUPERUSER", "bypasses row security"),
         ("ALTER ROLE boss BYPASSRLS", "ALTER ROLE boss NOBYPASSRLS", "bypasses row security"),
@@ -77,7 +77,10 @@ async def test_whatever_would_bypass_the_rights_is_refused_in_use_and_by_doctor(
         ),
     ):
         await depot.run(fault)
-        for refusal in (await depot.read("boss", "jobs"), await depot.writer.commit(mandate)):
+        for refusal in (
+            await depot.read("boss", "jobs"),
+            await depot.writer.commit(approved_change),
+        ):
             assert refusal.cause is Cause.FORBIDDEN and words in refusal.reason
         assert any(f.level == "error" and words in f.text for f in await depot.target.diagnose())
         await depot.run(mend)
@@ -126,7 +129,7 @@ async def test_too_many_rows_or_a_restrictive_policy_leave_nothing_to_show(depot
 async def test_an_update_is_for_those_whose_row_it_is_and_its_card_outlives_it(depot):
     depot.allowed = depot.role("ann")
     note, before = {"job": "1", "note": "Painted"}, await depot.snapshot()
-    by_ben = await depot.mandate("note", note, depot.role("ben"))
+    by_ben = await depot.approved_change("note", note, depot.role("ben"))
     preview, operation = by_ben.proposal.preview, depot.target.operations["note"]
     assert (
         await depot.writer.check(depot.role("ben"), operation, preview)
@@ -134,7 +137,9 @@ async def test_an_update_is_for_those_whose_row_it_is_and_its_card_outlives_it(d
     assert (await depot.writer.commit(by_ben)).cause is Cause.FORBIDDEN
     assert await depot.snapshot() == before
 
-    receipt = await depot.writer.commit(await depot.mandate("note", note, depot.role("lead")))
+    receipt = await depot.writer.commit(
+        await depot.approved_change("note", note, depot.role("lead"))
+    )
 
     assert isinstance(receipt, Receipt)
     assert await who_sees(depot, preview.sources) == {"ann", "lead", "boss"}
@@ -164,9 +169,9 @@ async def test_a_requester_without_the_grant_or_a_column_can_still_be_approved(d
 
 
 async def test_a_change_still_being_made_elsewhere_is_waited_for_and_not_overwritten(depot):
-    mandate = await depot.mandate("price", PRICE)
+    approved_change = await depot.approved_change("price", PRICE)
     await depot.run("BEGIN; UPDATE parts SET cost = 11 WHERE name = 'Bolt'")
-    commit = asyncio.create_task(depot.writer.commit(mandate))
+    commit = asyncio.create_task(depot.writer.commit(approved_change))
     waiting = (
         "SELECT 1 FROM pg_locks WHERE transactionid = xid(pg_current_xact_id()) AND NOT granted"
     )
@@ -179,12 +184,12 @@ async def test_a_change_still_being_made_elsewhere_is_waited_for_and_not_overwri
 
 
 async def test_a_receipt_that_cannot_be_read_or_written_stops_the_write(depot):
-    mandate, before = await depot.mandate("price", PRICE), await depot.snapshot()
+    approved_change, before = await depot.approved_change("price", PRICE), await depot.snapshot()
     await depot.run("REVOKE INSERT ON okayed_receipts FROM PUBLIC")
-    assert isinstance(await depot.writer.commit(mandate), Refusal)
+    assert isinstance(await depot.writer.commit(approved_change), Refusal)
     assert [finding.level for finding in await depot.target.diagnose()] == ["error"]
     await depot.run("REVOKE SELECT ON okayed_receipts FROM pool")
-    assert (await depot.writer.commit(mandate)).cause is Cause.UNAVAILABLE
+    assert (await depot.writer.commit(approved_change)).cause is Cause.UNAVAILABLE
     assert await depot.snapshot() == before
 
 
@@ -197,11 +202,11 @@ async def test_a_persons_own_session_can_neither_read_nor_add_a_receipt(depot):
 
 
 async def test_a_row_that_is_gone_fails_the_proposal_and_can_still_be_rejected(depot):
-    mandate = await depot.mandate("note", {"job": "4", "note": "Dry"})
+    approved_change = await depot.approved_change("note", {"job": "4", "note": "Dry"})
     await depot.run("DELETE FROM jobs WHERE id = 4")
     note = depot.target.operations["note"]
-    assert await depot.writer.check(depot.allowed, note, mandate.proposal.preview) is None
-    assert (await depot.writer.commit(mandate)).cause is Cause.INVALID
+    assert await depot.writer.check(depot.allowed, note, approved_change.proposal.preview) is None
+    assert (await depot.writer.commit(approved_change)).cause is Cause.INVALID
     assert await depot.receipts() == 0
 
 
@@ -223,7 +228,7 @@ async def test_undo_never_cascades_into_rows_added_since(depot):
 async def test_undo_waits_for_a_row_being_added_even_without_the_right_to_lock(depot):
     receipt = await depot.carry_out("job", JOB)
     await depot.run("REVOKE UPDATE ON jobs FROM team")
-    undo = await depot.mandate("undo_job", {"document": receipt.document.number})
+    undo = await depot.approved_change("undo_job", {"document": receipt.document.number})
     waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
 
     async with depot.database.admin.transaction():
@@ -253,7 +258,7 @@ async def test_undo_looks_for_dependants_in_tables_that_are_not_listed(depot):
 
 async def test_a_statement_is_undone_only_once(depot):
     receipt = await depot.carry_out("take", {"part": "Bolt", "count": 7})
-    again = await depot.mandate("undo_take", {"document": receipt.document.number})
+    again = await depot.approved_change("undo_take", {"document": receipt.document.number})
     undone = await depot.undo(receipt)
     await depot.run("UPDATE parts SET stock = 493 WHERE name = 'Bolt'")
     assert (await depot.writer.commit(again)).reason == "DEPOT-1 has already been undone."

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from okayed.adapters.chat.web.platform import WebPlatform
-from okayed.adapters.chat.web.workspace import Member, Sample, Workspace, chat_id
+from okayed.adapters.chat.web.workspace import Member, SampleFile, Workspace, chat_id
 from okayed.bot.domain import cards
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Input
 from okayed.bot.domain.places import Place
@@ -33,7 +33,7 @@ ORDER = Card(
 @pytest.fixture
 def platform():
     people = {"ann": Member("Ann", "Buys.", ("low stock",)), "bob": Member("Bob", "Counts.")}
-    sample = Sample("Send a sample", "bill.pdf", bytes(range(256)))
+    sample = SampleFile("Send a sample", "bill.pdf", bytes(range(256)))
     return WebPlatform(Workspace(people=people, channels={"buying": ""}, samples=(sample,)))
 
 

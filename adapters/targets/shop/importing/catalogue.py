@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
 from okayed.adapters.targets.shop.importing.report import Reason
-from okayed.adapters.targets.shop.importing.table import Table
+from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.statements import insert_into, upsert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
@@ -28,7 +28,7 @@ _REMOVE_UNPLACED = tables.stock.delete().where(
 class _Claims(dict[Any, tuple[int, tuple[Any, ...]]]):
     """What the file says about each thing, and the row that first said it."""
 
-    def __init__(self, table: Table, what: str) -> None:
+    def __init__(self, table: FileTable, what: str) -> None:
         self._table, self._what = table, what
 
     def add(self, key: Hashable, index: int, values: tuple[Any, ...], *, about: str) -> bool:
@@ -42,14 +42,14 @@ class _Claims(dict[Any, tuple[int, tuple[Any, ...]]]):
         return first == index
 
 
-def _lines(table: Table) -> Iterator[tuple[Any, ...]]:
+def _lines(table: FileTable) -> Iterator[tuple[Any, ...]]:
     for count, line in enumerate(chain.from_iterable(table.batches())):
         if count == LINES:
             raise OkayedError(f"it has over {LINES:,} lines. Split it.")
         yield line
 
 
-def _upsert(tx: Tx, target: sa.Table, rows: list[tuple[Any, ...]], table: Table) -> None:
+def _upsert(tx: Tx, target: sa.Table, rows: list[tuple[Any, ...]], table: FileTable) -> None:
     """A column that the file lacks keeps what is stored."""
     insert = insert_into(target)
     given = [c.name for c in target.columns if not c.primary_key and table.has(c.name)]
@@ -61,7 +61,7 @@ def _upsert(tx: Tx, target: sa.Table, rows: list[tuple[Any, ...]], table: Table)
     table.report.imported = len(rows)
 
 
-def load_items(tx: Tx, table: Table) -> None:
+def load_items(tx: Tx, table: FileTable) -> None:
     skus = names.Spellings(names.stored(tx, tables.items.c.sku))
     warehouses = names.warehouses(tx, table.choices)
     held: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -88,7 +88,7 @@ def load_items(tx: Tx, table: Table) -> None:
     _upsert(tx, tables.stock, stock, table)
 
 
-def _only_warehouse(table: Table, index: int, sku: str, held: list[str]) -> str:
+def _only_warehouse(table: FileTable, index: int, sku: str, held: list[str]) -> str:
     if len(held) > 1:
         raise OkayedError(
             f"{table.place(index)}: {sku} is kept in {listed(sorted(map(repr, held)))}, and the "
@@ -97,7 +97,7 @@ def _only_warehouse(table: Table, index: int, sku: str, held: list[str]) -> str:
     return held[0] if held else ""
 
 
-def load_prices(tx: Tx, table: Table) -> None:
+def load_prices(tx: Tx, table: FileTable) -> None:
     report, skus = table.report, names.Skus(tx)
     suppliers = names.Spellings(names.stored(tx, tables.suppliers.c.name))
     offers = _Claims(table, "terms")

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from okayed.adapters.targets.shop import amounts
 from okayed.adapters.targets.shop.importing import dates, numbers
-from okayed.adapters.targets.shop.importing.kinds import CURRENCY, Field
+from okayed.adapters.targets.shop.importing.kinds import CURRENCY, FileField
 from okayed.adapters.targets.shop.importing.sheets import Cell
 from okayed.bot.domain import limits
 from okayed.bot.domain.wording import listed, number
@@ -37,10 +37,10 @@ def tidy(cell: Cell) -> str:
     return unicodedata.normalize("NFC", _CONTROLS.sub(" ", str(cell))).strip(" \u200b\ufeff")
 
 
-class Column(dict[Cell, Any]):
+class CellCache(dict[Cell, Any]):
     """Maps cells to values. Files repeat themselves, so each spelling is read only once."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: FileField) -> None:
         self.field = field
 
     def __missing__(self, cell: Cell) -> Any:
@@ -76,7 +76,7 @@ def check_currency(unit: str, currency: str) -> None:
         )
 
 
-class CurrencyColumn(Column):
+class CurrencyColumn(CellCache):
     def __init__(self, currency: str) -> None:
         super().__init__(CURRENCY)
         self._currency = currency
@@ -85,7 +85,7 @@ class CurrencyColumn(Column):
         check_currency(str(cell), self._currency)
 
 
-class ConventionalColumn(Column):
+class ConventionalColumn(CellCache):
     """Each cell rules out the conventions that cannot read it.
 
     When those that are left disagree about a cell, `settle` looks through the whole file.
@@ -94,7 +94,7 @@ class ConventionalColumn(Column):
     option: str
     """The one that names the convention."""
 
-    def __init__(self, field: Field, conventions: Iterable[str], chosen: str | None) -> None:
+    def __init__(self, field: FileField, conventions: Iterable[str], chosen: str | None) -> None:
         super().__init__(field)
         self.conventions = [chosen] if chosen else list(conventions)
         self.settle: Callable[[], None] = lambda: None
@@ -138,7 +138,7 @@ class ConventionalColumn(Column):
 class DateColumn(ConventionalColumn):
     option = "--date-order"
 
-    def __init__(self, field: Field, chosen: str | None, zone: ZoneInfo) -> None:
+    def __init__(self, field: FileField, chosen: str | None, zone: ZoneInfo) -> None:
         super().__init__(field, dates.ORDERS, chosen)
         self._zone = zone
 
@@ -161,7 +161,7 @@ class DateColumn(ConventionalColumn):
 class NumberColumn(ConventionalColumn):
     option = "--decimal"
 
-    def __init__(self, field: Field, chosen: str | None, currency: str) -> None:
+    def __init__(self, field: FileField, chosen: str | None, currency: str) -> None:
         super().__init__(field, numbers.MARKS, chosen)
         self._currency = currency
 

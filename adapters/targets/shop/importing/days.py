@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.importing.names import stored
-from okayed.adapters.targets.shop.importing.table import Table
+from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import counted
@@ -71,7 +71,7 @@ class Replacement:
             into = self._lines if dates & self._stored_dates else self._target
             self._connection.exec_driver_sql(self._insert(into.name, size), statements)
 
-    def apply(self, table: Table, *, parties: Collection[str] | None) -> None:
+    def apply(self, table: FileTable, *, parties: Collection[str] | None) -> None:
         """Replace the file's days for these parties, or for all."""
         self._send(_VALUES_AT_ONCE)
         self._send(_COLUMNS)
@@ -94,7 +94,7 @@ class Replacement:
     def finish(self) -> None:
         self._scratch.drop_all(self._connection, checkfirst=False)
 
-    def _refuse_shrinking(self, overlap: sa.ColumnElement[bool], table: Table) -> None:
+    def _refuse_shrinking(self, overlap: sa.ColumnElement[bool], table: FileTable) -> None:
         if losses := list(self._losses(overlap)):
             more = f", and {counted(len(losses) - 1, 'more day')} would shrink" * (len(losses) > 1)
             split = " If it is another warehouse's file, pass --warehouse NAME."

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from okayed.adapters.targets.shop.importing.kinds import KINDS, LOOKALIKES, Field
+from okayed.adapters.targets.shop.importing.kinds import KINDS, LOOKALIKES, FileField
 from okayed.adapters.targets.shop.importing.sheets import Sheet
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import clipped, listed
@@ -58,7 +58,7 @@ def _match(kind: str, titles: list[str], named: Mapping[str, str]) -> dict[str, 
     return positions
 
 
-def _missing(kind: str, positions: Mapping[str, int]) -> list[Field]:
+def _missing(kind: str, positions: Mapping[str, int]) -> list[FileField]:
     return [field for field in KINDS[kind] if field.required and field.name not in positions]
 
 

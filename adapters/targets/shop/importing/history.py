@@ -8,12 +8,12 @@ from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
 from okayed.adapters.targets.shop.importing.days import Replacement
 from okayed.adapters.targets.shop.importing.report import Reason
-from okayed.adapters.targets.shop.importing.table import Table
+from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 
 
-def load_sales(tx: Tx, table: Table) -> None:
+def load_sales(tx: Tx, table: FileTable) -> None:
     sales = tables.sales
     warehouses = names.warehouses(tx, table.choices, *names.stored(tx, sales.c.warehouse))
     replacement = Replacement(tx, sales, price="unit_price", party="warehouse")
@@ -25,7 +25,7 @@ def load_sales(tx: Tx, table: Table) -> None:
     replacement.finish()
 
 
-def load_purchases(tx: Tx, table: Table) -> None:
+def load_purchases(tx: Tx, table: FileTable) -> None:
     suppliers = names.Spellings(names.stored(tx, tables.suppliers.c.name))
     replacement = Replacement(tx, tables.purchases, price="unit_cost", party="supplier")
     _stage(tx, table, replacement, suppliers)
@@ -34,7 +34,7 @@ def load_purchases(tx: Tx, table: Table) -> None:
     replacement.finish()
 
 
-def _stage(tx: Tx, table: Table, replacement: Replacement, parties: names.Spellings) -> None:
+def _stage(tx: Tx, table: FileTable, replacement: Replacement, parties: names.Spellings) -> None:
     report, skus = table.report, names.Skus(tx)
     sku_of, party_of = skus.__getitem__, parties.__getitem__
     for lines in table.batches():
@@ -61,7 +61,7 @@ def _stage(tx: Tx, table: Table, replacement: Replacement, parties: names.Spelli
         )
 
 
-def _reason_to_skip(table: Table, quantity: int, price: int | None) -> Reason | None:
+def _reason_to_skip(table: FileTable, quantity: int, price: int | None) -> Reason | None:
     if not quantity:
         return Reason.NO_QUANTITY
     if price is None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Field:
+class FileField:
     name: str
     holds: Literal["text", "date", "pieces", "days", "money"]
     headers: str
@@ -19,11 +19,11 @@ class Field:
         return self.holds in ("pieces", "days", "money")
 
 
-def _optional(field: Field) -> Field:
+def _optional(field: FileField) -> FileField:
     return replace(field, required=False, may_be_blank=True)
 
 
-_SKU = Field(
+_SKU = FileField(
     "sku",
     "text",
     "stock code, item code, product code, item sku, product sku, variant sku, lineitem sku, "
@@ -32,60 +32,60 @@ _SKU = Field(
 )
 # Tills leave the code blank on tips, postage and one-off items.
 _SOLD_SKU = replace(_SKU, may_be_blank=True)
-_NAME = Field(
+_NAME = FileField(
     "name",
     "text",
     "item name, product name, description, item description, product description, title, item, "
     "product",
 )
-_ON_HAND = Field(
+_ON_HAND = FileField(
     "on_hand",
     "pieces",
     "quantity on hand, qty on hand, on hand quantity, on hand qty, stock on hand, in stock, "
     "units in stock, stock level, current stock, actual qty, stock, inventory, quantity, qty",
 )
-_RESERVED = Field(
+_RESERVED = FileField(
     "reserved",
     "pieces",
     "reserved quantity, reserved qty, quantity reserved, qty reserved, allocated, committed",
     least=0,
 )
-_WAREHOUSE = Field("warehouse", "text", "warehouse name, warehouse code, depot")
-_SUPPLIER = Field("supplier", "text", "supplier name, vendor, vendor name")
-_UNIT_COST = Field(
+_WAREHOUSE = FileField("warehouse", "text", "warehouse name, warehouse code, depot")
+_SUPPLIER = FileField("supplier", "text", "supplier name, vendor, vendor name")
+_UNIT_COST = FileField(
     "unit_cost",
     "money",
     "cost price, purchase price, cost per item, cost each, cost, unit price, price, rate",
     may_be_blank=True,
     least=0,
 )
-_PACK_SIZE = Field(
+_PACK_SIZE = FileField(
     "pack_size", "pieces", "pack quantity, pack qty, units per pack, case size, pack", least=1
 )
-_MIN_ORDER = Field(
+_MIN_ORDER = FileField(
     "min_order",
     "pieces",
     "minimum order, minimum order quantity, min order quantity, min order qty, moq, min qty",
     least=0,
 )
-_LEAD_TIME = Field("lead_time_days", "days", "lead time, lead days, delivery days", least=0)
-_DATE = Field(
+_LEAD_TIME = FileField("lead_time_days", "days", "lead time, lead days, delivery days", least=0)
+_DATE = FileField(
     "date",
     "date",
     "invoice date, sale date, sales date, received date, date received, purchase date, "
     "order date, transaction date, posting date, day, date time, timestamp, created at",
 )
-_QUANTITY = Field(
+_QUANTITY = FileField(
     "quantity",
     "pieces",
     "qty, quantity sold, qty sold, units sold, quantity received, qty received, net quantity, "
     "lineitem quantity, units, pieces",
 )
-_UNIT_PRICE = Field(
+_UNIT_PRICE = FileField(
     "unit_price", "money", "price each, selling price, sale price, lineitem price, price, rate"
 )
 
-CURRENCY = _optional(Field("currency", "text", "currency code"))
+CURRENCY = _optional(FileField("currency", "text", "currency code"))
 """Only checked, and never stored."""
 
 KINDS = {

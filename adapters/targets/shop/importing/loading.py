@@ -7,9 +7,9 @@ from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.importing.catalogue import load_items, load_prices
 from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.history import load_purchases, load_sales
-from okayed.adapters.targets.shop.importing.report import Report
+from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.importing.sheets import Progress, unwatched
-from okayed.adapters.targets.shop.importing.table import Table
+from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
@@ -28,7 +28,7 @@ async def import_file(
     path: Path,
     choices: Choices | None = None,
     progress: Progress = unwatched,
-) -> Report:
+) -> ImportReport:
     """Raises OkayedError with nothing changed. It holds the shop's write lock while it reads."""
 
     def load(tx: Tx) -> None:
@@ -41,7 +41,7 @@ async def import_file(
             raise OkayedError(f"{why}. Check the export.")
 
     try:
-        table = await asyncio.to_thread(Table, path, kind, shop, choices or Choices(), progress)
+        table = await asyncio.to_thread(FileTable, path, kind, shop, choices or Choices(), progress)
         await shop.database.write_alone(load)
     except DatabaseUnavailable:
         raise

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing.cells import tidy
 from okayed.adapters.targets.shop.importing.choices import Choices
-from okayed.adapters.targets.shop.importing.report import Reason, Report
+from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.tables import key_of
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
@@ -72,7 +72,7 @@ class Skus(dict[str | None, str | None]):
         return sku
 
 
-def refuse_mostly_unknown(report: Report, choices: Choices) -> None:
+def refuse_mostly_unknown(report: ImportReport, choices: Choices) -> None:
     """Skipping is for the odd postage line, and must not hide a wrong file or column."""
     unknown = report.skipped[Reason.UNKNOWN_ITEM]
     lines = report.imported + report.skipped.total() - report.skipped[Reason.NOT_DATA]

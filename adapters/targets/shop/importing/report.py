@@ -22,7 +22,7 @@ class Reason(Enum):
 
 
 @dataclass
-class Report:
+class ImportReport:
     kind: str
     columns: dict[str, str] = field(default_factory=dict)
     """From each field to the header that it was read from."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from okayed.adapters.targets.shop.importing.headers import Header
-from okayed.adapters.targets.shop.importing.kinds import Field
+from okayed.adapters.targets.shop.importing.kinds import FileField
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, Row, unwatched
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import counted
@@ -32,7 +32,7 @@ class Batch:
 class DataRows:
     """One pass over a sheet."""
 
-    def __init__(self, header: Header, fields: Sequence[Field]) -> None:
+    def __init__(self, header: Header, fields: Sequence[FileField]) -> None:
         self._header = header
         self._keys = [header.positions[field.name] for field in fields[:2]]
         self._named = max(at for at, title in enumerate(header.titles) if title) + 1

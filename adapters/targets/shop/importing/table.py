@@ -12,8 +12,8 @@ from okayed.adapters.targets.shop.importing import cells, numbers
 from okayed.adapters.targets.shop.importing.cells import BadCell, ConventionalColumn
 from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.headers import find_header, unit_in
-from okayed.adapters.targets.shop.importing.kinds import CURRENCY, KINDS, Field
-from okayed.adapters.targets.shop.importing.report import Reason, Report
+from okayed.adapters.targets.shop.importing.kinds import CURRENCY, KINDS, FileField
+from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.importing.rows import Batch, DataRows
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, sheets_in
 from okayed.bot.domain.errors import OkayedError
@@ -26,7 +26,7 @@ Lines = Iterator[tuple[Any, ...]]
 """Each is a row's index, then a value for each of the kind's stored fields. None is blank."""
 
 
-class Table:
+class FileTable:
     def __init__(
         self, path: Path, kind: str, shop: Shop, choices: Choices, progress: Progress
     ) -> None:
@@ -34,7 +34,7 @@ class Table:
         self._shop, self._progress, self._fields = shop, progress, KINDS[kind]
         self._header = find_header(sheets_in(path, choices), kind, choices.columns)
         self._columns = {f.name: self._column(f) for f in self._fields if self.has(f.name)}
-        self.report = Report(kind, {name: self._header.title(name) for name in self._columns})
+        self.report = ImportReport(kind, {name: self._header.title(name) for name in self._columns})
         for name, title in self.report.columns.items():
             self._check_unit(name, unit_in(title))
 
@@ -80,7 +80,7 @@ class Table:
         except BadCell as problem:
             raise OkayedError(f"the column {self._header.title(name)!r} {problem}") from None
 
-    def _column(self, field: Field) -> cells.Column:
+    def _column(self, field: FileField) -> cells.CellCache:
         if field is CURRENCY:
             return cells.CurrencyColumn(self._shop.currency)
         if field.holds == "date":
@@ -91,7 +91,7 @@ class Table:
             figures = cells.NumberColumn(field, self.choices.decimal, self._shop.currency)
             figures.settle = partial(self._settle_mark, figures)
             return figures
-        return cells.Column(field)
+        return cells.CellCache(field)
 
     def _spellings(self, name: str) -> Iterator[list[Cell]]:
         """A column's different cells, batch by batch, from a pass of their own."""

@@ -10,7 +10,7 @@ from okayed.adapters.targets.sql.declared.binding import bind
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import filled, names_in
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import Found
@@ -19,12 +19,12 @@ from okayed.bot.domain import limits
 
 
 @dataclass(frozen=True)
-class Action:
+class BoundStep:
     """One step, for one line if it has lines."""
 
     place: int
     """Of its step in the declaration."""
-    move: Move
+    move: CheckedStep
     given: Given
     values: dict[str, Value]
     """Those that the card shows."""
@@ -39,7 +39,9 @@ class Action:
         return [self.updated] if self.updated else []
 
 
-def actions_for(desk: Desk, recipe: Recipe, given: Given, *, lock: bool) -> list[Action]:
+def actions_for(
+    desk: Desk, recipe: CheckedOperation, given: Given, *, lock: bool
+) -> list[BoundStep]:
     """`lock` holds the rows that `where` picks, from now until the commit."""
     desk.must_read(recipe.reads)
     for check in recipe.declared.checks:
@@ -68,12 +70,12 @@ def _check(desk: Desk, check: Check, given: Given) -> None:
             raise Declined(filled(check.otherwise, scope, desk.zone))
 
 
-def typed(move: Move, values: dict[str, str]) -> dict[str, tuple[str, Type]]:
+def typed(move: CheckedStep, values: dict[str, str]) -> dict[str, tuple[str, Type]]:
     columns = move.relation.columns if move.relation else {}
     return {name: (sql, columns[name].type) for name, sql in values.items()}
 
 
-def _actions(desk: Desk, place: int, move: Move, whole: Given) -> Iterator[Action]:
+def _actions(desk: Desk, place: int, move: CheckedStep, whole: Given) -> Iterator[BoundStep]:
     step, expressions = move.step, typed(move, move.shown)
     if step.amount:
         # No column has an empty name.
@@ -89,14 +91,14 @@ def _actions(desk: Desk, place: int, move: Move, whole: Given) -> Iterator[Actio
         for name, sql in move.shown.items():
             if named := given.rows.get(sql.removeprefix(":")):
                 values[name] = replace(values[name], words=named.name)
-        action = Action(place, move, given, asked_for(move, given, row, values), amount, row)
+        action = BoundStep(place, move, given, asked_for(move, given, row, values), amount, row)
         left_alone = step.update and not (action.values or move.late)
         if not (left_alone or (step.where and _changes_nothing(action))):
             yield action
 
 
 def _picked(
-    desk: Desk, move: Move, given: Given, expressions: Mapping[str, tuple[str, Type]]
+    desk: Desk, move: CheckedStep, given: Given, expressions: Mapping[str, tuple[str, Type]]
 ) -> Iterator[tuple[Found | None, dict[str, Value]]]:
     """The rows that a step's `where` picks, each with the results of the expressions for it."""
     relation, most = desk.layout.relations[str(move.step.update)], limits.LINES_PER_PROPOSAL
@@ -119,7 +121,7 @@ def _picked(
 
 
 def asked_for(
-    move: Move, given: Given, updated: Found | None, values: dict[str, Value]
+    move: CheckedStep, given: Given, updated: Found | None, values: dict[str, Value]
 ) -> dict[str, Value]:
     """Leave out each value that would empty a column only because an argument was omitted."""
 
@@ -138,7 +140,7 @@ def _uses(sql: str, given: Given) -> list[Value]:
     return [given.scope[name] for name in names if name in given.scope]
 
 
-def _hold(desk: Desk, actions: Sequence[Action]) -> bool:
+def _hold(desk: Desk, actions: Sequence[BoundStep]) -> bool:
     """Lock the rows that `where` picked. Return whether all are still as they were read."""
     unchanged = True
     for _, group in groupby(actions, key=lambda action: action.place):
@@ -159,13 +161,13 @@ def _amount(desk: Desk, value: Value) -> Decimal:
     return amount
 
 
-def _set_cells(actions: Sequence[Action]) -> Iterator[tuple[Found, str]]:
+def _set_cells(actions: Sequence[BoundStep]) -> Iterator[tuple[Found, str]]:
     for action in actions:
         if action.updated:
             yield from ((action.updated, name) for name in (*action.values, *action.move.late))
 
 
-def _refuse_repeats(actions: Sequence[Action]) -> None:
+def _refuse_repeats(actions: Sequence[BoundStep]) -> None:
     """Both would start from the same value, so the second would silently undo the first."""
     seen = set()
     for row, column in _set_cells(actions):
@@ -174,7 +176,7 @@ def _refuse_repeats(actions: Sequence[Action]) -> None:
         seen.add((row.address, column))
 
 
-def _changes_nothing(action: Action) -> bool:
+def _changes_nothing(action: BoundStep) -> bool:
     """A time or a number that is filled in at approval is not by itself a change."""
     row, values, move = action.updated, action.values, action.move
     if not (row and move.shown) or any(row.cells[n] != v.stored for n, v in values.items()):

@@ -17,7 +17,7 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import names_in
 from okayed.adapters.targets.sql.declared.layout import Layout
 from okayed.adapters.targets.sql.declared.offers import OPEN_ORDERS
-from okayed.adapters.targets.sql.declared.recipes import Trial
+from okayed.adapters.targets.sql.declared.recipes import StartupQuery
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import digest
@@ -66,7 +66,9 @@ class Stockroom:
                 raise OkayedError(f"{key}.{name}: this query takes no :names.")
         self._reads = {n: layout.mentioned(sql, f"{key}.{n}") for n, sql in self._sql.items()}
         self.trials = [
-            Trial(f"{key}.{n}", f"SELECT {', '.join(_COLUMNS[n])} FROM ({sql}\n) AS mapped", {})
+            StartupQuery(
+                f"{key}.{n}", f"SELECT {', '.join(_COLUMNS[n])} FROM ({sql}\n) AS mapped", {}
+            )
             for n, sql in self._sql.items()
         ]
 
@@ -118,12 +120,12 @@ class Stockroom:
 
     def position(
         self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None
-    ) -> buying.Position:
+    ) -> buying.StockSnapshot:
         stock = self._rows(desk, "items", self._about(desk, "items", skus))
         names, priced = {sku: name for sku, name, _ in stock}, self._priced(desk)
         on_order = self._rows(desk, "on_order", self._about(desk, "on_order", skus))
         first, last = self._span(desk, as_of)
-        return buying.Position(
+        return buying.StockSnapshot(
             as_of=as_of,
             currency=str(desk.currency),
             items=[buying.Item(sku, name) for sku, name in names.items()],
@@ -163,9 +165,9 @@ class Stockroom:
         except ValueError:
             raise Declined("The query buying.sales gave an unusable date.") from None
 
-    def directory(self, desk: Desk) -> buying.Directory:
+    def directory(self, desk: Desk) -> buying.CatalogueNames:
         stock = self._rows(desk, "items", self._about(desk, "items", None))
-        return buying.Directory(
+        return buying.CatalogueNames(
             str(desk.currency),
             [buying.Item(*item) for item in dict.fromkeys(row[:2] for row in stock)],
             sorted({offer.supplier for offer in self._offers(desk, None)}),
@@ -178,9 +180,9 @@ class Stockroom:
         read = self._sources(desk, "items", "on_order")
         return buying.OrderBook(str(desk.currency), orders, read, costs)
 
-    def dealings(self, desk: Desk, supplier: str) -> buying.Dealings:
+    def dealings(self, desk: Desk, supplier: str) -> buying.SupplierDocuments:
         orders = self._orders(desk, "supplier", supplier)
-        return buying.Dealings(orders, [], self._sources(desk, "items", "on_order"))
+        return buying.SupplierDocuments(orders, [], self._sources(desk, "items", "on_order"))
 
     def _orders(self, desk: Desk, column: str, wanted: str | None) -> list[buying.OpenOrder]:
         lines = self._rows(desk, "on_order", self._about(desk, "on_order", None))

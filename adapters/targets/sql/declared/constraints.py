@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from okayed.adapters.targets.sql.declared.fragments import names_in, words_in
 from okayed.adapters.targets.sql.declared.previews import label
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.violations import Violation
 from okayed.bot.domain.wording import clipped, listed
 
@@ -24,7 +24,7 @@ _COMPARISONS = {
 }
 
 
-def explained(violation: Violation, recipe: Recipe, *, undoing: bool) -> str:
+def explained(violation: Violation, recipe: CheckedOperation, *, undoing: bool) -> str:
     if undoing:
         cure = "Put that right in the database, then ask for the undo again."
         return f"That can't be undone. {_cause(violation)} {cure}"
@@ -72,7 +72,7 @@ def _unquoted(literal: str) -> str:
     return literal.strip("'") or "empty"
 
 
-def _fields(violation: Violation, recipe: Recipe) -> Iterator[str]:
+def _fields(violation: Violation, recipe: CheckedOperation) -> Iterator[str]:
     """The titles of the arguments from which the violation's columns are set."""
     for move in recipe.moves:
         arguments = recipe.declared.arguments
@@ -83,7 +83,7 @@ def _fields(violation: Violation, recipe: Recipe) -> Iterator[str]:
                 yield argument.titled(own)
 
 
-def _names(violation: Violation, move: Move) -> list[str]:
+def _names(violation: Violation, move: CheckedStep) -> list[str]:
     if move.relation:
         written = move.shown | move.late if move.relation.name == violation.table else {}
         return [name for column in violation.columns for name in names_in(written.get(column, ""))]

@@ -8,14 +8,14 @@ from pydantic import BaseModel
 
 from okayed.adapters.targets.sql.declared.accepting import actions_for
 from okayed.adapters.targets.sql.declared.desk import Desk
-from okayed.adapters.targets.sql.declared.ledger import Ledger
+from okayed.adapters.targets.sql.declared.ledger import ReceiptTable
 from okayed.adapters.targets.sql.declared.offers import UNDO, DocumentNumber
 from okayed.adapters.targets.sql.declared.permission import require_right
 from okayed.adapters.targets.sql.declared.previews import preview_of
-from okayed.adapters.targets.sql.declared.recipes import Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation
 from okayed.adapters.targets.sql.declared.resolving import resolve
-from okayed.adapters.targets.sql.declared.rights import Unseen
-from okayed.adapters.targets.sql.declared.system import System
+from okayed.adapters.targets.sql.declared.rights import RowNotFound
+from okayed.adapters.targets.sql.declared.system import DeclaredSystem
 from okayed.adapters.targets.sql.declared.traces import Trace
 from okayed.adapters.targets.sql.declared.undoing import Earlier, accept_undo, require_sight
 from okayed.adapters.targets.sql.declared.writing import carry_out
@@ -36,8 +36,8 @@ class Decided:
 
 @dataclass(frozen=True)
 class Acceptor:
-    system: System
-    ledger: Ledger
+    system: DeclaredSystem
+    ledger: ReceiptTable
 
     def accept(
         self, tx: Tx, login: str, operation: Operation, arguments: BaseModel, *, writing: bool
@@ -62,14 +62,14 @@ class Acceptor:
             desk.must_read(recipe.reads)
             try:
                 resolve(desk, recipe, arguments, lock=False)
-            except Unseen as unseen:
+            except RowNotFound as unseen:
                 refusal = unseen.for_an_approver.refusal
                 return refusal if refusal.cause is Cause.FORBIDDEN else None
         return None
 
     def _sit_down(
         self, tx: Tx, login: str, operation: Operation, arguments: object
-    ) -> tuple[Desk, Recipe, Earlier | None]:
+    ) -> tuple[Desk, CheckedOperation, Earlier | None]:
         name, earlier = operation.name.removeprefix(UNDO), None
         if isinstance(arguments, DocumentNumber):
             # Before becoming the person, who may not read receipts.
@@ -81,7 +81,7 @@ class Acceptor:
         return self.system.desk(tx, login, also=children), checked.recipes[name], earlier
 
     def _forward(
-        self, desk: Desk, recipe: Recipe, arguments: BaseModel, *, lock: bool
+        self, desk: Desk, recipe: CheckedOperation, arguments: BaseModel, *, lock: bool
     ) -> tuple[Preview, Write]:
         given = resolve(desk, recipe, arguments, lock=lock)
         stockroom = self.system.checked.stockroom if recipe.name == PURCHASE_ORDER else None

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from okayed.adapters.targets.sql.declared import roles
 from okayed.adapters.targets.sql.declared.fragments import quoted
 from okayed.adapters.targets.sql.declared.layout import RECEIPTS
-from okayed.adapters.targets.sql.declared.system import System
+from okayed.adapters.targets.sql.declared.system import DeclaredSystem
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.wording import counted, listed
@@ -26,7 +26,7 @@ _RECEIPTS = sa.text("""
 _SET_UP = "Run the SQL that `okayed setup sql` prints."
 
 
-async def diagnose(system: System) -> list[Finding]:
+async def diagnose(system: DeclaredSystem) -> list[Finding]:
     cure = f"Check {system.key} and the database that it names."
     try:
         found = await system.read(lambda tx: list(_findings(system, tx)))
@@ -39,7 +39,7 @@ async def diagnose(system: System) -> list[Finding]:
     return found or [Finding("ok", system.name, offers)]
 
 
-def _findings(system: System, tx: Tx) -> Iterator[Finding]:
+def _findings(system: DeclaredSystem, tx: Tx) -> Iterator[Finding]:
     name, schema = system.name, system.schema
     if not sa.inspect(tx.connection).has_table(RECEIPTS, schema):
         yield Finding("error", name, f"It has no table {RECEIPTS}.", _SET_UP)

@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import Catalogue, Field, Join, View
+from okayed.adapters.targets.sql.catalogue import Catalogue, Join, SqlField, SqlView
 from okayed.adapters.targets.sql.declared.cells import Moment
 from okayed.adapters.targets.sql.declared.fragments import dotted_in, words_in
-from okayed.adapters.targets.sql.declared.reflection import Column, Reflection, Relation
+from okayed.adapters.targets.sql.declared.reflection import ReflectedColumn, Reflection, Relation
 from okayed.bot.domain.errors import OkayedError
 
 RECEIPTS = "okayed_receipts"
@@ -73,7 +73,7 @@ class Layout:
             raise unknown(key, "tables does not list", table, self.allowed)
         return self.relations[table]
 
-    def column(self, table: str, name: str, key: str) -> Column:
+    def column(self, table: str, name: str, key: str) -> ReflectedColumn:
         columns = self.relation(table, key).columns
         if name not in columns:
             raise unknown(key, f"{table} has no column", name, columns)
@@ -115,15 +115,18 @@ class Layout:
         every = ((table, name) for table, names in self.allowed.items() for name in names)
         return Catalogue(views, masked=[".".join(cell) for cell in every if cell not in readable])
 
-    def _view(self, table: str, readable: Cells) -> View:
+    def _view(self, table: str, readable: Cells) -> SqlView:
         relation = self.relations[table]
         columns = {name: relation.columns[name] for name in self.allowed[table]}
         # PostgreSQL wants the right to every column of a subquery, used or not.
         shown = [self._shown(relation, n).label(n) for n in columns if (table, n) in readable]
-        return View(
+        return SqlView(
             table,
             sa.select(*shown).select_from(relation.table).subquery(),
-            {name: Field(column.type.kind, column.description) for name, column in columns.items()},
+            {
+                name: SqlField(column.type.kind, column.description)
+                for name, column in columns.items()
+            },
             description=relation.description,
         )
 
@@ -142,7 +145,7 @@ class Layout:
             return sa.cast(sa.cast(own, sa.Text), _TYPES[kind])
         return sa.type_coerce(own, _TYPES[kind])
 
-    def _joins(self, table: str, views: Mapping[str, View]) -> Iterator[Join]:
+    def _joins(self, table: str, views: Mapping[str, SqlView]) -> Iterator[Join]:
         """Named after the table that a foreign key leads to, or else after the key's columns."""
         own = [r for r in self.references if r.child == table and r.parent in views]
         uses = Counter([table, *(reference.parent for reference in own)])

@@ -7,12 +7,12 @@ import sqlalchemy as sa
 from okayed.adapters.targets.sql.declared.layout import RECEIPTS
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.undoing import Earlier
-from okayed.adapters.targets.sql.receipts import Receipts, receipt_from, receipts_table
+from okayed.adapters.targets.sql.receipts import SqlReceipts, receipt_from, receipts_table
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.wording import clipped
 
 
-class Ledger:
+class ReceiptTable:
     def __init__(self, target: str, schema: str | None) -> None:
         self._target, self._prefix = target, f"{target.upper()}-"
         table = receipts_table(RECEIPTS, sa.MetaData(schema=schema))
@@ -20,7 +20,7 @@ class Ledger:
             table.append_column(sa.Column(name, sa.BigInteger))
         if schema:
             table.c.login.server_default = sa.FetchedValue()
-        self.receipts = Receipts(table)
+        self.receipts = SqlReceipts(table)
         reversal = table.alias()
         undone = sa.exists().where(reversal.c.undoes == table.c.serial)
         self._last = sa.select(sa.func.max(table.c.serial))

@@ -11,8 +11,8 @@ from okayed.adapters.targets.sql.declared import rows
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope
-from okayed.adapters.targets.sql.declared.reflection import Column, Relation
-from okayed.adapters.targets.sql.declared.rights import Declined, Unseen
+from okayed.adapters.targets.sql.declared.reflection import ReflectedColumn, Relation
+from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.reading import contains
 from okayed.bot.database.statements import as_list, folded, one_of
@@ -43,7 +43,7 @@ def named(
 
 def _only(desk: Desk, relation: Relation, typed: str, by: str | None, fit: list[Found]) -> Found:
     if not fit:
-        raise Unseen(
+        raise RowNotFound(
             f"There is no “{clipped(typed, 60)}” in {relation.name} that you can read.",
             perhaps_hidden=relation.name in desk.rights.restricted,
         )
@@ -64,12 +64,12 @@ def _by_key(desk: Desk, relation: Relation, texts: Sequence[str]) -> dict[str, l
     return dict(zip(keys, rows.where(desk, relation, test, [*keys.values()]), strict=True))
 
 
-def _casts(column: Column) -> bool:
+def _casts(column: ReflectedColumn) -> bool:
     """Whether typed text is safely cast to this type. Any other is compared as text."""
     return bool(_shape(column)) or column.type.sql in ("", "text")
 
 
-def _shape(column: Column) -> str | None:
+def _shape(column: ReflectedColumn) -> str | None:
     return _SHAPES.get(column.base) or _SHAPES.get(column.type.kind)
 
 

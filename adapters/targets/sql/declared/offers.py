@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, create_model
 from pydantic_core import to_json
 
-from okayed.adapters.targets.sql.declared.settings import Argument, Declaration
+from okayed.adapters.targets.sql.declared.settings import Argument, OperationSettings
 from okayed.bot.domain import limits
 from okayed.bot.domain.buying import Name
 from okayed.bot.domain.errors import OkayedError, describe
@@ -65,12 +65,12 @@ def _shown(preview: Preview, left_out: tuple[str, ...]) -> Preview:
     return replace(preview, facts=tuple(facts))
 
 
-def version_of(declared: Declaration) -> int:
+def version_of(declared: OperationSettings) -> int:
     """Any edit of a declaration makes its open cards stale."""
     return zlib.crc32(declared.model_dump_json(exclude_defaults=True).encode()) >> 1
 
 
-def offered(name: str, declared: Declaration, *, key: str) -> Iterator[Operation]:
+def offered(name: str, declared: OperationSettings, *, key: str) -> Iterator[Operation]:
     if name.startswith(UNDO):
         raise OkayedError(f"{key}: names that start with {UNDO} are kept for reversals.")
     writes = Effect.DRAFT if declared.draft else Effect.POSTED

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from okayed.adapters.targets.sql.declared.binding import bind
 from okayed.adapters.targets.sql.declared.desk import Desk
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe, Trial
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep, StartupQuery
 from okayed.adapters.targets.sql.declared.rights import forbidden
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.wording import listed
 
 
-def require_right(desk: Desk, recipe: Recipe, operation: Operation) -> None:
+def require_right(desk: Desk, recipe: CheckedOperation, operation: Operation) -> None:
     rights, role = desk.rights, recipe.declared.role
     cannot = f"You can't {operation.title}"
     if rights.operations is not None:
@@ -26,10 +26,12 @@ def require_right(desk: Desk, recipe: Recipe, operation: Operation) -> None:
         if move.step.sql:
             # Explaining a statement tests its grants, and writes nothing.
             sql = move.step.undo if operation.reverses else move.step.sql
-            desk.tx.connection.execute(*bind(f"EXPLAIN {sql}", Trial("", "", move.types).scope))
+            desk.tx.connection.execute(
+                *bind(f"EXPLAIN {sql}", StartupQuery("", "", move.types).scope)
+            )
 
 
-def _lacking(desk: Desk, move: Move, undoing: bool) -> Iterator[str]:
+def _lacking(desk: Desk, move: CheckedStep, undoing: bool) -> Iterator[str]:
     if move.relation is None:
         return
     table, step, rights = move.relation.name, move.step, desk.rights

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from okayed.adapters.targets.sql.declared import sources
-from okayed.adapters.targets.sql.declared.accepting import Action
+from okayed.adapters.targets.sql.declared.accepting import BoundStep
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import filled
 from okayed.adapters.targets.sql.declared.offers import PICKED, WATCHED
-from okayed.adapters.targets.sql.declared.recipes import TOTAL, Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import TOTAL, CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.rows import Found
@@ -53,7 +53,9 @@ def _change(desk: Desk, whose: str, column: str, before: Value, after: Value) ->
     return f"{sentence(label(column))} of {whose}: {old} → {new}"
 
 
-def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) -> Preview:
+def preview_of(
+    desk: Desk, recipe: CheckedOperation, given: Given, actions: Sequence[BoundStep]
+) -> Preview:
     declared, scope = recipe.declared, given.scope
     amounts = [action.amount for action in actions if action.amount is not None]
     total = None
@@ -78,12 +80,12 @@ def preview_of(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Actio
     )
 
 
-def _late(move: Move) -> Iterable[str]:
+def _late(move: CheckedStep) -> Iterable[str]:
     """A new line's link to its own heading goes without saying."""
     return move.late if move.step.update else move.step.at_approval
 
 
-def _outcome(desk: Desk, actions: Sequence[Action]) -> str:
+def _outcome(desk: Desk, actions: Sequence[BoundStep]) -> str:
     if not actions:
         return "the decision is on record. Nothing is sent: copy the text to send it."
     rows = Counter(
@@ -97,7 +99,12 @@ def _outcome(desk: Desk, actions: Sequence[Action]) -> str:
 
 
 def _every_line(
-    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], title: str, names: RowNames
+    desk: Desk,
+    recipe: CheckedOperation,
+    given: Given,
+    actions: Sequence[BoundStep],
+    title: str,
+    names: RowNames,
 ) -> Iterator[Line]:
     """Nothing that was asked for is written unseen, whatever the operator's sentences say."""
     declared = recipe.declared
@@ -119,7 +126,7 @@ def _labelled(desk: Desk, names: RowNames, given: Given, wanted: Collection[str]
 
 
 def _lines(
-    desk: Desk, names: RowNames, action: Action, left_out: Collection[str]
+    desk: Desk, names: RowNames, action: BoundStep, left_out: Collection[str]
 ) -> Iterator[Line]:
     step, values = action.move.step, action.values
     texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
@@ -149,7 +156,9 @@ def _lines(
     )
 
 
-def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) -> dict[str, Fact]:
+def _facts(
+    desk: Desk, recipe: CheckedOperation, given: Given, actions: Sequence[BoundStep]
+) -> dict[str, Fact]:
     facts = [
         Fact(f"The {label(column)} of {row.address}", shown(desk, row.value(column)))
         for one in (given, *(action.given for action in actions))
@@ -177,7 +186,11 @@ def _facts(desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action]) 
 
 
 def _sources(
-    desk: Desk, recipe: Recipe, given: Given, actions: Sequence[Action], names: RowNames
+    desk: Desk,
+    recipe: CheckedOperation,
+    given: Given,
+    actions: Sequence[BoundStep],
+    names: RowNames,
 ) -> Iterator[Source]:
     after: dict[str, dict[str, Value | None]] = {}
     for action in actions:

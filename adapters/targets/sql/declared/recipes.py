@@ -10,7 +10,7 @@ from okayed.adapters.targets.sql.declared.fragments import blanks_in, names_in, 
 from okayed.adapters.targets.sql.declared.layout import Layout, unknown
 from okayed.adapters.targets.sql.declared.offers import LARGEST_INTEGER
 from okayed.adapters.targets.sql.declared.reflection import Relation
-from okayed.adapters.targets.sql.declared.settings import Argument, Declaration, Step
+from okayed.adapters.targets.sql.declared.settings import Argument, DeclaredStep, OperationSettings
 from okayed.bot.domain.errors import OkayedError
 
 TOTAL = "total"
@@ -26,7 +26,7 @@ def note(columns: Columns, table: str, names: Iterable[str]) -> None:
 
 
 @dataclass(frozen=True)
-class Trial:
+class StartupQuery:
     """SQL that the database is asked to explain, with every name empty."""
 
     key: str
@@ -39,8 +39,8 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Move:
-    step: Step
+class CheckedStep:
+    step: DeclaredStep
     relation: Relation | None
     types: Types
     """Of every name that it may use."""
@@ -50,13 +50,13 @@ class Move:
 
 
 @dataclass
-class Recipe:
+class CheckedOperation:
     name: str
-    declared: Declaration
+    declared: OperationSettings
     layout: Layout
     dialect: str
-    moves: list[Move] = field(default_factory=list)
-    trials: list[Trial] = field(default_factory=list)
+    moves: list[CheckedStep] = field(default_factory=list)
+    trials: list[StartupQuery] = field(default_factory=list)
     used: Columns = field(default_factory=dict)
     """Of the rows that arguments name, or that `where` picks."""
     named_by: dict[str, str] = field(default_factory=dict)
@@ -69,14 +69,16 @@ class Recipe:
     """By inserts and statements."""
 
 
-def recipe_for(name: str, declared: Declaration, layout: Layout, dialect: str, key: str) -> Recipe:
-    recipe = Recipe(name, declared, layout, dialect)
+def recipe_for(
+    name: str, declared: OperationSettings, layout: Layout, dialect: str, key: str
+) -> CheckedOperation:
+    recipe = CheckedOperation(name, declared, layout, dialect)
     _Examination(recipe, key).run()
     return recipe
 
 
 class _Examination:
-    def __init__(self, recipe: Recipe, key: str) -> None:
+    def __init__(self, recipe: CheckedOperation, key: str) -> None:
         self.recipe, self.layout, self.key = recipe, recipe.layout, key
         self.late = {name: Type.of(kind, recipe.dialect) for name, kind in LATE.items()}
         self.made: Types = {}
@@ -161,7 +163,7 @@ class _Examination:
         self, key: str, sql: str, given: Mapping[str, Argument], more: Types, *, shown: bool
     ) -> None:
         types = self._names(key, names_in(sql), given, more)
-        self.recipe.trials.append(Trial(key, f"SELECT ({sql}\n)", types))
+        self.recipe.trials.append(StartupQuery(key, f"SELECT ({sql}\n)", types))
         for table, columns in self.layout.mentioned(sql, key).items() if shown else ():
             note(self.recipe.reads, table, columns)
 
@@ -170,21 +172,21 @@ class _Examination:
     ) -> None:
         """Check SQL that may use the columns of the row that `where` is tried on."""
         types = self._names(key, names_in(sql), given, more)
-        self.recipe.trials.append(Trial(key, f"SELECT ({sql}\n) FROM {relation.sql}", types))
+        self.recipe.trials.append(StartupQuery(key, f"SELECT ({sql}\n) FROM {relation.sql}", types))
         mentioned = self.layout.mentioned(f"{sql}\n{relation.column(relation.key[0])}", key)
         note(self.recipe.used, relation.name, mentioned[relation.name])
         for table, columns in mentioned.items():
             if table.lower() in words_in(sql):
                 note(self.recipe.reads, table, columns)
 
-    def _shown(self, key: str, sql: str, given: Mapping[str, Argument], step: Step) -> None:
+    def _shown(self, key: str, sql: str, given: Mapping[str, Argument], step: DeclaredStep) -> None:
         """Check SQL whose result is on the card."""
         if step.where:
             self._row_expression(key, sql, given, {}, self.layout.relations[str(step.update)])
         else:
             self._expression(key, sql, given, {}, shown=True)
 
-    def _move(self, step: Step, key: str) -> Move:
+    def _move(self, step: DeclaredStep, key: str) -> CheckedStep:
         given = self._given(step.for_each, key)
         later = self.late | self.made
         types = self._names(key, (), given, later)
@@ -197,7 +199,7 @@ class _Examination:
                 self._statement(f"{key}.{part}", sql, given, later)
             known = {n for a in given.values() if a.row for n in self.layout.allowed[a.row]}
             self._ignored(step, known, key)
-            return Move(step, None, types, {}, {})
+            return CheckedStep(step, None, types, {}, {})
         self._ignored(step, relation.columns, key)
         # A value that comes from an earlier insert exists only once that has been made.
         shown = {c: sql for c, sql in step.values.items() if not self.made.keys() & names_in(sql)}
@@ -215,11 +217,11 @@ class _Examination:
                     self._expression(where, sql, given, later, shown=False)
         written = step.values | step.at_approval
         self._record(step, relation, written, key)
-        return Move(
+        return CheckedStep(
             step, relation, types, shown, {c: written[c] for c in written if c not in shown}
         )
 
-    def _relation(self, step: Step, given: Mapping[str, Argument], key: str) -> Relation:
+    def _relation(self, step: DeclaredStep, given: Mapping[str, Argument], key: str) -> Relation:
         if step.insert:
             return self.layout.keyed(step.insert, f"{key}.insert")
         if step.where:
@@ -234,7 +236,9 @@ class _Examination:
             raise unknown(f"{key}.update", complaint, str(step.update), rows)
         return self.layout.relations[rows[step.update]]
 
-    def _record(self, step: Step, relation: Relation, written: Collection[str], key: str) -> None:
+    def _record(
+        self, step: DeclaredStep, relation: Relation, written: Collection[str], key: str
+    ) -> None:
         if step.update:
             note(self.recipe.used, relation.name, written)
             return
@@ -251,11 +255,13 @@ class _Examination:
     def _statement(self, key: str, sql: str, given: Mapping[str, Argument], more: Types) -> None:
         if not _STATEMENT.match(sql):
             raise OkayedError(f"{key}: write one INSERT, UPDATE, DELETE, MERGE, WITH or SELECT.")
-        self.recipe.trials.append(Trial(key, sql, self._names(key, names_in(sql), given, more)))
+        self.recipe.trials.append(
+            StartupQuery(key, sql, self._names(key, names_in(sql), given, more))
+        )
         for table, columns in self.layout.mentioned(sql, key).items():
             note(self.recipe.writes, table, columns)
 
-    def _ignored(self, step: Step, known: Collection[str], key: str) -> None:
+    def _ignored(self, step: DeclaredStep, known: Collection[str], key: str) -> None:
         for name in step.ignore:
             if name not in known:
                 raise unknown(f"{key}.ignore", "there is no column", name, known)

@@ -83,7 +83,7 @@ _BINARY = ("blob", "bytea")
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class ReflectedColumn:
     type: Type
     base: str
     """The type's own name, such as float4."""
@@ -114,7 +114,7 @@ class Reference:
 class Relation:
     name: str
     schema: str | None
-    columns: Mapping[str, Column]
+    columns: Mapping[str, ReflectedColumn]
     key: tuple[str, ...]
     description: str
 
@@ -147,14 +147,16 @@ def reflect(tx: Tx, schema: str | None, listed: Iterable[str]) -> Reflection:
     """`schema` is None on SQLite."""
     where = {"schema": schema} if schema else {}
     wanted = where or {"listed": json.dumps([*listed])}
-    columns: dict[str, dict[str, Column]] = {}
+    columns: dict[str, dict[str, ReflectedColumn]] = {}
     keys: dict[str, dict[int, str]] = {}
     about = {}
     for row in tx.rows(_POSTGRES_COLUMNS if schema else _SQLITE_COLUMNS, **wanted):
         table, name, declared, sql, place, required, description, about[row[0]] = row
         base = declared.partition("(")[0].partition(" ")[0]
         kind: ColumnKind = next((k for k, bases in _KINDS.items() if base in bases), "text")
-        columns.setdefault(table, {})[name] = Column(Type(kind, sql), base, required, description)
+        columns.setdefault(table, {})[name] = ReflectedColumn(
+            Type(kind, sql), base, required, description
+        )
         if place:
             keys.setdefault(table, {})[place] = name
     references: dict[object, Reference] = {}

@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 from okayed.adapters.targets.sql.declared.cells import Value, value_of
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.naming import named
-from okayed.adapters.targets.sql.declared.recipes import Recipe, type_of
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, type_of
 from okayed.adapters.targets.sql.declared.reflection import Relation
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import Found
@@ -40,7 +40,7 @@ class Given:
                 yield from line.rows.values()
 
 
-def resolve(desk: Desk, recipe: Recipe, arguments: BaseModel, *, lock: bool) -> Given:
+def resolve(desk: Desk, recipe: CheckedOperation, arguments: BaseModel, *, lock: bool) -> Given:
     """`lock` holds the rows that will be updated, from now until the commit."""
     desk.must_read(recipe.used)
     locked = {step.update for step in recipe.declared.steps if lock}

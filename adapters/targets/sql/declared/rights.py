@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from okayed.adapters.targets.sql.declared.layout import Cells, Layout, unknown
-from okayed.adapters.targets.sql.declared.settings import Person
+from okayed.adapters.targets.sql.declared.settings import ListedPerson
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
 
@@ -16,7 +16,7 @@ class Declined(Exception):
         self.refusal = Refusal(reason, cause, () if public else None)
 
 
-class Unseen(Declined):
+class RowNotFound(Declined):
     """A row was not found. If row security may have hidden it, another approver may succeed."""
 
     def __init__(self, reason: str, *, perhaps_hidden: bool) -> None:
@@ -45,7 +45,7 @@ class Rights:
 
 
 def listed_rights(
-    people: Mapping[str, Person], layout: Layout, operations: Collection[str], *, key: str
+    people: Mapping[str, ListedPerson], layout: Layout, operations: Collection[str], *, key: str
 ) -> dict[str, Rights]:
     every = frozenset((t, name) for t, own in layout.relations.items() for name in own.columns)
     found = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from okayed.adapters.targets.sql.declared import rows, sources
 from okayed.adapters.targets.sql.declared.cells import Stored, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
-from okayed.adapters.targets.sql.declared.recipes import Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation
 from okayed.adapters.targets.sql.declared.reflection import Relation
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.rows import Found
@@ -22,7 +22,7 @@ _USUAL = (
 class RowNames:
     """A row that this person cannot read, or that has no name, keeps its key."""
 
-    def __init__(self, desk: Desk, recipe: Recipe, known: Iterable[Found] = ()) -> None:
+    def __init__(self, desk: Desk, recipe: CheckedOperation, known: Iterable[Found] = ()) -> None:
         self._desk, self._by = desk, recipe.named_by
         self._columns: dict[str, list[str]] = {}
         self._shown: dict[str, Found] = {}

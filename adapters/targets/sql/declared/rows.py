@@ -10,7 +10,7 @@ from okayed.adapters.targets.sql.declared.cells import Stored, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope
 from okayed.adapters.targets.sql.declared.reflection import Relation
-from okayed.adapters.targets.sql.declared.rights import Unseen
+from okayed.adapters.targets.sql.declared.rights import RowNotFound
 
 ByColumn = Mapping[str, Stored]
 
@@ -101,6 +101,6 @@ def held(desk: Desk, relation: Relation, found: Sequence[Found]) -> list[Found]:
     return locked
 
 
-def untouchable(desk: Desk, relation: Relation, verb: str) -> Unseen:
+def untouchable(desk: Desk, relation: Relation, verb: str) -> RowNotFound:
     reason = f"You may not {verb} that row of {relation.name}, or it has just gone."
-    return Unseen(reason, perhaps_hidden=relation.name in desk.rights.guarded)
+    return RowNotFound(reason, perhaps_hidden=relation.name in desk.rights.guarded)

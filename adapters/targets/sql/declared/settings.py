@@ -88,7 +88,7 @@ class Check(_Keys):
     for_each: str | None = None
 
 
-class Step(_Keys):
+class DeclaredStep(_Keys):
     insert: str | None = None
     """A table."""
     called: Name | None = Field(default=None, alias="as")
@@ -136,7 +136,7 @@ class Step(_Keys):
         return self.called or str(self.insert)
 
 
-class Declaration(_Keys):
+class OperationSettings(_Keys):
     title: Words
     description: str = ""
     summary: Words
@@ -144,7 +144,7 @@ class Declaration(_Keys):
     party: Words | None = None
     arguments: dict[Name, Annotated[Argument, BeforeValidator(_as_type)]] = {}
     checks: list[Check] = []
-    steps: list[Step] = []
+    steps: list[DeclaredStep] = []
     mark_only: Words | None = None
     draft: StrictBool = False
     role: Words | None = None
@@ -156,7 +156,7 @@ class Declaration(_Keys):
         return self
 
 
-class Person(_Keys):
+class ListedPerson(_Keys):
     read: Annotated[AllowList | None, BeforeValidator(_star)] = {}
     may: Some = []
 
@@ -168,13 +168,13 @@ class BuyingQueries(_Keys):
     on_order: Words
 
 
-class Options(_Keys):
+class SqlOptions(_Keys):
     url: str | None = None
     url_env: str | None = None
     schema_name: Words = Field(default="public", alias="schema")
     label: Words | None = None
     currency: Currency | None = None
     tables: AllowList = Field(min_length=1)
-    people: dict[str, Person] = {}
-    operations: dict[Name, Declaration] = {}
+    people: dict[str, ListedPerson] = {}
+    operations: dict[Name, OperationSettings] = {}
     buying: BuyingQueries | None = None

@@ -17,10 +17,10 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import quoted
 from okayed.adapters.targets.sql.declared.layout import Layout
 from okayed.adapters.targets.sql.declared.offers import UNDO, offered
-from okayed.adapters.targets.sql.declared.recipes import Recipe, Trial, recipe_for
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, StartupQuery, recipe_for
 from okayed.adapters.targets.sql.declared.reflection import reflect
 from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden, listed_rights
-from okayed.adapters.targets.sql.declared.settings import Options
+from okayed.adapters.targets.sql.declared.settings import SqlOptions
 from okayed.adapters.targets.sql.declared.violations import violation_of
 from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable, ReadTooSlow
 from okayed.bot.database.transactions import Database, Result, Tx
@@ -47,15 +47,15 @@ class Checked:
     """The settings, once the database has confirmed every name in them."""
 
     layout: Layout
-    recipes: dict[str, Recipe]
+    recipes: dict[str, CheckedOperation]
     people: dict[str, Rights]
     stockroom: Stockroom | None
 
 
-class System:
+class DeclaredSystem:
     checked: Checked
 
-    def __init__(self, context: TargetContext, options: Options, database: Database) -> None:
+    def __init__(self, context: TargetContext, options: SqlOptions, database: Database) -> None:
         self.context, self.options, self._database = context, options, database
         self.name, self.key = context.name, f"targets.{context.name}"
         self.label = options.label or f"the {context.name} database"
@@ -93,7 +93,7 @@ class System:
         people = listed_rights(options.people, layout, recipes, key=f"{key}.people")
         return Checked(layout, recipes, people, stockroom)
 
-    async def _try(self, trial: Trial) -> None:
+    async def _try(self, trial: StartupQuery) -> None:
         explain = bind(f"EXPLAIN {trial.sql}", trial.scope)
         try:
             await self._scan(lambda tx: tx.connection.execute(*explain).all())

@@ -15,7 +15,13 @@ from okayed.adapters.targets.sql.declared.offers import UNDO, DocumentNumber
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.sources import may_see, read_sources
 from okayed.bot.database.transactions import Result, Tx
-from okayed.bot.domain.buying import Dealings, Directory, Item, OrderBook, Position
+from okayed.bot.domain.buying import (
+    CatalogueNames,
+    Item,
+    OrderBook,
+    StockSnapshot,
+    SupplierDocuments,
+)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -94,16 +100,16 @@ class SqlReader:
 
     async def position(
         self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> Position | Refusal:
+    ) -> StockSnapshot | Refusal:
         return await self._in_stockroom(lambda room, desk: room.position(desk, as_of, days, skus))
 
     async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
         return await self._in_stockroom(lambda room, desk: room.order_book(desk, number))
 
-    async def directory(self) -> Directory | Refusal:
+    async def directory(self) -> CatalogueNames | Refusal:
         return await self._in_stockroom(Stockroom.directory)
 
-    async def dealings(self, supplier: str) -> Dealings | Refusal:
+    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
         return await self._in_stockroom(lambda room, desk: room.dealings(desk, supplier))
 
 

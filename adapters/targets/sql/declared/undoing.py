@@ -12,9 +12,9 @@ from okayed.adapters.targets.sql.declared.cells import Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.offers import version_of
 from okayed.adapters.targets.sql.declared.previews import changes, label
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.reflection import Reference
-from okayed.adapters.targets.sql.declared.rights import Declined, Unseen, forbidden
+from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound, forbidden
 from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.traces import TRACES, Trace, rows_of
 from okayed.bot.domain.operations import Line, Preview
@@ -48,7 +48,7 @@ def require_sight(desk: Desk, earlier: Earlier) -> None:
 
 
 def accept_undo(
-    desk: Desk, recipe: Recipe, earlier: Earlier, *, lock: bool
+    desk: Desk, recipe: CheckedOperation, earlier: Earlier, *, lock: bool
 ) -> tuple[Preview, Callable[[], None]]:
     original, number = earlier.proposal.preview, earlier.number
     require_sight(desk, earlier)
@@ -91,7 +91,7 @@ def _cannot(number: str, why: str) -> Declined:
 
 
 def _steps(
-    desk: Desk, recipe: Recipe | None, number: str, traces: Sequence[Trace], *, lock: bool
+    desk: Desk, recipe: CheckedOperation | None, number: str, traces: Sequence[Trace], *, lock: bool
 ) -> Iterator["_Step"]:
     """Refuses if a row is no longer as the write left it."""
     for trace in traces:
@@ -137,7 +137,7 @@ def _refuse_dependants(
 class _Step:
     row: rows.Found
 
-    def __init__(self, desk: Desk, number: str, trace: Trace, move: Move | None) -> None:
+    def __init__(self, desk: Desk, number: str, trace: Trace, move: CheckedStep | None) -> None:
         self.desk, self.number, self.trace, self.move = desk, number, trace, move
         self.undo = move.step.undo if move and trace.kind != "watched" else None
         self.deletes = trace.kind == "inserted"
@@ -149,7 +149,9 @@ class _Step:
         trace = self.trace
         if row is None:
             gone = _cannot(self.number, f"{trace.address} is gone, or you may not read it").refusal
-            raise Unseen(gone.reason, perhaps_hidden=trace.table in self.desk.rights.restricted)
+            raise RowNotFound(
+                gone.reason, perhaps_hidden=trace.table in self.desk.rights.restricted
+            )
         now = row.digests()
         if moved := [label(n) for n, then in trace.digests.items() if now.get(n, then) != then]:
             raise _cannot(self.number, f"{trace.address} has since changed, in its {listed(moved)}")

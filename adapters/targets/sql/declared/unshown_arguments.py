@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from okayed.adapters.targets.sql.declared.fragments import blanks_in, names_in
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 
 
-def untold(recipe: Recipe, for_each: str | None, *, sentences: Iterable[str] = ()) -> set[str]:
+def untold(
+    recipe: CheckedOperation, for_each: str | None, *, sentences: Iterable[str] = ()
+) -> set[str]:
     """Among the plain arguments, or those of one list. `sentences` are shown as well."""
     moves = [move for move in recipe.moves if for_each in (None, move.step.for_each)]
     said = (*sentences, *(move.step.says or "" for move in moves))
@@ -16,7 +18,7 @@ def untold(recipe: Recipe, for_each: str | None, *, sentences: Iterable[str] = (
     return _arguments(written) - _arguments(told)
 
 
-def _spelt_out(move: Move) -> bool:
+def _spelt_out(move: CheckedStep) -> bool:
     return bool(move.step.update or not move.step.says)
 
 
@@ -24,7 +26,7 @@ def _bare(expressions: Iterable[str]) -> Iterator[str]:
     return (sql for sql in expressions if [sql] == [f":{name}" for name in names_in(sql)])
 
 
-def _unseen(move: Move) -> Iterator[str]:
+def _unseen(move: CheckedStep) -> Iterator[str]:
     """The SQL whose result is not on the card."""
     yield move.step.sql or move.step.where or ""
     yield from move.late.values()

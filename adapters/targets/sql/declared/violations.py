@@ -9,7 +9,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared.fragments import names_in, words_in
-from okayed.adapters.targets.sql.declared.recipes import Move, Recipe
+from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.bot.database.errors import DatabaseRefused
 from okayed.bot.database.transactions import Tx
 
@@ -58,7 +58,7 @@ class Violation:
 
 
 def violation_of(
-    tx: Tx, error: DatabaseRefused, recipe: Recipe, *, schema: str | None, undoing: bool
+    tx: Tx, error: DatabaseRefused, recipe: CheckedOperation, *, schema: str | None, undoing: bool
 ) -> Violation | None:
     """None for any other error, such as a trigger's, whose own words are meant for people."""
     if schema:
@@ -79,7 +79,7 @@ def violation_of(
 
 
 def _on_postgres(
-    tx: Tx, error: DatabaseRefused, recipe: Recipe, schema: str, *, undoing: bool
+    tx: Tx, error: DatabaseRefused, recipe: CheckedOperation, schema: str, *, undoing: bool
 ) -> Violation | None:
     table = error.table
     if error.code == _POSTGRES_NOT_NULL and error.column:
@@ -95,7 +95,9 @@ def _on_postgres(
     return Violation(kind, table, columns, sql or error.constraint)
 
 
-def _too_long(tx: Tx, error: DatabaseRefused, recipe: Recipe, schema: str) -> Violation | None:
+def _too_long(
+    tx: Tx, error: DatabaseRefused, recipe: CheckedOperation, schema: str
+) -> Violation | None:
     """PostgreSQL names only the type, so this gives the written columns that have it."""
     suspects = [
         (table, column, length)
@@ -108,7 +110,7 @@ def _too_long(tx: Tx, error: DatabaseRefused, recipe: Recipe, schema: str) -> Vi
     return Violation("too long", tables[0], columns, str(lengths[0]))
 
 
-def _sqlite_check(tx: Tx, subject: str, recipe: Recipe) -> Violation:
+def _sqlite_check(tx: Tx, subject: str, recipe: CheckedOperation) -> Violation:
     """SQLite gives a check's name if it has one, or else its SQL, but never its table."""
     named = re.compile(rf"(?i)CONSTRAINT\s+\W?{re.escape(subject)}\W?\s*CHECK")
     definitions = {name: sql for name, _, sql in tx.rows(_SQLITE_DEFINITIONS)}
@@ -121,7 +123,7 @@ def _sqlite_check(tx: Tx, subject: str, recipe: Recipe) -> Violation:
     return Violation("rule", rule=subject)
 
 
-def _sqlite_reference(recipe: Recipe, *, undoing: bool) -> Violation:
+def _sqlite_reference(recipe: CheckedOperation, *, undoing: bool) -> Violation:
     """SQLite does not say which foreign key failed, so this gives those that could have."""
     suspects = [
         reference
@@ -134,7 +136,7 @@ def _sqlite_reference(recipe: Recipe, *, undoing: bool) -> Violation:
     return Violation("missing", tables.pop(), tuple(name for r in suspects for name in r.on))
 
 
-def _sets(move: Move, table: str, columns: Iterable[str], undoing: bool) -> bool:
+def _sets(move: CheckedStep, table: str, columns: Iterable[str], undoing: bool) -> bool:
     """Whether the step sets one of these columns to anything but the key of a row it holds."""
     if move.relation is None:
         words = words_in(str(move.step.undo if undoing else move.step.sql))
@@ -146,14 +148,14 @@ def _sets(move: Move, table: str, columns: Iterable[str], undoing: bool) -> bool
     return any(name in written and written[name] not in sure for name in columns)
 
 
-def _existing_rows(move: Move) -> Iterator[str]:
+def _existing_rows(move: CheckedStep) -> Iterator[str]:
     """The SQL that stands for a row just found or just inserted."""
     yield from (f":{name.partition('.')[0]}" for name in move.types if "." in name)
     late = (move.step.values[name] for name in move.late if name in move.step.values)
     yield from (sql for sql in late if sql == f":{names_in(sql)[0]}")
 
 
-def _columns(recipe: Recipe, table: str, sql: str) -> tuple[str, ...]:
+def _columns(recipe: CheckedOperation, table: str, sql: str) -> tuple[str, ...]:
     relation = recipe.layout.relations.get(table)
     return tuple(n for n in relation.columns if n.lower() in words_in(sql)) if relation else ()
 

@@ -8,7 +8,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from okayed.adapters.targets.sql.declared.deciding import Acceptor, Decided
-from okayed.adapters.targets.sql.declared.rights import Unseen
+from okayed.adapters.targets.sql.declared.rights import RowNotFound
 from okayed.adapters.targets.sql.declared.traces import TRACES
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.database.transactions import Tx
@@ -16,7 +16,7 @@ from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
-from okayed.bot.ports.write import Mandate, Receipt, Stale
+from okayed.bot.ports.write import ApprovedChange, Receipt, Stale
 
 
 class _Rehearsed(Exception):
@@ -54,19 +54,19 @@ class SqlWriter:
         except _Rehearsed:
             return preview
 
-    async def commit(self, mandate: Mandate) -> Receipt | Stale | Refusal:
+    async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
         system, ledger = self.acceptor.system, self.acceptor.ledger
-        operation = system.operations.get(mandate.proposal.operation)
+        operation = system.operations.get(approved_change.proposal.operation)
         serial = 0
 
         def unit(tx: Tx) -> Receipt | Stale | Refusal:
             nonlocal serial
             serial = ledger.next_serial(tx)
-            accept = partial(self._accept, tx, mandate.approver.login, serial)
+            accept = partial(self._accept, tx, approved_change.approver.login, serial)
             with _as_a_right():
-                return ledger.receipts.commit_once(tx, mandate, operation, accept)
+                return ledger.receipts.commit_once(tx, approved_change, operation, accept)
 
-        outcome = await system.write(unit, operation=mandate.proposal.operation)
+        outcome = await system.write(unit, operation=approved_change.proposal.operation)
         # If the receipts could not be read, a refusal says nothing about an earlier attempt.
         if isinstance(outcome, Refusal) and not serial:
             return replace(outcome, cause=Cause.UNAVAILABLE)
@@ -99,5 +99,5 @@ class SqlWriter:
 def _as_a_right() -> Iterator[None]:
     try:
         yield
-    except Unseen as unseen:
+    except RowNotFound as unseen:
         raise unseen.for_an_approver from None

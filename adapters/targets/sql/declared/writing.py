@@ -10,22 +10,22 @@ from itertools import groupby
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared import rows
-from okayed.adapters.targets.sql.declared.accepting import Action, asked_for, typed
+from okayed.adapters.targets.sql.declared.accepting import BoundStep, asked_for, typed
 from okayed.adapters.targets.sql.declared.binding import LINES_AT_ONCE, bind
 from okayed.adapters.targets.sql.declared.cells import Stored, Value
 from okayed.adapters.targets.sql.declared.dependants import Dependants
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope, filled, names_in, quoted, words_in
-from okayed.adapters.targets.sql.declared.recipes import Move
+from okayed.adapters.targets.sql.declared.recipes import CheckedStep
 from okayed.adapters.targets.sql.declared.reflection import Relation
-from okayed.adapters.targets.sql.declared.rights import Declined, Unseen
+from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound
 from okayed.adapters.targets.sql.declared.traces import Identity, Kind, Trace, rows_of
 from okayed.bot.domain.wording import clipped
 
 
-def carry_out(desk: Desk, actions: Sequence[Action]) -> list[Trace]:
+def carry_out(desk: Desk, actions: Sequence[BoundStep]) -> list[Trace]:
     known = desk.late()
-    left: list[tuple[Trace, Action]] = []
+    left: list[tuple[Trace, BoundStep]] = []
     for _, group in groupby(actions, key=lambda action: action.place):
         lines = list(group)
         scopes = [known | action.given.scope for action in lines]
@@ -41,7 +41,10 @@ def carry_out(desk: Desk, actions: Sequence[Action]) -> list[Trace]:
 
 
 def _note_dependants(
-    desk: Desk, actions: Sequence[Action], traces: list[Trace], now: Mapping[Identity, rows.Found]
+    desk: Desk,
+    actions: Sequence[BoundStep],
+    traces: list[Trace],
+    now: Mapping[Identity, rows.Found],
 ) -> None:
     """Record what `sql` steps attached to inserted rows, so that undo can tell it from others'."""
     words = {word for action in actions for word in words_in(action.move.step.sql or "")}
@@ -52,14 +55,16 @@ def _note_dependants(
                 trace.values.update(dependants.digests(reference, now[trace.identity]))
 
 
-def _late_values(desk: Desk, move: Move, scopes: Sequence[Scope]) -> Iterator[dict[str, Value]]:
+def _late_values(
+    desk: Desk, move: CheckedStep, scopes: Sequence[Scope]
+) -> Iterator[dict[str, Value]]:
     # SQL with any word in it may read a table, as max(id) + 1 does, so it waits for its turn.
     at_once = 1 if any(map(words_in, move.late.values())) else LINES_AT_ONCE
     return desk.evaluate(typed(move, move.late), scopes, at_once=at_once)
 
 
 def _take(
-    desk: Desk, action: Action, values: dict[str, Value], scope: Scope, known: dict[str, Value]
+    desk: Desk, action: BoundStep, values: dict[str, Value], scope: Scope, known: dict[str, Value]
 ) -> list[Trace]:
     """Adds to `known` whatever later steps may use."""
     step, relation = action.move.step, action.move.relation
@@ -88,7 +93,7 @@ def run(desk: Desk, statement: str, scope: Scope) -> None:
     # SQLite's driver does not count for a statement that starts with WITH.
     if not (connection.scalar(sa.select(sa.func.changes())) if count < 0 else count):
         reason = "One of its statements found no row that you may change."
-        raise Unseen(reason, perhaps_hidden=bool(desk.rights.guarded))
+        raise RowNotFound(reason, perhaps_hidden=bool(desk.rights.guarded))
 
 
 def update(desk: Desk, relation: Relation, key: rows.ByColumn, values: Mapping[str, Value]) -> None:
@@ -134,28 +139,28 @@ def _numbered(values: Mapping[str, Value]) -> dict[str, Value]:
     return {f"v{n}": value for n, value in enumerate(values.values())}
 
 
-def _trace(kind: Kind, action: Action, row: rows.Found) -> Trace:
+def _trace(kind: Kind, action: BoundStep, row: rows.Found) -> Trace:
     return Trace(
         kind, action.place, row.name if row.named_by else row.address, row.relation.name, row.key
     )
 
 
-def _inserted(desk: Desk, action: Action, row: rows.Found, scope: Scope) -> Trace:
+def _inserted(desk: Desk, action: BoundStep, row: rows.Found, scope: Scope) -> Trace:
     first = next(filter(None, (value.spelt(desk.zone) for value in action.values.values())), "")
     trace = _trace("cancellable" if action.move.step.undo else "inserted", action, row)
     return replace(trace, words=clipped(first, 80), values=_for_undo(action, scope))
 
 
-def _for_undo(action: Action, scope: Scope) -> dict[str, Stored]:
+def _for_undo(action: BoundStep, scope: Scope) -> dict[str, Stored]:
     undo = action.move.step.undo or {}
     written = [undo] if isinstance(undo, str) else undo.values()
     return {name: scope[name].stored for sql in written for name in names_in(sql)}
 
 
-def _sealed(desk: Desk, trace: Trace, action: Action, row: rows.Found | None) -> Trace:
+def _sealed(desk: Desk, trace: Trace, action: BoundStep, row: rows.Found | None) -> Trace:
     if row:
         return replace(trace, digests=row.digests(action.move.step.ignore))
     if trace.table and trace.kind != "watched":
         reason = f"You could not read {trace.address} afterwards, so could not undo this."
-        raise Unseen(reason, perhaps_hidden=trace.table in desk.rights.restricted)
+        raise RowNotFound(reason, perhaps_hidden=trace.table in desk.rights.restricted)
     return trace
