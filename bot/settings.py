@@ -4,7 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -27,8 +27,6 @@ from okayed.bot.domain.people import Account, canonical
 from okayed.bot.domain.schedules import Schedule, WorkingHours
 from okayed.bot.domain.toml_text import MOST_CHARACTERS, parse_toml
 from okayed.bot.domain.wording import clipped
-
-_FILL_RATE = 0.95
 
 
 def _text(value: object) -> str:
@@ -83,22 +81,25 @@ class Channel(Section):
     """Without this, a channel that has a guest in it gets only stubs."""
 
 
-class Sweep(Section):
-    kind: Literal["low-stock", "overdue", "question"]
+Options = TypeVar("Options", bound=Section)
+
+
+class Sweep(BaseModel):
+    """The keys of every sweep. Any others belong to its kind, which checks them at the start."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    kind: str
     run_as: AccountName
     at: Annotated[Schedule, PlainValidator(lambda value: Schedule.parse(_text(value)))] | None = (
         None
     )
     post_to: str | None = None
-    fill_rate: float = Field(default=_FILL_RATE, ge=0.5, le=0.995)
-    question: str | None = Field(default=None, min_length=1)
+
+    def options(self, model: type[Options]) -> Options:
+        return model.model_validate(self.model_extra)
 
     @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        if (self.kind == "question") != (self.question is not None):
-            raise ValueError('the key question goes with kind = "question", and only with that')
-        if self.kind != "low-stock" and "fill_rate" in self.model_fields_set:
-            raise ValueError('the key fill_rate goes only with kind = "low-stock"')
+    def _has_a_channel(self) -> Self:
         if self.at and not self.post_to:
             raise ValueError("post_to is required with at, or nobody would see the result")
         return self
@@ -198,12 +199,6 @@ class Settings(Section):
     def written(self) -> dict[str, Any]:
         """The keys and values as the file has them, without defaults."""
         return self._written
-
-    def fill_rate_in(self, target: str) -> float:
-        own = (
-            s for s in self.sweeps.values() if s.kind == "low-stock" and s.run_as.target == target
-        )
-        return next((sweep.fill_rate for sweep in own), _FILL_RATE)
 
     def named_accounts(self) -> list[tuple[str, Account]]:
         """Every account that the settings name, with its key."""

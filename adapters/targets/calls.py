@@ -85,7 +85,6 @@ class CallReader:
     """Has named reads and no tables. A write's handle is the intent that reverses it."""
 
     account: Account
-    buying = None
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
         return Refusal(f"{self.account.target} has no tables.", sources=())

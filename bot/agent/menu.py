@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, Protocol, TypeVar
@@ -11,7 +11,6 @@ from pydantic import BaseModel
 
 from okayed.bot.agent.data import compact
 from okayed.bot.agent.schemas import Json, schema_of, with_fields
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.plans import Table
 from okayed.bot.domain.wording import clipped
@@ -66,20 +65,21 @@ def read_tool(name: str, description: str, arguments: type[BaseModel]) -> Tool:
 
 
 def operation_menu(
-    operations: Mapping[str, Offered[Operation]],
+    operations: Mapping[str, Offered[Operation]], main: Collection[tuple[str, str]]
 ) -> tuple[list[Tool], dict[str, str]]:
     """A tool for each operation that fits the budget, and a line for each of the rest."""
     room = _OPERATION_CHARACTERS
     tools: list[Tool] = []
     rest = {name: offer.thing for name, offer in operations.items()}
     line_room = sum(_line_length(name, operation) for name, operation in rest.items())
-    for name in sorted(rest, key=lambda name: rest[name].name != PURCHASE_ORDER):
+    favoured = {name for name, o in operations.items() if (o.target, o.thing.name) in main}
+    for name in sorted(rest, key=lambda name: name not in favoured):
         operation = rest[name]
         if (tool := _proposal_tool(name, operation)) is None:
             continue
         size = len(compact([tool.name, tool.description, tool.schema]))
         line = _line_length(name, operation)
-        if operation.name == PURCHASE_ORDER or size + line_room - line <= room:
+        if name in favoured or size + line_room - line <= room:
             tools.append(tool)
             room, line_room = room - size, line_room - line
             del rest[name]

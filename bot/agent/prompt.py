@@ -22,10 +22,9 @@ query do the counting, summing and ranking. If no read can give a figure, say so
 reads you need at once, in one reply. What is not listed below is not open to this person: say \
 that, and don't estimate it. If more_rows_exist, don't present the rows as complete.
 
-Proposing. Propose only what the person asked for, with SKUs and names that they gave or you \
-read. The system sets prices and totals and rounds up to packs. Quantities are pieces. If the \
-item, quantity or supplier is unclear and no read settles it, ask; never guess. Send all \
-proposals in one reply, one for each supplier: once they pass, your turn ends. The rationale \
+Proposing. Propose only what the person asked for, with names and numbers that they gave or \
+you read. If something is unclear and no read settles it, ask; never guess. Send all proposals \
+in one reply: once they pass, your turn ends. The rationale \
 is a sentence or two of business reasons for the approver. To revise a card given in \
 background, propose it again in full, with its proposal_id as replaces; leave replaces out of \
 any other. The person does not see a tool_error: mend the call if their meaning is clear, or \
@@ -39,7 +38,7 @@ covered. Write plain text: markdown is not rendered. Add a chart when asked, or 
 
 
 def system_prompt(toolbox: Toolbox) -> str:
-    return f"{_INSTRUCTIONS}\n\n{delimited(toolbox.contents)}"
+    return "\n\n".join(filter(None, (_INSTRUCTIONS, toolbox.guidance, delimited(toolbox.contents))))
 
 
 def opening_message(request: Request, toolbox: Toolbox) -> str:

@@ -1,7 +1,7 @@
 """The tools that read and propose as one person, for our own model or an outside agent."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -58,6 +58,31 @@ Result = Evidence | AcceptedIntent | Description | Refusal
 """A Refusal from here always has its sources."""
 
 
+@dataclass(frozen=True, slots=True)
+class NamedQuery:
+    """A query, and the function that answers it for one account."""
+
+    query: Query
+    answer: Callable[[Any], Awaitable[Evidence | Refusal]]
+
+    @property
+    def name(self) -> str:
+        return self.query.name
+
+
+@dataclass(frozen=True, slots=True)
+class Additions:
+    """What features add to one person's prompt and tools. Each pair begins with a target's name."""
+
+    guidance: str = ""
+    queries: Sequence[tuple[str, NamedQuery]] = ()
+    main_operations: Collection[tuple[str, str]] = ()
+    """These have a tool of their own, even when the budget for tools is used up."""
+
+
+NO_ADDITIONS = Additions()
+
+
 class _Describe(Arguments):
     name: str
 
@@ -90,12 +115,13 @@ async def open_toolbox(
     catalogue: Mapping[str, Mapping[str, Operation]],
     *,
     replaceable: Collection[str] = (),
+    additions: Additions = NO_ADDITIONS,
 ) -> "Toolbox":
     """Leaves out a target that is down or refuses the account, so that the others still work."""
     names = sorted(readers)
     found = await asyncio.gather(*(_schema(readers[name]) for name in names))
     schemas = {name: schema for name, schema in zip(names, found, strict=True) if schema}
-    return Toolbox(readers, schemas, catalogue, replaceable)
+    return Toolbox(readers, schemas, catalogue, replaceable, additions)
 
 
 async def _schema(reader: Reader) -> Schema | None:
@@ -126,12 +152,14 @@ class Toolbox:
         schemas: Mapping[str, Schema],
         catalogue: Mapping[str, Mapping[str, Operation]],
         replaceable: Collection[str],
+        additions: Additions,
     ) -> None:
         self.targets = tuple(schemas)
         self.unavailable = tuple(sorted(readers.keys() - schemas.keys()))
         self.tools: list[Tool] = []
         self.contents: Json = {}
         """The tables, and the operations with no tool of their own. It is retrieved text."""
+        self.guidance = additions.guidance
         self._readers = readers
         self.replaceable = replaceable
         self._tables = {name: schema.tables for name, schema in schemas.items() if schema.tables}
@@ -144,15 +172,21 @@ class Toolbox:
                 if not operation.reverses
             ]
         )
-        abridged = self._offer_tables() | self._offer_operations()
+        abridged = self._offer_tables() | self._offer_operations(additions.main_operations)
         self._runners["describe"] = self._describe
         if abridged:
             self.tools.append(menu.read_tool("describe", _DESCRIBE, _Describe))
-        queries = [Offered(name, query) for name in schemas for query in schemas[name].queries]
+        queries = [
+            Offered(name, NamedQuery(query, partial(readers[name].ask, query.name)))
+            for name in schemas
+            for query in schemas[name].queries
+        ]
+        queries += [Offered(name, query) for name, query in additions.queries if name in schemas]
         self._queries = menu.by_tool_name(queries, taken=[*self._runners, ASK, CHART])
         for name, offer in self._queries.items():
             self._runners[name] = partial(self._ask, offer)
-            self.tools.append(menu.read_tool(name, offer.thing.description, offer.thing.arguments))
+            query = offer.thing.query
+            self.tools.append(menu.read_tool(name, query.description, query.arguments))
         # Reads come first: a small model that met the proposals first answered questions with them.
         self.tools.sort(key=lambda tool: (self.proposes(tool.name), tool.name not in self._queries))
 
@@ -183,12 +217,12 @@ class Toolbox:
         self.tools.append(Tool("query", _QUERY, schema))
         return abridged
 
-    def _offer_operations(self) -> bool:
+    def _offer_operations(self, main: Collection[tuple[str, str]]) -> bool:
         self._runners["propose"] = self._propose_named
         for name, offer in self._operations.items():
             if menu.has_flat_arguments(offer.thing):
                 self._runners[f"propose_{name}"] = partial(self._propose_flat, offer)
-        tools, lines = menu.operation_menu(self._operations)
+        tools, lines = menu.operation_menu(self._operations, main)
         self.tools += tools
         if lines:
             self.contents["more_operations"] = lines
@@ -209,12 +243,12 @@ class Toolbox:
         reader = self._readers[targets[0]]
         return _capped(await _answer(reader, reader.read(plan)))
 
-    async def _ask(self, offer: Offered[Query], arguments: Json) -> Result:
-        parsed = parse(offer.thing.arguments, arguments)
+    async def _ask(self, offer: Offered[NamedQuery], arguments: Json) -> Result:
+        parsed = parse(offer.thing.query.arguments, arguments)
         if isinstance(parsed, Refusal):
             return parsed
         reader = self._readers[offer.target]
-        return _capped(await _answer(reader, reader.ask(offer.thing.name, parsed)))
+        return _capped(await _answer(reader, offer.thing.answer(parsed)))
 
     async def _describe(self, arguments: Json) -> Result:
         wanted = parse(_Describe, arguments)

@@ -12,7 +12,9 @@ from okayed.bot.agent.ledger import TurnLog
 from okayed.bot.agent.tools import (
     ASK,
     CHART,
+    NO_ADDITIONS,
     AcceptedIntent,
+    Additions,
     Description,
     Result,
     Toolbox,
@@ -38,8 +40,8 @@ _TARGET_DOWN = "The system that holds your records didn't answer. Try again in a
 _OUT_OF_TIME = "That took too long, so I stopped. Try again, or ask for one thing at a time."
 _OUT_OF_CALLS = "That took too many steps, so I stopped. Try asking for one thing at a time."
 _OUT_OF_TRIES = (
-    "I couldn't turn that into a valid request. Try again with the exact item, quantity and "
-    "supplier, or type help."
+    "I couldn't turn that into a valid request. Try again with exact names and numbers, or type "
+    "help."
 )
 _FAULT = "Something went wrong on my side. Try again, and tell whoever runs okayed if it lasts."
 
@@ -68,6 +70,7 @@ async def run_turn(
     request: Request,
     *,
     bounds: Bounds = _BOUNDS,
+    additions: Additions = NO_ADDITIONS,
 ) -> Turn:
     """Both mappings are by target name. Trouble with the model or a target is an outcome."""
     ledger = TurnLog()
@@ -78,7 +81,7 @@ async def run_turn(
     try:
         async with asyncio.timeout(bounds.slowest_calls * model.seconds):
             toolbox = await open_toolbox(
-                readers, catalogue, replaceable=prompt.replaceable(request)
+                readers, catalogue, replaceable=prompt.replaceable(request), additions=additions
             )
             if not toolbox.targets:
                 return ledger.close(_trouble(_NO_TARGET))

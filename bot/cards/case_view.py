@@ -1,6 +1,5 @@
 """One case, as one set of readers may see it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -29,8 +28,8 @@ class CaseView:
     to_requester: bool = False
     hears_note: bool = False
     """These readers can read all that the writer of its note can."""
-    offered: Collection[str] = ()
-    """The names of the target's operations."""
+    next_step: str = ""
+    """What a feature suggests doing now that this is decided."""
     shadow: bool = False
     """Shadow mode is on, so approving writes nothing."""
 

@@ -10,7 +10,6 @@ from okayed.bot.cards.outcome import signers
 from okayed.bot.cards.proposal import latest_changes
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Heading, Part, Text
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.open_orders import next_step
 from okayed.bot.domain.wording import clipped, counted, listed
 
 
@@ -32,7 +31,7 @@ def listing_card(
 def _gist(row: CaseView) -> Text:
     if not row.is_open:
         note = f"\n“{clipped(row.note, 200)}”" if row.note else ""
-        step = f"\nNext: {step}" if (step := next_step(row)) else ""
+        step = f"\nNext: {row.next_step}" if row.next_step else ""
         return replace(row.outcome, text=row.outcome.text + note + step)
     proposal, lines = row.case.proposal, row.preview.lines
     why, first = row.grounds.summary, row.grounds.reasons.get(lines[0].key, "") if lines else ""

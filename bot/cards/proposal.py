@@ -8,7 +8,6 @@ from okayed.bot.cards.buttons import buttons_for
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import signers, when
 from okayed.bot.domain.cards import Bullets, Card, Entry, Link, Part, Quote, Text
-from okayed.bot.domain.open_orders import next_step
 from okayed.bot.domain.proposals import Origin, Revision, State
 from okayed.bot.domain.wording import clipped, counted
 
@@ -116,8 +115,8 @@ def _decided(shown: CaseView) -> Iterator[Part]:
         yield Text(shown.note, "Note")
     if status.document and status.document.url:
         yield Link(f"Open {status.document.number}", status.document.url)
-    if step := next_step(shown):
-        yield Text(step, "Next")
+    if shown.next_step:
+        yield Text(shown.next_step, "Next")
     if status.state is State.MARKED and shown.preview.text_to_copy:
         yield Text("Copy this and send it yourself:")
         yield Quote(clipped(shown.preview.text_to_copy, 5_000))

@@ -9,7 +9,7 @@ from okayed.bot.cli.options import json_option, with_bot
 from okayed.bot.cli.printing import print_json, print_table, print_text
 
 if TYPE_CHECKING:
-    from okayed.bot.domain.reorder.backtest import Backtest, Need
+    from okayed.bot.buying.reorder.backtest import Backtest, Need
     from okayed.bot.flows.bot import Bot
 
 

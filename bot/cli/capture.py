@@ -12,7 +12,7 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.errors import OkayedError
 
 if TYPE_CHECKING:
-    from okayed.bot.domain.invoices.reading import Reading
+    from okayed.bot.buying.invoices.reading import Reading
 
 _HEADING = ("kind", "supplier", "number", "date", "currency", "order")
 

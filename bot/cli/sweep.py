@@ -23,24 +23,27 @@ async def sweep(
     bot: "Bot", name: str, as_of: datetime | None, dry_run: bool, as_json: bool
 ) -> None:
     """Run a sweep now. NAME is one under [sweeps] in the settings, such as low-stock."""
+    from okayed.bot.buying.flows.sweeps import LowStockResult
     from okayed.bot.domain.messages import Note
     from okayed.bot.flows.jobs.sweeps import run_sweep
 
     result = await run_sweep(bot, name, as_of=as_of and as_of.date(), dry_run=dry_run)
+    low_stock = result if isinstance(result, LowStockResult) else LowStockResult([])
     if as_json:
-        skipped = [{"sku": entry.sku, "reason": entry.reason} for entry in result.skipped]
+        skipped = [{"sku": entry.sku, "reason": entry.reason} for entry in low_stock.skipped]
         orders = [_order(proposal) for proposal in result.proposals]
         return print_json({"checked": result.checked, "orders": orders, "skipped": skipped})
     cards = [result.heading, *(c.card for c in result.digest if isinstance(c, Note))]
     print_parts(part for card in cards if card for part in card.parts)
-    if result.sales_end:
-        print_text(f"To try the sweep on those sales, add --as-of {result.sales_end}.")
+    if low_stock.sales_end:
+        print_text(f"To try the sweep on those sales, add --as-of {low_stock.sales_end}.")
     if result.proposals:
         rows = [
             (p.preview.party or p.preview.title, len(p.preview.lines), p.preview.amount)
             for p in result.proposals
         ]
-        print_table(("Supplier", "Lines", "Total"), rows, numeric=("Lines", "Total"))
+        first = "Supplier" if result is low_stock else "Proposal"
+        print_table((first, "Lines", "Total"), rows, numeric=("Lines", "Total"))
     if dry_run:
         return print_text("This was a dry run: nothing was stored.")
     channel = bot.settings.sweeps[name].post_to
@@ -67,9 +70,9 @@ def _order(proposal: "Proposal") -> dict[str, Any]:
 @with_bot
 async def holds(bot: "Bot", lifted: tuple[str, ...], as_json: bool) -> None:
     """List the items that rejections told sweeps to leave."""
-    from okayed.bot.flows.shelf import holds_after_lifting
+    from okayed.bot.buying.flows.item_holds import holds_after_lifting
 
-    rows = await holds_after_lifting(bot, lifted)
+    rows = await holds_after_lifting(bot.gate, lifted)
     if as_json:
         return print_json([dict(zip(("target", "sku", "reason"), r, strict=True)) for r in rows])
     if not rows:

@@ -121,6 +121,8 @@ def case_view(bot: Bot, case: Case, view: Visibility, *, to: str = "") -> CaseVi
     """`to` is the chat id of the one person who will read it, if there is only one."""
     gate, proposal = bot.gate, case.proposal
     target = bot.targets.get(proposal.target)
+    features = bot.features_in(proposal.target)
+    steps = (f.next_step(target, case) for f in features if target and f.next_step)
     return CaseView(
         case=case,
         view=view,
@@ -130,6 +132,6 @@ def case_view(bot: Bot, case: Case, view: Visibility, *, to: str = "") -> CaseVi
         zone=bot.settings.timezone,
         now=gate.clock(),
         to_requester=bool(to) and to == proposal.origin.requester.chat_id,
-        offered=target.operations if target else (),
+        next_step=next(filter(None, steps), ""),
         shadow=bot.settings.shadow,
     )

@@ -1,15 +1,19 @@
 """What every flow works with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from okayed.bot.database.transactions import Database
+from okayed.bot.domain.people import Account
 from okayed.bot.gate.gate import Gate
 from okayed.bot.ports.chat import Chat
-from okayed.bot.ports.documents import DocumentReader
 from okayed.bot.ports.model import Model
 from okayed.bot.ports.read import Target
 from okayed.bot.settings import Settings
+
+if TYPE_CHECKING:
+    from okayed.bot.flows.feature import Feature
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Bot:
     chats: Mapping[str, Chat]
     """By platform."""
     model: Model | None = None
-    documents: DocumentReader | None = None
+    features: "Sequence[Feature]" = ()
 
     @property
     def store(self) -> Database:
@@ -31,3 +35,10 @@ class Bot:
     @property
     def targets(self) -> Mapping[str, Target]:
         return self.gate.targets
+
+    def features_in(self, target: str) -> "list[Feature]":
+        return [feature for feature in self.features if target in feature.targets]
+
+    def features_for(self, accounts: Sequence[Account]) -> "list[Feature]":
+        """Return the features that serve the target of any of these accounts."""
+        return [f for f in self.features if any(a.target in f.targets for a in accounts)]

@@ -1,6 +1,5 @@
 """What each button does."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 
 from okayed.bot.cards.details import details_card
@@ -10,18 +9,17 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import dialogs, propose
+from okayed.bot.flows import dialogs
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.capture import originals_for
 from okayed.bot.flows.commands import link, why_and_undo
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
-from okayed.bot.gate import decide
+from okayed.bot.gate import decide, revise
 from okayed.bot.gate.transitions import find_case, refused
 from okayed.bot.ports.chat import Click
-from okayed.store import originals, outbox
+from okayed.store import outbox
 
 SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
 
@@ -92,7 +90,7 @@ async def _approve_all(interaction: Interaction, click: Click) -> Response:
 
 async def _review(interaction: Interaction, click: Click) -> Response:
     bot = interaction.bot
-    case = await propose.review(interaction, click.ref)
+    case = await revise.review(bot.gate, interaction.person, click.ref)
     if isinstance(case, Refusal):
         return notice(case)
     place = Place(person=interaction.person.chat_id)
@@ -134,19 +132,11 @@ async def _details(interaction: Interaction, click: Click) -> Response:
     case, _ = found
     if not (shown := await Audience.of_person(bot, person).case_view(case)):
         return notice(NOT_FOR_YOU)
-    files = await originals_for(interaction, shown)
-    pictures = await asyncio.gather(*(_pictures(interaction, digest) for digest in files))
+    pictures: list[Picture] = []
+    for feature in bot.features_in(case.proposal.target):
+        pictures += await feature.files.pictures(interaction, shown) if feature.files else ()
     number = int(page) if page.isdecimal() else 0
-    return Dialog(
-        "Details", details_card(shown, page=number, pictures=[p for own in pictures for p in own])
-    )
-
-
-async def _pictures(interaction: Interaction, digest: str) -> list[Picture]:
-    bot = interaction.bot
-    original = await bot.store.scan(lambda tx: originals.get(tx, digest))
-    jpegs = await bot.documents.pictures(original) if bot.documents else ()
-    return [Picture(f"{original.name}, page {n}", jpeg) for n, jpeg in enumerate(jpegs, 1)]
+    return Dialog("Details", details_card(shown, page=number, pictures=pictures))
 
 
 async def _undo(interaction: Interaction, click: Click) -> Response:

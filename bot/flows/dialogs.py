@@ -1,7 +1,7 @@
 """Buttons that open a form, and what its submission does. The gate checks again at submission."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -23,7 +23,7 @@ from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import capture, propose
+from okayed.bot.flows import propose
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.gate import recover, rights
@@ -88,44 +88,23 @@ async def reject(interaction: Interaction, click: Click) -> Response:
     case = await _case_to_handle(interaction, click, seconds=QUICK_CHECK_SECONDS)
     if isinstance(case, Refusal):
         return notice(case)
-    reasons = rejection.quick_reasons(case.proposal)
-    inputs = [
+    options = rejection.options_for(interaction.bot.gate, case.proposal)
+    inputs = (
         Input(
             "note",
             "Note",
             "paragraph",
             hint="For the requester, and anyone who can see all that you can.",
         ),
-        Input("reason", "Quick reason", "choice", choices=reasons),
-    ]
-    if rejection.DISCONTINUED in reasons and len(case.proposal.preview.lines) > 1:
-        hint = "For the last two reasons: names or SKUs to stop proposing, with commas between."
-        inputs.append(Input("skus", "Only these items", hint=hint))
+        Input("reason", "Quick reason", "choice", choices=options.reasons),
+        *options.inputs,
+    )
     intro = await _naming(interaction, case)
-    form = Form(Action.REJECT, click.ref, "Reject", "Reject", tuple(inputs), intro)
+    form = Form(Action.REJECT, click.ref, "Reject", "Reject", inputs, intro)
     if (values := click.values) is None:
         return form
-    outcome = await rejection.reject(
-        interaction.bot.gate,
-        interaction.person,
-        click.ref,
-        note=values.get("note", "").strip(),
-        reason=values.get("reason", ""),
-        skus=_skus_meant(values.get("skus", ""), case.proposal.preview.lines),
-    )
+    outcome = await rejection.reject(interaction.bot.gate, interaction.person, click.ref, values)
     return sent_back(form, values, outcome) if isinstance(outcome, Refusal) else None
-
-
-def _skus_meant(typed: str, lines: Sequence[Line]) -> list[str]:
-    """A digest shows names and no SKUs. What fits no one line is left for the gate to refuse."""
-
-    def sku(text: str) -> str:
-        wanted = text.casefold().split()
-        fits = [x.key for x in lines if [x.key.casefold()] == wanted]
-        fits = fits or [x.key for x in lines if x.name.casefold().split() == wanted]
-        return fits[0] if len(fits) == 1 else text
-
-    return [sku(text.strip()) for text in typed.split(",") if text.strip()]
 
 
 def _label(line: Line) -> str:
@@ -191,8 +170,11 @@ async def offer_forms(interaction: Interaction) -> None:
 
 async def compose(interaction: Interaction, click: Click) -> Response:
     """A blank form for any operation, so that none needs a model."""
-    if click.ref.startswith(capture.QUESTION):
-        return await capture.answer(interaction, click)
+    # No target's name holds a colon, so a feature's ref cannot be taken for an operation.
+    owner, colon, _ = click.ref.partition(":")
+    for feature in interaction.bot.features:
+        if colon and owner in feature.forms:
+            return await feature.forms[owner](interaction, click)
     target, _, name = click.ref.partition(".")
     operation = interaction.bot.gate.operation(target, name)
     if operation is None or operation.reverses or not interaction.person.actor_in(target):

@@ -1,16 +1,13 @@
 """Taking a person's intent or edit through the gate's intake, and answering with its card."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.flows.figures import explained_again
 from okayed.bot.flows.interaction import Interaction
-from okayed.bot.flows.shelf import hold_what_was_cut
 from okayed.bot.gate import intake, revise, rights
 from okayed.store import outbox
 
@@ -35,16 +32,9 @@ async def draft_edit(
     arguments: Mapping[str, Any],
     grounds: Grounds | None = None,
 ) -> Draft | Refusal:
-    explain = partial(explained_again, interaction.bot)
     return await revise.prepare_edit(
-        interaction.bot.gate, interaction.person, case.ref, arguments, grounds, explain
+        interaction.bot.gate, interaction.person, case.ref, arguments, grounds
     )
-
-
-async def review(interaction: Interaction, ref: str) -> Case | Refusal:
-    """Price an unpriced request as this person, and return its new case."""
-    explain = partial(explained_again, interaction.bot)
-    return await revise.review(interaction.bot.gate, interaction.person, ref, explain)
 
 
 def store(interaction: Interaction, tx: Tx, drafts: Sequence[Draft | Refusal]) -> list[Content]:
@@ -61,12 +51,8 @@ def store(interaction: Interaction, tx: Tx, drafts: Sequence[Draft | Refusal]) -
             replies.append(ProposalCard(proposal.id))
         elif not revise.supersede(gate, tx, old, proposal):
             replies.append(interaction.privately(revise.DECIDED_MEANWHILE.reason))
-        else:
-            hold_what_was_cut(interaction.bot, tx, proposal)
-            if all(
-                c.lane != interaction.place.conversation for c in outbox.copies(tx, proposal.id)
-            ):
-                replies.append(ProposalCard(proposal.id))
+        elif all(c.lane != interaction.place.conversation for c in outbox.copies(tx, proposal.id)):
+            replies.append(ProposalCard(proposal.id))
     return replies
 
 

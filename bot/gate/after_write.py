@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.gate import compare, holds, switches
+from okayed.bot.gate import switches
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.transitions import move
 from okayed.store import case_queries
@@ -12,8 +12,8 @@ from okayed.store import case_queries
 
 def applied(gate: Gate, tx: Tx, case: Case) -> None:
     proposal = case.proposal
-    holds.end_for(tx, proposal)
-    compare.learn(tx, proposal)
+    for hooks in gate.hooks_for(proposal):
+        hooks.applied(gate, tx, proposal)
     for number in proposal.preview.undoes:
         for earlier in _reversed_by(gate, tx, case, number):
             by = case.status.approvals[-1].approver

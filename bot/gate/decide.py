@@ -8,7 +8,7 @@ from okayed.bot.domain.operations import Effect
 from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Approval, Case, State, Status
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.gate import holds, rights, switches
+from okayed.bot.gate import rights, switches
 from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate, Policy
 from okayed.bot.gate.revise import replace_if_stale, supersede_stale
@@ -117,7 +117,8 @@ def claim(
         return None
     if undone_already(gate, tx, case.proposal):
         return Refusal("That has already been undone, or is being undone now.")
-    if changes := holds.unmentioned(gate, tx, case.proposal):
+    hooks = gate.hooks_for(case.proposal)
+    if changes := tuple(c for one in hooks for c in one.changes(gate, tx, case.proposal)):
         stale = Stale(current=case.proposal.preview, changes=changes)
         return supersede_stale(gate, tx, case, status.approvals[-1].approver, stale)
     event = "signed" if status.state is State.PENDING else "approved"

@@ -1,15 +1,17 @@
 """What every step of the gate works with."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
 from okayed.bot.database.transactions import Database, Result, Tx
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.operations import Operation
+from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.rules import Rulebook
+from okayed.bot.gate.hooks import Hooks
 from okayed.bot.ports.read import Target
 from okayed.bot.ports.write import Writer
 from okayed.bot.settings import Settings
@@ -40,6 +42,8 @@ class Gate:
     live: Live
     clock: Clock
     lease: timedelta
+    hooks: Mapping[str, Sequence[Hooks]] = field(default_factory=dict)
+    """Those of the features that serve each target."""
     committing: set[str] = field(default_factory=set)
     """The proposals that this process is sending now, whose leases it keeps renewing."""
     changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -66,6 +70,9 @@ class Gate:
     def operation(self, target: str, name: str) -> Operation | None:
         known = self.targets.get(target)
         return known.operations.get(name) if known else None
+
+    def hooks_for(self, proposal: Proposal) -> Sequence[Hooks]:
+        return self.hooks.get(proposal.target, ())
 
     def today(self) -> date:
         return self.clock().astimezone(self.settings.timezone).date()

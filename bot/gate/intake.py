@@ -11,7 +11,6 @@ from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate import holds
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
 from okayed.store import case_queries, proposals
@@ -77,7 +76,8 @@ async def accept(
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
     """Flags are found here, so that two halves of a split order cannot miss each other."""
-    flags = (*holds.flags(gate, tx, proposal), *_flags(gate, tx, proposal))
+    added = (flag for hooks in gate.hooks_for(proposal) for flag in hooks.flags(gate, tx, proposal))
+    flags = (*added, *_flags(gate, tx, proposal))
     if flags != proposal.flags:
         proposal = replace(proposal, flags=flags)
     promoted = any(p.operation == proposal.full_name for p in gate.settings.promotions)

@@ -3,7 +3,7 @@
 The successor is a new proposal. Approvals start again, and the old buttons refuse.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -15,7 +15,7 @@ from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Case, Decision, Grounds, Proposal, Revision, State, new_id
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.gate import compare, intake, rights
+from okayed.bot.gate import intake, rights
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.restore import put_in_doubt
 from okayed.bot.gate.transitions import move, open_case, refused
@@ -24,9 +24,6 @@ from okayed.store import outbox, proposals
 
 DECIDED_MEANWHILE = Refusal("Someone else acted on this a moment ago. Look at the card again.")
 
-Explain = Callable[[Proposal, Proposal], Awaitable[Grounds]]
-"""Given a proposal and its successor, returns the successor's grounds as they stand now."""
-
 
 async def prepare_edit(
     gate: Gate,
@@ -34,7 +31,6 @@ async def prepare_edit(
     ref: str,
     arguments: Mapping[str, Any],
     grounds: Grounds | None,
-    explain: Explain | None = None,
 ) -> tuple[Case, Proposal] | Refusal:
     """Check an edit as its editor. `grounds` replace the old ones. Then call `supersede`."""
     opened = await open_case(gate, person, ref)
@@ -62,13 +58,11 @@ async def prepare_edit(
     grounds = grounds or replace(
         old.grounds, summary="", reasons={}, charts=(), comparison=None, blockers=()
     )
-    edited = await _successor(gate, case, preview, revision, grounds, unpriced, explain)
+    edited = await _successor(gate, case, preview, revision, grounds, unpriced)
     return edited if isinstance(edited, Refusal) else (case, edited)
 
 
-async def review(
-    gate: Gate, person: Person, ref: str, explain: Explain | None = None
-) -> Case | Refusal:
+async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
     """Price an unpriced request as its reviewer. Return the new case."""
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
@@ -85,7 +79,7 @@ async def review(
     if preview.unpriced:
         return Refusal("You can't see prices, so someone else must review this.")
     revision = Revision(old.id, "review", reviewer)
-    priced = await _successor(gate, case, preview, revision, old.grounds, old.preview, explain)
+    priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
     if isinstance(priced, Refusal):
         return priced
     moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
@@ -130,6 +124,8 @@ def supersede(gate: Gate, tx: Tx, case: Case, successor: Proposal) -> Case | Non
     filed = intake.file(gate, tx, successor)
     if case.status.restored:
         put_in_doubt(tx, filed, at=now)
+    for hooks in gate.hooks_for(successor) if revision.cause == "edit" else ():
+        hooks.edited(gate, tx, successor)
     copies = outbox.copies(tx, case.proposal.id)
     if revision.cause == "review":
         # An unpriced card has no Approve to be caught out by, so it turns into the priced one.
@@ -176,11 +172,12 @@ async def _successor(
     revision: Revision,
     grounds: Grounds,
     unpriced: Preview | None,
-    explain: Explain | None,
 ) -> Proposal | Refusal:
     old = case.proposal
     renewed = _renewed(gate, case, preview, revision)
     successor = replace(renewed, grounds=grounds, unpriced=unpriced)
-    if explain:
-        successor = replace(successor, grounds=await explain(old, successor))
-    return await compare.recompare_document(gate, old, successor)
+    for hooks in gate.hooks_for(old):
+        if isinstance(revised := await hooks.revised(gate, old, successor), Refusal):
+            return revised
+        successor = revised
+    return successor

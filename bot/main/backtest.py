@@ -4,17 +4,18 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from okayed.adapters.chat.chart import png
-from okayed.bot.domain.buying import StockSnapshot
+from okayed.bot.buying.flows.inventory import Inventory
+from okayed.bot.buying.flows.sweep_settings import fill_rate_in
+from okayed.bot.buying.model.records import StockSnapshot
+from okayed.bot.buying.reorder.assessment import HISTORY_DAYS, StoredSupply
+from okayed.bot.buying.reorder.backtest import Backtest, backtest
+from okayed.bot.buying.reorder.calibration import LEAST_DAYS
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, StoredSupply
-from okayed.bot.domain.reorder.backtest import Backtest, backtest
-from okayed.bot.domain.reorder.calibration import LEAST_DAYS
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.shelf import Inventory
 from okayed.bot.settings import Settings, Sweep
-from okayed.store import shelves
+from okayed.store.buying import holds
 
 
 async def run_backtest(bot: Bot, login: str | None) -> Backtest:
@@ -23,8 +24,8 @@ async def run_backtest(bot: Bot, login: str | None) -> Backtest:
     last = (await _position(bot, account, bot.gate.today(), days=1)).last_sale or bot.gate.today()
     position = await _position(bot, account, last, days=HISTORY_DAYS)
     since = last - timedelta(days=HISTORY_DAYS)
-    sold_out = await bot.store.read(lambda tx: shelves.sold_out(tx, account.target, since=since))
-    fill_rate = bot.settings.fill_rate_in(account.target)
+    sold_out = await bot.store.read(lambda tx: holds.sold_out(tx, account.target, since=since))
+    fill_rate = fill_rate_in(bot.settings, account.target)
     known = StoredSupply(sold_out=sold_out([item.sku for item in position.items]))
     if (result := backtest(position, known, fill_rate=fill_rate)) is None:
         raise OkayedError(
@@ -63,7 +64,7 @@ def _account(settings: Settings, login: str | None) -> Account:
 
 
 async def _position(bot: Bot, account: Account, as_of: date, *, days: int) -> StockSnapshot:
-    if (inventory := Inventory.of(bot, account)) is None:
+    if (inventory := Inventory.of(bot.gate, account)) is None:
         raise OkayedError(f"{account.target} keeps no stock. Name a target that does with --as.")
     if isinstance(position := await inventory.position(as_of=as_of, days=days), Refusal):
         raise OkayedError(f"The backtest could not run as {account}. {position.reason}")

@@ -2,27 +2,25 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from okayed.adapters.chat.context import PlatformContext
 from okayed.adapters.models.anthropic import open_model
 from okayed.bot.database.transactions import Database
-from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.reading import Reading
-from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.assistant.spend_cap import MeteredModel
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.feature import Feature
+from okayed.bot.flows.jobs.sweeps import check_sweeps
 from okayed.bot.gate.check_settings import rulebook_for
 from okayed.bot.gate.gate import Gate, Live, Policy
+from okayed.bot.main.buying import buying_for
 from okayed.bot.main.platforms import PLATFORMS, open_platform
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import open_target, target_context
-from okayed.bot.ports.documents import DocumentReader
 from okayed.bot.ports.memory import Memory
-from okayed.bot.ports.model import Model
 from okayed.store.key_values import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.pins import StoredPins
@@ -50,8 +48,9 @@ async def open_bot(site: Site) -> AsyncIterator[Bot]:
 
 @asynccontextmanager
 async def open_parts(
-    site: Site, *, chat: bool, extra: "Sequence[Platform]" = ()
+    site: Site, *, chat: bool, extra: "Sequence[Platform]" = (), features: Sequence[Feature] = ()
 ) -> AsyncIterator[Parts]:
+    """Open all that a site uses. `extra` and `features` add to what its settings turn on."""
     async with AsyncExitStack() as stack:
         url = site.environment.database_url
         store = await stack.enter_async_context(
@@ -67,26 +66,11 @@ async def open_parts(
         if site.environ.get("ANTHROPIC_API_KEY"):
             model = MeteredModel(await stack.enter_async_context(open_model(site.environ)), gate)
         chats = {platform.platform: platform for platform in platforms}
-        yield Parts(Bot(gate, chats, model, _LazyDocuments(model)), platforms, routes)
-
-
-@dataclass
-class _LazyDocuments:
-    """The document reader, imported when the first file comes."""
-
-    model: Model | None
-
-    @cached_property
-    def _reader(self) -> DocumentReader:
-        from okayed.bot.main.capture import open_document_reader
-
-        return open_document_reader(self.model)
-
-    async def read(self, original: Original, *, use_model: bool) -> Reading | Refusal:
-        return await self._reader.read(original, use_model=use_model)
-
-    async def pictures(self, original: Original) -> tuple[bytes, ...]:
-        return await self._reader.pictures(original)
+        features = (*buying_for(gate.targets, model), *features)
+        hooks = {name: [f.hooks for f in features if name in f.targets] for name in gate.targets}
+        bot = Bot(replace(gate, hooks=hooks), chats, model, features)
+        check_sweeps(bot, site.settings)
+        yield Parts(bot, platforms, routes)
 
 
 async def _open_gate(

@@ -5,10 +5,10 @@ from contextlib import AsyncExitStack
 
 from okayed.adapters.models.anthropic import open_model
 from okayed.adapters.models.documents.reader import Documents
+from okayed.bot.buying.invoices.port import DocumentReader
+from okayed.bot.buying.invoices.reading import Reading
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.ports.documents import DocumentReader
 from okayed.bot.ports.model import Model
 
 

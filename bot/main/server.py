@@ -15,11 +15,11 @@ from yarl import URL
 
 from okayed.adapters.chat.platform import Platform
 from okayed.adapters.outside.endpoint import outside_routes
-from okayed.bot.domain import reorder
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.assistant.mcp_tokens import admit
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.feature import Feature
 from okayed.bot.flows.jobs.workers import Workers
 from okayed.bot.gate.check_settings import check_approvers
 from okayed.bot.main.bot import open_parts
@@ -40,10 +40,12 @@ class Server:
 
 
 @asynccontextmanager
-async def serving(site: Site, *, extra: Sequence[Platform] = ()) -> AsyncIterator[Server]:
-    async with open_parts(site, chat=True, extra=extra) as parts:
+async def serving(
+    site: Site, *, extra: Sequence[Platform] = (), features: Sequence[Feature] = ()
+) -> AsyncIterator[Server]:
+    async with open_parts(site, chat=True, extra=extra, features=features) as parts:
         await check_approvers(parts.bot.gate, site.settings)
-        watcher = SettingsWatcher(site, parts.bot.gate)
+        watcher = SettingsWatcher(site, parts.bot)
         workers = Workers(parts.bot)
         application = web.Application()
         application.add_routes(monitoring_routes(parts.bot, site.environment.okayed_metrics_token))
@@ -108,7 +110,8 @@ async def serve(site: Site) -> None:
         if not bot.chats:
             switches = [entry.variables[0] for entry in PLATFORMS.values()]
             log.warning("no chat platform is on: set %s", listed(switches, joiner="or"))
-        await asyncio.to_thread(reorder.load)  # Or its first use would hold up clicks.
+        for warm_up in filter(None, (feature.warm_up for feature in bot.features)):
+            await asyncio.to_thread(warm_up)
         await stop.wait()
         log.info("finishing the work in flight")
 

@@ -11,10 +11,12 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows import in_force
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.jobs.sweeps import check_sweeps
 from okayed.bot.flows.settings_lines import digest_of, lines_of, needing_restart
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate.check_settings import check_approvers, rulebook_for
-from okayed.bot.gate.gate import Gate, Policy
+from okayed.bot.gate.gate import Policy
 from okayed.bot.main.site import FileStamp, Site, checked_settings, stamp_of
 
 log = logging.getLogger(__name__)
@@ -45,8 +47,9 @@ class Problem:
 class SettingsWatcher:
     """From the moment that it is made, the gate approves only while the file is what it obeys."""
 
-    def __init__(self, site: Site, gate: Gate) -> None:
-        self._config, self._gate = site.config, gate
+    def __init__(self, site: Site, bot: Bot) -> None:
+        gate = bot.gate
+        self._config, self._bot, self._gate = site.config, bot, gate
         self._judged: FileStamp = site.stamp
         """The file as it was when it was last accepted, or refused with `_problem`."""
         self._problem: Problem | None = None
@@ -119,6 +122,7 @@ class SettingsWatcher:
                     "my settings have changed in a way that needs a restart",
                     f"The change to {listed(keys)} in {name} needs a restart of okayed serve.",
                 )
+            check_sweeps(self._bot, settings)
             policy = Policy(settings, rulebook_for(settings, gate.targets))
             # Putting the file back must always work, even if an approver has left meanwhile.
             if new != old:

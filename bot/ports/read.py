@@ -4,20 +4,12 @@ Every method checks the account's rights at the time of the call, uncached, and 
 TargetUnreachable when the target gives no answer.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import Protocol
 
 from pydantic import BaseModel
 
-from okayed.bot.domain.buying import (
-    CatalogueNames,
-    Item,
-    OrderBook,
-    StockSnapshot,
-    SupplierDocuments,
-)
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source, Table
@@ -52,31 +44,9 @@ class Schema:
         return whole_tables + [Source(account, query=query.name) for query in self.queries]
 
 
-class Buying(Protocol):
-    """The reads on which reordering and invoice capture are written, once."""
-
-    async def find_items(self, text: str) -> list[Item] | Refusal:
-        """The item with this SKU or whole name, or else up to 20 whose names hold every word."""
-
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        """Stock and supply now, with the sales of the `days` days that end on `as_of`."""
-
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        """All of them, or just the one with this number in any letter case."""
-
-    async def directory(self) -> CatalogueNames | Refusal: ...
-
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal: ...
-
-
 class Reader(Protocol):
     @property
     def account(self) -> Account: ...
-
-    @property
-    def buying(self) -> Buying | None: ...
 
     async def schema(self) -> Schema | Refusal:
         """Refused when the account does not exist or is disabled."""

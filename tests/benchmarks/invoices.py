@@ -17,8 +17,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, utils
 
+from okayed.bot.buying.invoices.reading import Reading
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.main.capture import capture
 from tests.support.invoices import invented, scanned
 

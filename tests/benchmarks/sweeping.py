@@ -11,9 +11,9 @@ from datetime import date
 from pathlib import Path
 
 from okayed.adapters.targets.shop.importing.loading import import_file
+from okayed.bot.buying.flows.inventory import Inventory
 from okayed.bot.domain.people import Account
 from okayed.bot.flows.jobs.sweeps import run_sweep
-from okayed.bot.flows.shelf import Inventory
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.shop import configured_shop
 from okayed.bot.main.site import Site
@@ -61,7 +61,7 @@ async def _timed(folder, whole):
         if whole:
             assert (await run_sweep(bot, "low-stock", as_of=AS_OF)).proposals
         else:
-            shelf = Inventory.of(bot, Account("shop", "viewer"))
+            shelf = Inventory.of(bot.gate, Account("shop", "viewer"))
             assert (await shelf.assess(as_of=AS_OF, fill_rate=0.95)).purchases
         return time.perf_counter() - started
 

@@ -6,10 +6,10 @@ import pytest
 
 from okayed.adapters.targets.shop.opening import as_target, open_shop
 from okayed.adapters.targets.shop.sample import reserve_the_candles, stock_sample
-from okayed.bot.domain.reorder.assessment import assess
-from okayed.bot.domain.reorder.calibration import calibrate
-from okayed.bot.domain.reorder.history import HISTORY_DAYS
-from okayed.bot.domain.reorder.survey import StoredSupply
+from okayed.bot.buying.reorder.assessment import assess
+from okayed.bot.buying.reorder.calibration import calibrate
+from okayed.bot.buying.reorder.forecast_table import StoredSupply
+from okayed.bot.buying.reorder.history import HISTORY_DAYS
 from okayed.bot.main.demo import write_settings
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context

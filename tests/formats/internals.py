@@ -7,21 +7,21 @@ from okayed.adapters.targets.python.api import Done
 from okayed.adapters.targets.shop import migrations as shop_migrations
 from okayed.adapters.targets.shop.tables import metadata as shop_tables
 from okayed.adapters.targets.sql.declared.traces import Trace
+from okayed.bot.buying.matching.captured import Captured
+from okayed.bot.buying.reorder.calibration import Calibration
 from okayed.bot.database.backups import Manifest
-from okayed.bot.domain.matching.captured import Captured
 from okayed.bot.domain.messages import Content, Visibility
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
-from okayed.bot.domain.reorder.calibration import Calibration
 from okayed.bot.domain.turns import Exchange
 from okayed.bot.flows.in_force import SettingsRecord
 from okayed.bot.flows.jobs.schedule import Scheduled as ScheduledRun
 from okayed.bot.flows.reception import Event
 from okayed.bot.ports.write import ApprovedChange, Receipt
 from okayed.store import migrations as store_migrations
+from okayed.store.buying.waiting_files import WaitingFile
 from okayed.store.pins import Pinned
 from okayed.store.tables import METADATA as store_tables  # noqa: N811
-from okayed.store.unfiled import WaitingFile
 
 __all__ = ["ScheduledRun", "shop_migrations", "shop_tables", "store_migrations", "store_tables"]
 

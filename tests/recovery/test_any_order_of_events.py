@@ -77,7 +77,7 @@ class Mischief:
         await decide.approve(self.gate, person, ref)
 
     async def reject(self, person, ref):
-        await reject.reject(self.gate, person, ref, note="No")
+        await reject.reject(self.gate, person, ref, {"note": "No"})
 
     async def review(self, person, ref):
         await revise.review(self.gate, person, ref)

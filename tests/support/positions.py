@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     DailySales,
     Item,
     Offer,
@@ -15,10 +15,10 @@ from okayed.bot.domain.buying import (
     Stock,
     StockSnapshot,
 )
+from okayed.bot.buying.reorder.assessment import HISTORY_DAYS, Calibration, StoredSupply, assess
+from okayed.bot.buying.reorder.orders import order_intents
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.reorder.assessment import HISTORY_DAYS, Calibration, StoredSupply, assess
-from okayed.bot.domain.reorder.orders import order_intents
 from tests.benchmarks.simulated_shops import simulate
 
 TODAY = date(2026, 6, 15)

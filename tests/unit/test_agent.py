@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from okayed.adapters.models.anthropic import open_model
 from okayed.bot.agent.turn import Bounds, run_turn
+from okayed.bot.buying.model.records import PurchaseOrder, SupplierInvoice
 from okayed.bot.domain import limits
-from okayed.bot.domain.buying import PurchaseOrder, SupplierInvoice
 from okayed.bot.domain.cards import Chart, Series
 from okayed.bot.domain.operations import Arguments, Effect, Operation, Preview
 from okayed.bot.domain.people import Account

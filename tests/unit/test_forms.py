@@ -81,7 +81,7 @@ def stocktake(lines):
     return Stocktake(counts=[Count(shelf=f"S{n}", quantity=Decimal(n)) for n in range(lines)])
 
 
-def shelves(arguments):
+def inventories(arguments):
     return [count["shelf"] for count in arguments["counts"]]
 
 
@@ -89,13 +89,13 @@ def shelves(arguments):
 def test_only_a_quantity_that_was_changed_to_0_drops_its_line(zero):
     after = submitted(stocktake(3), **{"counts.1.quantity": zero, "counts#0": "New; 0"})
 
-    assert shelves(after) == ["S0", "S2", "New"]
+    assert inventories(after) == ["S0", "S2", "New"]
 
 
 def test_the_same_holds_when_lines_are_edited_as_text():
     typed = "\n".join(f"S{n}; {0 if n == 1 else n}" for n in range(40))
 
-    assert shelves(submitted(stocktake(40), **{"counts#0": typed}))[:3] == ["S0", "S2", "S3"]
+    assert inventories(submitted(stocktake(40), **{"counts#0": typed}))[:3] == ["S0", "S2", "S3"]
 
 
 def test_a_line_that_holds_0_does_not_say_that_0_drops_it():

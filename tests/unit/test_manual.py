@@ -10,8 +10,9 @@ import pytest
 from pydantic import BaseModel
 
 from okayed.bot import settings
+from okayed.bot.buying.flows.commands import COMMANDS
 from okayed.bot.cli import okayed
-from okayed.bot.flows.commands.dispatch import COMMANDS
+from okayed.bot.flows.commands.dispatch import CORE_COMMANDS
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -70,7 +71,11 @@ def test_every_page_command_and_setting_is_in_the_manual():
     keys = [field.alias or name for model in models for name, field in model.model_fields.items()]
     wanted = [
         *(f"okayed {name}" for name in okayed().commands),
-        *(f"`{command.usage.split()[0].rstrip(',')}" for command in COMMANDS if command.usage),
+        *(
+            f"`{command.usage.split()[0].rstrip(',')}"
+            for command in (*CORE_COMMANDS, *COMMANDS)
+            if command.usage
+        ),
         *keys,
     ]
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from okayed.adapters.models.documents import values
-from okayed.bot.domain.invoices.content import Adjustment, Content, Kind, PrintedLine, signed
+from okayed.bot.buying.invoices.content import Adjustment, Content, Kind, PrintedLine, signed
 
 _ROOTS = ("CrossIndustryInvoice", "CrossIndustryDocument")
 _CREDIT_NOTE_CODES = ("81", "83", "261", "262", "296", "308", "381", "396", "420", "532")

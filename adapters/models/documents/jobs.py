@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from okayed.bot.domain.invoices.content import SourceFinding
+from okayed.bot.buying.invoices.content import SourceFinding
 
 MOST_PICTURED_PAGES = 20
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from okayed.bot.domain.invoices.layout import Cell
+from okayed.bot.buying.invoices.layout import Cell
 
 Boxes = NDArray[np.float64]
 """Four corners to a box, clockwise from where its text starts at the top."""

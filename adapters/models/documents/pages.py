@@ -12,7 +12,7 @@ from pdfplumber.pdf import PDF
 from pdfplumber.utils.text import extract_words
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from okayed.bot.domain.invoices.layout import Cell
+from okayed.bot.buying.invoices.layout import Cell
 
 MOST_PIXELS = 64_000_000
 MOST_PAGES = 50

@@ -10,11 +10,11 @@ from dataclasses import replace
 
 from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
 from okayed.adapters.models.documents.vision import INSTRUCTIONS, Transcript, content_of
+from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.content import Doubt, Method, SourceFinding
+from okayed.bot.buying.invoices.reading import Reading
 from okayed.bot.domain import limits
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.checking import commit_and_reply
-from okayed.bot.domain.invoices.content import Doubt, Method, SourceFinding
-from okayed.bot.domain.invoices.reading import Reading
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.ports.model import Failure, Model

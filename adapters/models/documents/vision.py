@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from okayed.adapters.models.documents import values
-from okayed.bot.domain.invoices.content import Adjustment, Content, Doubt, Kind, PrintedLine, signed
+from okayed.bot.buying.invoices.content import Adjustment, Content, Doubt, Kind, PrintedLine, signed
 
 INSTRUCTIONS = """\
 These pictures are the pages of one document that a business received from a supplier. Transcribe \

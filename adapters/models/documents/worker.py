@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from okayed.adapters.models.documents.einvoice import read_einvoice
 from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
 from okayed.adapters.models.documents.pages import Pages, UnreadableFile, open_pages
-from okayed.bot.domain.invoices.content import Method, SourceFinding
-from okayed.bot.domain.invoices.layout import Row, rows_of
-from okayed.bot.domain.invoices.parsing import parse
+from okayed.bot.buying.invoices.content import Method, SourceFinding
+from okayed.bot.buying.invoices.layout import Row, rows_of
+from okayed.bot.buying.invoices.parsing import parse
 
 _OCR_SIDE = 2_400
 # Well above the most that a page needs, since libraries reserve far more than they touch.

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 
-from okayed.adapters.targets.erp.positions import StockSnapshotBuilder
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, visible_columns, where
 from okayed.adapters.targets.erpnext.names import find_supplier
 from okayed.adapters.targets.erpnext.session import Record, together
@@ -22,8 +21,7 @@ from okayed.adapters.targets.erpnext.views import (
     SUPPLIERS,
     WAREHOUSES,
 )
-from okayed.bot.domain import limits
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     BookedInvoice,
     CatalogueNames,
     Item,
@@ -35,6 +33,8 @@ from okayed.bot.domain.buying import (
     StockSnapshot,
     SupplierDocuments,
 )
+from okayed.bot.buying.model.snapshot_builder import StockSnapshotBuilder
+from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Filter
 

@@ -14,7 +14,7 @@ from okayed.adapters.targets.erpnext.linking import ErpnextLinker
 from okayed.adapters.targets.erpnext.operations.change import Offering
 from okayed.adapters.targets.erpnext.operations.undoing import plan_undo
 from okayed.adapters.targets.erpnext.session import ErpnextSite, Result
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     CatalogueNames,
     Item,
     OrderBook,

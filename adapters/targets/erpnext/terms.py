@@ -19,7 +19,7 @@ from okayed.adapters.targets.erpnext.views import (
     PRICES,
     SUBMITTED,
 )
-from okayed.bot.domain.buying import Offer
+from okayed.bot.buying.model.records import Offer
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Filter
 

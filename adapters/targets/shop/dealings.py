@@ -21,8 +21,7 @@ from okayed.adapters.targets.shop.documents import (
 from okayed.adapters.targets.shop.names import find_supplier
 from okayed.adapters.targets.shop.sources import DOCUMENTS, NAMES, PRICED_DOCUMENTS
 from okayed.adapters.targets.shop.tables import invoices, items, order_lines, orders, suppliers
-from okayed.bot.database.transactions import Row
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     BookedInvoice,
     CatalogueNames,
     Item,
@@ -31,6 +30,7 @@ from okayed.bot.domain.buying import (
     OrderLine,
     SupplierDocuments,
 )
+from okayed.bot.database.transactions import Row
 
 ALL_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku)
 OPEN_LINES = (

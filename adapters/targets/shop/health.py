@@ -9,8 +9,8 @@ from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.operations.offered import may_approve
 from okayed.adapters.targets.shop.roles import ROLES
 from okayed.adapters.targets.shop.tables import accounts, items, prices, sales
+from okayed.bot.buying.model.records import PURCHASE_ORDER
 from okayed.bot.database.transactions import Row
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.wording import counted
 from okayed.bot.ports.health import Finding

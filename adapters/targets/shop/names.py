@@ -9,10 +9,10 @@ from okayed.adapters.targets.shop.desk import Declined
 from okayed.adapters.targets.shop.sources import NAMES
 from okayed.adapters.targets.shop.tables import items, key_of, suppliers
 from okayed.adapters.targets.sql.reading import contains
+from okayed.bot.buying.model.records import Item, ItemQuantity
 from okayed.bot.database.statements import as_list, folded, one_of
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
-from okayed.bot.domain.buying import Item, ItemQuantity
 from okayed.bot.domain.wording import listed
 
 _MOST_FOUND = 20

@@ -15,9 +15,9 @@ from okayed.adapters.targets.shop.dealings import ALL_ITEMS, OPEN_LINES, open_or
 from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.sources import COSTS, STOCK
 from okayed.adapters.targets.shop.tables import key_of
+from okayed.bot.buying.model.records import DailySales, Item, Offer, Stock, StockSnapshot
 from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Row
-from okayed.bot.domain.buying import DailySales, Item, Offer, Stock, StockSnapshot
 
 _DAY_BITS = 22
 """Enough for any date's ordinal."""

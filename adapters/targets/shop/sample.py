@@ -13,9 +13,9 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.amounts import to_stored
 from okayed.adapters.targets.shop.database import Shop
+from okayed.bot.buying.model.records import round_up_to_packs
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import round_up_to_packs
 
 Row = dict[str, Any]
 

@@ -15,14 +15,14 @@ from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.health import diagnose
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, plan_undo
 from okayed.adapters.targets.sql import reading
-from okayed.bot.database.transactions import Result
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     CatalogueNames,
     Item,
     OrderBook,
     StockSnapshot,
     SupplierDocuments,
 )
+from okayed.bot.database.transactions import Result
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source

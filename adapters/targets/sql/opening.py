@@ -11,9 +11,9 @@ from okayed.adapters.targets.sql.declared.settings import OperationSettings, Sql
 from okayed.adapters.targets.sql.declared.system import DeclaredSystem
 from okayed.adapters.targets.sql.declared.target import SqlTarget
 from okayed.adapters.targets.sql.declared.writer import SqlWriter
+from okayed.bot.buying.model.records import PURCHASE_ORDER
 from okayed.bot.database.errors import DatabaseUnavailable, ReadTooSlow
 from okayed.bot.database.opening import connect, sqlite_path
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.ports.write import OpenTarget
 

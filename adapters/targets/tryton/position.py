@@ -8,9 +8,8 @@ from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
-from okayed.adapters.targets.erp.positions import StockSnapshotBuilder
 from okayed.adapters.targets.tryton.server import Answer, TrytonSession
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     BookedInvoice,
     CatalogueNames,
     Item,
@@ -22,6 +21,7 @@ from okayed.bot.domain.buying import (
     StockSnapshot,
     SupplierDocuments,
 )
+from okayed.bot.buying.model.snapshot_builder import StockSnapshotBuilder
 from okayed.bot.domain.money import Money
 
 

@@ -7,14 +7,14 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from okayed.adapters.targets.previews import (
+from okayed.adapters.targets.tryton.operations import LATEST_ORDER, OPERATIONS, UNDOING
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.previews import (
     bill_preview,
     lateness_notes,
     message_preview,
     rounding_notes,
 )
-from okayed.adapters.targets.tryton.operations import LATEST_ORDER, OPERATIONS, UNDOING
-from okayed.bot.domain import buying
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source
@@ -29,11 +29,11 @@ def preview_of(
     operation: str, figures: Figures, sources: tuple[Source, ...], *, today: date
 ) -> Preview:
     wordings: dict[str, Callable[[Figures], Preview]] = {
-        buying.PURCHASE_ORDER: partial(_order, today=today),
-        buying.SUBMIT_ORDER: _submission,
-        buying.GOODS_RECEIPT: _receipt,
-        buying.SUPPLIER_INVOICE: _invoice,
-        buying.MESSAGE_SUPPLIER: lambda figures: message_preview(**figures),
+        records.PURCHASE_ORDER: partial(_order, today=today),
+        records.SUBMIT_ORDER: _submission,
+        records.GOODS_RECEIPT: _receipt,
+        records.SUPPLIER_INVOICE: _invoice,
+        records.MESSAGE_SUPPLIER: lambda figures: message_preview(**figures),
     }
     word = _cancellation if OPERATIONS[operation].reverses else wordings[operation]
     return replace(word(figures), sources=sources)
@@ -144,7 +144,7 @@ def _receipt(figures: Figures) -> Preview:
 
 
 def _invoice(figures: Figures) -> Preview:
-    bill = buying.SupplierInvoice.model_validate(figures["arguments"], strict=False)
+    bill = records.SupplierInvoice.model_validate(figures["arguments"], strict=False)
     currency, draft = bill.currency if figures["priced"] else None, figures.get("draft")
     holder = f"Tryton's own draft {draft}" if draft else "a new draft in Tryton"
     preview = bill_preview(bill, holder=holder, currency=currency)
@@ -155,7 +155,7 @@ def _invoice(figures: Figures) -> Preview:
     return replace(preview, facts=tuple(facts), notes=tuple(notes))
 
 
-def _invoice_notes(figures: Figures, bill: buying.SupplierInvoice, total: Money) -> Iterator[str]:
+def _invoice_notes(figures: Figures, bill: records.SupplierInvoice, total: Money) -> Iterator[str]:
     expected = _money(figures["draft_total"], total.currency)
     if expected and expected != total:
         yield f"Tryton expected {expected}. The lines of {figures['draft']} are changed to match."

@@ -15,14 +15,14 @@ from okayed.adapters.targets.tryton import position
 from okayed.adapters.targets.tryton.operations import UNDOING
 from okayed.adapters.targets.tryton.previews import preview_of
 from okayed.adapters.targets.tryton.server import Declined, TrytonServer, TrytonSession, or_refusal
-from okayed.bot.domain import limits
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     CatalogueNames,
     Item,
     OrderBook,
     StockSnapshot,
     SupplierDocuments,
 )
+from okayed.bot.domain import limits
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Column, Evidence, Plan, Source, Table

@@ -7,13 +7,13 @@ from itertools import chain
 
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import SUPPLIER_INVOICE
 from okayed.bot.domain.messages import proposals_in
 from okayed.bot.domain.plans import without_private
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.turns import ContextItem
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import shown_cases
 from okayed.store import case_queries, outbox
@@ -65,18 +65,19 @@ async def context_for(interaction: Interaction, nearby: list[CaseView]) -> list[
         # An aside must not force an answer out of a channel that could have shown it.
         channel = await Audience.of_place(bot, interaction.place)
         asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
-    background = [*map(_card, nearby), *asides[:_MOST_REJECTIONS]]
+    background = [*(_card(bot, shown) for shown in nearby), *asides[:_MOST_REJECTIONS]]
     if interaction.place.person:
         # No rationale is passed on, so what made one private need not make the next one so.
         return [replace(one, sources=without_private(one.sources)) for one in background]
     return background
 
 
-def _card(shown: CaseView) -> ContextItem:
+def _card(bot: Bot, shown: CaseView) -> ContextItem:
     proposal, preview = shown.case.proposal, shown.preview
     told = [preview.title, f"Operation: {proposal.operation}"]
     short = len(preview.lines) <= _MOST_LINES
-    if proposal.operation == SUPPLIER_INVOICE and not shown.priced:
+    features = bot.features_in(proposal.target)
+    if not shown.priced and any(proposal.operation in f.priced_operations for f in features):
         # Its arguments are its amounts, which this reader may not see.
         short = False
         told.append("Its figures are hidden from this person, so it can't be revised here.")

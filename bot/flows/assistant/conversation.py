@@ -12,9 +12,8 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.turns import Exchange, Intents, Request, Turn, TurnFailed
 from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.context import cards_nearby, context_for
-from okayed.bot.flows.assistant.turns import NO_MODEL, run_agent
+from okayed.bot.flows.assistant.turns import NO_MODEL, explain, run_agent
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.figures import explain_order
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.store import conversations
 
@@ -100,10 +99,10 @@ async def _draft(
     )
     revised = [case for case in nearby if case.proposal.id == intent.replaces]
     if not revised and interaction.in_reply:
-        # Left beside the old card, a second order for the same item would invite approving both.
+        # Left beside the old card, a second one for the same thing would invite approving both.
         revised = [case for case in nearby if _overlaps(case, intent)]
     if len(revised) != 1:
-        intent = await explain_order(interaction.bot, interaction.person.accounts, intent)
+        intent = await explain(interaction.bot, interaction.person.accounts, intent)
         return await propose.draft(interaction, intent, "agent", model=model)
     old = revised[0].proposal.grounds
     grounds = replace(
@@ -118,10 +117,10 @@ async def _draft(
 
 
 def _overlaps(case: Case, intent: Intent) -> bool:
+    """Return whether a card has one line, and the intent asks for that line and no other."""
     proposal = case.proposal
     keys = {line.key for line in proposal.preview.lines}
-    named = {
-        line.get("sku") for line in intent.arguments.get("items", ()) if isinstance(line, dict)
-    }
+    lists = (value for value in intent.arguments.values() if isinstance(value, list))
+    lines = [line for value in lists for line in value if isinstance(line, dict)]
     same = (proposal.target, proposal.operation) == (intent.target, intent.operation)
-    return same and len(keys) == 1 and keys == named
+    return same and len(keys) == 1 and bool(lines) and all(min(keys) in x.values() for x in lines)

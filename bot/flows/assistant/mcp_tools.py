@@ -11,7 +11,7 @@ from pydantic import Field
 from okayed.bot.agent.data import excerpt
 from okayed.bot.agent.menu import read_tool
 from okayed.bot.agent.schemas import Json
-from okayed.bot.agent.tools import AcceptedIntent, Description, Toolbox, open_toolbox, parse
+from okayed.bot.agent.tools import AcceptedIntent, Description, Toolbox, parse
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
@@ -23,10 +23,9 @@ from okayed.bot.domain.plans import Evidence, Source
 from okayed.bot.domain.proposals import Case, Origin, Proposal, State
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.wording import clipped, counted
-from okayed.bot.flows.assistant.turns import readers_for
+from okayed.bot.flows.assistant.turns import explain, toolbox_for
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.figures import explain_order
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate import intake, rights
 from okayed.bot.ports.model import Tool
@@ -105,9 +104,7 @@ class TokenRequest:
                 return result
 
     async def _toolbox(self) -> Toolbox:
-        bot, accounts = self.bot, self.person.accounts
-        catalogue = {account.target: bot.targets[account.target].operations for account in accounts}
-        return await open_toolbox(readers_for(bot, accounts), catalogue)
+        return await toolbox_for(self.bot, self.person.accounts)
 
     async def _overview(self) -> Json:
         toolbox = await self._toolbox()
@@ -125,7 +122,7 @@ class TokenRequest:
             return requester
         # Nothing shows what the agent had read, so its words may rest on all that this person can.
         grounds = replace(intent.grounds, sources=tuple(Source(account) for account in accounts))
-        intent = await explain_order(bot, accounts, replace(intent, grounds=grounds))
+        intent = await explain(bot, accounts, replace(intent, grounds=grounds))
         conversation = self.token.conversation
         asked = f"{self.token.name} ({conversation}) called {tool} with {_text(intent.arguments)}"
         question = clipped(asked, limits.MESSAGE_CHARACTERS)

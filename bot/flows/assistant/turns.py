@@ -1,31 +1,53 @@
-"""Running a turn of the agent for some accounts."""
+"""Giving the agent the readers, operations and features of some accounts, and running a turn."""
 
 from collections.abc import Sequence
 
+from okayed.bot.agent.tools import Additions, Toolbox, open_toolbox
 from okayed.bot.agent.turn import run_turn
+from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Account
+from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.turns import Request, Turn, TurnFailed
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.shelf import Inventory
-from okayed.bot.flows.stock_reader import StockReader
 from okayed.bot.ports.read import Reader
 
 NO_MODEL = "No model is set up, so I understand only typed commands. Send me “help” to see them."
 
 
-def readers_for(bot: Bot, accounts: Sequence[Account]) -> dict[str, Reader]:
-    readers: dict[str, Reader] = {}
-    for account in accounts:
-        reader, inventory = (
-            bot.targets[account.target].reader(account.login),
-            Inventory.of(bot, account),
-        )
-        readers[account.target] = StockReader(reader, inventory) if inventory else reader
-    return readers
-
-
 async def run_agent(bot: Bot, accounts: Sequence[Account], request: Request) -> Turn:
     if bot.model is None:
         return Turn(TurnFailed(NO_MODEL))
-    catalogue = {account.target: bot.targets[account.target].operations for account in accounts}
-    return await run_turn(bot.model, readers_for(bot, accounts), catalogue, request)
+    readers, catalogue = _readers(bot, accounts), _catalogue(bot, accounts)
+    additions = _additions(bot, accounts)
+    return await run_turn(bot.model, readers, catalogue, request, additions=additions)
+
+
+async def toolbox_for(bot: Bot, accounts: Sequence[Account]) -> Toolbox:
+    """Return the agent's tools without its loop, for an outside agent."""
+    readers, catalogue = _readers(bot, accounts), _catalogue(bot, accounts)
+    return await open_toolbox(readers, catalogue, additions=_additions(bot, accounts))
+
+
+async def explain(bot: Bot, accounts: Sequence[Account], intent: Intent) -> Intent:
+    """Let each feature of the intent's target add its own figures to what a model proposed."""
+    for account in (account for account in accounts if account.target == intent.target):
+        for feature in bot.features_in(intent.target):
+            intent = await feature.explain(bot, account, intent) if feature.explain else intent
+    return intent
+
+
+def _readers(bot: Bot, accounts: Sequence[Account]) -> dict[str, Reader]:
+    return {a.target: bot.targets[a.target].reader(a.login) for a in accounts}
+
+
+def _catalogue(bot: Bot, accounts: Sequence[Account]) -> dict[str, dict[str, Operation]]:
+    return {account.target: dict(bot.targets[account.target].operations) for account in accounts}
+
+
+def _additions(bot: Bot, accounts: Sequence[Account]) -> Additions:
+    served = [(a, feature) for a in sorted(accounts) for feature in bot.features_in(a.target)]
+    return Additions(
+        guidance=" ".join(f.guidance for f in bot.features_for(accounts) if f.guidance),
+        queries=[(a.target, query) for a, f in served if f.queries for query in f.queries(bot, a)],
+        main_operations={(a.target, name) for a, f in served for name in f.main_operations},
+    )

@@ -1,14 +1,15 @@
-"""Typed commands, which need no model. Anything else goes to the agent."""
+"""Deciding what a message is: a typed command, files for a feature, or words for the agent."""
 
 import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from okayed.bot.domain.cards import Bullets, Entry, Text
-from okayed.bot.flows import capture, dialogs, order_book, ordering, stock
+from okayed.bot.domain.cards import Bullets, Entry, Part, Text
+from okayed.bot.domain.wording import clipped, listed
+from okayed.bot.flows import dialogs
 from okayed.bot.flows.assistant.conversation import converse
 from okayed.bot.flows.commands import away, link, operator, pending, why_and_undo
+from okayed.bot.flows.feature import DOCUMENT, Command, FileHandler
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.ports.chat import Message
@@ -17,108 +18,65 @@ _PRESS_A_BUTTON = (
     "Typing approves nothing, and rejects nothing. Press the card's button; “pending” lists them."
 )
 _VERDICTS = {"approve", "reject", "yes", "no", "ok", "okay"}
-
-
-@dataclass(frozen=True, slots=True)
-class Command:
-    pattern: str
-    """Its groups are passed to `run`, after the occasion."""
-    run: Callable[..., Awaitable[None]]
-    usage: str = ""
-    summary: str = ""
-    needs_link: bool = True
-    verbatim: bool = False
-    example: str = ""
+_MOST_OPERATIONS_LISTED = 20
 
 
 async def show_help(interaction: Interaction) -> None:
-    entries = tuple(Entry(c.usage, c.summary) for c in COMMANDS if c.usage)
-    ask = (
+    commands = tuple(Entry(c.usage, c.summary) for c in _commands_for(interaction) if c.usage)
+    operations = _operations_to_list(interaction)
+    closing = (
         "Or ask in your own words."
         if interaction.bot.model
-        else "No model is set up, so I understand only these."
+        else "No model is set up, so I understand only these.",
+        *(handler.invitation for handler in _file_handlers(interaction)),
+        "I only propose: it takes an approval to change anything.",
     )
-    closing = Text(
-        f"{ask} You can also send me an invoice or a delivery note. "
-        "I only propose: it takes an approval to change anything."
-    )
-    await interaction.reply(notes("What I can do", (Bullets(entries), closing), None))
+    parts: list[Part] = [Bullets(commands), *operations, Text(" ".join(closing))]
+    await interaction.reply(notes("What I can do", parts, () if operations else None))
+
+
+def _operations_to_list(interaction: Interaction) -> list[Text]:
+    """Return a sentence for each of this person's targets, naming what they can ask for there.
+
+    A channel that is not in the settings gets none, since it would then get no help at all.
+    """
+    bot, place = interaction.bot, interaction.place
+    if not place.person and all(c.id != place.channel for c in bot.settings.channels.values()):
+        return []
+    sentences = []
+    for target in (bot.targets[account.target] for account in interaction.person.accounts):
+        if titles := [clipped(o.title, 80) for o in target.operations.values() if not o.reverses]:
+            asks = listed(titles, joiner="or", most=_MOST_OPERATIONS_LISTED)
+            sentences.append(Text(f"In {target.label}, you can ask to {asks}."))
+    return sentences
 
 
 async def _words_approve_nothing(interaction: Interaction) -> None:
     await interaction.reply_privately(_PRESS_A_BUTTON)
 
 
-_DOCUMENT = r"(?=\S*\d)(\S++)"
-_QUANTITY = r"(-?[\d.,]++)"
-COMMANDS = (
+# `help` lists the features' commands between these two groups.
+_FIRST = (
     Command(r"|help|hi|hello", show_help, needs_link=False),
     Command(r"pending|inbox", pending.list_pending, "pending", "What you can decide, oldest first"),
-    Command(r"low[ -]stock", stock.low_stock, "low stock", "What is running out"),
-    Command(r"stock (.+)", stock.stock_of, "stock ITEM", "One item, by SKU or part of its name"),
+)
+_LAST = (
+    Command(r"new", dialogs.offer_forms, "new", "Propose a change, with a form"),
     Command(
-        rf"order {_QUANTITY} (.+)",
-        ordering.order,
-        "order QUANTITY ITEM [from SUPPLIER]",
-        "Propose a purchase order",
-        example="order 48 oat milk",
+        r"sweep(?: (\S+))?",
+        operator.sweep,
+        "sweep [NAME]",
+        "Run a scheduled check now",
+        offered=lambda bot, person: bool(operator.sweeps_for(bot, person)),
     ),
     Command(
-        rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
-        ordering.make_it,
-        "make it QUANTITY [cases]",
-        "In a card's thread, mention me to change its quantity",
-    ),
-    Command(
-        r"(?:open )?orders",
-        order_book.list_orders,
-        "orders [ORDER]",
-        "What is on order and what each needs next, or one order's lines",
-    ),
-    Command(rf"orders {_DOCUMENT}", order_book.show_order),
-    Command(r"sweep(?: (\S+))?", operator.sweep, "sweep [NAME]", "Run a scheduled check now"),
-    Command(
-        rf"(?:submit|post) {_DOCUMENT}",
-        why_and_undo.submit,
-        "submit DOCUMENT",
-        "Propose placing a draft order, or posting a goods receipt",
-    ),
-    Command(
-        rf"receive {_DOCUMENT}(?: {_QUANTITY}(?: (\S+))?)?",
-        order_book.receive,
-        "receive ORDER [QUANTITY [SKU]]",
-        "Propose a goods receipt",
-        example="receive PO-0001 40",
-    ),
-    Command(
-        rf"close {_DOCUMENT}",
-        why_and_undo.close,
-        "close ORDER",
-        "Propose not waiting for the rest of an order",
-    ),
-    Command(
-        rf"invoice {_DOCUMENT}(?: (\S+))?",
-        order_book.invoice,
-        "invoice ORDER NUMBER",
-        "Propose the supplier's invoice for what arrived",
-        example="invoice PO-0001 INV-1042",
-    ),
-    Command(
-        r"message ([^:]+): ?(.+)",
-        why_and_undo.message,
-        "message SUPPLIER: TEXT",
-        "Get words approved, to send yourself",
-        verbatim=True,
-    ),
-    Command(r"new", dialogs.offer_forms, "new", "Propose anything else, with a form"),
-    Command(
-        rf"why {_DOCUMENT}",
+        rf"why {DOCUMENT}",
         why_and_undo.why,
         "why DOCUMENT",
         "Who asked, on what figures, and who approved",
     ),
     Command(
-        rf"(?:undo|cancel) {_DOCUMENT}", why_and_undo.undo, "undo DOCUMENT", "Propose reversing it"
+        rf"(?:undo|cancel) {DOCUMENT}", why_and_undo.undo, "undo DOCUMENT", "Propose reversing it"
     ),
     Command(
         r"away(?: (.+))?", away.away, "away until DAY PERSON", "Name a stand-in; “away off” ends it"
@@ -136,6 +94,7 @@ COMMANDS = (
     ),
     Command(r"approved?(?: all| it)?", _words_approve_nothing),
 )
+CORE_COMMANDS = (*_FIRST, *_LAST)
 
 
 async def handle(interaction: Interaction, message: Message) -> None:
@@ -143,22 +102,46 @@ async def handle(interaction: Interaction, message: Message) -> None:
     typed = re.sub(r"[^\S\n]+", " ", interaction.text).strip(" \n`“”")
     if interaction.bot.model is None:
         # With no agent to take a sentence, look for the command inside it.
-        typed = re.sub(r"^(please,? )?(re(?=order ))?", "", typed, flags=re.IGNORECASE)
-    command, words = (None, ()) if message.attachments else _recognised(typed)
+        typed = re.sub(r"^please,? ", "", typed, flags=re.IGNORECASE)
+    commands = _commands_for(interaction)
+    command, words = (None, ()) if message.attachments else _recognised(typed, commands)
     if not interaction.person.accounts and (command is None or command.needs_link):
         await interaction.reply_privately(not_linked(interaction.person.chat_id))
     elif message.attachments:
-        await capture.capture(interaction, message.attachments)
+        await _take_files(interaction, message)
     elif command:
         await command.run(interaction, *words)
-    elif hint := _hint(typed, has_model=interaction.bot.model is not None):
+    elif hint := _hint(typed, commands, has_model=interaction.bot.model is not None):
         await interaction.reply_privately(hint)
     else:
         await converse(interaction)
 
 
-def _recognised(typed: str) -> tuple[Command | None, tuple[str | None, ...]]:
-    for command in COMMANDS:
+def _commands_for(interaction: Interaction) -> list[Command]:
+    bot, person = interaction.bot, interaction.person
+    added = (c for feature in bot.features_for(person.accounts) for c in feature.commands)
+    return [command for command in (*_FIRST, *added, *_LAST) if command.offered(bot, person)]
+
+
+def _file_handlers(interaction: Interaction) -> list[FileHandler]:
+    bot, person = interaction.bot, interaction.person
+    handlers = (feature.files for feature in bot.features_for(person.accounts))
+    return [handler for handler in handlers if handler and handler.offered(bot, person)]
+
+
+async def _take_files(interaction: Interaction, message: Message) -> None:
+    """Give the files to the first feature that takes any, or else the words to the agent."""
+    if handlers := _file_handlers(interaction):
+        return await handlers[0].take(interaction, message.attachments)
+    names = listed([clipped(attachment.name, 100) for attachment in message.attachments])
+    interaction.text = f"{interaction.text}\n(Sent with {names}, which was not opened.)".strip()
+    return await converse(interaction)
+
+
+def _recognised(
+    typed: str, commands: Sequence[Command]
+) -> tuple[Command | None, tuple[str | None, ...]]:
+    for command in commands:
         # Phones add a full stop.
         text = typed if command.verbatim else typed.rstrip(".!? ")
         if match := re.fullmatch(command.pattern, text, re.IGNORECASE | re.DOTALL):
@@ -166,9 +149,12 @@ def _recognised(typed: str) -> tuple[Command | None, tuple[str | None, ...]]:
     return None, ()
 
 
-def _hint(typed: str, *, has_model: bool) -> str:
-    """For a near miss. A model makes better sense of anything but a command's bare name."""
-    verbs = {c.usage.split()[0].rstrip(","): c for c in COMMANDS if c.usage}
+def _hint(typed: str, commands: Sequence[Command], *, has_model: bool) -> str:
+    """Return how to write the command that this nearly is, or nothing.
+
+    Where there is a model, only a command's bare name counts as a near miss.
+    """
+    verbs = {c.usage.split()[0].rstrip(","): c for c in commands if c.usage}
     if has_model:
         meant = [typed.lower()] if typed.lower() in verbs else []
     elif (verb := typed.partition(" ")[0].lower().rstrip(",.!?")) in _VERDICTS:

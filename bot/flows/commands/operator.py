@@ -7,16 +7,18 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.cards import Bullets, Entry, Text
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.people import Person
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.statistics import Record, records
 from okayed.bot.domain.wording import duration, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction, notes
-from okayed.bot.flows.jobs.sweeps import run_sweep
+from okayed.bot.flows.jobs.sweeps import kinds_of, run_sweep
 from okayed.bot.gate import promote, switches
 from okayed.bot.gate.check_settings import may_be_promoted
 from okayed.bot.gate.rights import unusable
 from okayed.bot.gate.transitions import refused
+from okayed.bot.settings import Sweep
 from okayed.store import case_queries
 
 STATS_DAYS = 90
@@ -55,18 +57,19 @@ async def switch(interaction: Interaction, verb: str, operation: str | None) -> 
     return await interaction.commit_and_reply(flip)
 
 
+def sweeps_for(bot: Bot, person: Person) -> dict[str, Sweep]:
+    """Return the sweeps that run in a target where this person has an account."""
+    return {n: s for n, s in bot.settings.sweeps.items() if person.actor_in(s.run_as.target)}
+
+
 async def sweep(interaction: Interaction, name: str | None) -> None:
     bot = interaction.bot
-    offered = {
-        n: s for n, s in bot.settings.sweeps.items() if interaction.person.actor_in(s.run_as.target)
-    }
-    usual = [n for n, s in offered.items() if s.kind == "low-stock"] or list(offered)
+    offered, kinds = sweeps_for(bot, interaction.person), kinds_of(bot)
+    usual = [n for n, s in offered.items() if kinds[s.kind].usual] or list(offered)
     name = name or (usual[0] if len(usual) == 1 else None)
     if name not in offered:
         which = f"Say which: {listed([f'“sweep {n}”' for n in offered], joiner='or')}."
-        return await interaction.reply_privately(
-            which if offered else "No sweep is set up in the settings."
-        )
+        return await interaction.reply_privately(which)
     actor = interaction.person.actor_in(offered[name].run_as.target)
     assert actor is not None
     if refusal := await unusable(bot.gate, actor.account):

@@ -14,7 +14,7 @@ from okayed.bot.flows.jobs.due_cases import handle_due_cases
 from okayed.bot.flows.outbox.sender import Sender
 from okayed.bot.flows.reception import Reception
 from okayed.bot.flows.tasks import Tasks, report
-from okayed.store import conversations, inbox, outbox, proposals, sending, unfiled
+from okayed.store import conversations, inbox, outbox, proposals, sending
 
 # How soon another process's work is noticed. This process's own wakes the sender at once.
 POLL_SECONDS = 0.25
@@ -64,7 +64,9 @@ class Workers:
             conversations.forget(tx, before=before)
             outbox.forget(tx, before=before)
             inbox.forget(tx, before=now - REPEATS_FOR)
-            unfiled.forget(tx, now)
+            for feature in self.bot.features:
+                if feature.forget:
+                    feature.forget(tx, now)
 
         await self.bot.store.write_alone(forget)
 

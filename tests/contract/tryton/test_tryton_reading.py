@@ -1,6 +1,6 @@
 """What each account reads in a real Tryton, and who may be shown it."""
 
-from okayed.bot.domain.buying import Item, Offer, Stock
+from okayed.bot.buying.model.records import Item, Offer, Stock
 from okayed.bot.domain.clock import utc_now
 from okayed.bot.domain.plans import Plan
 from okayed.bot.domain.refusals import Cause

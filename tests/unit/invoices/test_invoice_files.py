@@ -16,11 +16,11 @@ from okayed.adapters.models.anthropic import open_model
 from okayed.adapters.models.documents import worker
 from okayed.adapters.models.documents.pages import open_pages
 from okayed.adapters.models.documents.reader import Documents
+from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.content import Method
 from okayed.bot.cli import okayed
 from okayed.bot.domain import limits
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.invoices.checking import commit_and_reply
-from okayed.bot.domain.invoices.content import Method
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.main.capture import open_document_reader
 from tests.benchmarks import invoices as benchmark

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import pytest
 
-from okayed.bot.domain.invoices.checking import commit_and_reply
-from okayed.bot.domain.invoices.content import Kind, Method
-from okayed.bot.domain.invoices.layout import Cell, Row
-from okayed.bot.domain.invoices.parsing import parse
+from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.content import Kind, Method
+from okayed.bot.buying.invoices.layout import Cell, Row
+from okayed.bot.buying.invoices.parsing import parse
 from okayed.bot.domain.refusals import Refusal
 
 HEAD = "Oakfield Dairy Ltd          INVOICE\nInvoice No: 3411\nDate: 17/03/2026\n"

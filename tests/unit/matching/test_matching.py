@@ -7,7 +7,14 @@ from decimal import Decimal
 import pytest
 from pydantic_core import to_json
 
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.invoices.content import Adjustment, Doubt, Kind, Method, PrintedLine
+from okayed.bot.buying.invoices.reading import Reading
+from okayed.bot.buying.matching import drafting
+from okayed.bot.buying.matching.bills import compare_bill
+from okayed.bot.buying.matching.captured import Captured
+from okayed.bot.buying.matching.deliveries import compare_delivery
+from okayed.bot.buying.matching.names import ItemFinder, find_supplier, plain
+from okayed.bot.buying.model.records import (
     CatalogueNames,
     GoodsReceipt,
     Item,
@@ -16,13 +23,6 @@ from okayed.bot.domain.buying import (
     SupplierDocuments,
     SupplierInvoice,
 )
-from okayed.bot.domain.invoices.content import Adjustment, Doubt, Kind, Method, PrintedLine
-from okayed.bot.domain.invoices.reading import Reading
-from okayed.bot.domain.matching import drafting
-from okayed.bot.domain.matching.bills import compare_bill
-from okayed.bot.domain.matching.captured import Captured
-from okayed.bot.domain.matching.deliveries import compare_delivery
-from okayed.bot.domain.matching.names import ItemFinder, find_supplier, plain
 from okayed.bot.domain.refusals import Refusal
 
 DAY, DAIRY = datetime.date(2026, 3, 17), "Northfield Dairy"

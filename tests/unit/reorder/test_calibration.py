@@ -6,12 +6,12 @@ import sys
 import numpy as np
 import pytest
 
-from okayed.bot.domain.reorder.assessment import Calibration, StoredSupply, assess, calibrate
-from okayed.bot.domain.reorder.backtest import backtest
-from okayed.bot.domain.reorder.forecast import forecast
-from okayed.bot.domain.reorder.history import SalesHistory
-from okayed.bot.domain.reorder.policy import sample
-from okayed.bot.domain.reorder.replay import ReplayItems, replay_min_max
+from okayed.bot.buying.reorder.assessment import Calibration, StoredSupply, assess, calibrate
+from okayed.bot.buying.reorder.backtest import backtest
+from okayed.bot.buying.reorder.forecast import forecast
+from okayed.bot.buying.reorder.history import SalesHistory
+from okayed.bot.buying.reorder.policy import sample
+from okayed.bot.buying.reorder.replay import ReplayItems, replay_min_max
 from tests.benchmarks.reorder_policy import policy
 from tests.benchmarks.simulated_shops import simulate
 from tests.support.positions import Goods, assessed, offer, ordered, position, simulated_goods

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from okayed.bot.domain.reorder.assessment import StoredSupply
-from okayed.bot.domain.reorder.reports import outlook
+from okayed.bot.buying.reorder.assessment import StoredSupply
+from okayed.bot.buying.reorder.reports import outlook
 from tests.support.positions import TODAY, Goods, assessed, only_order, open_order, ordered
 
 OLD_FAITHFUL = Goods("TEA", [1] * 364, on_hand=999)

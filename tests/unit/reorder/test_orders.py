@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 from pydantic import TypeAdapter
 
+from okayed.bot.buying.model.records import PurchaseOrder
+from okayed.bot.buying.reorder.assessment import StoredSupply, assess, calibrate
+from okayed.bot.buying.reorder.orders import grounds_for, hand_order, order_intents
 from okayed.bot.domain import limits
-from okayed.bot.domain.buying import PurchaseOrder
 from okayed.bot.domain.proposals import Grounds
-from okayed.bot.domain.reorder.assessment import StoredSupply, assess, calibrate
-from okayed.bot.domain.reorder.orders import grounds_for, hand_order, order_intents
 from tests.support.positions import (
     COSTS,
     STOCK,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from okayed.bot.domain.reorder.assessment import StoredSupply
-from okayed.bot.domain.reorder.reports import late_orders, low_stock, outlook
+from okayed.bot.buying.reorder.assessment import StoredSupply
+from okayed.bot.buying.reorder.reports import late_orders, low_stock, outlook
 from tests.support.positions import (
     STOCK,
     Goods,

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from okayed.bot.domain.buying import Offer, OpenOrder, OrderLine, Stock
+from okayed.bot.buying.model.records import Offer, OpenOrder, OrderLine, Stock
 from tests.support.shop import DAIRY, execute, invoice_for, order_of, sell
 
 TODAY = date(2026, 3, 2)

@@ -19,9 +19,9 @@ from okayed.adapters.targets.erpnext.views import (
     ORDER,
     ORDER_LINES,
 )
-from okayed.adapters.targets.previews import bill_preview
-from okayed.bot.domain.buying import SUPPLIER_INVOICE, InvoiceLine, SupplierInvoice, bill_key
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.previews import bill_preview
+from okayed.bot.buying.model.records import SUPPLIER_INVOICE, InvoiceLine, SupplierInvoice, bill_key
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import clipped, number
 

@@ -13,16 +13,16 @@ from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Off
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods
 from okayed.adapters.targets.erpnext.views import ORDER
-from okayed.adapters.targets.previews import lateness_notes, message_preview, rounding_notes
-from okayed.bot.domain import limits
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.previews import lateness_notes, message_preview, rounding_notes
+from okayed.bot.buying.model.records import (
     MESSAGE_SUPPLIER,
     PURCHASE_ORDER,
     PurchaseOrder,
     SupplierMessage,
     round_up_to_packs,
 )
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview, Tolerance
 from okayed.bot.domain.wording import goods_in_words, listed

@@ -21,7 +21,8 @@ from okayed.adapters.targets.erpnext.views import (
     RECEIPT_LINES,
     SUBMITTED,
 )
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import (
     CLOSE_ORDER,
     POST_RECEIPT,
     REOPEN_ORDER,
@@ -29,7 +30,6 @@ from okayed.bot.domain.buying import (
     OrderNumber,
     ReceiptNumber,
 )
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.wording import counted, listed, number

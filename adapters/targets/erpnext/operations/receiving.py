@@ -16,8 +16,8 @@ from okayed.adapters.targets.erpnext.operations.change import (
 from okayed.adapters.targets.erpnext.operations.progress import awaiting_goods, goods_in
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.views import DRAFT, ORDER_LINES, RECEIPT, RECEIPT_LINES
-from okayed.bot.domain.buying import GOODS_RECEIPT, GoodsReceipt
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import GOODS_RECEIPT, GoodsReceipt
 from okayed.bot.domain.operations import Fact, Preview
 from okayed.bot.domain.wording import number
 

@@ -31,14 +31,14 @@ from okayed.adapters.targets.erpnext.views import (
     STOCK,
     SUBMITTED,
 )
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import (
     CANCEL_INVOICE,
     CANCEL_ORDER,
     CANCEL_RECEIPT,
     CLOSE_ORDER,
     REOPEN_ORDER,
 )
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
 from okayed.bot.domain.wording import listed, number

@@ -6,7 +6,6 @@ from functools import partial
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.previews import bill_preview
 from okayed.adapters.targets.shop.amounts import to_stored
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Declined, Desk
@@ -27,11 +26,12 @@ from okayed.adapters.targets.shop.roles import ACCOUNTANT
 from okayed.adapters.targets.shop.sources import DOCUMENTS, PRICED_DOCUMENTS
 from okayed.adapters.targets.shop.tables import invoice_lines, invoices, key_of
 from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.previews import bill_preview
+from okayed.bot.buying.model.records import SupplierInvoice, bill_key
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain import buying
-from okayed.bot.domain.buying import SupplierInvoice, bill_key
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Preview
@@ -147,4 +147,4 @@ async def mark_paid(shop: Shop, invoice_number: str, *, paid: bool) -> Document:
         raise OkayedError(f"{complaint.reason} Give a live invoice, such as PI-0001.") from None
 
 
-OFFERINGS = (Offering(BUYING_OPERATIONS[buying.SUPPLIER_INVOICE], accept_invoice, ACCOUNTANT),)
+OFFERINGS = (Offering(BUYING_OPERATIONS[records.SUPPLIER_INVOICE], accept_invoice, ACCOUNTANT),)

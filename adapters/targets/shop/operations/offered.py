@@ -8,7 +8,7 @@ from okayed.adapters.targets.shop.desk import Declined, Desk
 from okayed.adapters.targets.shop.operations.offering import Offering
 from okayed.adapters.targets.shop.roles import MANAGER, ROLES
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.refusals import Cause, Refusal

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.previews import lateness_notes
 from okayed.adapters.targets.shop.amounts import LARGEST, to_stored
 from okayed.adapters.targets.shop.desk import Declined, Desk
 from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS, goods_line
@@ -17,10 +16,12 @@ from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import OFFERS, PRICED_OFFERS
 from okayed.adapters.targets.shop.tables import items, key_of, order_lines, orders, prices
 from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.previews import lateness_notes
+from okayed.bot.buying.model.records import PurchaseOrder, round_up_to_packs
 from okayed.bot.database.statements import as_list, insert_into, one_of
-from okayed.bot.domain import buying, limits
-from okayed.bot.domain.buying import PurchaseOrder, round_up_to_packs
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Preview, Tolerance
 from okayed.bot.domain.proposals import Document
@@ -187,7 +188,7 @@ def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) ->
 
 OFFERINGS = (
     Offering(
-        replace(BUYING_OPERATIONS[buying.PURCHASE_ORDER], tolerances=_TOLERANCES),
+        replace(BUYING_OPERATIONS[records.PURCHASE_ORDER], tolerances=_TOLERANCES),
         accept_order,
         BUYER,
     ),

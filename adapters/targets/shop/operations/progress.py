@@ -20,9 +20,9 @@ from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import DOCUMENTS, PRICED_DOCUMENTS
 from okayed.adapters.targets.shop.tables import orders
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.domain import buying
-from okayed.bot.domain.buying import OrderNumber
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import OrderNumber
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.wording import counted, listed
@@ -124,7 +124,7 @@ def _stamp(desk: Desk, order: Order, statement: sa.Update, day: str | None) -> D
 
 
 OFFERINGS = (
-    Offering(BUYING_OPERATIONS[buying.SUBMIT_ORDER], accept_submission, BUYER),
-    Offering(BUYING_OPERATIONS[buying.CLOSE_ORDER], accept_closing, BUYER),
-    Offering(BUYING_OPERATIONS[buying.REOPEN_ORDER], accept_reopening, BUYER),
+    Offering(BUYING_OPERATIONS[records.SUBMIT_ORDER], accept_submission, BUYER),
+    Offering(BUYING_OPERATIONS[records.CLOSE_ORDER], accept_closing, BUYER),
+    Offering(BUYING_OPERATIONS[records.REOPEN_ORDER], accept_reopening, BUYER),
 )

@@ -28,11 +28,11 @@ from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.shop.tables import key_of
 from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import GoodsReceipt, ReceiptNumber
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain import buying
-from okayed.bot.domain.buying import GoodsReceipt, ReceiptNumber
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.wording import goods_in_words
@@ -224,6 +224,6 @@ def move_stock(tx: Tx, delivery: Delivery, arrivals: list[Arrival], *, sign: int
 
 
 OFFERINGS = (
-    Offering(BUYING_OPERATIONS[buying.GOODS_RECEIPT], accept_receipt, BUYER),
-    Offering(BUYING_OPERATIONS[buying.POST_RECEIPT], accept_posting, BUYER),
+    Offering(BUYING_OPERATIONS[records.GOODS_RECEIPT], accept_receipt, BUYER),
+    Offering(BUYING_OPERATIONS[records.POST_RECEIPT], accept_posting, BUYER),
 )

@@ -32,10 +32,10 @@ from okayed.adapters.targets.shop.operations.receiving import (
 from okayed.adapters.targets.shop.roles import ACCOUNTANT, BUYER
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.records import InvoiceNumber, OrderNumber, ReceiptNumber
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain import buying
-from okayed.bot.domain.buying import InvoiceNumber, OrderNumber, ReceiptNumber
-from okayed.bot.domain.buying_operations import BUYING_OPERATIONS
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
 from okayed.bot.domain.wording import goods_in_words, listed
@@ -56,11 +56,11 @@ def _reopen_or_close(desk: Desk, number: str) -> Intent | None:
     arguments = {"order": order.number}
     if order.closed_on:
         summary = f"{order.number} was closed. This undoes the closing."
-        return intent(buying.REOPEN_ORDER, arguments, _grounds(desk, summary))
+        return intent(records.REOPEN_ORDER, arguments, _grounds(desk, summary))
     posted = [d.number for d in reversed(deliveries_of(desk.tx, order)) if d.status == POSTED]
     if posted and order.status == SUBMITTED:
         return intent(
-            buying.CLOSE_ORDER, arguments, _grounds(desk, _partly(desk.tx, order, posted))
+            records.CLOSE_ORDER, arguments, _grounds(desk, _partly(desk.tx, order, posted))
         )
     return None
 
@@ -177,20 +177,20 @@ def _unwind(
 
 OFFERINGS = (
     Offering(
-        BUYING_OPERATIONS[buying.CANCEL_ORDER],
+        BUYING_OPERATIONS[records.CANCEL_ORDER],
         accept_order_cancellation,
         BUYER,
         cancels=ORDERS.prefix,
         instead=_reopen_or_close,
     ),
     Offering(
-        BUYING_OPERATIONS[buying.CANCEL_RECEIPT],
+        BUYING_OPERATIONS[records.CANCEL_RECEIPT],
         accept_receipt_cancellation,
         BUYER,
         cancels=DELIVERIES.prefix,
     ),
     Offering(
-        BUYING_OPERATIONS[buying.CANCEL_INVOICE],
+        BUYING_OPERATIONS[records.CANCEL_INVOICE],
         accept_invoice_cancellation,
         ACCOUNTANT,
         cancels=INVOICES.prefix,

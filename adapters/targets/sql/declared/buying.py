@@ -23,8 +23,8 @@ from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import digest
 from okayed.adapters.targets.sql.declared.settings import BuyingQueries
 from okayed.adapters.targets.sql.reading import contains
+from okayed.bot.buying.model import records
 from okayed.bot.database.statements import as_list, folded, one_of
-from okayed.bot.domain import buying
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.operations import Fact
 from okayed.bot.domain.plans import Source
@@ -96,7 +96,7 @@ class Stockroom:
     def _priced(self, desk: Desk) -> bool:
         return all(desk.may_read(*read) for read in self._reads["offers"].items())
 
-    def find_items(self, desk: Desk, text: str) -> list[buying.Item]:
+    def find_items(self, desk: Desk, text: str) -> list[records.Item]:
         items = self._query(desk, "items")
         wanted = folded(sa.literal(text))
         whole = (folded(items.c.sku) == wanted) | (folded(items.c.name) == wanted)
@@ -104,32 +104,32 @@ class Stockroom:
         for test in (whole, words) if text.strip() and "\0" not in text else ():
             select = sa.select(items).where(test).order_by(items.c.name).limit(_MOST_NAMES)
             if found := self._rows(desk, "items", select):
-                return [buying.Item(*item) for item in dict.fromkeys(row[:2] for row in found)]
+                return [records.Item(*item) for item in dict.fromkeys(row[:2] for row in found)]
         return []
 
     def _about(self, desk: Desk, name: str, skus: Collection[str] | None) -> sa.Select[Any]:
         query = self._query(desk, name)
         return _among(sa.select(query).order_by(*query.c), query.c.sku, skus)
 
-    def _offers(self, desk: Desk, skus: Collection[str] | None) -> list[buying.Offer]:
+    def _offers(self, desk: Desk, skus: Collection[str] | None) -> list[records.Offer]:
         found = self._rows(desk, "offers", self._about(desk, "offers", skus))
         return [
-            buying.Offer(sku, supplier, cost, pack or None, least or 1, lead_time)
+            records.Offer(sku, supplier, cost, pack or None, least or 1, lead_time)
             for sku, supplier, cost, pack, least, lead_time in found
         ]
 
     def position(
         self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None
-    ) -> buying.StockSnapshot:
+    ) -> records.StockSnapshot:
         stock = self._rows(desk, "items", self._about(desk, "items", skus))
         names, priced = {sku: name for sku, name, _ in stock}, self._priced(desk)
         on_order = self._rows(desk, "on_order", self._about(desk, "on_order", skus))
         first, last = self._span(desk, as_of)
-        return buying.StockSnapshot(
+        return records.StockSnapshot(
             as_of=as_of,
             currency=str(desk.currency),
-            items=[buying.Item(sku, name) for sku, name in names.items()],
-            stock=[buying.Stock(sku, "", on_hand, 0) for sku, _, on_hand in stock],
+            items=[records.Item(sku, name) for sku, name in names.items()],
+            stock=[records.Stock(sku, "", on_hand, 0) for sku, _, on_hand in stock],
             offers=self._offers(desk, skus) if priced else [],
             open_orders=_open_orders(on_order, names),
             sales=_daily(self._sales(desk, as_of, days, skus), list(names), as_of),
@@ -165,26 +165,26 @@ class Stockroom:
         except ValueError:
             raise Declined("The query buying.sales gave an unusable date.") from None
 
-    def directory(self, desk: Desk) -> buying.CatalogueNames:
+    def directory(self, desk: Desk) -> records.CatalogueNames:
         stock = self._rows(desk, "items", self._about(desk, "items", None))
-        return buying.CatalogueNames(
+        return records.CatalogueNames(
             str(desk.currency),
-            [buying.Item(*item) for item in dict.fromkeys(row[:2] for row in stock)],
+            [records.Item(*item) for item in dict.fromkeys(row[:2] for row in stock)],
             sorted({offer.supplier for offer in self._offers(desk, None)}),
             self._sources(desk, "items", "offers"),
         )
 
-    def order_book(self, desk: Desk, number: str | None) -> buying.OrderBook:
+    def order_book(self, desk: Desk, number: str | None) -> records.OrderBook:
         orders = self._orders(desk, "number", number)
         costs = () if self._priced(desk) else None
         read = self._sources(desk, "items", "on_order")
-        return buying.OrderBook(str(desk.currency), orders, read, costs)
+        return records.OrderBook(str(desk.currency), orders, read, costs)
 
-    def dealings(self, desk: Desk, supplier: str) -> buying.SupplierDocuments:
+    def dealings(self, desk: Desk, supplier: str) -> records.SupplierDocuments:
         orders = self._orders(desk, "supplier", supplier)
-        return buying.SupplierDocuments(orders, [], self._sources(desk, "items", "on_order"))
+        return records.SupplierDocuments(orders, [], self._sources(desk, "items", "on_order"))
 
-    def _orders(self, desk: Desk, column: str, wanted: str | None) -> list[buying.OpenOrder]:
+    def _orders(self, desk: Desk, column: str, wanted: str | None) -> list[records.OpenOrder]:
         lines = self._rows(desk, "on_order", self._about(desk, "on_order", None))
         place = list(_COLUMNS["on_order"]).index(column)
         lines = [x for x in lines if wanted is None or x[place].casefold() == wanted.casefold()]
@@ -214,7 +214,7 @@ class Stockroom:
             asked, name = line.json["quantity"], line.scope["sku"].spelt(desk.zone)
             if (offer := terms.get(line.json["sku"])) is None:
                 raise Declined(f"{supplier} has no price for {name}.")
-            fitted = buying.round_up_to_packs(
+            fitted = records.round_up_to_packs(
                 asked, pack_size=offer.pack_size or 1, min_order=offer.min_order
             )
             if fitted != asked:
@@ -247,26 +247,28 @@ def _until(moment: sa.ColumnElement[Any], last: date) -> sa.ColumnElement[bool]:
     return moment < _midnight(last + timedelta(1)) if last < date.max else sa.true()
 
 
-def _open_orders(rows: list[Any], names: dict[str, str]) -> list[buying.OpenOrder]:
+def _open_orders(rows: list[Any], names: dict[str, str]) -> list[records.OpenOrder]:
     return [
-        buying.OpenOrder(
+        records.OpenOrder(
             number,
             supplier,
             draft=False,
             ordered_on=day,
             due_on=None,
-            lines=tuple(buying.OrderLine(s, names.get(s, s), due, 0, None) for *_, s, due in lines),
+            lines=tuple(
+                records.OrderLine(s, names.get(s, s), due, 0, None) for *_, s, due in lines
+            ),
         )
         for (number, supplier, day), lines in groupby(rows, key=lambda row: row[:3])
     ]
 
 
-def _daily(rows: list[Any], skus: list[str], as_of: date) -> buying.DailySales:
+def _daily(rows: list[Any], skus: list[str], as_of: date) -> records.DailySales:
     import numpy as np
 
     index = {sku: n for n, sku in enumerate(skus)}
     known = [row for row in rows if row[0] in index]
-    return buying.DailySales(
+    return records.DailySales(
         item=np.array([index[sku] for sku, _, _ in known], dtype=np.int32),
         days_ago=np.array([(as_of - day).days for _, day, _ in known], dtype=np.int32),
         quantity=np.array([quantity for *_, quantity in known], dtype=np.float64),

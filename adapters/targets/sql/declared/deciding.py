@@ -19,8 +19,8 @@ from okayed.adapters.targets.sql.declared.system import DeclaredSystem
 from okayed.adapters.targets.sql.declared.traces import Trace
 from okayed.adapters.targets.sql.declared.undoing import Earlier, accept_undo, require_sight
 from okayed.adapters.targets.sql.declared.writing import carry_out
+from okayed.bot.buying.model.records import PURCHASE_ORDER
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.buying import PURCHASE_ORDER
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.refusals import Cause, Refusal
 

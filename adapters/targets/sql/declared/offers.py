@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError, create_mode
 from pydantic_core import to_json
 
 from okayed.adapters.targets.sql.declared.settings import Argument, OperationSettings
+from okayed.bot.buying.model.records import Name
 from okayed.bot.domain import limits
-from okayed.bot.domain.buying import Name
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.operations import Arguments, Effect, Operation, Preview
 

@@ -14,14 +14,14 @@ from okayed.adapters.targets.sql.declared.health import diagnose
 from okayed.adapters.targets.sql.declared.offers import UNDO, DocumentNumber
 from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.sources import may_see, read_sources
-from okayed.bot.database.transactions import Result, Tx
-from okayed.bot.domain.buying import (
+from okayed.bot.buying.model.records import (
     CatalogueNames,
     Item,
     OrderBook,
     StockSnapshot,
     SupplierDocuments,
 )
+from okayed.bot.database.transactions import Result, Tx
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source

@@ -1,0 +1,1 @@
+"""Buying in chat: its commands, cards, sweeps and document capture."""

@@ -1,0 +1,86 @@
+"""The table of buying's typed commands."""
+
+from collections.abc import Callable
+
+from okayed.bot.buying.flows import document_commands, open_order_commands, stock_commands
+from okayed.bot.buying.flows.document_commands import targets_offering
+from okayed.bot.buying.flows.order_commands import make_it, order
+from okayed.bot.buying.model import records
+from okayed.bot.domain.people import Person
+from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.feature import DOCUMENT, Command
+
+_QUANTITY = r"(-?[\d.,]++)"
+
+
+def offering(*operations: str) -> Callable[[Bot, Person], bool]:
+    """Return a test of whether a person's targets offer any of these operations."""
+    return lambda bot, person: any(targets_offering(bot, person, name) for name in operations)
+
+
+COMMANDS = (
+    Command(r"low[ -]stock", stock_commands.low_stock, "low stock", "What is running out"),
+    Command(
+        r"stock (.+)", stock_commands.stock_of, "stock ITEM", "One item, by SKU or part of its name"
+    ),
+    Command(
+        rf"order {_QUANTITY} (.+)",
+        order,
+        "order QUANTITY ITEM [from SUPPLIER]",
+        "Propose a purchase order",
+        example="order 48 oat milk",
+    ),
+    # An agent makes better sense of "reorder 3 of whatever is low".
+    Command(rf"reorder {_QUANTITY} (.+)", order, offered=lambda bot, _: bot.model is None),
+    Command(
+        rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
+        make_it,
+        "make it QUANTITY [cases]",
+        "In a card's thread, mention me to change its quantity",
+    ),
+    Command(
+        r"(?:open )?orders",
+        open_order_commands.list_orders,
+        "orders [ORDER]",
+        "What is on order and what each needs next, or one order's lines",
+    ),
+    Command(rf"orders {DOCUMENT}", open_order_commands.show_order),
+    Command(
+        rf"(?:submit|post) {DOCUMENT}",
+        document_commands.submit,
+        "submit DOCUMENT",
+        "Propose placing a draft order, or posting a goods receipt",
+        offered=offering(records.SUBMIT_ORDER, records.POST_RECEIPT),
+    ),
+    Command(
+        rf"receive {DOCUMENT}(?: {_QUANTITY}(?: (\S+))?)?",
+        open_order_commands.receive,
+        "receive ORDER [QUANTITY [SKU]]",
+        "Propose a goods receipt",
+        example="receive PO-0001 40",
+        offered=offering(records.GOODS_RECEIPT),
+    ),
+    Command(
+        rf"close {DOCUMENT}",
+        document_commands.close,
+        "close ORDER",
+        "Propose not waiting for the rest of an order",
+        offered=offering(records.CLOSE_ORDER),
+    ),
+    Command(
+        rf"invoice {DOCUMENT}(?: (\S+))?",
+        open_order_commands.invoice,
+        "invoice ORDER NUMBER",
+        "Propose the supplier's invoice for what arrived",
+        example="invoice PO-0001 INV-1042",
+        offered=offering(records.SUPPLIER_INVOICE),
+    ),
+    Command(
+        r"message ([^:]+): ?(.+)",
+        document_commands.message,
+        "message SUPPLIER: TEXT",
+        "Get words approved, to send yourself",
+        verbatim=True,
+        offered=offering(records.MESSAGE_SUPPLIER),
+    ),
+)

@@ -1,0 +1,120 @@
+"""Assessing a target's stock as one account, with what the store knows about supply."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from okayed.bot.buying import reorder
+from okayed.bot.buying.flows.sweep_settings import fill_rate_in
+from okayed.bot.buying.model.port import Buying, buying_reads
+from okayed.bot.buying.model.records import PURCHASE_ORDER, OrderBook, StockSnapshot
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.people import Account, Person
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.flows.bot import Bot
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.rights import call_target
+from okayed.store import case_queries, key_values
+from okayed.store.buying import holds
+
+
+@cache
+def _calibrations() -> TypeAdapter[reorder.Calibration]:
+    return TypeAdapter(reorder.Calibration)
+
+
+@dataclass(frozen=True)
+class Inventory:
+    gate: Gate
+    account: Account
+    buying: Buying
+
+    @classmethod
+    def of(cls, gate: Gate, account: Account) -> Inventory | None:
+        buying = buying_reads(gate.targets[account.target], account.login)
+        return cls(gate, account, buying) if buying else None
+
+    async def position(
+        self, *, as_of: date | None = None, days: int = 1, skus: Collection[str] | None = None
+    ) -> StockSnapshot | Refusal:
+        gate = self.gate
+        reading = self.buying.position(as_of=as_of or gate.today(), days=days, skus=skus)
+        return await call_target(gate, self.account.target, reading)
+
+    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
+        return await call_target(self.gate, self.account.target, self.buying.open_orders(number))
+
+    async def assess(
+        self,
+        *,
+        as_of: date | None = None,
+        skus: Collection[str] | None = None,
+        fill_rate: float | None = None,
+        without: str = "",
+        objections: reorder.Objections | None = None,
+    ) -> reorder.Assessment | Refusal:
+        """A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's.
+
+        `without` is a proposal that is being replaced, and so is no longer supply.
+        """
+        target, day = self.account.target, as_of or self.gate.today()
+        # The store first: a proposal applied between the two reads then counts twice, not never.
+        recall, stored = await self.gate.store.read(lambda tx: self._remembered(tx, day, without))
+        position = await self.position(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
+        if isinstance(position, Refusal):
+            return position
+
+        def judge() -> reorder.Assessment:
+            known = replace(recall(position), objections=objections or reorder.Objections())
+            if not fill_rate and (stored or skus is not None):
+                calibration = _calibrations().validate_json(stored or "{}")
+            else:
+                wanted = fill_rate or fill_rate_in(self.gate.settings, target)
+                calibration = reorder.calibrate(position, known, fill_rate=wanted)
+            return reorder.assess(position, known, calibration)
+
+        return await asyncio.to_thread(judge)
+
+    def remember(self, tx: Tx, assessment: reorder.Assessment) -> None:
+        target, table = self.account.target, assessment.table
+        key_values.put(
+            tx, f"calibration/{target}", _calibrations().dump_json(table.calibration).decode()
+        )
+        # Stock is always read as it is now, which says nothing about another day.
+        if table.position.as_of == self.gate.today():
+            holds.record_sold_out(tx, target, table.position.as_of, assessment.sold_out)
+
+    def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
+        name = f"{self.account.target}.{PURCHASE_ORDER}"
+        return case_queries.quantities_in_hand(tx, name, self.gate.clock())
+
+    def _remembered(
+        self, tx: Tx, day: date, without: str
+    ) -> tuple[Callable[[StockSnapshot], reorder.StoredSupply], str | None]:
+        target, in_hand = self.account.target, self.orders_in_hand(tx)
+        sold_out = holds.sold_out(tx, target, since=day - timedelta(days=reorder.HISTORY_DAYS))
+        held = holds.held(tx, target, self.gate.today())
+
+        def recall(position: StockSnapshot) -> reorder.StoredSupply:
+            proposed: Counter[str] = Counter()
+            for proposal_id, quantities in in_hand.items():
+                if proposal_id != without:
+                    proposed.update(quantities)
+            return reorder.StoredSupply(
+                proposed, sold_out([item.sku for item in position.items]), held
+            )
+
+        return recall, key_values.get(tx, f"calibration/{target}")
+
+
+def inventories_of(bot: Bot, person: Person) -> list[Inventory]:
+    return [
+        inventory for account in person.accounts if (inventory := Inventory.of(bot.gate, account))
+    ]

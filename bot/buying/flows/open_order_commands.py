@@ -1,0 +1,123 @@
+"""The commands that start from what is on order: listing it, receiving it and billing it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from okayed.bot.buying.flows import order_cards
+from okayed.bot.buying.flows.document_commands import propose_on
+from okayed.bot.buying.flows.inventory import Inventory, inventories_of
+from okayed.bot.buying.flows.order_commands import NOT_A_QUANTITY
+from okayed.bot.buying.flows.stock_commands import NO_STOCK
+from okayed.bot.buying.matching.orders import pieces
+from okayed.bot.buying.model import records
+from okayed.bot.domain.cards import Text
+from okayed.bot.domain.messages import Content
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.proposals import Grounds, Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import clipped, counted, whole_number
+from okayed.bot.flows.interaction import Interaction, notes
+from okayed.bot.flows.propose import propose_or_say_why
+
+
+async def receive(
+    interaction: Interaction, number: str, typed_quantity: str | None, sku: str | None
+) -> None:
+    if typed_quantity is None:
+        return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number)
+    if (quantity := whole_number(typed_quantity)) is None or quantity < 1:
+        return await interaction.reply_privately(NOT_A_QUANTITY)
+    if sku is None:
+        found = await _open_order(interaction, number)
+        if isinstance(found, Refusal) or len(found[2].lines) != 1:
+            return await interaction.reply_privately(
+                found.reason
+                if isinstance(found, Refusal)
+                else f"Say which item: receive {number} {quantity} SKU"
+            )
+        sku = found[2].lines[0].sku
+    items = [{"sku": sku, "quantity": quantity}]
+    return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number, items=items)
+
+
+async def invoice(interaction: Interaction, number: str, their_number: str | None) -> None:
+    """For what has arrived and is not yet billed, at the ordered prices."""
+    if their_number is None:
+        return await interaction.reply_privately(
+            f"Add the supplier's invoice number: invoice {number} NUMBER"
+        )
+    found = await _open_order(interaction, number)
+    if isinstance(found, Refusal):
+        return await interaction.reply_privately(found.reason)
+    inventory, book, order = found
+    if book.cost_sources is None:
+        return await interaction.reply_privately("That takes an account that can see costs.")
+    if not (lines := list(_unbilled(order, book.currency))):
+        return await interaction.reply_privately(
+            f"Nothing has arrived on {order.number} that is not yet billed. "
+            "Goods count once their receipt is posted."
+        )
+    arguments = {
+        "supplier": order.supplier,
+        "number": their_number,
+        "issued_on": interaction.bot.gate.today().isoformat(),
+        "lines": lines,
+        "total": str(sum(Decimal(line["amount"]) for line in lines)),
+        "order": order.number,
+    }
+    summary = "Dated today, at the ordered prices and with no tax. Edit it to match their bill."
+    grounds = Grounds(summary, sources=(*book.sources, *book.cost_sources))
+    return await propose_or_say_why(
+        interaction, Intent(inventory.account.target, records.SUPPLIER_INVOICE, arguments, grounds)
+    )
+
+
+def _unbilled(order: records.OpenOrder, currency: str) -> Iterator[dict[str, str]]:
+    for line in order.lines:
+        quantity = pieces(line.received - line.invoiced)
+        if quantity > 0 and line.unit_cost is not None:
+            amount = Money(quantity * line.unit_cost, currency).rounded().amount
+            yield {
+                "description": line.name,
+                "quantity": f"{quantity:f}",
+                "amount": str(amount),
+                "sku": line.sku,
+            }
+
+
+async def list_orders(interaction: Interaction) -> None:
+    replies: list[Content] = []
+    for inventory in inventories_of(interaction.bot, interaction.person):
+        book = await inventory.open_orders()
+        if isinstance(book, Refusal):
+            replies.append(interaction.privately(book.reason))
+        elif orders := book.orders:
+            parts = [*order_cards.overview(orders, today=interaction.bot.gate.today())]
+            replies += notes(counted(len(orders), "open order"), parts, book.sources)
+        else:
+            replies += notes("", [Text("No order is open.")], book.sources)
+    await interaction.reply(replies or [interaction.privately(NO_STOCK.reason)])
+
+
+async def show_order(interaction: Interaction, number: str) -> None:
+    found = await _open_order(interaction, number)
+    if isinstance(found, Refusal):
+        return await interaction.reply_privately(found.reason)
+    _, book, order = found
+    parts = [
+        *order_cards.contents(order, currency=book.currency, today=interaction.bot.gate.today())
+    ]
+    sources = (*book.sources, *(book.cost_sources or ()))
+    return await interaction.reply(notes(f"{order.number} from {order.supplier}", parts, sources))
+
+
+async def _open_order(
+    interaction: Interaction, number: str
+) -> tuple[Inventory, records.OrderBook, records.OpenOrder] | Refusal:
+    for inventory in inventories_of(interaction.bot, interaction.person):
+        book = await inventory.open_orders(number)
+        if isinstance(book, Refusal):
+            return book
+        if book.orders:
+            return inventory, book, book.orders[0]
+    return Refusal(f"There is no open order {clipped(number, 60)}. “orders” lists them.")

@@ -1,0 +1,130 @@
+"""From what each source found to one reading, with every reason to doubt it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from okayed.bot.buying.invoices.comparing import differences
+from okayed.bot.buying.invoices.content import (
+    Content,
+    Doubt,
+    Kind,
+    Method,
+    PrintedLine,
+    SourceFinding,
+)
+from okayed.bot.buying.invoices.reading import Reading
+from okayed.bot.buying.invoices.reconciling import (
+    HIGHEST_TAX_RATE,
+    lines_sum,
+    multiplies,
+    reconcile,
+)
+from okayed.bot.domain import limits
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import clipped, number
+
+_HEADING = ("supplier", "number", "date", "currency", "order")
+_TEXT_CHARACTERS = 500
+
+
+def commit_and_reply(findings: Sequence[SourceFinding]) -> Reading | Refusal:
+    """Take the most trusted source that adds up, and check it against the others."""
+    found = [(each.method, each.content) for each in findings if each.content]
+    if not found:
+        return Refusal(
+            "This does not look like an invoice, a credit note or a delivery note. "
+            "If it is one, send a sharper picture of the whole page."
+        )
+    method, content = min(found, key=lambda each: _mistrust(*each))
+    if len(content.lines) > limits.LINES_PER_PROPOSAL:
+        return Refusal(f"This document has more than {limits.LINES_PER_PROPOSAL:,} lines.")
+    checks = [each for each in findings if each.method is not method]
+    disputes = [doubt for check in checks for doubt in differences(content, method, check)]
+    for check in checks:
+        content = _filled(content, check.content) if check.content else content
+    sources = (method, *(check.method for check in checks))
+    doubts = (*problems(content), *content.doubts, *disputes, *_unchecked(content, sources))
+    return Reading(**vars(_clipped(replace(content, doubts=doubts))), sources=sources)
+
+
+def problems(content: Content) -> Iterator[Doubt]:
+    """What is missing or does not add up. It holds for edited content as for what was read."""
+    bill = content.kind is not Kind.DELIVERY_NOTE
+    for field in ("supplier", "number", "date", *(("total", "currency") if bill else ())):
+        if getattr(content, field) is None:
+            needed = field == "supplier" or (bill and field != "currency")
+            yield Doubt(field, f"The {field} could not be read.", blocks=needed)
+    if not content.lines:
+        yield Doubt("lines", "No lines could be read.")
+    elif bill and any(line.amount is None for line in content.lines):
+        yield Doubt("lines", "Not every line's amount could be read.")
+    elif bill and content.total is not None and not reconcile(content):
+        tax = content.tax or 0
+        yield Doubt(
+            "total",
+            f"The lines come to {lines_sum(content):,} and the tax to {tax:,}, which makes "
+            f"{lines_sum(content) + tax:,}, but the total is {content.total:,}.",
+        )
+    how = reconcile(content)
+    for place, line in enumerate(content.lines, 1):
+        if not bill and line.quantity is None:
+            yield Doubt("lines", f"Line {place}'s quantity could not be read.")
+        elif bill and (miss := _miss(line, taxed=bool(how and how.lines_include_tax))):
+            yield Doubt("lines", f"On line {place}, {miss}.")
+
+
+def _miss(line: PrintedLine, *, taxed: bool) -> str | None:
+    quantity, price, amount = line.quantity, line.unit_price, line.amount
+    if quantity is None or price is None or amount is None or line.discounted:
+        return None
+    bare = abs(quantity * price)
+    if multiplies(quantity, price, amount) or (
+        taxed and bare < abs(amount) <= bare * (1 + HIGHEST_TAX_RATE)
+    ):
+        return None
+    return f"{number(quantity)} × {price:,} is not {amount:,}"
+
+
+def _mistrust(method: Method, content: Content) -> tuple[bool, int]:
+    sound = method is Method.E_INVOICE or content.kind is Kind.DELIVERY_NOTE or reconcile(content)
+    # Labels are all that the parser has, so it leads a model only when it is sure.
+    unsure = method is Method.PDF_TEXT and any([*content.doubts, *problems(content)])
+    return not sound, list(Method).index(Method.OCR if unsure else method)
+
+
+def _filled(content: Content, other: Content) -> Content:
+    gaps = [field for field in _HEADING if getattr(content, field) is None]
+    doubts = (*content.doubts, *(doubt for doubt in other.doubts if doubt.field in gaps))
+    return replace(content, **{field: getattr(other, field) for field in gaps}, doubts=doubts)
+
+
+def _unchecked(content: Content, sources: Sequence[Method]) -> Iterator[Doubt]:
+    """Where one look at a picture is all there is, and arithmetic cannot vouch for it."""
+    if len(sources) > 1 or sources[0] not in (Method.OCR, Method.MODEL):
+        return
+    if content.kind is Kind.DELIVERY_NOTE:
+        yield Doubt(
+            "lines", "No sum checks these quantities. Compare them with the picture.", False
+        )
+    elif (how := reconcile(content)) and how.rounding:
+        text = f"The figures miss the total by {abs(how.rounding)}: rounding, or a misread digit."
+        yield Doubt("total", text, blocks=False)
+
+
+def _clipped(content: Content) -> Content:
+    def name(text: str | None) -> str | None:
+        return text and clipped(text, limits.NAME_CHARACTERS)
+
+    def line(each: PrintedLine) -> PrintedLine:
+        text = each.description or each.code or "No description"
+        return replace(each, description=clipped(text, _TEXT_CHARACTERS), code=name(each.code))
+
+    return replace(
+        content,
+        supplier=name(content.supplier),
+        number=name(content.number),
+        order=name(content.order),
+        doubts=tuple(replace(d, text=clipped(d.text, _TEXT_CHARACTERS)) for d in content.doubts),
+        lines=tuple(map(line, content.lines)),
+        adjustments=tuple(replace(a, label=name(a.label) or "") for a in content.adjustments),
+    )

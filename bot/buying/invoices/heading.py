@@ -1,0 +1,139 @@
+"""What a document says of itself: its kind, its number, its date and the order that it fills."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from okayed.bot.buying.invoices import vocabulary as words
+from okayed.bot.buying.invoices.content import Doubt, Kind
+from okayed.bot.buying.invoices.dates import PrintedDate, dates_in, shown_day_first
+from okayed.bot.buying.invoices.layout import Cell, Row, under
+from okayed.bot.buying.invoices.regions import writes_day_first
+from okayed.bot.buying.invoices.vocabulary import fold
+
+_TITLES = {
+    Kind.CREDIT_NOTE: words.CREDIT_TITLE,
+    Kind.DELIVERY_NOTE: words.DELIVERY_TITLE,
+    None: words.OTHER_TITLE,
+    Kind.INVOICE: words.INVOICE_TITLE,
+}
+_IDENTIFIER = re.compile(
+    r"[\s:.#°º-]*(?:(?i:n[or°º]|n\.º?|number|nummer)[.:° ]+)?"
+    r"((?:[A-Z]{1,3} )?(?=[\w/.-]*\d)\w(?:[\w/.-]{0,38}\w)?)(?![\w%]|[,./-]\w)"
+)
+_LONGEST_TITLE = 60
+
+
+def titled(rows: Sequence[Row]) -> list[Kind | None]:
+    """The kinds that the text names, likeliest title first. None is a quote, an order or such."""
+    ranked = []
+    for row in rows:
+        for cell in row.cells:
+            if len(cell.text) <= _LONGEST_TITLE and (named := _title_in(cell, row)):
+                kind, bare = named
+                if bare or kind:
+                    ranked.append((cell.height * (1.3 if bare else 1), kind))
+    # Sizes this close are one size, and then the earlier wins.
+    best = max((size for size, _ in ranked), default=0)
+    return [kind for size, kind in sorted(ranked, key=lambda each: each[0] < 0.85 * best)]
+
+
+def _title_in(cell: Cell, row: Row) -> tuple[Kind | None, bool] | None:
+    """The kind named, and whether the cell holds nothing else."""
+    text = fold(re.sub(r"(?<=\b\w) (?=\w\b)", "", cell.text))  # I N V O I C E
+    for kind, title in _TITLES.items():
+        if title.search(text):
+            rest = title.sub("", text).removeprefix("tax").strip(" .")
+            beside = (each for each in row.cells if each.left > cell.left)
+            labels = not kind and any(_IDENTIFIER.match(each.text) for each in beside)
+            return kind, not (rest or labels)
+    return None
+
+
+def number_of(rows: Sequence[Row], kind: Kind) -> str | None:
+    own = words.DELIVERY_NUMBER if kind is Kind.DELIVERY_NOTE else words.INVOICE_NUMBER
+    title = _TITLES[kind]
+    # A credit note also quotes the number of the invoice that it corrects.
+    labels = [title, own] if kind is Kind.CREDIT_NOTE else [own, title]
+    searches = [
+        *(_labelled(rows, label, below=label is own) for label in labels),
+        _labelled(rows, words.DOCUMENT_NUMBER),
+        _bare_numbers(rows, title),
+    ]
+    found = (_identifier(value) for search in searches for _, value in search)
+    return next(filter(None, found), None)
+
+
+def _bare_numbers(rows: Sequence[Row], title: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+    """After a plain "No.", or under the title. An address has a "No." too, but goes on."""
+    for label, value in _labelled(rows, words.ANY_NUMBER):
+        if title.search(label) or (words.ANY_NUMBER.fullmatch(label) and "," not in value):
+            yield label, value
+    yield from ((label, value) for label, value in _labelled(rows, title) if " " not in value)
+
+
+def order_of(rows: Sequence[Row]) -> str | None:
+    values = (v for label in (words.ORDER, words.REFERENCE) for _, v in _labelled(rows, label))
+    bare = (found[0] for row in rows if (found := re.search(r"\bPO[-/]?\d[\w/-]*", row.text)))
+    return next(filter(None, map(_identifier, values)), None) or next(bare, None)
+
+
+def date_of(
+    rows: Sequence[Row], kind: Kind, currency: str | None
+) -> tuple[date | None, list[Doubt]]:
+    if not (printed := next(_dates(rows, kind), None)):
+        return None, []
+    one, other = printed.day_first, printed.month_first
+    if not (one and other) or one == other:
+        return one or other, []
+    text = "\n".join(row.text for row in rows)
+    day_first = shown_day_first(text)
+    if day_first is None:
+        day_first = writes_day_first(text, currency)
+    if day_first is not None:
+        return one if day_first else other, []
+    question = f"The date could be {one.day} {one:%B %Y} or {other.day} {other:%B %Y}."
+    return other if currency == "USD" else one, [Doubt("date", question)]
+
+
+def _dates(rows: Sequence[Row], kind: Kind) -> Iterator[PrintedDate]:
+    """Those most surely the document's own come first."""
+    own = words.DELIVERY_DATE if kind is Kind.DELIVERY_NOTE else words.INVOICE_DATE
+    for label in (own, words.ANY_DATE):
+        for text, value in _labelled(rows, label):
+            for found in dates_in(value)[:1]:
+                said = text + fold(value[: found.start])
+                if label is own or not words.OTHER_DATE.search(said):
+                    yield found
+    for row in rows:
+        for found in dates_in(row.text)[:1]:
+            if not words.OTHER_DATE.search(fold(row.text[: found.start])):
+                yield found
+
+
+def _labelled(
+    rows: Sequence[Row], label: re.Pattern[str], *, below: bool = True
+) -> Iterator[tuple[str, str]]:
+    """Each label, folded, with what may be its value: the text after, beside or below it."""
+    for index, row in enumerate(rows):
+        for place, cell in enumerate(row.cells):
+            text = fold(cell.text)
+            if not (found := label.search(text)) or words.TOTAL.search(text):
+                continue
+            if re.search(r"\d", rest := cell.text[found.end() :]):
+                yield text[: found.end()], rest
+                continue
+            beside = [each for each in row.cells[place + 1 :] if each.text != ":"][:1]
+            for value in [*beside, *(under(cell, rows, index) if below else ())]:
+                # A value that starts with words of its own belongs to them.
+                if not re.match(r"\W*[^\W\d]{3}[^\d:]*:", value.text):
+                    yield text.strip(" .:"), value.text
+                    if re.match(r"\W*\w*\d", value.text):
+                        break
+
+
+def _identifier(text: str) -> str | None:
+    found = _IDENTIFIER.match(text)
+    if not found or any(each.start <= found.start(1) for each in dates_in(text)):
+        return None
+    return found[1]

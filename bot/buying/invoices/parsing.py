@@ -1,0 +1,151 @@
+"""From rows of text to what the document says, by labels, position and arithmetic alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import groupby
+
+from okayed.bot.buying.invoices import vocabulary as words
+from okayed.bot.buying.invoices.arithmetic import find_product
+from okayed.bot.buying.invoices.columns import NO_HEADER, ColumnMeaning, TableHeading, find_header
+from okayed.bot.buying.invoices.content import Content, Doubt, Kind, Method, SourceFinding, signed
+from okayed.bot.buying.invoices.figures import Figure, figures_in, likely_marks
+from okayed.bot.buying.invoices.heading import date_of, number_of, order_of, titled
+from okayed.bot.buying.invoices.items import ItemTable
+from okayed.bot.buying.invoices.layout import Row
+from okayed.bot.buying.invoices.reconciling import CENT, multiplies, reconcile
+from okayed.bot.buying.invoices.regions import currency_of, usual_mark
+from okayed.bot.buying.invoices.summary import sums_in
+from okayed.bot.buying.invoices.supplier import supplier_of
+from okayed.bot.buying.invoices.totals import Settlement
+from okayed.bot.buying.invoices.vocabulary import fold
+from okayed.bot.domain.wording import listed
+
+
+def parse(rows: Sequence[Row], method: Method) -> SourceFinding:
+    rows = _without_bank_details(rows)
+    figures = (figure for row in rows for figure in figures_in(row, "."))
+    printed = frozenset(abs(v) for f in figures for v in (f.value, f.otherwise) if v is not None)
+    return SourceFinding(method, _content(rows) if rows else None, printed)
+
+
+def _without_bank_details(rows: Sequence[Row]) -> list[Row]:
+    kept = (
+        replace(row, cells=tuple(c for c in row.cells if not words.BANK.search(fold(c.text))))
+        for row in rows
+    )
+    return [row for row in kept if row.cells]
+
+
+def _content(rows: Sequence[Row]) -> Content | None:
+    header = find_header(rows)
+    outside = [row for index, row in enumerate(rows) if index not in header.rows]
+    titles = titled([row for row in outside if row.page == rows[0].page]) or titled(outside)
+    if not (kind := titles[0] if titles else Kind.INVOICE):
+        return None
+    text = "\n".join(row.text for row in rows)
+    currency = currency_of(text)
+    content = _figures(rows, header, kind, usual_mark(text, currency))
+    # With no title, only figures that add up show this to be a bill.
+    if not (reconcile(content) or (titles and (content.lines or content.total is not None))):
+        return None
+    day, doubts = date_of(outside, kind, currency)
+    heading = replace(
+        content,
+        supplier=supplier_of(rows, table_starts=header.rows.start or len(rows)),
+        number=number_of(outside, kind),
+        date=day,
+        currency=currency,
+        order=order_of(outside),
+        doubts=(
+            *_second_documents(outside, kind),
+            *_unsigned_adjustment(text, content),
+            *content.doubts,
+            *doubts,
+        ),
+    )
+    return signed(heading)
+
+
+def _unsigned_adjustment(text: str, content: Content) -> list[Doubt]:
+    """An adjustment note usually lowers what is owed, but it may raise it."""
+    unsigned = content.kind is Kind.CREDIT_NOTE and (content.total or 0) > 0
+    if not (unsigned and words.ADJUSTMENT_TITLE.search(fold(text))):
+        return []
+    return [Doubt("total", "This adjustment note was taken for a credit, but it may be a charge.")]
+
+
+def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
+    """Pages that each have a title, and differ in their numbers, were scanned together."""
+    pages = (list(page) for _, page in groupby(rows, key=lambda row: row.page))
+    found = (number_of(page, kind) for page in pages if kind in titled(page)[:1])
+    if len(numbers := list(dict.fromkeys(filter(None, found)))) < 2:
+        return []
+    return [Doubt("number", f"This file seems to hold {listed(numbers)}. Send each on its own.")]
+
+
+def _figures(rows: Sequence[Row], header: TableHeading, kind: Kind, usual: str | None) -> Content:
+    """Where the decimal mark is in doubt, read it both ways and see which adds up."""
+    readings = {mark: _with_mark(rows, header, kind, mark) for mark in likely_marks(rows)}
+    # Whole thousands are far likelier than thousandths.
+    ranked = sorted(readings.values(), key=lambda each: (_soundness(each), _size(each)))
+    other, best = ranked[0], ranked[-1]
+    if best == other or _soundness(best) > _soundness(other):
+        return best
+    # No invoice in pounds is for 1.234 of them, so custom settles only what it makes whole cents.
+    if usual and (readings[usual].total or 0) % CENT == 0:
+        return readings[usual]
+    field = "lines" if best.total == other.total else "total"
+    text = "Nothing shows which mark is the decimal, so a figure such as 1.234 could be 1234."
+    return replace(best, doubts=(*best.doubts, Doubt(field, text)))
+
+
+def _soundness(content: Content) -> int:
+    return bool(reconcile(content)) + sum(
+        multiplies(line.quantity, line.unit_price, line.amount)
+        for line in content.lines
+        if line.quantity and line.unit_price and line.amount
+    )
+
+
+def _size(content: Content) -> Decimal:
+    quantities = (line.quantity for line in content.lines if line.quantity)
+    return abs(content.total or sum(quantities, Decimal(0)))
+
+
+def _with_mark(rows: Sequence[Row], header: TableHeading, kind: Kind, mark: str) -> Content:
+    figures = _with_whole_sums([figures_in(row, mark) for row in rows], header)
+    if kind is Kind.DELIVERY_NOTE:
+        items = ItemTable(rows, figures, header).counted_items()
+        return Content(kind=kind, lines=tuple(item.line for item in items))
+    above, below = figures[: header.rows.start], figures[header.rows.stop :]
+    if _has_product(above) and not _has_product(below):
+        header = NO_HEADER  # It heads something else, such as a summary of tax.
+    items = ItemTable(rows, figures, header).priced_items()
+    counted = {item.row for item in items if item.proved}
+    others = (index for index in range(len(rows)) if index not in counted)
+    sums = [each for index in others for each in sums_in(rows, figures, index, header)]
+    rates = {figure.value for row in figures for figure in row if figure.percent}
+    return Settlement(items, sums, rates).content(kind)
+
+
+def _has_product(figures: Sequence[Sequence[Figure]]) -> bool:
+    return any(find_product(row, NO_HEADER) for row in figures)
+
+
+def _with_whole_sums(figures: list[list[Figure]], header: TableHeading) -> list[list[Figure]]:
+    """Count as money the sums printed with no cents: by their column, or if none has cents."""
+    centless = not any(f.money and f.value % 1 for row in figures for f in row)
+    centless &= not header.has(ColumnMeaning.AMOUNT)
+
+    def is_sum(figure: Figure, index: int) -> bool:
+        if figure.percent or figure.cell.text != figure.place.text or index < header.rows.stop:
+            return False
+        if centless and figure is figures[index][-1]:
+            return figure.otherwise is not None or bool(header.rows) or len(figures[index]) > 2
+        return header.over(figure.place) in ({ColumnMeaning.AMOUNT}, {ColumnMeaning.PRICE})
+
+    return [
+        [replace(figure, money=True) if is_sum(figure, index) else figure for figure in row]
+        for index, row in enumerate(figures)
+    ]

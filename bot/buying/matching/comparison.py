@@ -1,0 +1,48 @@
+"""A document beside its proposal and its order: what the card shows, and what approval teaches."""
+
+from dataclasses import dataclass, field
+
+from okayed.bot.buying.matching.captured import Captured
+from okayed.bot.buying.matching.names import firm, plain
+from okayed.bot.domain.cards import Grid
+
+NONE = "–"
+_COLUMNS = ("Line", "Read", "Proposed", "Ordered")
+
+
+@dataclass
+class Comparison:
+    same: list[tuple[str, ...]] = field(default_factory=list)
+    different: list[tuple[str, ...]] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    blockers: list[str] = field(default_factory=list)
+    """Until someone has edited the proposal. After that they are flags."""
+    notes: list[str] = field(default_factory=list)
+    reasons: dict[str, str] = field(default_factory=dict)
+    matches: dict[str, str | None] = field(default_factory=dict)
+    """The SKU for each of the document's labels. None forgets an earlier match."""
+
+    def add(self, label: str, read: str, proposed: str, ordered: str, *, differs: bool) -> None:
+        cells = tuple(cell or NONE for cell in (read, proposed, ordered))
+        if differs:
+            self.different.append((f"≠ {label}", *cells))
+        else:
+            self.same.append((label, *cells))
+
+    def add_parties(self, captured: Captured, *, supplier: str, order: str) -> None:
+        printed, named = captured.reading.supplier or "", captured.reading.order or ""
+        self.add("Supplier", printed, supplier, "", differs=firm(printed) != firm(supplier))
+        if printed and firm(printed) != firm(supplier):
+            self.flags.append(f"The document is from “{printed}”, taken to be {supplier}.")
+        other = bool(named) and not f" {plain(order)}".endswith(f" {plain(named)}")
+        if named or order:
+            self.add("Order", named, order, "", differs=other)
+        if other:
+            instead = f"this is proposed against {order}" if order else "no such order is open"
+            self.flags.append(f"The document names order “{named}”, but {instead}.")
+        elif order and not named:
+            self.notes.append(f"It names no order, and is compared with {order}.")
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(_COLUMNS, (*self.different, *self.same))

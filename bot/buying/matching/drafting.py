@@ -1,0 +1,158 @@
+"""From a document to an operation's arguments, or to the question that comes first."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from okayed.bot.buying.invoices.content import PrintedLine, amount_of
+from okayed.bot.buying.matching.captured import Captured
+from okayed.bot.buying.matching.names import ItemFinder, nearest_suppliers
+from okayed.bot.buying.matching.orders import find_order, lines_by_sku, outstanding
+from okayed.bot.buying.model.records import CatalogueNames, OpenOrder, SupplierDocuments
+from okayed.bot.domain.cards import Input
+from okayed.bot.domain.misfits import Misfit
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.wording import listed
+
+UNEXPLAINED = "Unexplained difference"
+"""The line that stands for what a document's own lines and tax leave of its total."""
+
+_INPUTS = {
+    "supplier": Input("supplier", "Supplier", required=True, hint="As your system names it."),
+    "number": Input("number", "Invoice number", required=True),
+    "date": Input("date", "Invoice date", "date", required=True),
+    "total": Input("total", "Total", required=True, hint="With tax, as in 1234.56."),
+    "order": Input("order", "Purchase order", required=True),
+}
+_DEMANDS = {
+    "date": Misfit((), "type", "date"),
+    "total": Misfit((), "example", "1234.56, with no commas or currency sign"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class MissingDetail:
+    """What only the sender can supply, and the inputs for it."""
+
+    text: str
+    inputs: tuple[Input, ...]
+
+
+def answered(captured: Captured, values: Mapping[str, str]) -> Captured:
+    answers = {name: text.strip() for name, text in values.items() if name in _INPUTS}
+    return replace(captured, answers=answers)
+
+
+def _gap(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
+    """Earlier answers stay in the form, since each submission starts from the reading."""
+    names = [name for name in _INPUTS if name in sentences or name in captured.answers]
+    inputs = tuple(replace(_INPUTS[name], value=captured.stated(name)) for name in names)
+    return MissingDetail(" ".join(sentences.values()), inputs)
+
+
+def again(captured: Captured, refusal: Refusal) -> MissingDetail:
+    """The same inputs, with what was typed and why it would not do."""
+    return replace(_gap(captured, {}), text=refusal.reason)
+
+
+def heading_gap(
+    captured: Captured, supplier: str | None, directory: CatalogueNames
+) -> MissingDetail | None:
+    missing = {}
+    if not (printed := captured.stated("supplier")):
+        missing["supplier"] = "I couldn't read who it is from."
+    elif supplier is None:
+        near = listed(nearest_suppliers(printed, directory.suppliers), joiner="or")
+        ask = f"Is it {near}?" if near else "Which is it? A new supplier must be added first."
+        missing["supplier"] = f"I know no supplier called “{printed}”. {ask}"
+    for name in () if captured.is_delivery else ("number", "date", "total"):
+        if not captured.stated(name):
+            missing[name] = f"I couldn't read its {name}."
+        elif name in captured.answers and not _is_valid(name, captured.answers[name]):
+            missing[name] = f"{_INPUTS[name].label} {_DEMANDS[name].demand()}."
+    return _gap(captured, missing) if missing else None
+
+
+def _is_valid(name: str, typed: str) -> bool:
+    if name == "total":
+        return bool(re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]{1,2})?", typed))
+    try:
+        return name != "date" or bool(date.fromisoformat(typed))
+    except ValueError:
+        return False
+
+
+def arguments_for(
+    captured: Captured, supplier: str, dealings: SupplierDocuments, items: ItemFinder
+) -> dict[str, Any] | MissingDetail | Refusal:
+    order = find_order(captured, dealings.open_orders, items)
+    if not captured.is_delivery:
+        return _invoice(captured, supplier, order, items)
+    if order:
+        return _receipt(captured, order, items)
+    awaited = [each.number for each in dealings.open_orders if outstanding(each, captured)]
+    if not awaited:
+        return Refusal(f"No order from {supplier} is waiting for goods.")
+    return _gap(captured, {"order": f"Which order is it for: {listed(awaited, joiner='or')}?"})
+
+
+def billed_lines(captured: Captured) -> tuple[PrintedLine, ...]:
+    """Lines before tax that make up the total, the document's own first and in order."""
+    content = replace(captured.reading, total=Decimal(captured.stated("total")))
+    if (lines := content.net_lines()) is not None:
+        return lines
+    extras = (PrintedLine(extra.label, amount=extra.amount) for extra in content.adjustments)
+    lines = (*content.lines, *extras)
+    rest = (content.total or 0) - (content.tax or 0) - amount_of(lines)
+    if rest or not lines:
+        lines = (*lines, PrintedLine(UNEXPLAINED, amount=rest))
+    return tuple(
+        replace(line, quantity=line.quantity or Decimal(1), amount=line.amount or Decimal(0))
+        for line in lines
+    )
+
+
+def _invoice(
+    captured: Captured, supplier: str, order: OpenOrder | None, items: ItemFinder
+) -> dict[str, Any]:
+    ordered, goods = lines_by_sku(order), len(captured.reading.lines)
+    lines = [
+        {
+            "description": line.description or "No description",
+            "quantity": f"{line.quantity:f}",
+            "amount": f"{line.amount:f}",
+            "sku": items.find(line, ordered) if place < goods else None,
+        }
+        for place, line in enumerate(billed_lines(captured))
+    ]
+    return {
+        "supplier": supplier,
+        "number": captured.stated("number"),
+        "issued_on": captured.stated("date"),
+        "lines": lines,
+        "tax": str(captured.reading.tax or 0),
+        "total": captured.stated("total"),
+        "currency": captured.reading.currency,
+        "order": order.number if order else None,
+    }
+
+
+def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any] | Refusal:
+    """No more than is due, which a target would refuse. The comparison names what is left out."""
+    ordered, due = lines_by_sku(order), outstanding(order, captured)
+    arrived: Counter[str] = Counter()
+    for line in captured.reading.lines:
+        if (sku := items.find(line, ordered)) and line.quantity and line.quantity > 0:
+            arrived[sku] += int(line.quantity)
+    taken = {sku: min(quantity, int(due.get(sku, 0))) for sku, quantity in arrived.items()}
+    if not any(taken.values()):
+        return Refusal(f"None of its lines matches anything that is still due on {order.number}.")
+    return {
+        "order": order.number,
+        "items": [{"sku": sku, "quantity": count} for sku, count in taken.items() if count],
+        "reference": captured.stated("number"),
+    }

@@ -1,0 +1,160 @@
+"""What to order for each item, and what cannot be ordered. Flows start here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from okayed.bot.buying.model.records import StockSnapshot
+from okayed.bot.buying.reorder import suppliers
+from okayed.bot.buying.reorder.calibration import calibrate
+from okayed.bot.buying.reorder.forecast_table import ForecastTable, StoredSupply
+from okayed.bot.buying.reorder.history import HISTORY_DAYS, Floats, Ints
+from okayed.bot.buying.reorder.item_stock import ItemStock
+from okayed.bot.buying.reorder.policy import Calibration, shortfall
+from okayed.bot.buying.reorder.suppliers import SupplierQuote
+from okayed.bot.domain import limits
+from okayed.bot.domain.wording import counted
+
+__all__ = ["HISTORY_DAYS", "Assessment", "Calibration", "StoredSupply", "assess", "calibrate"]
+
+_STALE_DAYS = 4
+"""Longer than a weekend with a holiday."""
+_THIN_DAYS = 14
+_MOST_YEARS = 3
+"""A supplier's minimum that would last longer than this is left for a person to decide."""
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    item_stock: ItemStock
+    quantity: int
+    level: float
+    quote: SupplierQuote | None
+    """None when a person named a supplier whose terms are not on record."""
+    rival: SupplierQuote | None
+    """The best of the other suppliers."""
+    passed_over: str = ""
+    """The supplier that would have been chosen, had its last order not been rejected."""
+
+    @property
+    def lead_days(self) -> int:
+        return suppliers.lead_days(self.quote.offer if self.quote else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    sku: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Assessment:
+    table: ForecastTable
+    purchases: dict[str, list[Purchase]]
+    """By supplier."""
+    skipped: list[Skipped]
+    """Items that need ordering and cannot be ordered."""
+    sold_out: list[str]
+
+    @property
+    def outdated(self) -> bool:
+        """The sales records end too long ago to forecast from."""
+        return self.table.records.gap >= HISTORY_DAYS
+
+    @property
+    def caveats(self) -> list[str]:
+        """What makes any item's figures less sure."""
+        return list(_caveats(self.table))
+
+    @property
+    def notes(self) -> list[str]:
+        """For a whole sweep: the caveats, and how its safety stock fared."""
+        return [*self.caveats, *_replay(self.table)]
+
+    @property
+    def checked(self) -> int:
+        return len(self.table.position.items)
+
+
+def assess(position: StockSnapshot, known: StoredSupply, calibration: Calibration) -> Assessment:
+    """Judge each item by its own figures alone, so that one item and a whole sweep agree."""
+    table = ForecastTable(position, known, calibration)
+    purchases: dict[str, list[Purchase]] = {}
+    skipped = []
+    for item_stock, need, level in _needs(table):
+        ranked = suppliers.quotes(item_stock, need, priced=position.priced)
+        acceptable, passed_over = known.objections.acceptable(ranked), ""
+        if acceptable and not _obstacle(table, item_stock, need, acceptable):
+            passed_over = "" if acceptable[0] is ranked[0] else ranked[0].offer.supplier
+            ranked = acceptable
+        elif reason := _obstacle(table, item_stock, need, ranked):
+            skipped.append(Skipped(item_stock.item.sku, reason))
+            continue
+        best, rival = ranked[0], ranked[1] if ranked[1:] else None
+        purchase = Purchase(item_stock, best.quantity, level, best, rival, passed_over)
+        purchases.setdefault(best.offer.supplier, []).append(purchase)
+    sold_out = [position.items[row].sku for row in np.flatnonzero(table.on_hand <= 0)]
+    return Assessment(table, purchases, skipped, sold_out)
+
+
+def planning_levels(table: ForecastTable, rows: Ints, standings: Sequence[ItemStock]) -> Floats:
+    """Each item's reorder level. Supply plays no part, so an order cannot move it."""
+    batches = np.ceil(table.batches(rows)).tolist()
+    regulars = (
+        suppliers.regular(item_stock, max(int(batch), 1), priced=table.position.priced)
+        for item_stock, batch in zip(standings, batches, strict=True)
+    )
+    return table.levels(rows, [suppliers.lead_days(offer) for offer in regulars])
+
+
+def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
+    """Each item below its reorder level, with the pieces that it needs and that level."""
+    rows = table.below_level(table.supply, max)
+    standings = [table.item_stock(row) for row in rows.tolist()]
+    levels = planning_levels(table, rows, standings)
+    needs = shortfall(table.supply[rows], levels, table.batches(rows))
+    for item_stock, need, level in zip(standings, needs.tolist(), levels.tolist(), strict=True):
+        if need:
+            yield item_stock, int(need), level
+
+
+def _obstacle(
+    table: ForecastTable, item_stock: ItemStock, need: int, ranked: list[SupplierQuote]
+) -> str:
+    if (sku := item_stock.item.sku) in table.known.holds:
+        return table.known.holds[sku] or "it is on hold"
+    if not ranked:
+        return suppliers.why_unusable(item_stock.offers, priced=table.position.priced)
+    supplier, quantity = ranked[0].offer.supplier, ranked[0].quantity
+    if quantity > limits.QUANTITY:
+        return f"it needs {quantity:,}, and an order line holds at most {limits.QUANTITY:,}"
+    lasting = _MOST_YEARS * 365 * max(item_stock.rate, item_stock.forecast)
+    if quantity - need > lasting and item_stock.supply >= 0:
+        return f"the least that {supplier} sells is {quantity:,}, over {_MOST_YEARS} years of sales"
+    return ""
+
+
+def _caveats(table: ForecastTable) -> Iterator[str]:
+    last, gap = table.position.last_sale, table.records.gap
+    if last is None:
+        yield "No sales are on record, so there is nothing to forecast from."
+    elif gap > _STALE_DAYS:
+        ended = f"The sales records end on {last.day} {last:%b %Y}, {counted(gap, 'day')} ago"
+        if gap >= HISTORY_DAYS:
+            yield f"{ended}, which is too old to forecast from. Bring them up to date."
+        else:
+            yield f"{ended}. Rates are as they stood then."
+    elif table.records.days < _THIN_DAYS:
+        yield f"Rates rest on only {counted(table.records.days, 'day')} of sales."
+
+
+def _replay(table: ForecastTable) -> Iterator[str]:
+    if (measured := table.calibration.measured_fill_rate) is not None:
+        asked, days = table.calibration.fill_rate, table.calibration.replayed_days
+        served = (
+            f"In a replay of the last {days} days, reordering this way served "
+            f"{measured * 100:.3g}% of established items' sales"
+        )
+        missed = f", short of the {asked * 100:.3g}% asked for: more stock would mostly sit unsold"
+        yield f"{served}{missed if measured < round(asked, 4) else ''}."

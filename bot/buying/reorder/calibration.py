@@ -1,0 +1,66 @@
+"""Fitting the policy to one shop by replaying that shop's own history."""
+
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from okayed.bot.buying.model.records import StockSnapshot
+from okayed.bot.buying.reorder import policy, suppliers
+from okayed.bot.buying.reorder.forecast_table import StoredSupply, by_sku
+from okayed.bot.buying.reorder.history import Records, SalesHistory
+from okayed.bot.buying.reorder.policy import Calibration
+from okayed.bot.buying.reorder.replay import RUN_IN_DAYS, WARM_UP_DAYS, ReplayItems, replay_policy
+
+SAFETIES = np.array([0.5, 1, 2, 3.5, 5.5, 8, 11, 15, 20, 26])
+"""The least leaves room for a late delivery. Past the most, stock buys next to no sales."""
+LEAST_DAYS = WARM_UP_DAYS + RUN_IN_DAYS + 28
+_SAMPLE = 500
+_ESTABLISHED = 3
+"""Selling days in the warm-up. No rule could have stocked an item before it first sold."""
+_TRUSTED_SALES = 500
+"""Days on which an item sold, over all items. With fewer, a replay measures mostly luck."""
+
+
+def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Calibration:
+    """Find the least safety stock that would have served `fill_rate` of this shop's sales."""
+    shop = replayable(position, known, most=_SAMPLE)
+    if shop is None or np.count_nonzero(shop.history.sold[:, -shop.scored_days :]) < _TRUSTED_SALES:
+        caution = NormalDist().inv_cdf(fill_rate) / NormalDist().inv_cdf(0.95)
+        safety = max(round(policy.USUAL_SAFETY * caution, 2), SAFETIES.item(0))
+        return Calibration(safety=safety, fill_rate=fill_rate)
+    adapted = policy.adapt(shop.history, shop.unit_value, shop.stands_for)
+    frontier = replay_policy(shop, adapted, SAFETIES)
+    return replace(
+        adapted,
+        safety=round(frontier.at(fill_rate, frontier.settings), 2),
+        turnover=adapted.turnover if position.priced else 0.0,
+        fill_rate=fill_rate,
+        measured_fill_rate=round(frontier.at(fill_rate, frontier.fill_rate), 4),
+        replayed_days=shop.scored_days,
+    )
+
+
+def replayable(position: StockSnapshot, known: StoredSupply, *, most: int) -> ReplayItems | None:
+    """About `most` established items, or None if there is nothing to score."""
+    records = Records(position, known.sold_out)
+    if records.days < LEAST_DAYS:
+        return None
+    offers = by_sku(position.offers)
+    cheapest = [suppliers.cheapest(offers.get(item.sku, ())) for item in position.items]
+    value = np.array([suppliers.unit_value(offer) for offer in cheapest]) * position.priced
+    # An unknown cost only weighs an item in the replay. Nothing is ever ordered at this figure.
+    value[value <= 0] = np.median(value[value > 0]) if (value > 0).any() else 1
+    sold = np.bincount(position.sales.item, position.sales.quantity, len(value))
+    items, stands_for = policy.sample(np.nan_to_num(sold, posinf=0, neginf=0) * value, most)
+    history = records.of(items)
+    keep = np.count_nonzero(history.sold[:, :WARM_UP_DAYS], axis=1) >= _ESTABLISHED
+    if not history.sold[keep, WARM_UP_DAYS + RUN_IN_DAYS :].any():
+        return None
+    sold_out = None if history.sold_out is None else history.sold_out[keep]
+    return ReplayItems(
+        SalesHistory(np.asfortranarray(history.sold[keep]), sold_out),
+        lead_days=np.array([suppliers.lead_days(cheapest[row]) for row in items[keep]], float),
+        unit_value=value[items[keep]],
+        stands_for=stands_for[keep],
+    )

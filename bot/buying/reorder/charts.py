@@ -1,0 +1,54 @@
+"""One item's recent sales, and its stock in the weeks ahead with and without an order."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from okayed.bot.buying.reorder.item_stock import ItemStock
+from okayed.bot.domain.cards import Chart, Series
+
+_DAYS_PAST_DELIVERY = 28
+_MOST_DAYS_AHEAD = 180
+
+
+def stock_chart(item_stock: ItemStock, *, lead_days: int, gap: int, order: int = 0) -> Chart:
+    """`gap` is the number of days since the sales records end, which are left off the axis."""
+    sales = [round(sold, 1) for sold in item_stock.recent.tolist()]
+    ahead = min(lead_days + _DAYS_PAST_DELIVERY, _MOST_DAYS_AHEAD)
+    offsets = sorted({*range(1 - gap - len(sales), 1 - gap), *range(ahead + 1)})
+    days = [item_stock.as_of + timedelta(days=offset) for offset in offsets]
+    before = (None,) * (len(offsets) - ahead - 1)
+    coming = [(lead_days, item_stock.proposed)] + [
+        ((due.due_on - item_stock.as_of).days if due.due_on else lead_days, due.quantity)
+        for due in item_stock.deliveries
+    ]
+    without = (*before, *_projected(item_stock, coming, ahead))
+    series = [Series("Sold each day", (*sales, *(None,) * (len(days) - len(sales))), "bars")]
+    if order:
+        ordered = _projected(item_stock, [*coming, (lead_days, order)], ahead)
+        # Until the eve of the delivery the two lines are one, and this would hide the other.
+        same = min(max(lead_days - 1, 0), ahead)
+        series += [
+            Series("Stock without this order", without, "dashed"),
+            Series("Stock with this order", (*before, *(None,) * same, *ordered[same:])),
+        ]
+    else:
+        series.append(Series("Projected stock", without, "dashed"))
+    title = f"{item_stock.item.name} ({item_stock.item.sku})"
+    return Chart(title, tuple(f"{day.day} {day:%b}" for day in days), tuple(series))
+
+
+def _projected(
+    item_stock: ItemStock, coming: Iterable[tuple[int, float]], ahead: int
+) -> list[float]:
+    """Free stock on each day from today. Sales missed on an empty shelf are lost, not owed."""
+    arrivals = [0.0] * (ahead + 1)
+    for days, quantity in coming:
+        if days <= ahead:
+            arrivals[max(days, 1)] += quantity
+    stock = item_stock.on_hand - item_stock.reserved
+    levels = []
+    for arrived in arrivals:
+        stock += arrived
+        levels.append(round(max(stock, 0.0), 1))
+        stock -= min(max(stock, 0.0), item_stock.rate)
+    return levels

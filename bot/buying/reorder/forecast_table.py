@@ -1,0 +1,124 @@
+"""Every item's supply, sales and forecast side by side, before anything is decided."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TypeVar
+
+import numpy as np
+
+from okayed.bot.buying.model.records import Offer, Stock, StockSnapshot
+from okayed.bot.buying.reorder import policy, suppliers
+from okayed.bot.buying.reorder.forecast import Forecast, forecast
+from okayed.bot.buying.reorder.history import Floats, Ints, Records
+from okayed.bot.buying.reorder.item_stock import ExpectedDelivery, ItemStock
+from okayed.bot.buying.reorder.policy import Calibration
+
+_Row = TypeVar("_Row", Stock, Offer)
+_RECENT_DAYS = 56
+"""Of daily sales, kept for sparklines and charts."""
+
+
+@dataclass(frozen=True)
+class StoredSupply:
+    """What okayed knows and the target does not."""
+
+    proposed: Mapping[str, float] = field(default_factory=dict)
+    """Pieces in unsettled proposals, by SKU."""
+    sold_out: Mapping[date, Collection[str]] = field(default_factory=dict)
+    """The SKUs that each past sweep found with nothing on hand."""
+    holds: Mapping[str, str] = field(default_factory=dict)
+    """SKUs not to order, with the reason."""
+    objections: suppliers.Objections = field(default_factory=suppliers.Objections)
+
+
+class ForecastTable:
+    """Its arrays have one entry for each of the position's items. Warehouses are pooled."""
+
+    def __init__(
+        self, position: StockSnapshot, known: StoredSupply, calibration: Calibration
+    ) -> None:
+        self.position, self.known, self.calibration = position, known, calibration
+        self.row_of = {item.sku: row for row, item in enumerate(position.items)}
+        self.offers = by_sku(position.offers)
+        self._stock = by_sku(position.stock)
+        self._deliveries = _deliveries(position)
+        self.on_hand = self._totals((s.sku, s.on_hand) for s in position.stock)
+        self._reserved = self._totals((s.sku, s.reserved) for s in position.stock)
+        self._on_order = self._totals(
+            (sku, delivery.quantity) for sku, due in self._deliveries.items() for delivery in due
+        )
+        self.proposed = self._totals(known.proposed.items())
+        self.supply = self.on_hand - self._reserved + self._on_order + self.proposed
+        self.records = Records(position, known.sold_out)
+        forecasts, recent = [], []
+        for history in self.records.blocks():
+            forecasts.append(vars(forecast(history, calibration.agility)).values())
+            recent.append(history.sold[:, -_RECENT_DAYS:].copy())
+        self._forecast = Forecast(*map(np.hstack, zip(*forecasts, strict=True)))
+        self._plain_rate = self._forecast.plain_rate
+        self._recent = np.vstack(recent)
+
+    def item_stock(self, row: int) -> ItemStock:
+        item = self.position.items[row]
+        return ItemStock(
+            item=item,
+            as_of=self.position.as_of,
+            stock=self._stock.get(item.sku, []),
+            deliveries=self._deliveries.get(item.sku, []),
+            offers=self.offers.get(item.sku, []),
+            on_hand=self.on_hand.item(row),
+            reserved=self._reserved.item(row),
+            on_order=self._on_order.item(row),
+            proposed=self.proposed.item(row),
+            sold=self._forecast.sold.item(row),
+            days=self._forecast.days.item(row),
+            sold_out_days=int(self._forecast.sold_out_days.item(row)),
+            rate=self._plain_rate.item(row),
+            recent=self._recent[row],
+            forecast=self._forecast.rate.item(row),
+            dormant=self._forecast.dormant.item(row),
+        )
+
+    def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
+        lead = np.array(lead_days, dtype=float)
+        return policy.reorder_level(self._forecast.at(0, rows), lead, self.calibration.safety)
+
+    def batches(self, rows: Ints) -> Floats:
+        items, fitted = self.position.items, self.calibration
+        offers = (self.offers.get(items[row].sku, ()) for row in rows.tolist())
+        values = np.array([suppliers.unit_value(suppliers.cheapest(own)) for own in offers])
+        turnover = fitted.turnover if self.position.priced else 0.0
+        return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
+
+    def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
+        """The rows that are short, for each item's quickest (`min`) or slowest (`max`) supplier."""
+        offers = (self.offers.get(item.sku, ()) for item in self.position.items)
+        assumed = suppliers.ASSUMED_LEAD_DAYS
+        leads = [pick(map(suppliers.lead_days, own), default=assumed) for own in offers]
+        return np.flatnonzero(supply < self.levels(np.arange(len(leads)), leads))
+
+    def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
+        totals = [0.0] * len(self.position.items)
+        for sku, amount in amounts:
+            if (row := self.row_of.get(sku)) is not None:
+                totals[row] += amount
+        return np.array(totals, dtype=float)
+
+
+def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.sku].append(row)
+    return grouped
+
+
+def _deliveries(position: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
+    due = defaultdict(list)
+    for order in position.open_orders:
+        for line in order.lines:
+            if not order.closed and line.quantity > line.received:
+                awaited = line.quantity - line.received
+                due[line.sku].append(ExpectedDelivery(awaited, order.due_on, order.number))
+    return due

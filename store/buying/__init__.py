@@ -1,0 +1,1 @@
+"""What the buying feature remembers. Its tables share the store's migrations."""
