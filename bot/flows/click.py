@@ -17,7 +17,7 @@ from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
 from okayed.bot.gate import decide, revise
-from okayed.bot.gate.transitions import find_case, refused
+from okayed.bot.gate.clicked import find_case, refused
 from okayed.bot.ports.chat import Click
 from okayed.store import outbox
 

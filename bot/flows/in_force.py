@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.cards import Bullets, Card, Entry, Part, Text
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.rules import Rule, Rulebook
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.flows.admin.tell_operators import tell_operators
@@ -21,9 +20,9 @@ from okayed.bot.flows.settings_lines import (
     needing_restart,
 )
 from okayed.bot.gate.gate import Gate, Policy
-from okayed.bot.gate.transitions import move
+from okayed.bot.gate.rules_changed import reconsider_open_cases
 from okayed.bot.ports.health import Finding
-from okayed.store import audit, case_queries, key_values, outbox
+from okayed.store import audit, key_values
 
 _RECORD, _DIGEST, _PROBLEM = "settings/record", "settings/digest", "settings/problem"
 _DECIDE_PROMOTION = ("promotions", "rules", "rates", "shadow")
@@ -79,7 +78,7 @@ def record(gate: Gate, tx: Tx) -> None:
         # Whoever has just stopped being an operator hears of that too.
         tell_operators(gate, tx, news, also=old.operators)
         if keys_under(keys, _DECIDE_PROMOTION):
-            _reconsider_open_cases(gate, tx, Rulebook(old.rules, dict(old.rates)))
+            reconsider_open_cases(gate, tx, Rulebook(old.rules, dict(old.rates)))
     elif mended:
         audit.append(tx, "settings mended", gate.clock(), actor="okayed", data={})
         tell_operators(gate, tx, Card("The settings file is in force again", tuple(mended)))
@@ -113,35 +112,6 @@ def check_in_force(gate: Gate, tx: Tx) -> Finding:
     elif not keys:
         return Finding("ok", subject, "This file is what okayed serve last put in force.")
     return Finding("warning", subject, text, cure)
-
-
-def redraw(gate: Gate, tx: Tx, earlier: Rulebook) -> None:
-    """Redraw the open cards whose requirement is not what it was under the earlier rules."""
-    if earlier != gate.rulebook:
-        for case in _open_cases(tx):
-            if _requirement_changed(gate, case, earlier):
-                outbox.refresh(tx, case.proposal.id)
-
-
-def _reconsider_open_cases(gate: Gate, tx: Tx, earlier: Rulebook) -> None:
-    """Move each affected case on a step, with its status as it is.
-
-    That redraws its cards and seeks the approvers whom it now needs. It also puts the case beyond
-    any promotion, which takes only a case that has never moved.
-    """
-    promoted = {promotion.operation for promotion in gate.settings.promotions}
-    for case in _open_cases(tx):
-        promotable = case.step == 0 and case.proposal.full_name in promoted
-        if promotable or _requirement_changed(gate, case, earlier):
-            move(gate, tx, case, case.status, event="rules changed", by=None)
-
-
-def _open_cases(tx: Tx) -> list[Case]:
-    return [case for _, case in case_queries.unsettled(tx) if case.status.state is State.PENDING]
-
-
-def _requirement_changed(gate: Gate, case: Case, earlier: Rulebook) -> bool:
-    return earlier.requirement(case.proposal) != gate.rulebook.requirement(case.proposal)
 
 
 def _listing(heading: str, lines: Sequence[str]) -> Iterator[Part]:

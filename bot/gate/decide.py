@@ -1,22 +1,16 @@
 """A person's yes: check, then claim. Only the click that wins the claim goes on to commit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.operations import Effect
 from okayed.bot.domain.people import Actor, Person
-from okayed.bot.domain.proposals import Approval, Case, State, Status
+from okayed.bot.domain.proposals import Approval, Case, State
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.gate import rights, switches
+from okayed.bot.gate import rights
+from okayed.bot.gate.claim import claim, signed
+from okayed.bot.gate.clicked import open_case, refused
 from okayed.bot.gate.execute import execute
-from okayed.bot.gate.gate import Gate, Policy
-from okayed.bot.gate.revise import replace_if_stale, supersede_stale
-from okayed.bot.gate.transitions import move, open_case, refused
-from okayed.bot.gate.undo import undone_already
-from okayed.bot.ports.write import Stale
-
-PAUSED = Refusal("An operator has paused all changes. Try again once they resume.")
+from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.revise import replace_if_stale
 
 
 async def approve(gate: Gate, person: Person, ref: str) -> Case | Refusal:
@@ -85,41 +79,7 @@ async def _still_valid(
     return standing
 
 
-def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
-    status = replace(case.status, approvals=approvals)
-    if gate.rulebook.requirement(case.proposal).missing(approvals):
-        return status
-    if case.proposal.effect is Effect.MARK_ONLY:
-        return replace(status, state=State.MARKED)
-    if gate.settings.shadow:
-        return replace(status, state=State.MARKED, shadow=True)
-    return replace(status, state=State.EXECUTING)
-
-
 def _operation_changed(gate: Gate, case: Case) -> bool:
     proposal = case.proposal
     operation = gate.operation(proposal.target, proposal.operation)
     return not (operation and proposal.fits(operation))
-
-
-def stopped(gate: Gate, tx: Tx) -> Refusal | None:
-    """Why nothing may be approved or written just now: a pause, or settings that are in doubt."""
-    return PAUSED if switches.paused(tx) else gate.live.objection(tx)
-
-
-def claim(
-    gate: Gate, tx: Tx, case: Case, status: Status, *, checked_under: Policy
-) -> Case | Refusal | None:
-    """One conditional update. None means that the case or the settings changed since the check."""
-    if refusal := stopped(gate, tx):
-        return refusal
-    if checked_under is not gate.policy or not case.is_open(gate.clock()):
-        return None
-    if undone_already(gate, tx, case.proposal):
-        return Refusal("That has already been undone, or is being undone now.")
-    hooks = gate.hooks_for(case.proposal)
-    if changes := tuple(c for one in hooks for c in one.changes(gate, tx, case.proposal)):
-        stale = Stale(current=case.proposal.preview, changes=changes)
-        return supersede_stale(gate, tx, case, status.approvals[-1].approver, stale)
-    event = "signed" if status.state is State.PENDING else "approved"
-    return move(gate, tx, case, status, event=event, by=status.approvals[-1].approver)

@@ -54,7 +54,7 @@ async def _commit(gate: Gate, approved_change: ApprovedChange) -> Receipt | Stal
     about = {"proposal": approved_change.proposal.id}
     try:
         async with asyncio.timeout(COMMIT_SECONDS):
-            return await gate.writers[approved_change.proposal.target].commit(approved_change)
+            return await gate._writers[approved_change.proposal.target].commit(approved_change)
     except (TargetUnreachable, TimeoutError) as error:
         log.warning("commit got no answer", extra={**about, "error": repr(error)})
     except Exception:
@@ -112,7 +112,7 @@ def record_receipt(
 def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
     now, status = gate.clock(), case.status
     too_long = status.unanswered and now - status.approvals[-1].at > RESEND_FOR
-    if too_long or not gate.writers[case.proposal.target].keeps_receipts:
+    if too_long or not gate._writers[case.proposal.target].keeps_receipts:
         return give_up(gate, tx, case)
     checking: Case | None = case
     if not status.unanswered:

@@ -38,7 +38,8 @@ class Live:
 class Gate:
     store: Database
     targets: Mapping[str, Target]
-    writers: Mapping[str, Writer]
+    _writers: Mapping[str, Writer]
+    """Private to this package, which the linter holds every other one to."""
     live: Live
     clock: Clock
     lease: timedelta

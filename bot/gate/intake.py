@@ -13,7 +13,7 @@ from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
-from okayed.store import case_queries, proposals
+from okayed.store import case_changes, case_queries
 
 
 class CheckedPreview(NamedTuple):
@@ -55,7 +55,7 @@ async def accept(
         return parsed
     reader, writer = (
         gate.targets[account.target].reader(account.login),
-        gate.writers[account.target],
+        gate._writers[account.target],
     )
 
     async def consult() -> CheckedPreview | Refusal:
@@ -84,7 +84,7 @@ def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
     due = proposal.created_at
     if not promoted and not needs_others(gate, proposal):
         due = gate.next_reminder(due, expires_at=proposal.expires_at)
-    return proposals.add(tx, proposal, due=due)
+    return case_changes.add(tx, proposal, due=due)
 
 
 def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Actor
 from okayed.bot.domain.proposals import Approval, Case, Proposal, State
 from okayed.bot.gate import rights, switches
-from okayed.bot.gate.decide import claim, signed
+from okayed.bot.gate.claim import claim, signed
 from okayed.bot.gate.execute import execute
 from okayed.bot.gate.gate import Gate
 from okayed.bot.settings import Promotion

@@ -10,10 +10,11 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, Decision, Document, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import after_write, rights
-from okayed.bot.gate.decide import stopped
+from okayed.bot.gate.claim import stopped
+from okayed.bot.gate.clicked import find_case, refused
 from okayed.bot.gate.execute import execute, give_up, record_receipt
 from okayed.bot.gate.gate import Gate
-from okayed.bot.gate.transitions import LOOK_AGAIN, find_case, move, refused
+from okayed.bot.gate.transitions import LOOK_AGAIN, move
 from okayed.bot.ports.write import Receipt
 from okayed.store import outbox, proposals
 
@@ -23,10 +24,13 @@ async def resend(gate: Gate, case: Case) -> None:
 
     Looking first and then retrying would not be safe: a slow first attempt may still land.
     """
-    writer = gate.writers.get(case.proposal.target)
+    writer = gate._writers.get(case.proposal.target)
 
     def take(tx: Tx) -> Case | None:
         now = gate.clock()
+        # Only what the store says was claimed is ever sent, whatever the caller passed.
+        if case.status.state is not State.EXECUTING or proposals.get(tx, case.proposal.id) != case:
+            return None
         if not proposals.reschedule(tx, case, until=now + gate.lease, if_due_by=now):
             return None
         if writer is None or not writer.keeps_receipts:
@@ -54,7 +58,7 @@ async def look_for_receipt(gate: Gate, case: Case) -> None:
         lambda tx: proposals.reschedule(tx, case, until=now + LOOK_AGAIN, if_due_by=now)
     ):
         return
-    if case.proposal.target in gate.writers:
+    if case.proposal.target in gate._writers:
         receipt = await rights.call_target(gate, case.proposal.target, _late_receipt(gate, case))
         if isinstance(receipt, Receipt):
             await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
@@ -84,7 +88,7 @@ async def settle(
     receipt = await rights.call_target(gate, case.proposal.target, _late_receipt(gate, case))
     if isinstance(receipt, Receipt):
         return await gate.change(lambda tx: record_receipt(gate, tx, case, receipt))
-    if document and receipt is None and gate.writers[case.proposal.target].keeps_receipts:
+    if document and receipt is None and gate._writers[case.proposal.target].keeps_receipts:
         return Refusal(f"There is no receipt for this, so {document} was made some other way.")
     status = replace(
         case.status,
@@ -105,7 +109,7 @@ async def settle(
 async def _late_receipt(gate: Gate, case: Case) -> Receipt | None:
     found = None
     login = case.status.approvals[-1].approver.account.login
-    async for receipt in gate.writers[case.proposal.target].receipts(login, case.proposal.id):
+    async for receipt in gate._writers[case.proposal.target].receipts(login, case.proposal.id):
         if receipt.proposal_id == case.proposal.id:
             found = receipt
     return found

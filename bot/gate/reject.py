@@ -9,9 +9,10 @@ from okayed.bot.domain.people import Person
 from okayed.bot.domain.proposals import Case, Decision, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import rights
+from okayed.bot.gate.clicked import open_case, refused
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.hooks import RejectOptions
-from okayed.bot.gate.transitions import move, open_case, refused
+from okayed.bot.gate.transitions import move
 
 _USUAL_OPTIONS = RejectOptions(("Wrong details", "Not needed", "Duplicate"))
 

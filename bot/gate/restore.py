@@ -6,7 +6,7 @@ from datetime import datetime
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.gate import switches
-from okayed.store import audit, case_queries, inbox, outbox, proposals, tokens
+from okayed.store import audit, case_changes, case_queries, inbox, outbox, tokens
 from okayed.store.tables import millis
 
 _BY = "operator"
@@ -46,5 +46,7 @@ def put_in_doubt(tx: Tx, case: Case, *, at: datetime) -> None:
     """
     state = State.PENDING if case.status.state is State.PENDING else State.UNKNOWN
     status = replace(case.status, state=state, restored=True)
-    proposals.advance(tx, case, status, event="in doubt", actor="okayed", at=at, due_at=millis(at))
+    case_changes.advance(
+        tx, case, status, event="in doubt", actor="okayed", at=at, due_at=millis(at)
+    )
     outbox.refresh(tx, case.proposal.id)

@@ -51,7 +51,7 @@ async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal 
     operation = gate.operation(proposal.target, proposal.operation)
     if operation is None:
         return Refusal(f"{proposal.full_name} is no longer offered.")
-    check = gate.writers[proposal.target].check(login, operation, proposal.preview)
+    check = gate._writers[proposal.target].check(login, operation, proposal.preview)
     return await call_target(gate, proposal.target, check)
 
 

@@ -1,18 +1,15 @@
-"""What every decision shares: finding the case behind a button, moving it, recording a no."""
+"""Moving a case from one state to the next, with its audit event and its messages."""
 
 from datetime import timedelta
 
-from okayed.bot.cards.outcome import too_late
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import ProposalCard
-from okayed.bot.domain.people import Actor, Person
+from okayed.bot.domain.people import Actor
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State, Status
-from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.intake import needs_others
-from okayed.bot.gate.rights import actor_for
-from okayed.store import audit, outbox, proposals
+from okayed.store import case_changes, outbox
 from okayed.store.tables import millis
 
 LOOK_AGAIN = timedelta(minutes=20)
@@ -26,24 +23,6 @@ _NEWS = {
     State.FAILED: "Your request could not be carried out.",
     State.UNKNOWN: "It is not known whether your request was carried out.",
 }
-
-
-async def find_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] | Refusal:
-    """The case that a button names, and the account that the clicker has in its target."""
-    case = await gate.store.read(lambda tx: proposals.load(tx, ref.partition(".")[0]))
-    if case is None or case.ref != ref:
-        return Refusal("That button doesn't match any proposal of mine.")
-    if case.proposal.target not in gate.targets:
-        return Refusal(f"{case.proposal.target} is no longer connected.")
-    actor = actor_for(person, case.proposal.target)
-    return actor if isinstance(actor, Refusal) else (case, actor)
-
-
-async def open_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] | Refusal:
-    found = await find_case(gate, person, ref)
-    if isinstance(found, Refusal) or found[0].is_open(gate.clock()):
-        return found
-    return Refusal(too_late(found[0]))
 
 
 def move(
@@ -72,7 +51,7 @@ def move(
         case _:
             due_at = None
     actor = str(by.account) if by else "okayed"
-    moved = proposals.advance(
+    moved = case_changes.advance(
         tx, case, status, event=event, actor=actor, at=now, due_at=due_at, detail=detail
     )
     if moved is None:
@@ -83,15 +62,3 @@ def move(
     if news and requester.chat_id and not (by and by.account == requester.account):
         outbox.put(tx, Place(person=requester.chat_id), ProposalCard(proposal.id, news), now)
     return moved
-
-
-async def refused(gate: Gate, person: Person, ref: str, attempt: str, refusal: Refusal) -> Refusal:
-    """Audit a refusal, and hand it back."""
-    data = {"attempt": attempt, "accounts": [*map(str, person.accounts)], "reason": refusal.reason}
-    proposal_id = ref.partition(".")[0][:40]
-    await gate.store.write(
-        lambda tx: audit.append(
-            tx, "refused", gate.clock(), actor=person.chat_id, data=data, proposal=proposal_id
-        )
-    )
-    return refusal

@@ -43,7 +43,7 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
 
 def undone_already(gate: Gate, tx: Tx, undo: Proposal) -> bool:
     """A target without receipts cannot tell that a second undo is a repeat, so the store must."""
-    if not undo.preview.undoes or gate.writers[undo.target].keeps_receipts:
+    if not undo.preview.undoes or gate._writers[undo.target].keeps_receipts:
         return False
     number = undo.preview.undoes[-1]
     under_way = any(

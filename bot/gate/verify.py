@@ -43,7 +43,7 @@ async def verify(gate: Gate, *, known_head: str = "") -> Verification:
     logins: dict[str, set[str]] = {}
     for target, login in targets.values():
         logins.setdefault(target, set()).add(login)
-    for name in gate.writers:
+    for name in gate._writers:
         expected = {key for key, (target, _) in targets.items() if target == name}
         try:
             found.problems += [
@@ -139,7 +139,7 @@ async def _check_receipts(
     logins: dict[str, set[str]],
 ) -> AsyncIterator[str]:
     """A receipt for a case that was still in hand when the trail was read is no mismatch."""
-    writer = gate.writers[name]
+    writer = gate._writers[name]
     if not writer.keeps_receipts:
         return
     seen: set[str] = set()

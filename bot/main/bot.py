@@ -86,7 +86,7 @@ async def _open_gate(
     return Gate(
         store=store,
         targets=targets,
-        writers={name: halves.writer for name, halves in opened.items()},
+        _writers={name: halves.writer for name, halves in opened.items()},
         live=Live(Policy(site.settings, rulebook_for(site.settings, targets))),
         clock=site.clock,
         lease=timedelta(seconds=site.environment.okayed_lease_seconds),

@@ -17,6 +17,7 @@ from okayed.bot.flows.settings_lines import digest_of, lines_of, needing_restart
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate.check_settings import check_approvers, rulebook_for
 from okayed.bot.gate.gate import Policy
+from okayed.bot.gate.rules_changed import redraw
 from okayed.bot.main.site import FileStamp, Site, checked_settings, stamp_of
 
 log = logging.getLogger(__name__)
@@ -140,7 +141,7 @@ class SettingsWatcher:
             in_force.record(gate, tx)
             # If another process recorded the change first, this one may have drawn its cards
             # under the earlier rules since.
-            in_force.redraw(gate, tx, earlier)
+            redraw(gate, tx, earlier)
 
         # The switch comes first, so that the cards which the record marks are drawn under it.
         gate.live.policy = policy

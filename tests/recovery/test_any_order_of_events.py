@@ -52,7 +52,7 @@ GOODS = [
 class Mischief:
     def __init__(self, seed, bot, shop):
         self.random, self.bot, self.gate, self.shop = random.Random(seed), bot, bot.gate, shop
-        self.writer = self.gate.writers["shop"] = UnreliableWriter(self.gate.writers["shop"])
+        self.writer = self.gate._writers["shop"] = UnreliableWriter(self.gate._writers["shop"])
 
     async def cases(self):
         return [

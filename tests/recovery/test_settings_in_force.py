@@ -10,6 +10,7 @@ from okayed.bot.domain.people import Account, Person
 from okayed.bot.flows.admin.audit_export import every_event
 from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate import decide
+from okayed.bot.gate.claim import stopped
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.doctor import diagnose
 from okayed.bot.main.server import serving
@@ -137,7 +138,7 @@ async def test_nobody_approves_until_the_file_has_stood_for_two_seconds(world):
 async def test_approvals_stop_before_the_watcher_has_seen_the_change(world):
     add(world, TWO_SIGNATURES)
 
-    refusal = await world.bot.store.read(lambda tx: decide.stopped(world.bot.gate, tx))
+    refusal = await world.bot.store.read(lambda tx: stopped(world.bot.gate, tx))
 
     assert "My settings are being changed" in refusal.reason
 

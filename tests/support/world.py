@@ -140,7 +140,7 @@ class World:
         platforms = [self.chat.platform] if hasattr(self.chat, "platform") else []
         self.server = await self._serving.enter_async_context(serving(self.site, extra=platforms))
         self.bot = self.server.bot
-        writers = self.bot.gate.writers
+        writers = self.bot.gate._writers
         self.writer = writers["shop"] = UnreliableWriter(writers["shop"])
         await self.chat.connect(self.server.url)
 

@@ -1,0 +1,50 @@
+"""The step that settles a race: one conditional update, made only if nothing forbids it."""
+
+from dataclasses import replace
+
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.operations import Effect
+from okayed.bot.domain.proposals import Approval, Case, State, Status
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.gate import switches
+from okayed.bot.gate.gate import Gate, Policy
+from okayed.bot.gate.revise import supersede_stale
+from okayed.bot.gate.transitions import move
+from okayed.bot.gate.undo import undone_already
+from okayed.bot.ports.write import Stale
+
+PAUSED = Refusal("An operator has paused all changes. Try again once they resume.")
+
+
+def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
+    status = replace(case.status, approvals=approvals)
+    if gate.rulebook.requirement(case.proposal).missing(approvals):
+        return status
+    if case.proposal.effect is Effect.MARK_ONLY:
+        return replace(status, state=State.MARKED)
+    if gate.settings.shadow:
+        return replace(status, state=State.MARKED, shadow=True)
+    return replace(status, state=State.EXECUTING)
+
+
+def stopped(gate: Gate, tx: Tx) -> Refusal | None:
+    """Why nothing may be approved or written just now: a pause, or settings that are in doubt."""
+    return PAUSED if switches.paused(tx) else gate.live.objection(tx)
+
+
+def claim(
+    gate: Gate, tx: Tx, case: Case, status: Status, *, checked_under: Policy
+) -> Case | Refusal | None:
+    """One conditional update. None means that the case or the settings changed since the check."""
+    if refusal := stopped(gate, tx):
+        return refusal
+    if checked_under is not gate.policy or not case.is_open(gate.clock()):
+        return None
+    if undone_already(gate, tx, case.proposal):
+        return Refusal("That has already been undone, or is being undone now.")
+    hooks = gate.hooks_for(case.proposal)
+    if changes := tuple(c for one in hooks for c in one.changes(gate, tx, case.proposal)):
+        stale = Stale(current=case.proposal.preview, changes=changes)
+        return supersede_stale(gate, tx, case, status.approvals[-1].approver, stale)
+    event = "signed" if status.state is State.PENDING else "approved"
+    return move(gate, tx, case, status, event=event, by=status.approvals[-1].approver)
