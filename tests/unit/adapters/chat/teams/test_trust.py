@@ -164,7 +164,7 @@ async def test_development_mode_hears_an_emulator_but_no_tunnel_or_web_page(team
 
 
 def test_one_file_imports_botbuilder():
-    root = Path(__file__).parents[3]
+    root = Path(__file__).parents[5]
     importers = [
         path.relative_to(root).as_posix()
         for folder in ("adapters", "bot", "manifests", "store")

@@ -8,7 +8,7 @@ import pytest
 from tests.support.sql import open_site, set_up_either
 from tests.support.world import WEDNESDAY_MORNING, open_world
 
-SETTINGS = Path(__file__).with_name("stockroom.toml").read_text("utf-8")
+SETTINGS = (Path(__file__).parents[3] / "sql" / "stockroom.toml").read_text("utf-8")
 DAYS = [WEDNESDAY_MORNING.date() - timedelta(ago) for ago in range(60)]
 SOLD = ", ".join(f"('{code}', '{day} 12:00:00', 4)" for code in ("TEA", "JAM") for day in DAYS)
 SCHEMA = f"""

@@ -96,7 +96,7 @@ def test_one_file_gives_a_shop_operation_its_tool_card_right_receipt_and_undo(tm
     # In a process of its own, since the folder is read once.
     done = subprocess.run(
         [sys.executable, "-c", STORY, tmp_path],
-        cwd=Path(__file__).parents[3],
+        cwd=Path(__file__).parents[5],
         capture_output=True,
         text=True,
         check=False,
