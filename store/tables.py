@@ -18,11 +18,11 @@ def moment(millis: int) -> datetime:
     return datetime.fromtimestamp(millis / 1000, UTC)
 
 
-def _text(name: str, *, null: bool = False, key: bool = False) -> sa.Column[str]:
+def text_column(name: str, *, null: bool = False, key: bool = False) -> sa.Column[str]:
     return sa.Column(name, sa.Text, nullable=null, primary_key=key)
 
 
-def _number(name: str, *, null: bool = False) -> sa.Column[int]:
+def number_column(name: str, *, null: bool = False) -> sa.Column[int]:
     return sa.Column(name, sa.BigInteger, nullable=null)
 
 
@@ -36,33 +36,33 @@ def _partial(name: str, *columns: str, where: str) -> sa.Index:
 
 # Append-only. What changes is in `cases`, under the same seq. The quantities, by line
 # key, let a sweep count supply without parsing bodies.
-proposals = sa.Table("proposals", METADATA, _seq(), _text("quantities"), _text("body"))
+proposals = sa.Table("proposals", METADATA, _seq(), text_column("quantities"), text_column("body"))
 
 cases = sa.Table(
     "cases",
     METADATA,
     sa.Column("seq", Serial, sa.ForeignKey("proposals.seq"), primary_key=True, autoincrement=False),
-    _text("id"),
-    _text("operation"),
-    _text("source"),
-    _text("model"),
-    _text("party"),
-    _text("amount", null=True),
-    _text("currency", null=True),
-    _text("conversation"),
-    _number("created_at"),
-    _number("asked_at"),
-    _number("expires_at"),
-    _text("state"),
-    _number("step"),
-    _text("status"),
+    text_column("id"),
+    text_column("operation"),
+    text_column("source"),
+    text_column("model"),
+    text_column("party"),
+    text_column("amount", null=True),
+    text_column("currency", null=True),
+    text_column("conversation"),
+    number_column("created_at"),
+    number_column("asked_at"),
+    number_column("expires_at"),
+    text_column("state"),
+    number_column("step"),
+    text_column("status"),
     # When it next needs attention: a reminder, expiry, or a lease's end. Null once settled.
-    _number("due_at", null=True),
-    _text("document", null=True),
-    _text("verdict", null=True),
-    _text("reason", null=True),
-    _number("decided_at", null=True),
-    _number("undone"),
+    number_column("due_at", null=True),
+    text_column("document", null=True),
+    text_column("verdict", null=True),
+    text_column("reason", null=True),
+    number_column("decided_at", null=True),
+    number_column("undone"),
     sa.Index("cases_by_id", "id", unique=True),
     sa.Index("cases_by_party", "operation", "party", "seq"),
     # Stays as small as the work in hand, however long the history grows.
@@ -77,55 +77,59 @@ audit_events = sa.Table(
     "audit_events",
     METADATA,
     sa.Column("seq", Serial, primary_key=True, autoincrement=False),
-    _text("at"),
-    _text("kind"),
-    _text("proposal"),
-    _text("actor"),
-    _text("data"),
-    _text("hash"),
+    text_column("at"),
+    text_column("kind"),
+    text_column("proposal"),
+    text_column("actor"),
+    text_column("data"),
+    text_column("hash"),
 )
 
 # One row. It shows when events were cut from the end of the chain.
-audit_head = sa.Table("audit_head", METADATA, _number("seq"), _text("hash"))
+audit_head = sa.Table("audit_head", METADATA, number_column("seq"), text_column("hash"))
 
 links = sa.Table(
     "links",
     METADATA,
-    _text("chat_id", key=True),
-    _text("target", key=True),
-    _text("login"),
+    text_column("chat_id", key=True),
+    text_column("target", key=True),
+    text_column("login"),
 )
 
 tokens = sa.Table(
     "tokens",
     METADATA,
-    _text("id", key=True),
-    _text("digest"),
-    _text("chat_id"),
-    _text("name"),
-    _number("created_at"),
-    _number("expires_at"),
-    _number("revoked_at", null=True),
+    text_column("id", key=True),
+    text_column("digest"),
+    text_column("chat_id"),
+    text_column("name"),
+    number_column("created_at"),
+    number_column("expires_at"),
+    number_column("revoked_at", null=True),
     # The rate limit's count, kept here so that it holds across processes.
-    _number("counted_since", null=True),
-    _number("requests"),
+    number_column("counted_since", null=True),
+    number_column("requests"),
     sa.Index("tokens_by_digest", "digest", unique=True),
 )
 
 absences = sa.Table(
-    "absences", METADATA, _text("account", key=True), _text("stand_in"), _text("until")
+    "absences",
+    METADATA,
+    text_column("account", key=True),
+    text_column("stand_in"),
+    text_column("until"),
 )
 
 inbox = sa.Table(
     "inbox",
     METADATA,
-    _text("key", key=True),
+    text_column("key", key=True),
     # Both are cleared once it is handled. The key stays a while, to recognise repeats.
-    _text("body", null=True),
-    _number("lease_until", null=True),
-    _number("attempts"),
-    _number("received_at"),
-    _text("counted_for", null=True),
+    text_column("body", null=True),
+    number_column("lease_until", null=True),
+    number_column("attempts"),
+    number_column("received_at"),
+    text_column("counted_for", null=True),
     _partial("inbox_unhandled", "lease_until", where="lease_until IS NOT NULL"),
     _partial("inbox_by_sender", "counted_for", "received_at", where="counted_for IS NOT NULL"),
 )
@@ -135,21 +139,21 @@ outbox = sa.Table(
     "outbox",
     METADATA,
     _seq(),
-    _text("key"),
-    _text("lane"),
-    _text("thread"),
-    _text("place"),
-    _text("kind"),
-    _text("content"),
-    _text("reader"),
-    _text("views"),
-    _text("handle"),
-    _number("revision"),
+    text_column("key"),
+    text_column("lane"),
+    text_column("thread"),
+    text_column("place"),
+    text_column("kind"),
+    text_column("content"),
+    text_column("reader"),
+    text_column("views"),
+    text_column("handle"),
+    number_column("revision"),
     # Null while the platform has the newest revision.
-    _number("due_at", null=True),
-    _number("lease_until"),
-    _number("attempts"),
-    _number("created_at"),
+    number_column("due_at", null=True),
+    number_column("lease_until"),
+    number_column("attempts"),
+    number_column("created_at"),
     sa.Index("outbox_by_key", "key", unique=True),
     sa.Index("outbox_by_lane", "lane", "seq"),
     sa.Index("outbox_by_thread", "lane", "thread", "seq"),
@@ -160,8 +164,8 @@ outbox = sa.Table(
 shown = sa.Table(
     "shown",
     METADATA,
-    _text("proposal", key=True),
-    _text("message", key=True),
+    text_column("proposal", key=True),
+    text_column("message", key=True),
     sqlite_with_rowid=False,
 )
 
@@ -169,50 +173,19 @@ turns = sa.Table(
     "turns",
     METADATA,
     _seq(),
-    _text("conversation"),
-    _number("at"),
-    _text("body"),
+    text_column("conversation"),
+    number_column("at"),
+    text_column("body"),
     sa.Index("turns_by_conversation", "conversation", "seq"),
-)
-
-holds = sa.Table(
-    "holds",
-    METADATA,
-    _text("target", key=True),
-    _text("sku", key=True),
-    _text("reason"),
-    _text("until", null=True),
-)
-
-shelf_days = sa.Table(
-    "shelf_days", METADATA, _text("target", key=True), _text("day", key=True), _text("sold_out")
 )
 
 originals = sa.Table(
     "originals",
     METADATA,
-    _text("digest", key=True),
-    _text("name"),
-    _text("media_type"),
+    text_column("digest", key=True),
+    text_column("name"),
+    text_column("media_type"),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 
-unfiled = sa.Table(
-    "unfiled",
-    METADATA,
-    _text("key", key=True),
-    _number("expires_at"),
-    _text("body"),
-    sa.Column("content", sa.LargeBinary, nullable=False),
-)
-
-matches = sa.Table(
-    "matches",
-    METADATA,
-    _text("target", key=True),
-    _text("supplier", key=True),
-    _text("printed", key=True),
-    _text("meaning"),
-)
-
-memory = sa.Table("memory", METADATA, _text("key", key=True), _text("value"))
+memory = sa.Table("memory", METADATA, text_column("key", key=True), text_column("value"))

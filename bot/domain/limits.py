@@ -5,7 +5,6 @@ NOTE_CHARACTERS = 2_000
 RATIONALE_CHARACTERS = 12_000
 NAME_CHARACTERS = 200
 LINES_PER_PROPOSAL = 2_000
-QUANTITY = 100_000_000
 ROWS_PER_READ = 200
 PLAN_COLUMNS = 2_000
 """More than any table has, since a plan is recorded with "every column" spelt out."""

@@ -57,7 +57,7 @@ class Tolerance:
 @dataclass(frozen=True, slots=True)
 class Line:
     key: str
-    """The SKU, for a line of goods."""
+    """What identifies the line, such as an item's code. Reasons are stored under it."""
     text: str
     quantity: Decimal | None = None
     unit_cost: Decimal | None = None
@@ -73,13 +73,13 @@ class Preview:
     title: str
     """Order 48 oat milk from Northfield Dairy for £62.40"""
     afterwards: str
-    """a draft purchase order exists in the shop. Nothing is sent to the supplier."""
+    """What will be true once it is approved. It follows "Afterwards", so starts in lower case."""
     arguments: dict[str, Any]
     """As accepted, in JSON form: names resolved and quantities rounded to packs."""
     sources: tuple[Source, ...]
     lines: tuple[Line, ...] = ()
     party: str = ""
-    """The supplier or customer."""
+    """Whom the change concerns, such as a customer. Earlier amounts are compared by party."""
     amount: Money | None = None
     facts: tuple[Fact, ...] = ()
     notes: tuple[str, ...] = ()

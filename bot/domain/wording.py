@@ -45,17 +45,6 @@ def storable(typed: str) -> str:
     return re.sub("[\0\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", typed)
 
 
-def goods_in_words(name: str, quantity: int, *, lines: int) -> str:
-    """48 oat milk, or 3 items."""
-    if lines > 1:
-        return f"{lines:,} items"
-    return f"{quantity:,} {name.lower() if name == name.capitalize() else name}"
-
-
-def pieces(quantity: float) -> str:
-    return f"{quantity + 0.0:,.2f}".rstrip("0").rstrip(".").replace("-", "−")
-
-
 def day(when: date, *, today: date) -> str:
     near = abs((when - today).days) < 180
     return f"{when.day} {when:%b}" if near else f"{when.day} {when:%b %Y}"

@@ -17,7 +17,7 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
-from okayed.store import tables as store_tables
+from okayed.store.buying import tables as store_tables
 from okayed.store.opening import SCHEMA, open_store
 
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from okayed.bot.database.statements import as_list, one_of, upsert_into
 from okayed.bot.database.transactions import Tx
-from okayed.store.tables import holds, shelf_days
+from okayed.store.buying.tables import holds, sold_out_days
 
 _FEW = 20
 """Up to this many SKUs, searching a day's text for them costs less than parsing it."""
@@ -19,9 +19,9 @@ _LIFT_FOR = _LIFT.where(holds.c.reason == sa.bindparam("reason"))
 _HOLDS = sa.select(holds.c.sku, holds.c.reason, holds.c.until).where(
     _OF_TARGET, sa.or_(holds.c.until.is_(None), holds.c.until > sa.bindparam("today"))
 )
-_RECORD = upsert_into(shelf_days)
-_SOLD_OUT = sa.select(shelf_days.c.day, shelf_days.c.sold_out).where(
-    shelf_days.c.target == sa.bindparam("target"), shelf_days.c.day >= sa.bindparam("since")
+_RECORD = upsert_into(sold_out_days)
+_SOLD_OUT = sa.select(sold_out_days.c.day, sold_out_days.c.sold_out).where(
+    sold_out_days.c.target == sa.bindparam("target"), sold_out_days.c.day >= sa.bindparam("since")
 )
 
 

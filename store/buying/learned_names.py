@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from okayed.bot.database.statements import as_list, one_of, upsert_into
 from okayed.bot.database.transactions import Tx
-from okayed.store.tables import matches
+from okayed.store.buying.tables import matches
 
 SUPPLIERS = ""
 """In place of a supplier, for the names of suppliers themselves."""

@@ -12,7 +12,8 @@ from okayed.bot.buying.matching.drafting import MissingDetail
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.places import Place
-from okayed.store.tables import millis, unfiled
+from okayed.store.buying.tables import unfiled
+from okayed.store.tables import millis
 
 _WITH_KEY = unfiled.c.key == sa.bindparam("key")
 _ADD = insert_into(unfiled)

@@ -19,9 +19,9 @@ from okayed.bot.flows.jobs.schedule import Scheduled as ScheduledRun
 from okayed.bot.flows.reception import Event
 from okayed.bot.ports.write import ApprovedChange, Receipt
 from okayed.store import migrations as store_migrations
+from okayed.store.buying.tables import METADATA as store_tables  # noqa: N811
 from okayed.store.buying.waiting_files import WaitingFile
 from okayed.store.pins import Pinned
-from okayed.store.tables import METADATA as store_tables  # noqa: N811
 
 __all__ = ["ScheduledRun", "shop_migrations", "shop_tables", "store_migrations", "store_tables"]
 

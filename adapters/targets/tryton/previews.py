@@ -15,10 +15,11 @@ from okayed.bot.buying.model.previews import (
     message_preview,
     rounding_notes,
 )
+from okayed.bot.buying.model.quantities import goods_in_words
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.wording import goods_in_words, listed, number
+from okayed.bot.domain.wording import listed, number
 
 Figures = Mapping[str, Any]
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from okayed.bot.buying.model import records
+from okayed.bot.buying.model.quantities import pieces
 from okayed.bot.buying.model.records import OpenOrder, OrderLine
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.wording import counted, day, pieces
+from okayed.bot.domain.wording import counted, day
 from okayed.bot.ports.read import Target
 
 MOST_LISTED = 30

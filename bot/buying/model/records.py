@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from okayed.bot.buying.model.quantities import MOST_PIECES
 from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Arguments
@@ -38,7 +39,7 @@ Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
 
 class ItemQuantity(Arguments):
     sku: Name
-    quantity: int = Field(gt=0, le=limits.QUANTITY, description="In pieces.")
+    quantity: int = Field(gt=0, le=MOST_PIECES, description="In pieces.")
 
 
 class PurchaseOrder(Arguments):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from okayed.bot.buying.model.quantities import MOST_PIECES
 from okayed.bot.buying.model.records import StockSnapshot
 from okayed.bot.buying.reorder import suppliers
 from okayed.bot.buying.reorder.calibration import calibrate
@@ -13,7 +14,6 @@ from okayed.bot.buying.reorder.history import HISTORY_DAYS, Floats, Ints
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.buying.reorder.policy import Calibration, shortfall
 from okayed.bot.buying.reorder.suppliers import SupplierQuote
-from okayed.bot.domain import limits
 from okayed.bot.domain.wording import counted
 
 __all__ = ["HISTORY_DAYS", "Assessment", "Calibration", "StoredSupply", "assess", "calibrate"]
@@ -127,8 +127,8 @@ def _obstacle(
     if not ranked:
         return suppliers.why_unusable(item_stock.offers, priced=table.position.priced)
     supplier, quantity = ranked[0].offer.supplier, ranked[0].quantity
-    if quantity > limits.QUANTITY:
-        return f"it needs {quantity:,}, and an order line holds at most {limits.QUANTITY:,}"
+    if quantity > MOST_PIECES:
+        return f"it needs {quantity:,}, and an order line holds at most {MOST_PIECES:,}"
     lasting = _MOST_YEARS * 365 * max(item_stock.rate, item_stock.forecast)
     if quantity - need > lasting and item_stock.supply >= 0:
         return f"the least that {supplier} sells is {quantity:,}, over {_MOST_YEARS} years of sales"

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from okayed.bot.buying.model.quantities import pieces
 from okayed.bot.buying.reorder import suppliers
 from okayed.bot.buying.reorder.assessment import Assessment
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.wording import listed, pieces
+from okayed.bot.domain.wording import listed
 
 
 def ordered_meanwhile(assessment: Assessment, *, counted: Collection[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from okayed.bot.buying.model.quantities import MOST_PIECES
 from okayed.bot.buying.model.records import PURCHASE_ORDER, StockSnapshot
 from okayed.bot.buying.reorder import reasons, suppliers
 from okayed.bot.buying.reorder.assessment import Assessment, Purchase, planning_levels
@@ -57,8 +58,8 @@ def hand_order(
     position = table.position
     if sku not in table.row_of:
         return Refusal(f"There is no item {sku}.", sources=position.stock_sources)
-    if not 0 < quantity <= limits.QUANTITY:
-        return Refusal(f"Order from 1 to {limits.QUANTITY:,} pieces.", sources=())
+    if not 0 < quantity <= MOST_PIECES:
+        return Refusal(f"Order from 1 to {MOST_PIECES:,} pieces.", sources=())
     item_stock = table.item_stock(table.row_of[sku])
     if supplier is not None:
         named = (

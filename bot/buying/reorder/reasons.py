@@ -3,12 +3,13 @@
 import math
 from decimal import Decimal
 
+from okayed.bot.buying.model.quantities import pieces
 from okayed.bot.buying.model.records import Offer
 from okayed.bot.buying.reorder.forecast import USUAL_DAYS
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.buying.reorder.suppliers import SupplierQuote, lead_days
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.wording import counted, day, listed, pieces
+from okayed.bot.domain.wording import counted, day, listed
 
 _BARS = "▁▂▃▄▅▆▇"
 """No full block: steady sales would look like a redaction."""

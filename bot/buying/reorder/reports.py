@@ -7,6 +7,7 @@ from datetime import date
 
 import numpy as np
 
+from okayed.bot.buying.model.quantities import pieces
 from okayed.bot.buying.model.records import Offer, OpenOrder, StockSnapshot
 from okayed.bot.buying.reorder import reasons, suppliers
 from okayed.bot.buying.reorder.assessment import Assessment
@@ -58,7 +59,7 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
     lead_days = suppliers.lead_days(offer)
     text = reasons.situation(item_stock, offer, table.levels(np.array([row]), [lead_days]).item())
     if proposed := table.proposed.item(row):
-        text += f" An order for {wording.pieces(proposed)} awaits a decision."
+        text += f" An order for {pieces(proposed)} awaits a decision."
     if not item_stock.sold:
         return text, None
     return text, stock_chart(item_stock, lead_days=lead_days, gap=table.records.gap)
@@ -79,7 +80,7 @@ def _lateness(order: OpenOrder, offers: Mapping[tuple[str, str], Offer], today: 
     age = (today - order.ordered_on).days
     name = f"{order.number} from {order.supplier}"
     what = f"of {due[0].name}" if len(due) == 1 else f"pieces of {counted(len(due), 'item')}"
-    missing = f"{wording.pieces(sum(line.quantity - line.received for line in due))} {what}"
+    missing = f"{pieces(sum(line.quantity - line.received for line in due))} {what}"
     overdue = order.due_on is not None and order.due_on < today
     if order.draft:
         if age <= lead_days and not overdue:

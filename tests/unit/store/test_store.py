@@ -7,7 +7,8 @@ from alembic.migration import MigrationContext
 
 from okayed.bot.database.opening import connect
 from okayed.bot.domain.errors import OkayedError
-from okayed.store import audit, tables
+from okayed.store import audit
+from okayed.store.buying import tables
 from okayed.store.key_values import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.vault import Vault

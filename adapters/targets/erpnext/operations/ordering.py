@@ -15,6 +15,7 @@ from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods
 from okayed.adapters.targets.erpnext.views import ORDER
 from okayed.bot.buying.model.operations import BUYING_OPERATIONS
 from okayed.bot.buying.model.previews import lateness_notes, message_preview, rounding_notes
+from okayed.bot.buying.model.quantities import MOST_PIECES, goods_in_words
 from okayed.bot.buying.model.records import (
     MESSAGE_SUPPLIER,
     PURCHASE_ORDER,
@@ -22,10 +23,9 @@ from okayed.bot.buying.model.records import (
     SupplierMessage,
     round_up_to_packs,
 )
-from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Line, Preview, Tolerance
-from okayed.bot.domain.wording import goods_in_words, listed
+from okayed.bot.domain.wording import listed
 
 _LATEST_ORDER = "latest order"
 _TAXES = "Purchase Taxes and Charges Template"
@@ -114,8 +114,8 @@ def _wanted(desk: Desk, goods: Goods, asked: int, supplier: str) -> _Wanted:
     if item.stocked and not warehouse:
         desk.decline(f"{named} has no default warehouse. Give it one in ERPNext.")
     quantity = round_up_to_packs(asked, pack_size=pack, min_order=goods.min_order)
-    if quantity > limits.QUANTITY:
-        desk.decline(f"One order can hold at most {limits.QUANTITY:,} of {item.name}.")
+    if quantity > MOST_PIECES:
+        desk.decline(f"One order can hold at most {MOST_PIECES:,} of {item.name}.")
     price = Money(rate, options.currency) if rate else None
     return _Wanted(goods, asked, quantity, pack, warehouse, price)
 

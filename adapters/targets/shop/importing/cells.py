@@ -12,6 +12,7 @@ from okayed.adapters.targets.shop import amounts
 from okayed.adapters.targets.shop.importing import dates, numbers
 from okayed.adapters.targets.shop.importing.kinds import CURRENCY, FileField
 from okayed.adapters.targets.shop.importing.sheets import Cell
+from okayed.bot.buying.model.quantities import MOST_PIECES
 from okayed.bot.domain import limits
 from okayed.bot.domain.wording import listed, number
 
@@ -19,7 +20,7 @@ _UNITS = {
     "pieces": {"", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "x", "stk"},
     "days": {"", "d", "day", "days"},
 }
-_MOST = {"money": int(amounts.LARGEST) - 1, "pieces": limits.QUANTITY, "days": 3_650}
+_MOST = {"money": int(amounts.LARGEST) - 1, "pieces": MOST_PIECES, "days": 3_650}
 _REMEMBERED = 30_000
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\xa0]+")
 _UNKNOWN = {"", "-", "–", "—", "n/a", "na", "nan", "null", "none", "tbc", "tbd", "poa", "?"}

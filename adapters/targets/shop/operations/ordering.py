@@ -19,13 +19,13 @@ from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.operations import BUYING_OPERATIONS
 from okayed.bot.buying.model.previews import lateness_notes
+from okayed.bot.buying.model.quantities import MOST_PIECES, goods_in_words
 from okayed.bot.buying.model.records import PurchaseOrder, round_up_to_packs
 from okayed.bot.database.statements import as_list, insert_into, one_of
-from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Preview, Tolerance
 from okayed.bot.domain.proposals import Document
-from okayed.bot.domain.wording import goods_in_words, listed
+from okayed.bot.domain.wording import listed
 
 _LATEST_ORDER = "latest order"
 _TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}
@@ -116,8 +116,8 @@ def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
             cure = f"Order it from {sellers}." if sellers else "Import a price for it first."
             raise Declined(f"{supplier} has no price for {name} ({sku}). {cure}", OFFERS)
         quantity = round_up_to_packs(pieces, pack_size=pack or 1, min_order=minimum)
-        if quantity > limits.QUANTITY:
-            raise Declined(f"One order can hold at most {limits.QUANTITY:,} of {name}.", OFFERS)
+        if quantity > MOST_PIECES:
+            raise Declined(f"One order can hold at most {MOST_PIECES:,} of {name}.", OFFERS)
         wanted.append(
             _Wanted(sku, name, cost, pack, minimum, lead_time, serial, number, pieces, quantity)
         )

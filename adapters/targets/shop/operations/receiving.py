@@ -30,12 +30,12 @@ from okayed.adapters.targets.shop.tables import key_of
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.quantities import goods_in_words
 from okayed.bot.buying.model.records import GoodsReceipt, ReceiptNumber
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.proposals import Document
-from okayed.bot.domain.wording import goods_in_words
 
 
 class Arrival(NamedTuple):

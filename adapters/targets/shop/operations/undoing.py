@@ -34,11 +34,12 @@ from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.quantities import goods_in_words
 from okayed.bot.buying.model.records import InvoiceNumber, OrderNumber, ReceiptNumber
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Fact, Line, Preview
 from okayed.bot.domain.proposals import Document, Grounds, Intent
-from okayed.bot.domain.wording import goods_in_words, listed
+from okayed.bot.domain.wording import listed
 
 
 @dataclass(frozen=True, slots=True)
