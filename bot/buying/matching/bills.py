@@ -19,6 +19,8 @@ from okayed.bot.domain.wording import clipped, number
 
 @dataclass(frozen=True, slots=True)
 class _Pair:
+    """One line of a bill: as printed, as first drafted, and as now proposed."""
+
     description: str
     printed: PrintedLine | None = None
     drafted: PrintedLine | None = None
@@ -27,6 +29,7 @@ class _Pair:
 
     @property
     def altered(self) -> bool:
+        """Whether the line was added, removed or changed since it was drafted."""
         before, after = self.drafted, self.proposed
         if before is None or after is None:
             return True
@@ -36,7 +39,7 @@ class _Pair:
 def compare_bill(
     captured: Captured, invoice: SupplierInvoice, order: OpenOrder | None, names: Mapping[str, str]
 ) -> Comparison:
-    """`names` are the items' names, by SKU."""
+    """Compare a proposed invoice with its document and order. `names` are item names by SKU."""
     bill, reading = _Bill(invoice, order), captured.reading
     found = bill.found
     bill.add_amount("Total", reading.total, invoice.total)
@@ -57,7 +60,7 @@ def compare_bill(
 
 
 def _pairs(captured: Captured, invoice: SupplierInvoice) -> Iterator[_Pair]:
-    """By description, which an edit leaves alone."""
+    """Pair the document's lines with the proposed ones by description, which edits leave alone."""
     waiting: defaultdict[str, deque[InvoiceLine]] = defaultdict(deque)
     for line in invoice.lines:
         waiting[line.description.strip()].append(line)
@@ -70,6 +73,8 @@ def _pairs(captured: Captured, invoice: SupplierInvoice) -> Iterator[_Pair]:
 
 
 class _Bill:
+    """Builds the comparison of one invoice, a row at a time."""
+
     def __init__(self, invoice: SupplierInvoice, order: OpenOrder | None) -> None:
         self.found = Comparison()
         self._order, self._ordered = order, lines_by_sku(order)
@@ -106,6 +111,7 @@ class _Bill:
             self.found.matches[label_of(pair.printed)] = proposed.sku
 
     def _against_order(self, line: InvoiceLine, against: OrderLine | None) -> Iterator[str]:
+        """Yield each way in which a billed line differs from what was ordered and received."""
         if against is None:
             # Discounts and a few pence of rounding are no cause for alarm.
             if self._order and line.amount > 5 * CENT:

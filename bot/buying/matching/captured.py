@@ -17,6 +17,8 @@ _MEMO_KEY = "captured"
 
 @dataclass(frozen=True)
 class Captured:
+    """A file's name and digest, what was read from it, and the sender's answers about it."""
+
     name: str
     digest: str
     reading: Reading
@@ -25,6 +27,7 @@ class Captured:
 
     @classmethod
     def behind(cls, grounds: Grounds) -> "Captured | None":
+        """Return the document kept in these grounds, or None if they came from no document."""
         kept = grounds.memo.get(_MEMO_KEY)
         return None if kept is None else _adapter().validate_python(kept)
 
@@ -37,12 +40,13 @@ class Captured:
         return GOODS_RECEIPT if self.is_delivery else SUPPLIER_INVOICE
 
     def stated(self, name: str) -> str:
-        """A heading field as text: the sender's answer, or else what was read."""
+        """Return a heading field as text: the sender's answer, or else what was read."""
         read = getattr(self.reading, name)
         return self.answers.get(name) or ("" if read is None else str(read))
 
     @property
     def blockers(self) -> tuple[str, ...]:
+        """The doubts that stop approval, less those that the sender has answered."""
         doubts = self.reading.doubts
         return tuple(d.text for d in doubts if d.blocks and d.field not in self.answers)
 
@@ -51,7 +55,10 @@ class Captured:
         return tuple(doubt.text for doubt in self.reading.doubts if not doubt.blocks)
 
     def record(self) -> Grounds:
-        """What was read, for the audit record. No card shows the figures from here."""
+        """Return grounds that keep what was read, for the audit record.
+
+        No card shows the figures from here.
+        """
         columns = ("code", "description", "quantity", "unit_price", "amount")
         rows = tuple(
             tuple(_cell(getattr(line, column)) for column in columns) for line in self.reading.lines
@@ -63,7 +70,10 @@ class Captured:
 
 
 def digest_behind(grounds: Grounds) -> str:
-    """Unlike `Grounds.files`, this knows the file behind an unpriced request too."""
+    """Return the digest of the file that a proposal was made from, or "" if there is none.
+
+    Unlike `Grounds.files`, this knows the file behind an unpriced request too.
+    """
     return str(grounds.memo.get(_MEMO_KEY, {}).get("digest", ""))
 
 

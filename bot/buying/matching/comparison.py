@@ -12,11 +12,13 @@ _COLUMNS = ("Line", "Read", "Proposed", "Ordered")
 
 @dataclass
 class Comparison:
+    """The rows and warnings that come of comparing a document, its proposal and its order."""
+
     same: list[tuple[str, ...]] = field(default_factory=list)
     different: list[tuple[str, ...]] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     blockers: list[str] = field(default_factory=list)
-    """Until someone has edited the proposal. After that they are flags."""
+    """What stops approval until someone has edited the proposal. After that they are flags."""
     notes: list[str] = field(default_factory=list)
     reasons: dict[str, str] = field(default_factory=dict)
     matches: dict[str, str | None] = field(default_factory=dict)
@@ -30,6 +32,7 @@ class Comparison:
             self.same.append((label, *cells))
 
     def add_parties(self, captured: Captured, *, supplier: str, order: str) -> None:
+        """Add the rows for the supplier and the order, and flag either if it differs."""
         printed, named = captured.reading.supplier or "", captured.reading.order or ""
         self.add("Supplier", printed, supplier, "", differs=firm(printed) != firm(supplier))
         if printed and firm(printed) != firm(supplier):

@@ -22,6 +22,7 @@ def compare_delivery(
     items: ItemFinder,
     edited: bool,
 ) -> Comparison:
+    """Compare each item's quantity on the note with what is proposed and what is due."""
     found, ordered, lines = Comparison(), lines_by_sku(order), captured.reading.lines
     proposed: Counter[str] = Counter()
     for item in receipt.items:
@@ -48,7 +49,11 @@ def compare_delivery(
 def _corrected(
     lines: Sequence[PrintedLine], skus: Sequence[str | None], proposed: Mapping[str, int]
 ) -> list[str | None]:
-    """An editor's correction shows as a proposed item that no line names, in a line's quantity."""
+    """Return each line's SKU, allowing for matches that an editor has corrected.
+
+    A correction shows as a proposed item that no line names, with the quantity of exactly one line
+    that has no proposed item.
+    """
     spare: defaultdict[Decimal | None, list[str]] = defaultdict(list)
     for unnamed in proposed.keys() - set(skus):
         spare[Decimal(proposed[unnamed])].append(unnamed)
@@ -64,6 +69,7 @@ def _corrected(
 def _add_item(
     found: Comparison, sku: str, read: Decimal | None, proposed: int | None, line: OrderLine | None
 ) -> None:
+    """Add an item's row, with a blocker or a flag where its quantities disagree."""
     label = clipped(line.name, 60) if line else sku
     due = pieces(line.quantity - line.received) if line else Decimal(0)
     if read is None and proposed is None and due <= 0:

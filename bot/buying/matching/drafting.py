@@ -1,4 +1,4 @@
-"""From a document to an operation's arguments, or to the question that comes first."""
+"""Turning a document into an operation's arguments, or into a question for its sender."""
 
 import re
 from collections import Counter
@@ -36,32 +36,37 @@ _DEMANDS = {
 
 @dataclass(frozen=True, slots=True)
 class MissingDetail:
-    """What only the sender can supply, and the inputs for it."""
+    """A question that only the sender can answer, with the inputs of its form."""
 
     text: str
     inputs: tuple[Input, ...]
 
 
 def answered(captured: Captured, values: Mapping[str, str]) -> Captured:
+    """Return the document with the sender's answers from the form."""
     answers = {name: text.strip() for name, text in values.items() if name in _INPUTS}
     return replace(captured, answers=answers)
 
 
 def _gap(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
-    """Earlier answers stay in the form, since each submission starts from the reading."""
+    """Build a question from a sentence for each missing field.
+
+    Earlier answers stay in the form, since each submission starts again from the reading.
+    """
     names = [name for name in _INPUTS if name in sentences or name in captured.answers]
     inputs = tuple(replace(_INPUTS[name], value=captured.stated(name)) for name in names)
     return MissingDetail(" ".join(sentences.values()), inputs)
 
 
 def again(captured: Captured, refusal: Refusal) -> MissingDetail:
-    """The same inputs, with what was typed and why it would not do."""
+    """Ask again with the same inputs, showing what was typed and why it was refused."""
     return replace(_gap(captured, {}), text=refusal.reason)
 
 
 def heading_gap(
     captured: Captured, supplier: str | None, directory: CatalogueNames
 ) -> MissingDetail | None:
+    """Return a question about a missing or invalid supplier, number, date or total, if any."""
     missing = {}
     if not (printed := captured.stated("supplier")):
         missing["supplier"] = "I couldn't read who it is from."
@@ -89,6 +94,7 @@ def _is_valid(name: str, typed: str) -> bool:
 def arguments_for(
     captured: Captured, supplier: str, dealings: SupplierDocuments, items: ItemFinder
 ) -> dict[str, Any] | MissingDetail | Refusal:
+    """Return the arguments of an invoice or goods receipt, or ask which order a delivery is for."""
     order = find_order(captured, dealings.open_orders, items)
     if not captured.is_delivery:
         return _invoice(captured, supplier, order, items)
@@ -101,7 +107,10 @@ def arguments_for(
 
 
 def billed_lines(captured: Captured) -> tuple[PrintedLine, ...]:
-    """Lines before tax that make up the total, the document's own first and in order."""
+    """Return lines before tax that make up the total, the document's own first and in order.
+
+    Whatever they and the tax do not explain becomes a last line, `UNEXPLAINED`.
+    """
     content = replace(captured.reading, total=Decimal(captured.stated("total")))
     if (lines := content.net_lines()) is not None:
         return lines
@@ -142,7 +151,10 @@ def _invoice(
 
 
 def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any] | Refusal:
-    """No more than is due, which a target would refuse. The comparison names what is left out."""
+    """Return a goods receipt's arguments, with no quantity above what is due.
+
+    A target would refuse more. The comparison names what is left out.
+    """
     ordered, due = lines_by_sku(order), outstanding(order, captured)
     arrived: Counter[str] = Counter()
     for line in captured.reading.lines:

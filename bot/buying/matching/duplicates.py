@@ -14,6 +14,8 @@ from okayed.bot.domain.proposals import Case, Proposal
 
 @dataclass(frozen=True, slots=True)
 class _Identity:
+    """The details by which two documents are taken to be the same."""
+
     number: str
     rest: tuple[object, ...]
     """A bill's date and total, or a delivery's order."""
@@ -31,13 +33,16 @@ def _booked(invoice: BookedInvoice) -> _Identity:
 
 
 def booked_as(arguments: Mapping[str, Any], invoices: Sequence[BookedInvoice]) -> str | None:
-    """The document that already holds this bill."""
+    """Return the number of the target's document that already holds this bill, if any."""
     own = _identity(arguments)
     return next((other.document for other in invoices if _booked(other) == own), None)
 
 
 def sent_before(proposal: Proposal, others: Sequence[Case]) -> Case | None:
-    """`proposal` was made from a document. `others` are for the same operation and supplier."""
+    """Return the earlier case for the same file or the same document, if there is one.
+
+    `proposal` was made from a document. `others` are for the same operation and supplier.
+    """
     own, digest = _identity(proposal.preview.arguments), digest_behind(proposal.grounds)
     for other in others:
         same_file = digest == digest_behind(other.proposal.grounds)
@@ -49,7 +54,10 @@ def sent_before(proposal: Proposal, others: Sequence[Case]) -> Case | None:
 def reuses(
     proposal: Proposal, invoices: Sequence[BookedInvoice], others: Sequence[Case]
 ) -> Iterator[str]:
-    """Only warnings: numbers may start again each year, and two bills of a day may be equal."""
+    """Yield a warning for each bill that shares this one's number, or its date and total.
+
+    They do not block, since numbers may start again each year and two bills of a day may be equal.
+    """
     arguments = proposal.preview.arguments
     own = _identity(arguments)
     for invoice in invoices:

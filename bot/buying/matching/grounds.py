@@ -38,7 +38,10 @@ def grounds_for(
     others: Sequence[Case],
     settled: bool,
 ) -> Grounds:
-    """`settled` says that someone has seen the blockers and saved an edit."""
+    """Return the grounds of a proposal made from a document: its comparison, flags and blockers.
+
+    `settled` says that someone has seen the blockers and saved an edit.
+    """
     sources = (*proposal.grounds.sources, *books.directory.sources, *books.dealings.sources)
     kept = replace(proposal.grounds, sources=tuple({repr(s): s for s in sources}.values()))
     if proposal.preview.unpriced:
@@ -83,7 +86,10 @@ def _comparison(
 
 
 def withheld(proposal: Proposal) -> Proposal:
-    """Edits are told on unpriced cards too, and an invoice's edits are its amounts."""
+    """Hide what edits changed, if the proposal is or was unpriced.
+
+    Unpriced cards list edits too, and an invoice's edits would reveal its amounts.
+    """
     if not (proposal.unpriced or proposal.preview.unpriced):
         return proposal
     told = ("Checked against the document",)

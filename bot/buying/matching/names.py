@@ -24,30 +24,33 @@ _WORTH_SUGGESTING = 60
 
 
 def words(text: str) -> list[str]:
-    """Without case, accents, punctuation or leading zeros: “Café-01” is cafe, 1."""
+    """Split text into words without case, accents, punctuation or leading zeros.
+
+    For example, “Café-01” gives cafe and 1.
+    """
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(filterfalse(unicodedata.combining, letters))
     return [word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", bare)]
 
 
 def plain(text: str) -> str:
-    """003411 is 3411, and INV-7 is inv 7."""
+    """Return text in a form for comparing: 003411 becomes 3411, and INV-7 becomes inv 7."""
     return " ".join(words(text)) or text
 
 
 def firm(name: str) -> str:
-    """A company's name without its legal form."""
+    """Return a company's name in plain words, without its legal form."""
     own = [word for word in words(name.replace(".", "")) if word not in _SILENT]
     return " ".join(own) or plain(name)
 
 
 def label_of(line: PrintedLine) -> str:
-    """What a confirmed match is remembered by."""
+    """Return the key under which a confirmed match for this line is remembered."""
     return f"code {plain(line.code)}" if line.code else f"text {plain(line.description)}"
 
 
 def best(scores: Iterable[tuple[float, Candidate]]) -> Candidate | None:
-    """The one candidate that scores above zero and above all the others."""
+    """Return the one candidate that scores above zero and above all the others, or None."""
     ranked = sorted((pair for pair in scores if pair[0] > 0), key=lambda pair: -pair[0])
     if not ranked or (ranked[1:] and ranked[1][0] == ranked[0][0]):
         return None
@@ -55,6 +58,7 @@ def best(scores: Iterable[tuple[float, Candidate]]) -> Candidate | None:
 
 
 def find_supplier(printed: str, suppliers: Sequence[str], aliases: Mapping[str, str]) -> str | None:
+    """Return the supplier that a printed name means: exactly, by a learned alias, or misread."""
     if same := [name for name in suppliers if name.casefold() == printed.casefold()]:
         return same[0]
     if (alias := aliases.get(firm(printed))) in suppliers:
@@ -84,13 +88,16 @@ class _Clues(NamedTuple):
     certain: str | None
     coded: str | None = None
     named: Sequence[str] = ()
-    """The line has every word of their names."""
+    """The items whose every word is in the line."""
     fuller: Sequence[str] = ()
-    """Their names have every word of the line."""
+    """The items whose names have every word of the line."""
 
 
 class ItemFinder:
-    """Whole words only: one letter is all that parts oat milk from goat milk."""
+    """Finds the catalogue item that a printed line means.
+
+    It matches whole words only, since one letter is all that parts oat milk from goat milk.
+    """
 
     def __init__(self, items: Sequence[Item], confirmed: Mapping[str, str]) -> None:
         self._confirmed = confirmed
@@ -106,7 +113,7 @@ class ItemFinder:
             self._by_rarest_word[self._rarest(name)].append(sku)
 
     def find(self, line: PrintedLine, ordered: Collection[str] = ()) -> str | None:
-        """The line's SKU. What was ordered is preferred, and may be named more briefly."""
+        """Return the line's SKU, or None. Ordered items are preferred, and may be named in part."""
         certain, coded, named, fuller = self._clues(line)
         if certain or coded in ordered:
             return certain or coded
@@ -115,7 +122,7 @@ class ItemFinder:
         return best((1, sku) for sku in fuller if sku in ordered)
 
     def candidates(self, line: PrintedLine) -> set[str]:
-        """Every SKU that `find` could give for it."""
+        """Return every SKU that `find` could give for this line."""
         certain, coded, named, fuller = self._clues(line)
         return set(filter(None, (certain, coded, *named, *fuller)))
 

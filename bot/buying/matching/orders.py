@@ -11,11 +11,12 @@ from okayed.bot.buying.model.records import OpenOrder, OrderLine
 
 
 def pieces(quantity: float) -> Decimal:
+    """Return a quantity as a decimal, without a float's stray digits."""
     return Decimal(f"{quantity:.6f}").normalize()
 
 
 def lines_by_sku(order: OpenOrder | None) -> dict[str, OrderLine]:
-    """An item that an order lists twice is added up, at its average cost."""
+    """Return an order's lines by SKU. An item listed twice is added up, at its average cost."""
     merged: dict[str, OrderLine] = {}
     for line in order.lines if order else ():
         merged[line.sku] = _together(merged[line.sku], line) if line.sku in merged else line
@@ -32,7 +33,7 @@ def _together(one: OrderLine, other: OrderLine) -> OrderLine:
 
 
 def outstanding(order: OpenOrder, captured: Captured) -> dict[str, Decimal]:
-    """By SKU: what a document of this kind could still deliver or bill."""
+    """Return, by SKU, what a document of this kind could still deliver or bill on the order."""
     if order.draft or (order.closed and captured.is_delivery):
         return {}
     left = {
@@ -45,7 +46,7 @@ def outstanding(order: OpenOrder, captured: Captured) -> dict[str, Decimal]:
 def find_order(
     captured: Captured, orders: Sequence[OpenOrder], items: ItemFinder
 ) -> OpenOrder | None:
-    """The order that it names. If it names none, the one that its lines fit best."""
+    """Return the order that the document names or, if it names none, that its lines fit best."""
     if named := captured.stated("order"):
         return best((_names(named, order.number), order) for order in orders)
     if captured.reading.kind is Kind.CREDIT_NOTE:
@@ -65,6 +66,9 @@ def find_order(
 
 
 def _names(printed: str, number: str) -> int:
-    """Suppliers often drop the prefix of an order's number."""
+    """Score a printed order number: 2 if it is the whole number, 1 if its end, or else 0.
+
+    Suppliers often drop the prefix of an order's number.
+    """
     whole, part = plain(number), plain(printed)
     return 2 if whole == part else int(whole.endswith(f" {part}"))

@@ -30,6 +30,7 @@ __all__ = [
 
 @cache
 def load() -> dict[str, Any]:
+    """Import the package's modules and return its public names."""
     names = ("assessment", "cautions", "orders", "reports", "suppliers")
     modules = (import_module(f"{__name__}.{name}") for name in names)
     return {name: vars(m)[name] for m in modules for name in __all__ if name in vars(m)}

@@ -19,19 +19,22 @@ from okayed.bot.domain.wording import counted
 __all__ = ["HISTORY_DAYS", "Assessment", "Calibration", "StoredSupply", "assess", "calibrate"]
 
 _STALE_DAYS = 4
-"""Longer than a weekend with a holiday."""
+"""Sales records older than this get a caveat. It outlasts a weekend with a holiday."""
 _THIN_DAYS = 14
+"""A history shorter than this gets a caveat."""
 _MOST_YEARS = 3
 """A supplier's minimum that would last longer than this is left for a person to decide."""
 
 
 @dataclass(frozen=True, slots=True)
 class Purchase:
+    """One item to order, with the chosen supplier's quote and the figures behind it."""
+
     item_stock: ItemStock
     quantity: int
     level: float
     quote: SupplierQuote | None
-    """None when a person named a supplier whose terms are not on record."""
+    """The chosen quote, or None if a person named a supplier whose terms are not on record."""
     rival: SupplierQuote | None
     """The best of the other suppliers."""
     passed_over: str = ""
@@ -50,26 +53,28 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Assessment:
+    """The verdict on a target's stock: what to buy, what was skipped and what is sold out."""
+
     table: ForecastTable
     purchases: dict[str, list[Purchase]]
-    """By supplier."""
+    """The items to order, by supplier."""
     skipped: list[Skipped]
     """Items that need ordering and cannot be ordered."""
     sold_out: list[str]
 
     @property
     def outdated(self) -> bool:
-        """The sales records end too long ago to forecast from."""
+        """Whether the sales records end too long ago to forecast from."""
         return self.table.records.gap >= HISTORY_DAYS
 
     @property
     def caveats(self) -> list[str]:
-        """What makes any item's figures less sure."""
+        """Sentences about anything that makes every item's figures less sure."""
         return list(_caveats(self.table))
 
     @property
     def notes(self) -> list[str]:
-        """For a whole sweep: the caveats, and how its safety stock fared."""
+        """Remarks for a sweep's digest: the caveats, and how safety stock fared in a replay."""
         return [*self.caveats, *_replay(self.table)]
 
     @property
@@ -78,7 +83,11 @@ class Assessment:
 
 
 def assess(position: StockSnapshot, known: StoredSupply, calibration: Calibration) -> Assessment:
-    """Judge each item by its own figures alone, so that one item and a whole sweep agree."""
+    """Decide which items to order, how many and from whom.
+
+    Each item is judged by its own figures alone, so that asking about one item and sweeping them
+    all give the same answer.
+    """
     table = ForecastTable(position, known, calibration)
     purchases: dict[str, list[Purchase]] = {}
     skipped = []
@@ -99,7 +108,7 @@ def assess(position: StockSnapshot, known: StoredSupply, calibration: Calibratio
 
 
 def planning_levels(table: ForecastTable, rows: Ints, standings: Sequence[ItemStock]) -> Floats:
-    """Each item's reorder level. Supply plays no part, so an order cannot move it."""
+    """Return each item's reorder level. Supply plays no part, so an order cannot move it."""
     batches = np.ceil(table.batches(rows)).tolist()
     regulars = (
         suppliers.regular(item_stock, max(int(batch), 1), priced=table.position.priced)
@@ -109,7 +118,7 @@ def planning_levels(table: ForecastTable, rows: Ints, standings: Sequence[ItemSt
 
 
 def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
-    """Each item below its reorder level, with the pieces that it needs and that level."""
+    """Yield each item below its reorder level, with the pieces that it needs and that level."""
     rows = table.below_level(table.supply, max)
     standings = [table.item_stock(row) for row in rows.tolist()]
     levels = planning_levels(table, rows, standings)
@@ -122,6 +131,7 @@ def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
 def _obstacle(
     table: ForecastTable, item_stock: ItemStock, need: int, ranked: list[SupplierQuote]
 ) -> str:
+    """Return why the item cannot be ordered on the first of these quotes, or "" if it can."""
     if (sku := item_stock.item.sku) in table.known.holds:
         return table.known.holds[sku] or "it is on hold"
     if not ranked:
@@ -150,6 +160,7 @@ def _caveats(table: ForecastTable) -> Iterator[str]:
 
 
 def _replay(table: ForecastTable) -> Iterator[str]:
+    """Yield a sentence on how the policy did in a replay, if there was one."""
     if (measured := table.calibration.measured_fill_rate) is not None:
         asked, days = table.calibration.fill_rate, table.calibration.replayed_days
         served = (

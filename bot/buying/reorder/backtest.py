@@ -1,4 +1,4 @@
-"""The policy and min/max, replayed side by side on one shop's history."""
+"""Comparing the policy with a min/max rule, by replaying both on one shop's history."""
 
 from dataclasses import dataclass
 
@@ -26,12 +26,14 @@ class Need:
 
 @dataclass(frozen=True)
 class Backtest:
+    """How much stock the policy and a min/max rule each needed over the same history."""
+
     items: int
     days: int
     currency: str | None
-    """Of the stock, at cost. None when no cost is known, and stock is counted in pieces."""
+    """The currency in which stock is valued at cost. With no costs it is None: pieces count."""
     calibration: Calibration
-    """As a sweep would find it, from a smaller sample."""
+    """The calibration that a sweep would find, which comes from a smaller sample."""
     policy: Frontier
     min_max: Frontier
 
@@ -43,7 +45,10 @@ class Backtest:
         )
 
     def rows(self) -> list[tuple[float, Need | None, Need | None]]:
-        """A fill rate, and the policy's and min/max's need. None is out of that rule's reach."""
+        """Return fill rates, each with what the policy and min/max need to reach it.
+
+        A need is None where that rule cannot reach the rate.
+        """
         rates = sorted({*_USUAL_FILL_RATES, self.calibration.fill_rate})
         return [(rate, _need(self.policy, rate), _need(self.min_max, rate)) for rate in rates]
 
@@ -62,7 +67,7 @@ class Backtest:
 
 
 def backtest(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Backtest | None:
-    """None when the history is too short or too empty to replay."""
+    """Replay both rules, or return None if the history is too short or too empty."""
     if (shop := replayable(position, known, most=_SAMPLE)) is None:
         return None
     calibration = calibrate(position, known, fill_rate=fill_rate)

@@ -13,13 +13,22 @@ from okayed.bot.buying.reorder.policy import Calibration
 from okayed.bot.buying.reorder.replay import RUN_IN_DAYS, WARM_UP_DAYS, ReplayItems, replay_policy
 
 SAFETIES = np.array([0.5, 1, 2, 3.5, 5.5, 8, 11, 15, 20, 26])
-"""The least leaves room for a late delivery. Past the most, stock buys next to no sales."""
+"""The safety settings that a replay tries.
+
+The least leaves room for a late delivery. Past the most, stock buys next to no sales.
+"""
 LEAST_DAYS = WARM_UP_DAYS + RUN_IN_DAYS + 28
 _SAMPLE = 500
 _ESTABLISHED = 3
-"""Selling days in the warm-up. No rule could have stocked an item before it first sold."""
+"""An item is replayed only if it sold on this many days of the warm-up.
+
+No rule could have stocked an item before it first sold.
+"""
 _TRUSTED_SALES = 500
-"""Days on which an item sold, over all items. With fewer, a replay measures mostly luck."""
+"""A replay is trusted once it has this many selling days, added up over all items.
+
+With fewer, it measures mostly luck.
+"""
 
 
 def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Calibration:
@@ -42,7 +51,7 @@ def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float)
 
 
 def replayable(position: StockSnapshot, known: StoredSupply, *, most: int) -> ReplayItems | None:
-    """About `most` established items, or None if there is nothing to score."""
+    """Return a sample of about `most` established items, or None if there is nothing to score."""
     records = Records(position, known.sold_out)
     if records.days < LEAST_DAYS:
         return None

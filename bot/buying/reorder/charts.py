@@ -1,4 +1,4 @@
-"""One item's recent sales, and its stock in the weeks ahead with and without an order."""
+"""The chart of one item's recent sales, and of its stock ahead with and without an order."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -11,7 +11,10 @@ _MOST_DAYS_AHEAD = 180
 
 
 def stock_chart(item_stock: ItemStock, *, lead_days: int, gap: int, order: int = 0) -> Chart:
-    """`gap` is the number of days since the sales records end, which are left off the axis."""
+    """Chart an item's sales and projected stock, with an order of `order` pieces if given.
+
+    `days_behind` counts the days since the sales records end, which are left off the axis.
+    """
     sales = [round(sold, 1) for sold in item_stock.recent.tolist()]
     ahead = min(lead_days + _DAYS_PAST_DELIVERY, _MOST_DAYS_AHEAD)
     offsets = sorted({*range(1 - gap - len(sales), 1 - gap), *range(ahead + 1)})
@@ -40,7 +43,7 @@ def stock_chart(item_stock: ItemStock, *, lead_days: int, gap: int, order: int =
 def _projected(
     item_stock: ItemStock, coming: Iterable[tuple[int, float]], ahead: int
 ) -> list[float]:
-    """Free stock on each day from today. Sales missed on an empty shelf are lost, not owed."""
+    """Return the free stock on each day from today. Sales missed for lack of stock are lost."""
     arrivals = [0.0] * (ahead + 1)
     for days, quantity in coming:
         if days <= ahead:

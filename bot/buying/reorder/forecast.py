@@ -11,12 +11,12 @@ import numpy as np
 from okayed.bot.buying.reorder.history import Flags, Floats, Ints, SalesHistory
 
 USUAL_DAYS = 30
-"""The period of the plain rate, which is the one that people are shown."""
+"""The period of the plain rate: the simple average of daily sales that people are shown."""
 DEAD_DAYS = 90
 """An item that has not sold for this long is no longer ordered."""
 _QUIET_DAYS = 42
 _UNLIKELY = 8
-"""A silence that should have held this many selling days is no accident."""
+"""A stretch without sales is taken as no accident if this many selling days were expected."""
 _SHORT_MEMORY, _LONG_MEMORY = 20, 160
 _MONTH = 28
 _TINY = 1e-9
@@ -24,31 +24,38 @@ _TINY = 1e-9
 
 @dataclass(frozen=True)
 class Forecast:
-    """In pieces a day. Each array has a row for each day of judging, and a column for each item."""
+    """Items' expected sales, in pieces a day.
+
+    Each array has a row for each day on which a forecast is made, and a column for each item.
+    """
 
     rate: Floats
     spread: Floats
+    """How much one day's sales stray from the rate."""
     frequency: Floats
     """The share of days on which it sells."""
     dormant: Flags
-    """It has not sold for an unlikely long time, though not yet for long enough to be dead."""
+    """Whether it has gone unsold for an unlikely long time, though not yet for `DEAD_DAYS`."""
     sold: Floats
+    """The pieces sold in the plain rate's period."""
     days: Ints
-    """The last 30: fewer for a new item, and 90 for one that sold nothing in them."""
+    """The length of that period: 30, fewer for a new item, or 90 if none sold in the last 30."""
     sold_out_days: Floats
-    """Of those days."""
+    """The days of that period on which it was sold out."""
 
     @property
     def plain_rate(self) -> Floats:
+        """The pieces sold for each day of the period on which the item was in stock."""
         plain: Floats = self.sold / np.maximum(self.days - self.sold_out_days, 1)
         return plain
 
     def at(self, day: int, items: Ints | slice = slice(None)) -> "Forecast":
+        """Return one day's forecast for these items."""
         return Forecast(*(figures[day, items] for figures in vars(self).values()))
 
 
 def forecast(history: SalesHistory, agility: float, ends: Ints | None = None) -> Forecast:
-    """Judge from the first `end` days, for each of `ends`: by default, once, from all of them.
+    """Forecast from the first `end` days, for each of `ends`, or by default once from all days.
 
     `agility`, from 0 to 1, is the weight of the last few weeks against the last few months.
     """
@@ -76,7 +83,7 @@ def forecast(history: SalesHistory, agility: float, ends: Ints | None = None) ->
 
 
 def best_agility(history: SalesHistory) -> float:
-    """The blend of memories that best foretold the next three weeks, week after week."""
+    """Return the weight of recent sales that best foretold the next three weeks, week by week."""
     root = np.sqrt(history.sold.T)
     horizon = 21
     ends = np.arange(len(root) - horizon, _MONTH - 1, -7)
@@ -90,7 +97,7 @@ def best_agility(history: SalesHistory) -> float:
 
 
 def _launches(sold: Floats, selling_days: Floats, ends: Ints) -> Ints:
-    """The day of a new item's first sale, and 0 for an item that may always have been on sale."""
+    """Return the day of a new item's first sale, or 0 if it may always have been on sale."""
     first = (sold > 0).argmax(axis=0)
     unlikely = first * selling_days >= _UNLIKELY * (ends[:, None] - first)
     launch: Ints = first * (unlikely & (selling_days >= 4) & (first >= _MONTH))
@@ -98,7 +105,7 @@ def _launches(sold: Floats, selling_days: Floats, ends: Ints) -> Ints:
 
 
 def _lately(history: SalesHistory, launch: Ints, ends: Ints) -> tuple[Floats, Ints, Floats]:
-    """The pieces sold in the plain rate's period, its days, and how many were sold out."""
+    """Return the pieces sold in the plain rate's period, its length, and its sold-out days."""
     periods = (USUAL_DAYS, DEAD_DAYS)
     short, long = (_sums(history.sold.T, ends, days) for days in periods)
     sold_out = (_sold_out_days(history, ends, days) for days in periods)
@@ -107,6 +114,7 @@ def _lately(history: SalesHistory, launch: Ints, ends: Ints) -> tuple[Floats, In
 
 
 def _dormant(history: SalesHistory, selling_days: Floats, launch: Ints, ends: Ints) -> Flags:
+    """Mark the items that were in stock and yet went unsold for an unlikely long time."""
     stocked = _QUIET_DAYS - _sold_out_days(history, ends, _QUIET_DAYS)
     earlier = np.maximum(ends[:, None] - _QUIET_DAYS - launch, 1)
     silent = _sums(history.sold.T, ends, _QUIET_DAYS) == 0
@@ -119,7 +127,10 @@ def _sold_out_days(history: SalesHistory, ends: Ints, days: int) -> Floats | flo
 
 
 def _memories(days: int, ends: Ints) -> Floats:
-    """Each day's weight, by memory (short, then long), day of judging and day."""
+    """Return how much each past day counts, fading with age.
+
+    The axes are the memory (short, then long), the day of the forecast and the past day.
+    """
     age = ends[:, None] - 1 - np.arange(days)
     fading = 1 - 1 / np.array([[_SHORT_MEMORY], [_LONG_MEMORY]])
     weights: Floats = (fading ** np.arange(days))[:, np.maximum(age, 0)] * (age >= 0)
@@ -127,7 +138,7 @@ def _memories(days: int, ends: Ints) -> Floats:
 
 
 def _weight_on_sale(history: SalesHistory, weights: Floats, launch: Ints) -> Floats:
-    """The weight of the days on which an item could have sold: launched, and not sold out."""
+    """Add up the weights of the days on which an item was launched and not sold out."""
     onwards = np.cumsum(weights[..., ::-1], axis=2)[..., ::-1]
     launched = np.take_along_axis(onwards, launch[None], axis=2)
     if history.sold_out is None:
@@ -137,7 +148,10 @@ def _weight_on_sale(history: SalesHistory, weights: Floats, launch: Ints) -> Flo
 
 
 def _dependable(sold: Floats, ends: Ints) -> Floats:
-    """The lowest of the last three months' plain rates: large sales that recur are no freaks."""
+    """Return the lowest of the last three months' plain rates.
+
+    It is a floor for the forecast, since large sales that recur are not freak days.
+    """
     month = np.clip(ends // 3, 1, _MONTH)
     totals = [_sums(sold, ends - n * month, month) for n in range(3)]
     lowest: Floats = np.min(totals, axis=0) / month[:, None]
@@ -145,7 +159,10 @@ def _dependable(sold: Floats, ends: Ints) -> Floats:
 
 
 def _sums(daily: Floats | Flags, ends: Ints, days: Ints | int) -> Floats:
-    """Each item's total over the `days` before each end. A product is quicker than a cumsum."""
+    """Return each item's total over the `days` before each end.
+
+    It uses a matrix product, which is quicker than a cumulative sum.
+    """
     starts = ends - days
     first = max(starts.min(initial=len(daily)), 0)
     day = np.arange(first, len(daily))

@@ -17,12 +17,12 @@ from okayed.bot.buying.reorder.policy import Calibration
 
 _Row = TypeVar("_Row", Stock, Offer)
 _RECENT_DAYS = 56
-"""Of daily sales, kept for sparklines and charts."""
+"""This many days of sales are kept for sparklines and charts."""
 
 
 @dataclass(frozen=True)
 class StoredSupply:
-    """What okayed knows and the target does not."""
+    """What okayed's own store knows about supply, and the target does not."""
 
     proposed: Mapping[str, float] = field(default_factory=dict)
     """Pieces in unsettled proposals, by SKU."""
@@ -34,7 +34,10 @@ class StoredSupply:
 
 
 class ForecastTable:
-    """Its arrays have one entry for each of the position's items. Warehouses are pooled."""
+    """The supply and forecast of a snapshot's items, as arrays with one entry for each item.
+
+    Stock in all warehouses is pooled.
+    """
 
     def __init__(
         self, position: StockSnapshot, known: StoredSupply, calibration: Calibration
@@ -82,10 +85,12 @@ class ForecastTable:
         )
 
     def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
+        """Return the reorder level of each of these rows, given its delivery time."""
         lead = np.array(lead_days, dtype=float)
         return policy.reorder_level(self._forecast.at(0, rows), lead, self.calibration.safety)
 
     def batches(self, rows: Ints) -> Floats:
+        """Return how many pieces above its reorder level an order should take each row."""
         items, fitted = self.position.items, self.calibration
         offers = (self.offers.get(items[row].sku, ()) for row in rows.tolist())
         values = np.array([suppliers.unit_value(suppliers.cheapest(own)) for own in offers])
@@ -93,7 +98,10 @@ class ForecastTable:
         return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
     def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
-        """The rows that are short, for each item's quickest (`min`) or slowest (`max`) supplier."""
+        """Return the rows whose supply is below their reorder level.
+
+        `pick` chooses the delivery time: `min` for the quickest supplier, `max` for the slowest.
+        """
         offers = (self.offers.get(item.sku, ()) for item in self.position.items)
         assumed = suppliers.ASSUMED_LEAD_DAYS
         leads = [pick(map(suppliers.lead_days, own), default=assumed) for own in offers]
@@ -115,6 +123,7 @@ def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
 
 
 def _deliveries(position: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
+    """Return what open orders have still to deliver, by SKU."""
     due = defaultdict(list)
     for order in position.open_orders:
         for line in order.lines:

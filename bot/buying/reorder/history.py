@@ -18,22 +18,22 @@ HISTORY_DAYS = 364
 _RETURN_DAYS = 90
 """How far back a return looks for the sale that it reverses."""
 _UNSWEPT_DAYS = 7
-"""An empty shelf is taken to stay empty until the next sweep, if that comes within this."""
+"""A sold-out item counts as sold out until the next sweep, if that is within this many days."""
 _BLOCK = 2_048
-"""Items in one grid, so that memory does not grow with the catalogue."""
+"""One grid holds at most this many items, so that memory does not grow with the catalogue."""
 
 
 @dataclass(frozen=True)
 class SalesHistory:
-    """One row for each item and one column for each day, the newest last."""
+    """Daily sales, with a row for each item and a column for each day, the newest last."""
 
     sold: Floats
     sold_out: Flags | None = None
-    """Days on which nothing sold because nothing was there. None come before a first sale."""
+    """Marks the days on which nothing sold for lack of stock. No day before a first sale is."""
 
 
 class Records:
-    """A position's sales, from the first recorded day to the last.
+    """A snapshot's sales, from the first recorded day to the last.
 
     The days after the last record are unknown, not days without demand, so they are left out.
     """
@@ -48,7 +48,7 @@ class Records:
         self._empty = _empty_shelves(position, sold_out, last, self.days)
 
     def blocks(self) -> Iterator[SalesHistory]:
-        """Every item's history, in order, a block at a time."""
+        """Yield every item's history, in order, a block at a time."""
         block_of = (self._sales.item // _BLOCK).astype(np.uint16)
         entries = np.argsort(block_of, kind="stable")
         ends = np.cumsum(np.bincount(block_of, minlength=self._count // _BLOCK + 1))
@@ -56,6 +56,7 @@ class Records:
             yield self._grid(np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._count)), own)
 
     def of(self, items: Ints) -> SalesHistory:
+        """Return the history of the items in these rows of the snapshot."""
         wanted = np.zeros(self._count, dtype=bool)
         wanted[items] = True
         return self._grid(items, np.flatnonzero(wanted[self._sales.item]))
@@ -78,7 +79,7 @@ class Records:
 def _empty_shelves(
     position: StockSnapshot, sold_out: Mapping[date, Collection[str]], last: date, days: int
 ) -> Flags | None:
-    """By day and item, what sweeps found sold out. None when they found nothing."""
+    """Mark, by day and item, what sweeps found sold out. Return None if they found nothing."""
     # Today's own finding waits for tomorrow, so that a repeated sweep sees the same history.
     if not (sweeps := sorted(day for day in sold_out if day < position.as_of)):
         return None

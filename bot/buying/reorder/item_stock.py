@@ -20,6 +20,8 @@ class ExpectedDelivery:
 
 @dataclass(slots=True)
 class ItemStock:
+    """One item's stock, expected deliveries, suppliers' offers and sales."""
+
     item: Item
     as_of: date
     stock: list[Stock]
@@ -33,7 +35,7 @@ class ItemStock:
     days: int
     sold_out_days: int
     rate: float
-    """The plain one: pieces sold for each of those days that was not sold out."""
+    """The plain rate: `sold`, divided by those of `days` that were not sold out."""
     recent: Floats
     forecast: float
     """Pieces a day that the policy plans on, which looks further back and tames freak days."""
@@ -45,18 +47,19 @@ class ItemStock:
 
     @property
     def cover(self) -> float:
-        """Days that the supply lasts at the plain rate."""
+        """The number of days that the supply lasts at the plain rate."""
         if self.rate:
             return max(self.supply, 0) / self.rate
         return 0.0 if self.supply < 0 else math.inf
 
     @property
     def runs_out(self) -> date | None:
+        """The day on which the supply ends, or None if that is too far off to foresee."""
         if self.cover > _FORESEEABLE_DAYS:
             return None
         return self.as_of + timedelta(days=round(self.cover))
 
     def urgency(self, lead_days: int) -> tuple[float, float, str]:
-        """Sorts first whatever will miss most sales before a delivery, then the shortest cover."""
+        """Return a sort key: most sales missed before a delivery first, then shortest cover."""
         missed = max(self.rate * lead_days - self.supply, 0)
         return -missed, self.cover, self.item.sku

@@ -15,6 +15,7 @@ from okayed.bot.buying.reorder.charts import stock_chart
 from okayed.bot.buying.reorder.forecast_table import ForecastTable
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.domain import limits, wording
+from okayed.bot.domain.cards import Chart
 from okayed.bot.domain.plans import Cell, Evidence, Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
@@ -32,7 +33,10 @@ _COST_COLUMNS = ("unit_cost", "paid_mean", "paid_deviation", "next_best", "next_
 
 
 def order_intents(assessment: Assessment, target: str) -> list[Intent]:
-    """One order for each supplier. Orders and their lines come most urgent first."""
+    """Return an order for each supplier, split if it is too long for one proposal.
+
+    Orders and their lines come most urgent first.
+    """
     most = limits.LINES_PER_PROPOSAL
     orders = []
     for supplier, purchases in assessment.purchases.items():
@@ -53,7 +57,10 @@ def order_intents(assessment: Assessment, target: str) -> list[Intent]:
 def hand_order(
     assessment: Assessment, target: str, *, sku: str, quantity: int, supplier: str | None
 ) -> Intent | Refusal:
-    """A typed order. The target's acceptor rounds it to packs, and judges an unknown supplier."""
+    """Return the intent for an order that a person typed, from the best supplier unless named.
+
+    The target's acceptor rounds it to packs, and judges an unknown supplier.
+    """
     table = assessment.table
     position = table.position
     if sku not in table.row_of:
@@ -62,10 +69,8 @@ def hand_order(
         return Refusal(f"Order from 1 to {MOST_PIECES:,} pieces.", sources=())
     item_stock = table.item_stock(table.row_of[sku])
     if supplier is not None:
-        named = (
-            o.supplier for o in item_stock.offers if o.supplier.casefold() == supplier.casefold()
-        )
-        chosen = next(named, supplier)
+        names = (offer.supplier for offer in item_stock.offers)
+        chosen = next((name for name in names if name.casefold() == supplier.casefold()), supplier)
     elif ranked := suppliers.quotes(item_stock, quantity, priced=position.priced):
         chosen = ranked[0].offer.supplier
     else:
@@ -78,7 +83,7 @@ def hand_order(
 
 
 def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier: str) -> Grounds:
-    """The same grounds for an order that a person or the agent chose."""
+    """Return the grounds that a sweep would give, for an order that a person or the agent chose."""
     table = assessment.table
     rows = [table.row_of[sku] for sku, n in quantities.items() if sku in table.row_of and n > 0]
     standings = [table.item_stock(row) for row in rows]
@@ -93,6 +98,7 @@ def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier:
 def _chosen(
     table: ForecastTable, item_stock: ItemStock, level: float, quantity: int, supplier: str
 ) -> Purchase:
+    """Describe a line whose quantity and supplier someone has already chosen."""
     ranked = suppliers.quotes(item_stock, quantity, priced=table.position.priced)
     quote = next((q for q in ranked if q.offer.supplier.casefold() == supplier.casefold()), None)
     rival = next((q for q in ranked if q is not quote), None)
@@ -129,17 +135,19 @@ def _grounds(table: ForecastTable, lines: Sequence[Purchase]) -> Grounds:
         summary=_summary(lines) + _suppliers_passed_over(lines),
         reasons={line.item_stock.item.sku: _reason(line, currency) for line in lines},
         evidence=(evidence,),
-        charts=tuple(
-            stock_chart(
-                x.item_stock, lead_days=x.lead_days, gap=table.records.gap, order=x.quantity
-            )
-            for x in lines[:_CHARTS]
-        ),
+        charts=tuple(_chart(table, line) for line in lines[:_CHARTS]),
         memo=memo,
     )
 
 
+def _chart(table: ForecastTable, line: Purchase) -> Chart:
+    return stock_chart(
+        line.item_stock, lead_days=line.lead_days, gap=table.records.gap, order=line.quantity
+    )
+
+
 def _summary(lines: Sequence[Purchase]) -> str:
+    """Say in one sentence how urgent the order is."""
     low = sum(line.item_stock.supply < line.level or line.item_stock.supply < 0 for line in lines)
     out = sum(line.item_stock.cover == 0 for line in lines)
     late = sum(0 < line.item_stock.cover < line.lead_days for line in lines)
@@ -158,16 +166,16 @@ def _summary(lines: Sequence[Purchase]) -> str:
     if worries:
         return f"Of {len(lines):,} items, {listed(worries)}."
     first = min(filter(None, (line.item_stock.runs_out for line in lines)), default=None)
-    when = (
-        f"; the first runs out {wording.day(first, today=lines[0].item_stock.as_of)}"
-        if first
-        else ""
-    )
+    today = lines[0].item_stock.as_of
+    when = f"; the first runs out {wording.day(first, today=today)}" if first else ""
     return f"{len(lines):,} items are low{when}."
 
 
 def _suppliers_passed_over(lines: Sequence[Purchase]) -> str:
-    """For the summary, which is all that a digest shows of a long order."""
+    """Name the suppliers whose rejected orders this one replaces.
+
+    It goes in the summary, which is all that a digest shows of a long order.
+    """
     names = listed(sorted({line.passed_over for line in lines if line.passed_over}), most=2)
     return f" This replaces a rejected order from {names}." if names else ""
 
@@ -182,6 +190,7 @@ def _reason(line: Purchase, currency: str | None) -> str:
 
 
 def _figures(line: Purchase) -> tuple[Cell, ...]:
+    """Return a line's cells for `_COLUMNS`."""
     s = line.item_stock
     runs_out = s.runs_out
     return (
@@ -194,6 +203,7 @@ def _figures(line: Purchase) -> tuple[Cell, ...]:
 
 
 def _costs(line: Purchase) -> tuple[Cell, ...]:
+    """Return a line's cells for `_COST_COLUMNS`."""
     if line.quote is None:
         return (None,) * len(_COST_COLUMNS)
     offer, rival = line.quote.offer, line.rival.offer if line.rival else None

@@ -19,22 +19,27 @@ _BATCH_RANGE = (0.44, 4.8)
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """What a replay of one shop's history settled. The defaults serve until there is one."""
+    """The policy's settings, fitted to one shop by a replay. The defaults serve until then."""
 
     safety: float = USUAL_SAFETY
     """How many measures of safety stock each item carries."""
     agility: float = 0.5
+    """The weight, from 0 to 1, of the last few weeks' sales against the last few months'."""
     turnover: float = 0.0
-    """What the typical item's daily sales cost. 0 is unknown, and makes every batch as long."""
+    """What the typical item's daily sales cost. At 0 it is unknown: all batches last as long."""
     fill_rate: float = 0.95
-    """As the operator asked."""
+    """The share of sales that the operator asked to serve from stock."""
     measured_fill_rate: float | None = None
     """What this safety stock served in the replay, or None if the history allowed no replay."""
     replayed_days: int = 0
 
 
 def reorder_level(expected: Forecast, lead_days: Floats, safety: float | Floats) -> Floats:
-    """Sales until a delivery comes, plus safety stock against a wrong rate and uneven days."""
+    """Return the supply below which an item is ordered.
+
+    That is its sales until a delivery comes, plus safety stock against a wrong rate and uneven
+    days.
+    """
     wrong_rate = expected.rate * (lead_days + 30) / 25
     uneven_days = expected.spread * np.sqrt(lead_days + 7) / 2
     # Stock kept for a rare seller waits longer for each sale that it saves.
@@ -51,7 +56,10 @@ def reorder_level(expected: Forecast, lead_days: Floats, safety: float | Floats)
 def batch(
     expected: Forecast, unit_value: Floats, turnover: float, safety: float | Floats
 ) -> Floats:
-    """Items that tie up much money come in short batches, and the rest in long ones."""
+    """Return how many pieces above the reorder level an order goes.
+
+    Items that tie up much money come in short batches, and the rest in long ones.
+    """
     own = expected.rate * unit_value
     relative = np.divide(turnover, own, out=np.ones_like(own), where=own * turnover > 0)
     days = _BATCH_DAYS * np.clip(np.sqrt(relative), *_BATCH_RANGE)
@@ -61,14 +69,17 @@ def batch(
 
 
 def shortfall(supply: Floats, level: Floats, batch: Floats) -> Floats:
-    """Whole pieces to order: none until supply is below the level, then up to a batch above it."""
+    """Return the whole pieces to order.
+
+    That is none until supply is below the level, and then enough to reach a batch above it.
+    """
     return np.where(supply < level, np.ceil(level + batch - supply - 1e-6), 0.0)
 
 
 def sample(sales_value: Floats, most: int) -> tuple[Ints, Floats]:
-    """About `most` selling items, favouring big ones, and how many items each stands for.
+    """Pick about `most` selling items, favouring big ones, with how many items each stands for.
 
-    Each item keeps its lot from day to day, so the sample changes only as the sales do.
+    Each item draws the same number every day, so the sample changes only as the sales do.
     """
     size = np.maximum(sales_value, 0) ** 0.75
     chance = np.sign(size)
@@ -83,7 +94,7 @@ def sample(sales_value: Floats, most: int) -> tuple[Ints, Floats]:
 
 
 def adapt(history: SalesHistory, unit_value: Floats, stands_for: Floats) -> Calibration:
-    """The shop's agility and turnover, from a sample of its items."""
+    """Fit the shop's agility and turnover to a sample of its items."""
     roots = np.sqrt(history.sold[:, -_TURNOVER_DAYS:].mean(axis=1) * unit_value)
     turnover = float(np.average(roots, weights=stands_for) ** 2)
     return Calibration(agility=best_agility(history), turnover=turnover)

@@ -12,17 +12,18 @@ from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import counted, day, listed
 
 _BARS = "▁▂▃▄▅▆▇"
-"""No full block: steady sales would look like a redaction."""
+"""A sparkline's bars. The full block is left out: steady sales would look like a redaction."""
 _NOTABLE = 2
 """A forecast this many times above or below the plain rate is worth a mention."""
 
 
 def daily(rate: float) -> str:
+    """Format a daily rate so that a small one does not show as 0.0."""
     return f"{rate:,.1f}" if rate >= 0.095 or not rate else f"{rate:.1g}"
 
 
 def sparkline(item_stock: ItemStock) -> str:
-    """A bar for each week, or for each day of a history shorter than a fortnight."""
+    """Draw recent sales with a bar a week, or a bar a day if there is less than a fortnight."""
     days = item_stock.recent.tolist()
     step = 7 if len(days) >= 14 else 1
     bars = [sum(days[start : start + step]) for start in range(len(days) % step, len(days), step)]
@@ -33,7 +34,11 @@ def sparkline(item_stock: ItemStock) -> str:
 
 
 def situation(item_stock: ItemStock, offer: Offer | None, level: float) -> str:
-    """Sells 2.1 a day ▂▃▅▃▆▇; 14 on hand − 2 reserved + 0 on order = 12, which is 6 days…"""
+    """Describe an item's sales, supply, cover and reorder level.
+
+    For example: "Sells 2.1 a day ▂▃▅▃▆▇; 14 on hand − 2 reserved + 0 on order = 12, which is 6 days
+    of cover".
+    """
     sentence = f"{_sales(item_stock)}; {arithmetic(item_stock)}{_cover(item_stock)}"
     if offer:
         assumed = " (assumed: none is on record)" if offer.lead_time_days is None else ""
@@ -42,7 +47,7 @@ def situation(item_stock: ItemStock, offer: Offer | None, level: float) -> str:
 
 
 def _level(item_stock: ItemStock, level: float) -> str:
-    """The level, and why it may look high or low beside the plain rate."""
+    """State the reorder level, and why it may look high or low beside the plain rate."""
     if not item_stock.forecast:
         return " Too few recent sales to reorder on." if item_stock.sold else ""
     if item_stock.dormant:
@@ -56,6 +61,7 @@ def _level(item_stock: ItemStock, level: float) -> str:
 
 
 def arithmetic(item_stock: ItemStock) -> str:
+    """Spell out the sum that gives an item's supply."""
     places = [
         f"{pieces(stock.on_hand)} in {stock.warehouse or 'no named warehouse'}"
         for stock in item_stock.stock
@@ -92,7 +98,10 @@ def _cover(item_stock: ItemStock) -> str:
 
 
 def choice(quote: SupplierQuote, rival: SupplierQuote | None, currency: str | None) -> str:
-    """Why this supplier, and what the next best would cost. No currency means no prices."""
+    """Say why this supplier was chosen, and what the next best would cost.
+
+    With no `currency`, prices are left out.
+    """
     if rival is None:
         return "No other supplier to compare."
     other = f"{rival.offer.supplier}, {_terms(rival, currency)}"
@@ -104,6 +113,7 @@ def choice(quote: SupplierQuote, rival: SupplierQuote | None, currency: str | No
 
 
 def _advantage(quote: SupplierQuote, rival: SupplierQuote) -> str:
+    """Name the quote's greatest advantage over its rival, or return "" if it has none."""
     # With smaller packs the rival's total can be the lower one, which would read as a mistake.
     cheapest = "Best price a piece" if _total(rival) < _total(quote) else "Best price"
     gains = {

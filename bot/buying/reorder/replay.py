@@ -10,20 +10,20 @@ from okayed.bot.buying.reorder.forecast import forecast
 from okayed.bot.buying.reorder.history import Floats, SalesHistory
 
 WARM_UP_DAYS = 56
-"""Only read, as the history from which the first order is judged."""
+"""The first days of a history are not replayed. They give the first order its forecast."""
 RUN_IN_DAYS = 28
-"""Replayed and not scored, so that the opening stock does not flatter a rule."""
+"""The next days are replayed but not scored, so that opening stock does not flatter a rule."""
 
 _REVIEW_DAYS = 3
 """Levels are worked out this often, and supply is checked against them daily."""
 
 Rule = Callable[[int], tuple[Floats, Floats]]
-"""From a review's number to levels and batches, by setting and item."""
+"""Takes a review's number, and returns reorder levels and batches by setting and item."""
 
 
 @dataclass(frozen=True)
 class ReplayItems:
-    """The items to replay."""
+    """A sample of items to replay, each weighted by how many items it stands for."""
 
     history: SalesHistory
     lead_days: Floats
@@ -37,7 +37,7 @@ class ReplayItems:
 
 @dataclass(frozen=True)
 class Frontier:
-    """One entry for each setting of a rule, from the least stock to the most."""
+    """A rule's results, with an entry for each setting, from the least stock to the most."""
 
     settings: Floats
     fill_rate: Floats
@@ -46,7 +46,10 @@ class Frontier:
     orders_per_item: Floats
 
     def at(self, fill_rate: float, figures: Floats) -> float:
-        """One of the above where the fill rate is first met, or at the nearer end."""
+        """Interpolate `figures`, one of these arrays, where the fill rate is first met.
+
+        If every setting meets it or none does, return the figure at the nearer end.
+        """
         met = np.flatnonzero(self.fill_rate >= fill_rate)
         if not len(met) or not met[0]:
             return float(figures[0 if len(met) else -1])
@@ -55,6 +58,7 @@ class Frontier:
 
 
 def replay_policy(shop: ReplayItems, calibration: policy.Calibration, safeties: Floats) -> Frontier:
+    """Replay okayed's policy once for each safety setting."""
     ends = np.arange(WARM_UP_DAYS, shop.history.sold.shape[1], _REVIEW_DAYS) + 1
     forecasts = forecast(shop.history, calibration.agility, ends)
     safety = safeties[:, None]
@@ -68,14 +72,17 @@ def replay_policy(shop: ReplayItems, calibration: policy.Calibration, safeties: 
 
 
 def replay_min_max(shop: ReplayItems, spare_days: Floats) -> Frontier:
-    """A minimum set once from the warm-up's sales, and a maximum 14 days of them above it."""
+    """Replay a min/max rule once for each number of spare days.
+
+    The minimum is set once from the warm-up's sales, and the maximum is 14 days' sales above it.
+    """
     rate = shop.history.sold[:, :WARM_UP_DAYS].mean(axis=1)
     limits = rate * (shop.lead_days + spare_days[:, None]), rate * 14
     return _replay(shop, lambda _: limits, spare_days)
 
 
 def _replay(shop: ReplayItems, rule: Rule, settings: Floats) -> Frontier:
-    """Each day deliveries come, sales are served or lost, and then the rule orders."""
+    """Simulate each day: deliveries come, sales are served or lost, and then the rule orders."""
     demand = shop.history.sold.T[WARM_UP_DAYS:]
     worth = shop.unit_value * shop.stands_for
     waits = np.clip(shop.lead_days, 1, len(demand)).astype(np.int64)

@@ -25,7 +25,10 @@ _COLUMNS = (
 
 
 def low_stock(assessment: Assessment, *, most: int) -> Evidence:
-    """Items below their level even for their quickest supplier. A proposal is no stock yet."""
+    """List the items that are below their reorder level even for their quickest supplier.
+
+    Undecided proposals do not count as supply here.
+    """
     table = assessment.table
     rows = table.below_level(table.supply - table.proposed, min)
     standings = [replace(table.item_stock(row), proposed=0.0) for row in rows.tolist()]
@@ -50,7 +53,7 @@ def _row(s: ItemStock, proposed: float, level: float) -> tuple[Cell, ...]:
 
 
 def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
-    """One item's sales and cover, with a chart if it sells."""
+    """Describe one item's sales and cover, with a chart if it sells."""
     table = assessment.table
     if (row := table.row_of.get(sku)) is None:
         return f"There is no item {sku}.", None
@@ -66,13 +69,14 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
 
 
 def late_orders(position: StockSnapshot) -> list[str]:
-    """A sentence for each order that counts as supply and should have come by now, oldest first."""
+    """Describe each order that counts as supply and should have come by now, oldest first."""
     offers = {(offer.supplier, offer.sku): offer for offer in position.offers}
     orders = sorted(position.open_orders, key=lambda order: (order.ordered_on, order.number))
     return [late for order in orders if (late := _lateness(order, offers, position.as_of))]
 
 
 def _lateness(order: OpenOrder, offers: Mapping[tuple[str, str], Offer], today: date) -> str:
+    """Say how the order is late, or return "" if it is not."""
     due = [line for line in order.lines if line.quantity > line.received]
     if order.closed or not due:
         return ""

@@ -17,14 +17,19 @@ _MISSED_SALE = 0.5
 
 @dataclass(frozen=True, slots=True)
 class SupplierQuote:
-    """One supplier's answer to a need. Its burdens are in money, and serve only to rank it."""
+    """What one supplier would send to meet a need, and the costs of choosing it.
+
+    The costs are estimates in money, and serve only to rank suppliers.
+    """
 
     offer: Offer
     quantity: int
     price: float
     price_risk: float
     surplus: float
+    """The cost of keeping the extra pieces that packs and minimums force on the buyer."""
     waiting: float
+    """The margin on the sales that are missed before the delivery comes."""
 
     @property
     def burden(self) -> float:
@@ -39,7 +44,7 @@ class Objections:
     too_dear: Collection[tuple[str, str]] = ()
 
     def acceptable(self, ranked: Sequence[SupplierQuote]) -> list[SupplierQuote]:
-        """The quotes that are from no wrong supplier, and cheaper than any that was too dear."""
+        """Keep the quotes from no wrong supplier that are cheaper than any that was too dear."""
         dear = (q.price for q in ranked if (q.offer.sku, q.offer.supplier) in self.too_dear)
         ceiling = min(dear, default=math.inf)
         return [
@@ -50,13 +55,14 @@ class Objections:
 
 
 def lead_days(offer: Offer | None) -> int:
+    """Return the offer's delivery time, or an assumed one if none is on record."""
     if offer is None or offer.lead_time_days is None:
         return ASSUMED_LEAD_DAYS
     return max(offer.lead_time_days, 0)
 
 
 def cheapest(offers: Sequence[Offer]) -> Offer | None:
-    """By listed cost, or any offer where no cost is known."""
+    """Return the offer with the lowest listed cost, or any offer if no cost is known."""
     return min(offers, key=lambda offer: unit_value(offer) or math.inf, default=None)
 
 
@@ -65,15 +71,17 @@ def quickest(offers: Sequence[Offer]) -> Offer | None:
 
 
 def unit_value(offer: Offer | None) -> float:
-    """The listed cost, or 0 where none is known."""
+    """Return the listed cost, or 0 if none is known."""
     return float(offer.unit_cost or 0) if offer else 0.0
 
 
 def fitted(quantity: int, offer: Offer) -> int:
+    """Round a quantity up to the offer's minimum order and whole packs."""
     return round_up_to_packs(quantity, pack_size=offer.pack_size or 1, min_order=offer.min_order)
 
 
 def usable(offers: Sequence[Offer], *, priced: bool) -> list[Offer]:
+    """Keep the offers that have a pack size and, where costs can be seen, a cost."""
     return [o for o in offers if _packed(o) and not (priced and o.unit_cost is None)]
 
 
@@ -89,7 +97,10 @@ def why_unusable(offers: Sequence[Offer], *, priced: bool) -> str:
 
 
 def quotes(item_stock: ItemStock, need: int, *, priced: bool) -> list[SupplierQuote]:
-    """The best first. Unpriced, every piece counts as costing the same, so terms alone decide."""
+    """Return a quote from each usable offer, the best first.
+
+    Unless `priced`, every piece counts as costing the same, so the other terms alone decide.
+    """
     offers = usable(item_stock.offers, priced=priced)
     costs = [unit_value(offer) if priced else 1.0 for offer in offers]
     rate = item_stock.forecast or item_stock.rate
@@ -113,7 +124,7 @@ def quotes(item_stock: ItemStock, need: int, *, priced: bool) -> list[SupplierQu
 
 
 def regular(item_stock: ItemStock, batch: int, *, priced: bool) -> Offer | None:
-    """The supplier to use when there is no hurry. Its delivery time sets the reorder level."""
+    """Return the offer to use when there is no hurry. Its delivery time sets the reorder level."""
     calm = min(
         quotes(item_stock, batch, priced=priced),
         key=lambda q: (q.price + q.price_risk + q.surplus, lead_days(q.offer)),
@@ -127,6 +138,6 @@ def _packed(offer: Offer) -> bool:
 
 
 def _price_risk(offer: Offer, cost: float) -> float:
-    """How much more a piece may cost than listed, trusted more with each past purchase."""
+    """Estimate how much more a piece may cost than listed. More past purchases weigh it more."""
     dearer = max((offer.paid_mean or cost) - cost, 0)
     return (dearer + (offer.paid_deviation or 0)) / 2 * offer.paid_count / (offer.paid_count + 2)
