@@ -2,13 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import assert_never
 
-from okayed.bot.domain.cards import Bullets, Entry, Grid, Part, Quote, Text
+from okayed.bot.domain.cards import (
+    Bullets,
+    Buttons,
+    Chart,
+    Entry,
+    Grid,
+    Heading,
+    Link,
+    Part,
+    Picture,
+    Quote,
+    Text,
+)
 
 # Leaves room within MOST_CHARACTERS and MOST_PARTS for a title and buttons.
 PAGE_CHARACTERS = 6_500
 PAGE_PIECES = 36
 _CHUNK = 2_500
+_UNCUT_CHARACTERS = 200
+"""The room allowed for a part that is never cut."""
 
 
 def pages(parts: Iterable[Part]) -> list[tuple[Part, ...]]:
@@ -46,8 +61,10 @@ def _pieces(part: Part) -> Iterator[tuple[Part, int]]:
         case Grid():
             for row in part.rows:
                 yield replace(part, rows=(row,)), sum(map(len, (*part.columns, *row)))
+        case Heading() | Link() | Chart() | Picture() | Buttons():
+            yield part, _UNCUT_CHARACTERS
         case _:
-            yield part, 200
+            assert_never(part)
 
 
 def _add(page: list[Part], piece: Part) -> None:

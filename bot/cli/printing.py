@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import AsyncIterable, Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, assert_never
 
 import click
 
@@ -57,15 +57,26 @@ def print_table(
 
 
 def print_parts(parts: Iterable["Part"]) -> None:
-    """The words of a card."""
+    """Print the words of a card, leaving out its pictures and buttons."""
     for part in parts:
-        if part.kind == "heading":
-            print_text(f"\n{part.text}")
-        elif part.kind == "text":
-            print_text(f"{part.label}: {part.text}" if part.label else part.text)
-        elif part.kind == "bullets":
-            for entry in part.entries:
-                print_text("\n  ".join([f"- {entry.text}", *entry.detail.splitlines()]))
+        match part.kind:
+            case "heading":
+                print_text(f"\n{part.text}")
+            case "text":
+                print_text(f"{part.label}: {part.text}" if part.label else part.text)
+            case "bullets":
+                for entry in part.entries:
+                    print_text("\n  ".join([f"- {entry.text}", *entry.detail.splitlines()]))
+            case "grid":
+                print_table(part.columns, part.rows)
+            case "quote":
+                print_text(part.text)
+            case "link":
+                print_text(f"{part.label}: {part.url}")
+            case "chart" | "picture" | "buttons":
+                pass
+            case _:
+                assert_never(part)
 
 
 def csv_printer(columns: Sequence[str]) -> Callable[[Sequence[object]], None]:
