@@ -54,19 +54,16 @@ def _gist(row: CaseView) -> Text:
     return Text(clipped(" ".join(told), 430))
 
 
-def _is_routine(row: CaseView | None) -> bool:
-    if row is None or not row.is_open or not row.priced:
-        return False
-    proposal = row.case.proposal
-    return not (row.case.all_flags or proposal.grounds.blockers or proposal.revisions)
+def _in_approve_all(row: CaseView | None) -> bool:
+    return row is not None and row.is_open and row.priced and row.case.is_routine
 
 
 def _approve_all(rows: Sequence[CaseView | None], key: str) -> Iterator[Part]:
-    routine = [row for row in rows if row and _is_routine(row)]
+    routine = [row for row in rows if row and _in_approve_all(row)]
     if len(routine) < 2:
         return
     # The button names its rows, so it can never come to cover one that the approver did not see.
-    covered = "".join("1" if _is_routine(row) else "0" for row in rows)
+    covered = "".join("1" if _in_approve_all(row) else "0" for row in rows)
     total = total_of([row.preview.amount for row in routine])
     what = counted(len(routine), "proposal") + (f", {total} in all" if total else "")
     parties = listed([clipped(r.preview.party, 28) for r in routine if r.preview.party], most=4)

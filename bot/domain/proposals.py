@@ -257,6 +257,11 @@ class Case:
     def all_flags(self) -> tuple[str, ...]:
         return (*self.status_flags, *self.proposal.all_flags)
 
+    @property
+    def is_routine(self) -> bool:
+        """True with no flag, blocker or revision. Only then may it be approved without a look."""
+        return not (self.all_flags or self.proposal.grounds.blockers or self.proposal.revisions)
+
     def is_open(self, now: datetime) -> bool:
         return self.status.state is State.PENDING and now < self.proposal.expires_at
 

@@ -75,7 +75,7 @@ async def _approve_all(interaction: Interaction, click: Click) -> Response:
                 await refused(bot.gate, interaction.person, case.ref, "approve", NOT_FOR_YOU)
             ).text
         name = clipped(proposal.preview.party or proposal.preview.title, 60)
-        if case.all_flags or proposal.revisions:
+        if not case.is_routine:
             return f"{name}: left out, because it needs a second look."
         outcome = await decide.approve(bot.gate, interaction.person, case.ref)
         told = (

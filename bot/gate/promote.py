@@ -63,7 +63,7 @@ async def promote(gate: Gate, case: Case) -> bool:
     proposal, policy = case.proposal, gate.policy
     promotion = _promotion_of(gate, proposal.full_name)
     approver = promotion and _approver(promotion, proposal)
-    if not promotion or not approver or not _is_routine(gate, case) or not proposal.preview.amount:
+    if not (promotion and approver and _needs_nobody(gate, case) and proposal.preview.amount):
         return False
     currency = gate.targets[proposal.target].currency or proposal.preview.amount.currency
     amount = gate.rulebook.convert(proposal.preview.amount, currency)
@@ -116,7 +116,6 @@ def _approver(promotion: Promotion, proposal: Proposal) -> Actor | None:
     )
 
 
-def _is_routine(gate: Gate, case: Case) -> bool:
-    proposal = case.proposal
-    doubts = proposal.all_flags or proposal.grounds.blockers or proposal.revisions
-    return case.step == 0 and not doubts and not gate.rulebook.requirement(proposal).rules
+def _needs_nobody(gate: Gate, case: Case) -> bool:
+    """True for a routine proposal that nobody has touched, and to which no rule applies."""
+    return case.step == 0 and case.is_routine and not gate.rulebook.requirement(case.proposal).rules
