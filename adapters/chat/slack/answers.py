@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from okayed.adapters.chat.background import Background
+from okayed.adapters.chat.retrying import retry_chat
 from okayed.adapters.chat.slack.api import call
 from okayed.adapters.chat.slack.blocks import Uploads
 from okayed.adapters.chat.slack.chat import SlackChat
@@ -141,10 +142,4 @@ def _typed_into(form: Form) -> list[Card]:
 
 
 async def _patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
-    for pause in _RETRY_SECONDS:
-        try:
-            return await attempt()
-        except ChatUnavailable as error:
-            asked = pause if error.retry_after is None else error.retry_after
-            await asyncio.sleep(min(asked, _LONGEST_RETRY_SECONDS))
-    return await attempt()
+    return await retry_chat(attempt, pauses=_RETRY_SECONDS, longest_pause=_LONGEST_RETRY_SECONDS)

@@ -9,6 +9,7 @@ import logging
 from collections.abc import Awaitable
 
 from okayed.adapters.chat.background import Background
+from okayed.adapters.chat.retrying import retry_chat
 from okayed.adapters.chat.teams.conversations import Conversations
 from okayed.adapters.chat.teams.render import private_message
 from okayed.bot.domain.cards import Dialog, Form, Notice, Response
@@ -88,26 +89,26 @@ class Answers:
     async def _deliver(
         self, response: Notice | Dialog | Form, person: str, replacing: str | None = None
     ) -> bool:
-        for pause in (*_RETRY_SECONDS, None):
-            try:
-                message = await private_message(response)
-                if replacing:
-                    await self._conversations.replace(replacing, message)
-                else:
-                    await self._conversations.send(Place(person=person), message)
-                return True
-            except CardRefused:
-                if isinstance(response, Form):
-                    # Sent beside the form, which still holds what was typed.
-                    response, replacing = Notice(response.error or _FORM_TOO_LARGE), None
-                else:
-                    response = Notice(_TOO_LARGE)
-            except ChatRefused:
-                break
-            except ChatUnavailable as error:
-                if pause is not None:
-                    wait = pause if error.retry_after is None else error.retry_after
-                    await asyncio.sleep(min(wait, _LONGEST_WAIT_SECONDS))
+        """Send a response, or a notice in its place if it is too large. False if neither went."""
+
+        async def send() -> None:
+            message = await private_message(response)
+            if replacing:
+                await self._conversations.replace(replacing, message)
+            else:
+                await self._conversations.send(Place(person=person), message)
+
+        try:
+            await retry_chat(send, pauses=_RETRY_SECONDS, longest_pause=_LONGEST_WAIT_SECONDS)
+            return True
+        except CardRefused:
+            if isinstance(response, Form):
+                # Sent beside the form, which still holds what was typed.
+                return await self._deliver(Notice(response.error or _FORM_TOO_LARGE), person)
+            if response != Notice(_TOO_LARGE):
+                return await self._deliver(Notice(_TOO_LARGE), person, replacing)
+        except (ChatRefused, ChatUnavailable):
+            pass
         log.warning("Could not show %s the answer to a click", person)
         return False
 
