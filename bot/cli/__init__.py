@@ -3,9 +3,7 @@
 They import the rest of okayed inside their functions, so that `--help` starts at once.
 """
 
-import gc
 import importlib
-import os
 import pkgutil
 from typing import Any
 
@@ -14,6 +12,7 @@ import click
 from okayed.bot.cli.options import remember_config
 from okayed.bot.cli.printing import inert
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.main.tuning import tuned_for_a_command
 
 
 class _Okayed(click.Group):
@@ -46,12 +45,5 @@ def okayed() -> click.Group:
 
 
 def main() -> None:
-    # Importing makes objects that last. By default the collector would walk them over and over,
-    # and again at exit, for a fifth of a short command's time.
-    gc.set_threshold(100_000)
-    # The forecast's matrices are small, and spare threads only spin beside them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    try:
+    with tuned_for_a_command():
         okayed()()
-    finally:
-        gc.freeze()

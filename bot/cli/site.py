@@ -1,6 +1,5 @@
 """Setting a site up, running it and checking it."""
 
-import gc
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import click
 from okayed.bot.cli.options import config_path, configured, json_option, remember_config
 from okayed.bot.cli.printing import print_json, print_text
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.main.tuning import tune_for_server_start
 
 
 @click.command()
@@ -30,7 +30,7 @@ def init() -> None:
 @configured
 async def serve(config: Path) -> None:
     """Run the bot on PORT."""
-    gc.disable()  # Until it is ready: nearly all that is made before then is kept.
+    tune_for_server_start()
     from okayed.bot.main import monitoring, server
     from okayed.bot.main.site import Site
 

@@ -1,10 +1,8 @@
 """Starting and draining the web server, the platforms' connections and the background work."""
 
 import asyncio
-import gc
 import logging
 import signal
-import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -27,6 +25,7 @@ from okayed.bot.main.monitoring import monitoring_routes
 from okayed.bot.main.platforms import PLATFORMS
 from okayed.bot.main.settings_watcher import SettingsWatcher
 from okayed.bot.main.site import Site
+from okayed.bot.main.tuning import settle_collector
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +94,6 @@ def on_signal_to_stop() -> asyncio.Event:
 
 async def serve(site: Site) -> None:
     """Until Ctrl-C or SIGTERM, and then until the work in flight is done."""
-    # A sweep computes in a thread. By default it could keep each click waiting 5 ms at every step.
-    sys.setswitchinterval(0.0005)
     stop = on_signal_to_stop()
     async with serving(site) as server:
         bot = server.bot
@@ -114,11 +111,3 @@ async def serve(site: Site) -> None:
             await asyncio.to_thread(warm_up)
         await stop.wait()
         log.info("finishing the work in flight")
-
-
-def settle_collector() -> None:
-    """Otherwise each full collection walks every imported module, and holds up every click."""
-    gc.freeze()
-    # The middle generation is collected often, so that each of its pauses stays short.
-    gc.set_threshold(10_000, 1, 200)
-    gc.enable()

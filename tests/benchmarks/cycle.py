@@ -13,9 +13,9 @@ from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.places import Place
 from okayed.bot.gate.decide import approve
 from okayed.bot.main.bot import open_bot
-from okayed.bot.main.server import settle_collector
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import target_context
+from okayed.bot.main.tuning import settle_collector
 from tests.benchmarks.measuring import SHOP, add_goods, in_fresh_process, propose, row
 from tests.support.shop import count_receipts, fill_shop
 

@@ -14,7 +14,7 @@ from okayed.bot.domain.proposals import Intent
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.propose import propose as propose_intent
 from okayed.bot.gate.decide import approve
-from okayed.bot.main.server import settle_collector
+from okayed.bot.main.tuning import settle_collector
 from okayed.store import case_queries, inbox
 from tests.benchmarks.measuring import add_goods, in_fresh_process, propose, row
 from tests.support.shop import DAIRY
