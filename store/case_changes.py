@@ -62,10 +62,12 @@ def advance(
     at: datetime,
     due_at: int | None = None,
     detail: str = "null",
+    code: str = "",
 ) -> Case | None:
     """Return the moved case to exactly one of any callers who read it at the same step.
 
-    Every unsettled status needs a `due_at`. `detail` is JSON for the audit event.
+    Every unsettled status needs a `due_at`. `detail` is JSON for the audit event, and `code`
+    is that of the refusal which caused the move, if one did.
     """
     moved = Case(case.proposal, status, case.step + 1)
     text = STATUS.dump_json(status).decode()
@@ -86,12 +88,20 @@ def advance(
     )
     if not changed:
         return None
-    _audit(tx, moved, event, at, actor, text, detail)
+    _audit(tx, moved, event, at, actor, text, detail, code)
     return moved
 
 
 def _audit(
-    tx: Tx, case: Case, event: str, at: datetime, actor: str, status: str, detail: str
+    tx: Tx,
+    case: Case,
+    event: str,
+    at: datetime,
+    actor: str,
+    status: str,
+    detail: str,
+    code: str = "",
 ) -> None:
-    data = f'{{"fingerprint":"{case.proposal.fingerprint}","status":{status},"detail":{detail}}}'
+    fields = f'"fingerprint":"{case.proposal.fingerprint}","status":{status},"detail":{detail}'
+    data = f'{{{fields},"code":"{code}"}}' if code else f"{{{fields}}}"
     audit.append(tx, event, at, actor=actor, data=data, proposal=case.proposal.id)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Approval, Proposal
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import counted, listed
 
 
@@ -64,18 +64,26 @@ class Requirement:
         """Why this signature cannot be added, if it cannot."""
         account = approval.approver.account
         if account in self.barred:
-            return _no("A rule says that someone else must approve what you requested or edited.")
+            return _no(
+                "A rule says that someone else must approve what you requested or edited.",
+                Code.OWN_REQUEST,
+            )
         if not self.missing(earlier):
             return None
         others = [signed for signed in earlier if signed.approver.account != account]
         if any(rule.missing([*others, approval]) < rule.missing(earlier) for rule in self.rules):
             return None
         if len(others) < len(earlier):
-            return _no("You have already signed. It needs someone else's approval as well.")
+            return _no(
+                "You have already signed. It needs someone else's approval as well.",
+                Code.ALREADY_SIGNED,
+            )
         if not self.rules:
             return None
         logins = listed([awaited.login for awaited in self.awaited(earlier)], joiner="or")
-        return _no(f"A rule says that {logins or 'someone else'} must approve this.")
+        return _no(
+            f"A rule says that {logins or 'someone else'} must approve this.", Code.OTHER_APPROVER
+        )
 
     def describe(self, approvals: Sequence[Approval]) -> str:
         """Who is awaited, for the card. Empty when any one approver will do."""
@@ -100,8 +108,8 @@ class Requirement:
         return text
 
 
-def _no(reason: str) -> Refusal:
-    return Refusal(reason, Cause.FORBIDDEN)
+def _no(reason: str, code: Code) -> Refusal:
+    return Refusal(reason, Cause.FORBIDDEN, code=code)
 
 
 @dataclass(frozen=True)

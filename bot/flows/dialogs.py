@@ -21,7 +21,7 @@ from okayed.bot.domain.cards import (
 )
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Case, Intent
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import propose
 from okayed.bot.flows.audience import Audience
@@ -32,7 +32,9 @@ from okayed.bot.gate.clicked import find_case, open_case, refused
 from okayed.bot.ports.chat import Click
 
 NOT_FOR_YOU = Refusal(
-    "Your account may not see this, or I couldn't check that it may.", Cause.FORBIDDEN
+    "Your account may not see this, or I couldn't check that it may.",
+    Cause.FORBIDDEN,
+    code=Code.MAY_NOT_SEE,
 )
 NO_LINES_LEFT = Refusal(
     "That drops every line. Keep at least one, or close this form and press Reject."
@@ -178,7 +180,7 @@ async def compose(interaction: Interaction, click: Click) -> Response:
     target, _, name = click.ref.partition(".")
     operation = interaction.bot.gate.operation(target, name)
     if operation is None or operation.reverses or not interaction.person.actor_in(target):
-        return notice(Refusal("That is not offered to you."))
+        return notice(Refusal("That is not offered to you.", code=Code.NOT_OFFERED))
     inputs = inputs_for(operation.arguments, {}, labels={})
     form = Form(Action.COMPOSE, click.ref, "New proposal", "Propose", inputs)
     if click.values is None:

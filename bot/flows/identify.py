@@ -1,7 +1,7 @@
 """From a chat id to a person. A name or an e-mail address links nothing."""
 
 from okayed.bot.domain.people import Person, platform_of
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.bot import Bot
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable
@@ -27,6 +27,7 @@ async def identify(bot: Bot, chat_id: str) -> Person | Refusal:
             "I work only for full members of this workspace, not for guests or people from "
             "other organisations.",
             Cause.FORBIDDEN,
+            code=Code.NOT_A_MEMBER,
         )
     accounts = await bot.store.read(lambda tx: identities.accounts_of(tx, chat_id))
     return Person(chat_id, clipped(name, 80), tuple(a for a in accounts if a.target in bot.targets))

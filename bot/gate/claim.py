@@ -5,7 +5,7 @@ from dataclasses import replace
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Effect
 from okayed.bot.domain.proposals import Approval, Case, State, Status
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate import switches
 from okayed.bot.gate.gate import Gate, Policy
 from okayed.bot.gate.revise import supersede_stale
@@ -13,7 +13,9 @@ from okayed.bot.gate.transitions import move
 from okayed.bot.gate.undo import undone_already
 from okayed.bot.ports.write import Stale
 
-PAUSED = Refusal("An operator has paused all changes. Try again once they resume.")
+PAUSED = Refusal(
+    "An operator has paused all changes. Try again once they resume.", code=Code.PAUSED
+)
 
 
 def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
@@ -41,7 +43,9 @@ def claim(
     if checked_under is not gate.policy or not case.is_open(gate.clock()):
         return None
     if undone_already(gate, tx, case.proposal):
-        return Refusal("That has already been undone, or is being undone now.")
+        return Refusal(
+            "That has already been undone, or is being undone now.", code=Code.ALREADY_UNDONE
+        )
     hooks = gate.hooks_for(case.proposal)
     if changes := tuple(c for one in hooks for c in one.changes(gate, tx, case.proposal)):
         stale = Stale(current=case.proposal.preview, changes=changes)

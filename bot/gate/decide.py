@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Approval, Case, State
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.gate import rights
 from okayed.bot.gate.claim import claim, signed
 from okayed.bot.gate.clicked import open_case, refused
@@ -49,9 +49,13 @@ async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...
     if isinstance(approval, Refusal):
         return approval
     if case.proposal.preview.unpriced:
-        return Refusal("This request has no prices yet. Press Review to price it.")
+        return Refusal(
+            "This request has no prices yet. Press Review to price it.", code=Code.NOT_READY
+        )
     if case.proposal.grounds.blockers:
-        return Refusal("Something on this card has to be settled first. Press Edit.")
+        return Refusal(
+            "Something on this card has to be settled first. Press Edit.", code=Code.NOT_READY
+        )
     earlier = [a for a in case.status.approvals if a.approver.account != approver.account]
     if not gate.rulebook.requirement(case.proposal).missing([*earlier, approval]):
         standing = await _still_valid(gate, case, earlier)
@@ -73,7 +77,8 @@ async def _still_valid(
             for account in accounts
         ]
         if any(refusal and refusal.cause is Cause.UNAVAILABLE for refusal in refusals):
-            return Refusal(f"I couldn't check that {approval.approver} may still approve this.")
+            reason = f"I couldn't check that {approval.approver} may still approve this."
+            return Refusal(reason, code=Code.UNAVAILABLE)
         if not any(refusals):
             standing.append(approval)
     return standing

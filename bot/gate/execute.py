@@ -79,13 +79,24 @@ def _record(
         case Refusal(cause=Cause.INVALID):
             failed = replace(status, state=State.FAILED, unproven=answer.unproven)
             detail = json.dumps(answer.reason)
-            return move(gate, tx, case, failed, event="failed", by=approver, detail=detail)
+            return move(
+                gate, tx, case, failed, event="failed", by=approver, detail=detail, code=answer.code
+            )
         case Refusal():
             reopened = replace(
                 status, state=State.PENDING, approvals=status.approvals[:-1], unanswered=0
             )
             detail = json.dumps(answer.reason)
-            return move(gate, tx, case, reopened, event="refused", by=approver, detail=detail)
+            return move(
+                gate,
+                tx,
+                case,
+                reopened,
+                event="refused",
+                by=approver,
+                detail=detail,
+                code=answer.code,
+            )
         case None:
             return _record_silence(gate, tx, case)
 

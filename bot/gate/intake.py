@@ -10,7 +10,7 @@ from okayed.bot.domain.amount_flags import SPLIT_WINDOW, flags_for
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
 from okayed.store import case_changes, case_queries
@@ -26,7 +26,9 @@ async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refu
     operation = gate.operation(intent.target, intent.operation)
     requester = origin.requester.account
     if operation is None or requester.target != intent.target:
-        return Refusal(f"{intent.target}.{intent.operation} is not offered.", sources=())
+        return Refusal(
+            f"{intent.target}.{intent.operation} is not offered.", sources=(), code=Code.NOT_OFFERED
+        )
     accepted = await accept(gate, requester, operation, intent.arguments)
     if isinstance(accepted, Refusal):
         return accepted

@@ -8,7 +8,7 @@ from okayed.bot.domain.messages import Whisper
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, Decision, Document, State
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate import after_write, rights
 from okayed.bot.gate.claim import stopped
 from okayed.bot.gate.clicked import find_case, refused
@@ -17,6 +17,8 @@ from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.transitions import LOOK_AGAIN, move
 from okayed.bot.ports.write import Receipt
 from okayed.store import outbox, proposals
+
+_ALREADY_SETTLED = Refusal("This has already been settled.", code=Code.ALREADY_DECIDED)
 
 
 async def resend(gate: Gate, case: Case) -> None:
@@ -80,7 +82,7 @@ async def settle(
     if refusal := await rights.approver_refusal(gate, finder, case):
         return await refused(gate, person, ref, "settle", refusal)
     if case.status.state is not State.UNKNOWN:
-        return Refusal("This has already been settled.")
+        return _ALREADY_SETTLED
     if len(document or "") > limits.NAME_CHARACTERS:
         return Refusal(f"Its number can be at most {limits.NAME_CHARACTERS:,} characters.")
     if len(note) > limits.NOTE_CHARACTERS:
@@ -103,7 +105,7 @@ async def settle(
             after_write.applied(gate, tx, moved)
         return moved
 
-    return await gate.change(record) or Refusal("This has already been settled.")
+    return await gate.change(record) or _ALREADY_SETTLED
 
 
 async def _late_receipt(gate: Gate, case: Case) -> Receipt | None:

@@ -14,7 +14,7 @@ from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Case, Decision, Grounds, Proposal, Revision, State, new_id
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate import intake, rights
 from okayed.bot.gate.clicked import open_case, refused
 from okayed.bot.gate.gate import Gate
@@ -23,7 +23,9 @@ from okayed.bot.gate.transitions import move
 from okayed.bot.ports.write import Stale, staleness
 from okayed.store import outbox, proposals
 
-DECIDED_MEANWHILE = Refusal("Someone else acted on this a moment ago. Look at the card again.")
+DECIDED_MEANWHILE = Refusal(
+    "Someone else acted on this a moment ago. Look at the card again.", code=Code.ALREADY_DECIDED
+)
 
 
 async def prepare_edit(
@@ -78,7 +80,9 @@ async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
     if isinstance(preview, Refusal):
         return preview
     if preview.unpriced:
-        return Refusal("You can't see prices, so someone else must review this.")
+        return Refusal(
+            "You can't see prices, so someone else must review this.", code=Code.NO_RIGHT
+        )
     revision = Revision(old.id, "review", reviewer)
     priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
     if isinstance(priced, Refusal):
@@ -146,7 +150,7 @@ async def _preview(
     gate: Gate, case: Case, actor: Actor, arguments: Mapping[str, Any]
 ) -> Preview | Refusal:
     if (operation := _operation(gate, case)) is None:
-        return Refusal(f"{case.proposal.full_name} is no longer offered.")
+        return Refusal(f"{case.proposal.full_name} is no longer offered.", code=Code.NOT_OFFERED)
     accepted = await intake.accept(gate, actor.account, operation, arguments)
     return accepted if isinstance(accepted, Refusal) else accepted.preview
 

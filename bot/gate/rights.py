@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from okayed.bot.domain.people import Account, Actor, Person
 from okayed.bot.domain.proposals import Approval, Case, Proposal
-from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.domain.refusals import Cause, Code, Refusal, TargetUnreachable
 from okayed.bot.domain.rules import Requirement
 from okayed.bot.gate.gate import Gate
 from okayed.store import identities
@@ -35,13 +35,14 @@ def actor_for(person: Person, target: str) -> Actor | Refusal:
     return person.actor_in(target) or Refusal(
         f"You aren't linked to an account in {target}. Send me “link” to prove which is yours.",
         Cause.FORBIDDEN,
+        code=Code.NOT_LINKED,
     )
 
 
 async def unusable(gate: Gate, account: Account) -> Refusal | None:
     """Why an account cannot even read, if it cannot."""
     if account.target not in gate.targets:
-        return Refusal("The settings no longer have that target.")
+        return Refusal("The settings no longer have that target.", code=Code.NOT_OFFERED)
     reader = gate.targets[account.target].reader(account.login)
     schema = await call_target(gate, account.target, reader.schema())
     return schema if isinstance(schema, Refusal) else None
@@ -50,7 +51,7 @@ async def unusable(gate: Gate, account: Account) -> Refusal | None:
 async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal | None:
     operation = gate.operation(proposal.target, proposal.operation)
     if operation is None:
-        return Refusal(f"{proposal.full_name} is no longer offered.")
+        return Refusal(f"{proposal.full_name} is no longer offered.", code=Code.NOT_OFFERED)
     check = gate._writers[proposal.target].check(login, operation, proposal.preview)
     return await call_target(gate, proposal.target, check)
 
@@ -60,7 +61,7 @@ async def why_no_longer_approver(
 ) -> Refusal | None:
     """For someone who is not the clicker: have they left, or lost the right?"""
     if all(linked != account for _, linked in await gate.store.read(identities.everyone)):
-        return Refusal(f"Nobody is linked to {account}.", Cause.FORBIDDEN)
+        return Refusal(f"Nobody is linked to {account}.", Cause.FORBIDDEN, code=Code.NOT_LINKED)
     return await target_refusal(gate, account.login, proposal)
 
 

@@ -34,6 +34,7 @@ def move(
     event: str,
     by: Actor | None,
     detail: str = "null",
+    code: str = "",
 ) -> Case | None:
     """Write the state, the audit event and the outbox rows, or nothing if the case has moved."""
     now, proposal = gate.clock(), case.proposal
@@ -52,7 +53,7 @@ def move(
             due_at = None
     actor = str(by.account) if by else "okayed"
     moved = case_changes.advance(
-        tx, case, status, event=event, actor=actor, at=now, due_at=due_at, detail=detail
+        tx, case, status, event=event, actor=actor, at=now, due_at=due_at, detail=detail, code=code
     )
     if moved is None:
         return None

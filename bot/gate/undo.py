@@ -5,7 +5,7 @@ from functools import partial
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.proposals import Intent, Proposal, State
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate.after_write import lasting_writes
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
@@ -38,7 +38,9 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
     intents = [plan for plan in plans if isinstance(plan, Intent)]
     if len(intents) > 1:
         return Refusal(f"Several systems have a {number}. Say “undo {intents[0].target}:{number}”.")
-    return (intents or plans or [Refusal("You aren't linked to any account.")])[0]
+    if not plans:
+        return Refusal("You aren't linked to any account.", code=Code.NOT_LINKED)
+    return intents[0] if intents else plans[0]
 
 
 def undone_already(gate: Gate, tx: Tx, undo: Proposal) -> bool:

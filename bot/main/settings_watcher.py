@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows import in_force
 from okayed.bot.flows.bot import Bot
@@ -26,10 +26,13 @@ log = logging.getLogger(__name__)
 SETTLE_SECONDS = 2
 POLL_SECONDS = 0.25
 
-CHANGING = Refusal("My settings are being changed. Try again in a few seconds.")
+CHANGING = Refusal(
+    "My settings are being changed. Try again in a few seconds.", code=Code.SETTINGS_NOT_IN_FORCE
+)
 OVERTAKEN = Refusal(
     "Another okayed process has put other settings in force. Try again shortly. If this goes on, "
-    "ask an operator to give every process the same settings and restart them."
+    "ask an operator to give every process the same settings and restart them.",
+    code=Code.SETTINGS_NOT_IN_FORCE,
 )
 
 
@@ -42,7 +45,8 @@ class Problem:
 
     @property
     def refusal(self) -> Refusal:
-        return Refusal(f"Approvals have stopped, because {self.summary}. Ask an operator.")
+        reason = f"Approvals have stopped, because {self.summary}. Ask an operator."
+        return Refusal(reason, code=Code.SETTINGS_NOT_IN_FORCE)
 
 
 class SettingsWatcher:

@@ -27,6 +27,7 @@ from tests.support.waiting import eventually
 WEDNESDAY_MORNING = datetime(2027, 1, 6, 10, 0, tzinfo=UTC)
 PEOPLE = {"bea": "buyer", "bob": "buyer2", "mia": "manager", "cal": "clerk", "ada": "accountant"}
 """Each is linked to that login. Anyone else is in the workspace, and not linked."""
+CHANNELS = ("purchasing", "floor", "general")
 
 SETTINGS = Template("""
 timezone = "$timezone"
@@ -230,6 +231,22 @@ class World:
         await self.idle()
         return answer
 
+    async def refused(self, who, shown, label, code, *, saying="", row=""):
+        """Press a button that must be refused with this code, and return the private answer.
+
+        The refusal must be audited once, and its reason shown to that person and in no channel.
+        Give `saying` only where the wording is what is tested.
+        """
+        earlier = len(await self.refusals())
+        answer = await self.told(who, shown, label, "Nothing changed.", row=row)
+        [refusal] = (await self.refusals())[earlier:]
+        assert refusal["code"] == code, refusal
+        reason = refusal.get("reason") or refusal["detail"]
+        assert reason in answer.text
+        assert saying in reason
+        assert not any(reason in s.text for name in CHANNELS for s in self.chat.channel(name))
+        return answer
+
     async def fill(self, who, shown, label, values, *, row=""):
         """Press a button and submit its form."""
         await self.chat.submit(who, await self.form(who, shown, label, row=row), values)
@@ -246,7 +263,7 @@ class World:
 
     def now(self, shown):
         """The same message, as it reads at this moment."""
-        channels = (self.chat.channel(name) for name in ("purchasing", "floor", "general"))
+        channels = (self.chat.channel(name) for name in CHANNELS)
         everywhere = (*channels, *map(self.chat.direct, PEOPLE))
         return next(s for messages in everywhere for s in messages if s.id == shown.id)
 
@@ -275,6 +292,10 @@ class World:
 
     async def events(self):
         return [event["kind"] async for event in every_event(self.bot)]
+
+    async def refusals(self):
+        """Return the data of each audited refusal, oldest first."""
+        return [event["data"] async for event in every_event(self.bot) if "code" in event["data"]]
 
     async def proposals_read_back_as_filed(self):
         """A process keeps the proposals that it has just filed, and another parses them."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from okayed.bot.domain.cards import Action, Button, Buttons, Form, Notice, Response, Text
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.dialogs import notice, sent_back
@@ -92,7 +92,7 @@ async def offer(interaction: Interaction, code: str | None) -> None:
 async def dialog(interaction: Interaction, click: Click) -> Response:
     bot, target = interaction.bot, click.ref
     if (linker := _linkers(bot).get(target)) is None:
-        return notice(Refusal("That system is no longer connected."))
+        return notice(Refusal("That system is no longer connected.", code=Code.NOT_OFFERED))
     proven = None if click.values is None else await _prove(interaction, target, click.values)
     if isinstance(proven, Notice):
         return proven

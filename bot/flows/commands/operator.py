@@ -8,7 +8,7 @@ from okayed.bot.domain.cards import Bullets, Entry, Text
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import Content, Note
 from okayed.bot.domain.people import Person
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.statistics import Record, records
 from okayed.bot.domain.wording import duration, listed
 from okayed.bot.flows.bot import Bot
@@ -22,7 +22,11 @@ from okayed.bot.settings import Sweep
 from okayed.store import case_queries
 
 STATS_DAYS = 90
-NOT_AN_OPERATOR = Refusal("Only an operator named in the settings can do that.", Cause.FORBIDDEN)
+NOT_AN_OPERATOR = Refusal(
+    "Only an operator named in the settings can do that.",
+    Cause.FORBIDDEN,
+    code=Code.NOT_AN_OPERATOR,
+)
 PAUSED = "Paused. Nothing can be approved or written until an operator says “resume”."
 STILL_PAUSED = (
     "Still paused. My data was restored from a backup, so people who have left may be linked "
