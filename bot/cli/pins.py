@@ -22,7 +22,7 @@ def pins() -> None:
 @with_bot
 async def changes(bot: "Bot") -> None:
     """Show how each refused tool has changed."""
-    from okayed.bot.flows.pins import changed_tools
+    from okayed.bot.flows.admin.changed_tools import changed_tools
 
     found = await changed_tools(bot)
     for change in found:
@@ -44,7 +44,7 @@ async def changes(bot: "Bot") -> None:
 @with_bot
 async def accept(bot: "Bot", target: str, tool: str, pin: str) -> None:
     """Trust a tool as `okayed pins changes` showed it."""
-    from okayed.bot.flows.pins import accept_tool
+    from okayed.bot.flows.admin.changed_tools import accept_tool
 
     change = await accept_tool(bot, target=target, tool=tool, pin=pin)
     print_text(

@@ -6,8 +6,8 @@ from functools import partial
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.admin.health import check_up
-from okayed.bot.flows.in_force import check_in_force
-from okayed.bot.flows.trust_checks import check_trust
+from okayed.bot.flows.admin.membership_checks import check_trust
+from okayed.bot.flows.admin.settings_in_force import check_in_force
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.platforms import PLATFORMS
 from okayed.bot.main.site import Site

@@ -10,10 +10,10 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.domain.wording import listed
-from okayed.bot.flows import in_force
+from okayed.bot.flows.admin import settings_in_force
+from okayed.bot.flows.admin.settings_diff import digest_of, lines_of, needing_restart
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.jobs.sweeps import check_sweeps
-from okayed.bot.flows.settings_lines import digest_of, lines_of, needing_restart
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate.check_settings import check_approvers, rulebook_for
 from okayed.bot.gate.gate import Policy
@@ -70,7 +70,7 @@ class SettingsWatcher:
             return CHANGING
         if self._problem:
             return self._problem.refusal
-        return None if in_force.recorded_digest(tx) == self._digest else OVERTAKEN
+        return None if settings_in_force.recorded_digest(tx) == self._digest else OVERTAKEN
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
@@ -109,7 +109,7 @@ class SettingsWatcher:
                 log.info("settings in force", extra={"digest": self._digest})
             elif verdict != self._problem:
                 await self._gate.change(
-                    lambda tx: in_force.record_problem(self._gate, tx, verdict.detail)
+                    lambda tx: settings_in_force.record_problem(self._gate, tx, verdict.detail)
                 )
                 log.error("settings refused", extra={"error": verdict.detail})
             self._judged, self._problem = stamp, verdict if isinstance(verdict, Problem) else None
@@ -142,7 +142,7 @@ class SettingsWatcher:
         gate, earlier = self._gate, self._recorded.rulebook
 
         def record(tx: Tx) -> None:
-            in_force.record(gate, tx)
+            settings_in_force.record(gate, tx)
             # If another process recorded the change first, this one may have drawn its cards
             # under the earlier rules since.
             redraw(gate, tx, earlier)

@@ -14,7 +14,7 @@ from okayed.bot.domain.messages import Content, Visibility
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
 from okayed.bot.domain.turns import Exchange
-from okayed.bot.flows.in_force import SettingsRecord
+from okayed.bot.flows.admin.settings_in_force import SettingsRecord
 from okayed.bot.flows.jobs.schedule import Scheduled as ScheduledRun
 from okayed.bot.flows.reception import Event
 from okayed.bot.ports.write import ApprovedChange, Receipt

@@ -6,9 +6,9 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import UNSETTLED, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import counted
+from okayed.bot.flows.admin.changed_tools import changed_tools
 from okayed.bot.flows.assistant.spend_cap import SPEND
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.pins import changed_tools
 from okayed.bot.gate import switches
 from okayed.bot.gate.rights import call_target, unusable
 from okayed.bot.ports.health import Finding

@@ -14,8 +14,8 @@ from okayed.bot.domain.messages import Note, ProposalCard, listings
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.hidden_rationale import hidden_rationale_notice
 from okayed.bot.flows.jobs.find_approvers import Approvers, find_approvers
+from okayed.bot.flows.jobs.hidden_rationale import hidden_rationale_notice
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import intake, promote, recover
 from okayed.store import case_queries, identities, outbox, proposals

@@ -11,14 +11,14 @@ from okayed.bot.domain.cards import Bullets, Card, Entry, Part, Text
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.rules import Rule, Rulebook
 from okayed.bot.domain.wording import clipped, listed
-from okayed.bot.flows.admin.tell_operators import tell_operators
-from okayed.bot.flows.settings_lines import (
+from okayed.bot.flows.admin.settings_diff import (
     changed_keys,
     digest_of,
     keys_under,
     lines_of,
     needing_restart,
 )
+from okayed.bot.flows.admin.tell_operators import tell_operators
 from okayed.bot.gate.gate import Gate, Policy
 from okayed.bot.gate.rules_changed import reconsider_open_cases
 from okayed.bot.ports.health import Finding
