@@ -47,6 +47,7 @@ _LOW_STOCK = Query(
 
 
 def queries_for(bot: Bot, account: Account) -> list[NamedQuery]:
+    """Return the stock queries that the agent may ask as this account, if its target buys."""
     if (inventory := Inventory.of(bot.gate, account)) is None:
         return []
     return [
@@ -75,10 +76,9 @@ async def _stock(inventory: Inventory, arguments: _Stock) -> Evidence | Refusal:
         return assessment
     position = assessment.table.position
     terms: dict[str, list[str]] = {}
-    for o in position.offers:
-        terms.setdefault(o.sku, []).append(
-            f"{o.supplier} (packs of {o.pack_size or 'unknown size'})"
-        )
+    for offer in position.offers:
+        size = offer.pack_size or "unknown size"
+        terms.setdefault(offer.sku, []).append(f"{offer.supplier} (packs of {size})")
     rows = tuple(
         (i.sku, i.name, reorder.outlook(assessment, i.sku)[0], "; ".join(terms.get(i.sku, ())))
         for i in items

@@ -1,4 +1,4 @@
-"""A message with files: each becomes a card, a question for its sender, or a reason why not."""
+"""Turning each file that someone sends into a card, a question for its sender, or a refusal."""
 
 import asyncio
 import mimetypes
@@ -53,6 +53,8 @@ _NOT_WAITING = Notice("That file is no longer waiting for an answer. Nothing cha
 
 @dataclass(frozen=True)
 class _Taken:
+    """A file that has been read and matched, but not yet stored."""
+
     captured: Captured
     content: bytes
     outcome: Proposal | MissingDetail | Refusal
@@ -61,6 +63,7 @@ class _Taken:
 async def capture(
     documents: DocumentReader, interaction: Interaction, attachments: Sequence[Attachment]
 ) -> None:
+    """Read and match each attachment, then store the outcomes and reply in one transaction."""
     interaction.text = interaction.text or ", ".join(map(_name, attachments))
     # One at a time, so that each reading counts towards the cap before the next begins.
     results = [await _take(documents, interaction, attachment) for attachment in attachments]
@@ -78,7 +81,7 @@ async def capture(
 
 
 async def answer(interaction: Interaction, click: Click) -> Response:
-    """The form behind a question, and its submission."""
+    """Open the form for a question about a file or, once it is submitted, match the file again."""
     bot, key = interaction.bot, click.ref.partition(":")[2]
     waiting = await bot.store.read(lambda tx: waiting_files.get(tx, key, bot.gate.clock()))
     if waiting is None:
@@ -120,7 +123,11 @@ async def pictures(
 
 
 async def _originals_for(interaction: Interaction, shown: CaseView) -> tuple[str, ...]:
-    """Those that this person may open. A delivery note may show prices that its card does not."""
+    """Return the digests of the proposal's files that this person may open.
+
+    A delivery note may show prices that its card does not, so anyone but its sender must be able to
+    see costs.
+    """
     proposal, files = shown.case.proposal, shown.grounds.files
     if not files or shown.to_requester or proposal.operation != GOODS_RECEIPT:
         return files
@@ -138,6 +145,7 @@ def _name(attachment: Attachment) -> str:
 async def _take(
     documents: DocumentReader, interaction: Interaction, attachment: Attachment
 ) -> _Taken | Refusal:
+    """Download one attachment, read it and match it."""
     bot = interaction.bot
     try:
         chat = bot.chats[platform_of(interaction.person.chat_id)]
@@ -161,7 +169,7 @@ def _original(name: str, content: bytes) -> Original:
 async def _match(
     interaction: Interaction, captured: Captured
 ) -> Proposal | MissingDetail | Refusal:
-    """In the first of the sender's targets that knows the supplier."""
+    """Draft a proposal in the first of the sender's targets that knows the supplier."""
     gate, setbacks = interaction.bot.gate, list[MissingDetail | Refusal]()
     targets = targets_offering(interaction.bot, interaction.person, captured.operation)
     for account in interaction.person.accounts:
@@ -210,6 +218,7 @@ async def _draft(
 
 
 def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
+    """Store a file's proposal or question, and return the replies about it."""
     name, outcome = taken.captured.name, taken.outcome
     if isinstance(outcome, Refusal):
         return [_declined(interaction, name, outcome)]
@@ -230,7 +239,10 @@ def _declined(interaction: Interaction, name: str, refusal: Refusal) -> Content:
 
 
 def _ask(interaction: Interaction, tx: Tx, taken: _Taken, gap: MissingDetail) -> list[Content]:
-    """A channel is shown the button alone, since the question quotes the target."""
+    """Keep a file until its sender answers a question, and return the messages that ask it.
+
+    A channel is shown only the button, since the question quotes the target.
+    """
     bot, key = interaction.bot, secrets.token_hex(12)
     sender = interaction.person.chat_id
     waiting = waiting_files.WaitingFile(

@@ -22,6 +22,7 @@ def low_stock(
     late: Sequence[str],
     remarks: Sequence[str],
 ) -> Card:
+    """Build the top of a low-stock digest: its totals, and what was skipped or is late."""
     summary = f"Checked {counted(checked, 'item')} and found nothing new to order."
     if proposals:
         lines = counted(sum(len(p.preview.lines) for p in proposals), "item")
@@ -30,7 +31,8 @@ def low_stock(
         summary = (
             f"Checked {counted(checked, 'item')}. To reorder: {lines} in {orders}, {total} in all."
         )
-        summary += " The most urgent comes first." if proposals[1:] else ""
+        if len(proposals) > 1:
+            summary += " The most urgent comes first."
     if waiting:
         summary += f" {counted(waiting, 'earlier proposal')} still to decide: send me “pending”."
     parts: list[Part] = [Text(summary)]
@@ -44,6 +46,7 @@ def low_stock(
 
 
 def overdue(day: date, *, checked: int, late: Sequence[str]) -> Card:
+    """Build the digest of late deliveries."""
     found = f"{len(late):,} late" if late else "none late"
     summary = Text(f"Checked {counted(checked, 'open order')} and found {found}.")
     return Card(f"Deliveries, {_day(day)}", (summary, Bullets(tuple(map(Entry, late)))))
@@ -54,6 +57,7 @@ def _day(day: date) -> str:
 
 
 def _skipped(skipped: Sequence[tuple[str, str]]) -> str:
+    """List the skipped items by reason, the commonest reason first."""
     by_reason: defaultdict[str, list[str]] = defaultdict(list)
     for sku, reason in skipped:
         by_reason[reason].append(sku)
@@ -62,7 +66,8 @@ def _skipped(skipped: Sequence[tuple[str, str]]) -> str:
 
 
 def _some(lines: Sequence[str]) -> str:
+    """Join the first few lines, and count the rest."""
     shown = [clipped(line, 170) for line in lines[:_MOST_LISTED]]
-    return "\n".join(
-        shown + [f"…and {len(lines) - len(shown):,} more."] * (len(lines) > len(shown))
-    )
+    if rest := len(lines) - len(shown):
+        shown.append(f"…and {rest:,} more.")
+    return "\n".join(shown)

@@ -25,7 +25,7 @@ _JUST_WRITTEN = timedelta(hours=2)
 
 @dataclass(frozen=True)
 class Lookup:
-    """The reads that matching needs, as one account."""
+    """Reads what matching needs from a target and the store, as one account."""
 
     gate: Gate
     account: Account
@@ -37,6 +37,7 @@ class Lookup:
         return await call_target(self.gate, target.name, buying.directory())
 
     async def confirmed(self, supplier: str) -> dict[str, str]:
+        """Return the matches that approvers have confirmed for this supplier's documents."""
         return await self.gate.store.read(
             lambda tx: learned_names.confirmed(tx, target=self.account.target, supplier=supplier)
         )
@@ -52,7 +53,7 @@ class Lookup:
 
 
 def others_for_supplier(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
-    """Others for the same supplier that the target may not show yet."""
+    """Return the other cases for the same supplier that the target may not show yet."""
     now, replaced = gate.clock(), {revision.of for revision in proposal.revisions}
     found = case_queries.open_or_recent(
         tx, operation=proposal.full_name, party=proposal.preview.party, since=now - _JUST_WRITTEN
@@ -73,6 +74,7 @@ async def compared(
     *,
     settled: bool = False,
 ) -> Proposal:
+    """Return the proposal with grounds that compare it with its document and its order."""
     others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, proposal))
     grounds = await asyncio.to_thread(
         grounds_for, proposal, captured, books, others=others, settled=settled
@@ -81,7 +83,11 @@ async def compared(
 
 
 async def recompare_document(gate: Gate, old: Proposal, successor: Proposal) -> Proposal | Refusal:
-    """As whoever revised it. A proposal with no document behind it is returned as it is."""
+    """Compare a revised proposal with its document again, reading as whoever revised it.
+
+    A proposal with no document behind it is returned as it is. An edit that makes it a duplicate is
+    refused.
+    """
     if (captured := Captured.behind(successor.grounds)) is None:
         return successor
     revision = successor.revisions[-1]

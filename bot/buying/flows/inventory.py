@@ -1,5 +1,6 @@
 """Assessing a target's stock as one account, with what the store knows about supply."""
 
+# Annotations are left unevaluated, since naming a class of `reorder` would load numpy at start-up.
 from __future__ import annotations
 
 import asyncio
@@ -32,12 +33,15 @@ def _calibrations() -> TypeAdapter[reorder.Calibration]:
 
 @dataclass(frozen=True)
 class Inventory:
+    """One account's reads of stock and orders in a target that buys."""
+
     gate: Gate
     account: Account
     buying: Buying
 
     @classmethod
     def of(cls, gate: Gate, account: Account) -> Inventory | None:
+        """Return the account's inventory, or None if its target does not buy."""
         buying = buying_reads(gate.targets[account.target], account.login)
         return cls(gate, account, buying) if buying else None
 
@@ -60,21 +64,22 @@ class Inventory:
         without: str = "",
         objections: reorder.Objections | None = None,
     ) -> reorder.Assessment | Refusal:
-        """A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's.
+        """Read the stock of these items, or of all, and decide what needs ordering.
 
+        A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's result.
         `without` is a proposal that is being replaced, and so is no longer supply.
         """
         target, day = self.account.target, as_of or self.gate.today()
         # The store first: a proposal applied between the two reads then counts twice, not never.
-        recall, stored = await self.gate.store.read(lambda tx: self._remembered(tx, day, without))
+        recall, saved = await self.gate.store.read(lambda tx: self._remembered(tx, day, without))
         position = await self.position(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
         if isinstance(position, Refusal):
             return position
 
         def judge() -> reorder.Assessment:
             known = replace(recall(position), objections=objections or reorder.Objections())
-            if not fill_rate and (stored or skus is not None):
-                calibration = _calibrations().validate_json(stored or "{}")
+            if not fill_rate and (saved or skus is not None):
+                calibration = _calibrations().validate_json(saved or "{}")
             else:
                 wanted = fill_rate or fill_rate_in(self.gate.settings, target)
                 calibration = reorder.calibrate(position, known, fill_rate=wanted)
@@ -83,21 +88,23 @@ class Inventory:
         return await asyncio.to_thread(judge)
 
     def remember(self, tx: Tx, assessment: reorder.Assessment) -> None:
+        """Store a sweep's calibration, and which items it found sold out."""
         target, table = self.account.target, assessment.table
-        key_values.put(
-            tx, f"calibration/{target}", _calibrations().dump_json(table.calibration).decode()
-        )
+        calibration = _calibrations().dump_json(table.calibration).decode()
+        key_values.put(tx, f"calibration/{target}", calibration)
         # Stock is always read as it is now, which says nothing about another day.
         if table.position.as_of == self.gate.today():
             holds.record_sold_out(tx, target, table.position.as_of, assessment.sold_out)
 
     def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
+        """Return the quantities in unsettled purchase orders, by proposal and SKU."""
         name = f"{self.account.target}.{PURCHASE_ORDER}"
         return case_queries.quantities_in_hand(tx, name, self.gate.clock())
 
     def _remembered(
         self, tx: Tx, day: date, without: str
     ) -> tuple[Callable[[StockSnapshot], reorder.StoredSupply], str | None]:
+        """Read the store: a function that gives a snapshot's supply, and the last calibration."""
         target, in_hand = self.account.target, self.orders_in_hand(tx)
         sold_out = holds.sold_out(tx, target, since=day - timedelta(days=reorder.HISTORY_DAYS))
         held = holds.held(tx, target, self.gate.today())
@@ -115,6 +122,5 @@ class Inventory:
 
 
 def inventories_of(bot: Bot, person: Person) -> list[Inventory]:
-    return [
-        inventory for account in person.accounts if (inventory := Inventory.of(bot.gate, account))
-    ]
+    inventories = (Inventory.of(bot.gate, account) for account in person.accounts)
+    return [inventory for inventory in inventories if inventory]

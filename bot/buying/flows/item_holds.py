@@ -15,7 +15,7 @@ CUT_BY_AN_EDIT = "cut by an edit"
 
 
 def flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
-    """A sentence for each of an order's items that is on hold now."""
+    """Return a sentence for each of an order's items that is on hold now."""
     if proposal.operation != PURCHASE_ORDER:
         return ()
     # Lowering a line of a sweep's order holds the rest of it, and not what the order keeps.
@@ -30,7 +30,7 @@ def flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
 
 
 def unmentioned(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
-    """Why a card is out of date, if one of its items has a hold that it does not mention."""
+    """Say that a card is out of date, if one of its items has a hold that it does not mention."""
     new = set(flags(gate, tx, proposal)) - set(proposal.flags)
     return ("An item in this order has been put on hold",) if new else ()
 
@@ -57,7 +57,7 @@ def hold_what_was_cut(gate: Gate, tx: Tx, edited: Proposal) -> None:
 
 
 async def holds_after_lifting(gate: Gate, skus: Collection[str]) -> list[tuple[str, str, str]]:
-    """Target, SKU and reason."""
+    """Lift the holds on these SKUs, and return the target, SKU and reason of each that remains."""
 
     def lift(tx: Tx) -> list[tuple[str, str, str]]:
         for sku in skus:
@@ -71,4 +71,5 @@ async def holds_after_lifting(gate: Gate, skus: Collection[str]) -> list[tuple[s
 
 
 def _by_hand(proposal: Proposal) -> bool:
+    """Whether a person asked for this, and not a sweep."""
     return bool(proposal.origin.requester.chat_id)

@@ -23,25 +23,26 @@ from okayed.bot.flows.propose import propose_or_say_why
 async def receive(
     interaction: Interaction, number: str, typed_quantity: str | None, sku: str | None
 ) -> None:
+    """Propose a goods receipt for all that is due on an order, or for a quantity of one item."""
     if typed_quantity is None:
         return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number)
     if (quantity := whole_number(typed_quantity)) is None or quantity < 1:
         return await interaction.reply_privately(NOT_A_QUANTITY)
     if sku is None:
         found = await _open_order(interaction, number)
-        if isinstance(found, Refusal) or len(found[2].lines) != 1:
-            return await interaction.reply_privately(
-                found.reason
-                if isinstance(found, Refusal)
-                else f"Say which item: receive {number} {quantity} SKU"
-            )
-        sku = found[2].lines[0].sku
+        if isinstance(found, Refusal):
+            return await interaction.reply_privately(found.reason)
+        _, _, order = found
+        if len(order.lines) != 1:
+            advice = f"Say which item: receive {number} {quantity} SKU"
+            return await interaction.reply_privately(advice)
+        sku = order.lines[0].sku
     items = [{"sku": sku, "quantity": quantity}]
     return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number, items=items)
 
 
 async def invoice(interaction: Interaction, number: str, their_number: str | None) -> None:
-    """For what has arrived and is not yet billed, at the ordered prices."""
+    """Propose an invoice for what has arrived and is not yet billed, at the ordered prices."""
     if their_number is None:
         return await interaction.reply_privately(
             f"Add the supplier's invoice number: invoice {number} NUMBER"
@@ -104,9 +105,8 @@ async def show_order(interaction: Interaction, number: str) -> None:
     if isinstance(found, Refusal):
         return await interaction.reply_privately(found.reason)
     _, book, order = found
-    parts = [
-        *order_cards.contents(order, currency=book.currency, today=interaction.bot.gate.today())
-    ]
+    today = interaction.bot.gate.today()
+    parts = list(order_cards.contents(order, currency=book.currency, today=today))
     sources = (*book.sources, *(book.cost_sources or ()))
     return await interaction.reply(notes(f"{order.number} from {order.supplier}", parts, sources))
 
@@ -114,6 +114,7 @@ async def show_order(interaction: Interaction, number: str) -> None:
 async def _open_order(
     interaction: Interaction, number: str
 ) -> tuple[Inventory, records.OrderBook, records.OpenOrder] | Refusal:
+    """Find an open order in the first of the person's targets that has it."""
     for inventory in inventories_of(interaction.bot, interaction.person):
         book = await inventory.open_orders(number)
         if isinstance(book, Refusal):

@@ -27,7 +27,7 @@ _PROMPTS = {
 
 
 def next_step(target: Target, case: Case) -> str:
-    """What to type after an approval, where the target offers the step that follows it."""
+    """Say what to type after an approval, if the target offers the step that follows it."""
     status = case.status
     following = _FOLLOWED_BY.get(case.proposal.operation, "")
     if status.state is not State.APPLIED or status.undone_by or following not in target.operations:
@@ -41,6 +41,7 @@ def next_step(target: Target, case: Case) -> str:
 
 
 def overview(orders: Sequence[OpenOrder], *, today: date) -> Iterator[Part]:
+    """List the oldest open orders, each with its progress and next step."""
     oldest = sorted(orders, key=lambda order: (order.ordered_on, order.number))[:MOST_LISTED]
     yield Bullets(
         tuple(Entry(f"{o.number} from {o.supplier}", _progress(o, today)) for o in oldest)
@@ -50,7 +51,7 @@ def overview(orders: Sequence[OpenOrder], *, today: date) -> Iterator[Part]:
 
 
 def contents(order: OpenOrder, *, currency: str, today: date) -> Iterator[Part]:
-    """Every line, since a person has to pass the order on to the supplier."""
+    """Show an order with every line, since a person has to pass it on to the supplier."""
     yield Text(_progress(order, today))
     yield Bullets(tuple(Entry(_line(line, currency)) for line in order.lines))
 

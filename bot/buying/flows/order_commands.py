@@ -21,6 +21,7 @@ NOT_A_QUANTITY = "A quantity is a whole number above 0, such as 48 or 1,200."
 
 
 async def order(interaction: Interaction, typed_quantity: str, rest: str) -> None:
+    """Propose a typed order, where `rest` names the item and perhaps a unit and a supplier."""
     quantity = whole_number(typed_quantity)
     if quantity is None or quantity < 1:
         return await interaction.reply_privately(NOT_A_QUANTITY)
@@ -55,7 +56,10 @@ async def order(interaction: Interaction, typed_quantity: str, rest: str) -> Non
 
 
 def _readings(rest: str) -> list[tuple[bool, str, str | None]]:
-    """Ways to read it, as packs or not, item and supplier. A name may hold "box" or "from"."""
+    """Return each way to read an order's words: whether in packs, the item and the supplier.
+
+    There can be several, since an item's name may hold "box" or "from".
+    """
     starts = [(False, rest)]
     if unit := re.fullmatch(rf"(?:({_PACKS})|{_PIECES})(?: of)? (.+)|of (.+)", rest, re.IGNORECASE):
         # "6 boxes of tea" is more likely six packs than six of an item named "box of tea".
@@ -69,12 +73,16 @@ def _readings(rest: str) -> list[tuple[bool, str, str | None]]:
 
 
 def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
+    """Return the offers from the supplier of this name, or else from any whose name holds it."""
     exact = [offer for offer in offers if offer.supplier.casefold() == name.casefold()]
     return exact or [offer for offer in offers if name.casefold() in offer.supplier.casefold()]
 
 
 async def make_it(interaction: Interaction, typed_quantity: str, unit: str | None) -> None:
-    """Only where it can mean one thing. Anything else is for the agent."""
+    """Change the quantity on the one single-item order nearby, or propose it anew if rejected.
+
+    Anything less clear goes to the agent.
+    """
     cards = [shown.case for shown in await cards_nearby(interaction)]
     in_packs = bool(re.fullmatch(_PACKS, unit or "", re.IGNORECASE))
     plain = len(cards) == 1 and (in_packs or re.fullmatch(f"|{_PIECES}", unit or "", re.IGNORECASE))
@@ -97,7 +105,8 @@ async def make_it(interaction: Interaction, typed_quantity: str, unit: str | Non
         return await interaction.reply_privately(
             "I don't know how many are in a pack. Give it in pieces."
         )
-    quantity *= line.pack_size if in_packs and line.pack_size else 1
+    if in_packs and line.pack_size:
+        quantity *= line.pack_size
     arguments = {**proposal.preview.arguments, "items": [{"sku": line.key, "quantity": quantity}]}
     if case.status.state is State.REJECTED:
         again = Intent(

@@ -1,7 +1,5 @@
 """Putting the sales rate, cover and supplier comparison on an order, whoever chose its lines."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -65,8 +63,9 @@ async def explained_again(gate: Gate, old: Proposal, successor: Proposal) -> Gro
 
 
 def _merged(
-    own: Grounds, assessment: reorder.Assessment, quantities: Mapping[str, int], supplier: str
+    own: Grounds, assessment: "reorder.Assessment", quantities: Mapping[str, int], supplier: str
 ) -> Grounds:
+    """Put the reorder policy's figures into an order's own grounds."""
     figures = reorder.grounds_for(assessment, quantities, supplier)
     return replace(
         own,

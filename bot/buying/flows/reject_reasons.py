@@ -27,6 +27,7 @@ _ITEMS = Input(
 
 
 def options_for(proposal: Proposal) -> RejectOptions | None:
+    """Return the reject form's quick reasons and inputs, if the proposal is a purchase order."""
     if proposal.operation != PURCHASE_ORDER:
         return None
     inputs = (_ITEMS,) if len(proposal.preview.lines) > 1 else ()

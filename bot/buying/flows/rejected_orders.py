@@ -21,6 +21,8 @@ _REMEMBERED_FOR = timedelta(days=90)
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
+    """A rejected order, with the decision that rejected it."""
+
     case: Case
     decision: Decision
     skus: frozenset[str]
@@ -32,7 +34,7 @@ class Rejection:
 
 
 async def standing_rejections(bot: Bot, target: str) -> list[Rejection]:
-    """The rejections of orders that still count, newest first."""
+    """Return the rejections of orders that still count, newest first."""
     operation, since = f"{target}.{PURCHASE_ORDER}", bot.gate.clock() - _REMEMBERED_FOR
 
     def read(tx: Tx) -> list[Rejection]:
@@ -54,7 +56,7 @@ async def standing_rejections(bot: Bot, target: str) -> list[Rejection]:
 
 
 def objections(rejections: Sequence[Rejection]) -> "reorder.Objections":
-    """The rejections that another choice of supplier can answer."""
+    """Return the rejections that another choice of supplier can answer."""
 
     def offers(reason: str) -> set[tuple[str, str]]:
         given = (r for r in rejections if r.decision.reason == reason)
@@ -105,7 +107,10 @@ async def _told(
 
 
 def _counts(proposal: Proposal, decision: Decision) -> bool:
-    """A hold speaks for itself, and withdrawing a request is no verdict on the order."""
+    """Whether a rejection should weigh on later sweeps.
+
+    One that placed a hold need not, and withdrawing one's own request is no verdict on the order.
+    """
     own = decision.by.account == proposal.origin.requester.account
     withdrawn = own and not (proposal.requester_has_right and decision.reason)
     by_hand = bool(proposal.origin.requester.chat_id)
@@ -113,6 +118,7 @@ def _counts(proposal: Proposal, decision: Decision) -> bool:
 
 
 def _less_reordered(rejection: Rejection, orders: Sequence[Case]) -> Rejection:
+    """Drop from a rejection the items that have been ordered since."""
     later = (
         _skus(case.proposal)
         for case in orders

@@ -17,6 +17,7 @@ _SHOWN = 10
 
 
 async def find_items(interaction: Interaction, text: str) -> list[tuple[Inventory, Item]] | Refusal:
+    """Return the items that match the text, from the first of the person's targets with any."""
     inventories = inventories_of(interaction.bot, interaction.person)
     for inventory in inventories:
         search = inventory.buying.find_items(text.strip("\"'“”‘’ ")[:200])
@@ -31,7 +32,7 @@ async def find_items(interaction: Interaction, text: str) -> list[tuple[Inventor
 async def settle_on_one(
     interaction: Interaction, text: str, found: list[tuple[Inventory, Item]] | Refusal
 ) -> tuple[Inventory, Item] | None:
-    """The one item meant. Otherwise the occasion has been answered."""
+    """Return the one item that was found. Otherwise answer the person, and return None."""
     if isinstance(found, Refusal):
         await interaction.reply_privately(found.reason)
     elif len(found) == 1:
@@ -52,6 +53,7 @@ async def settle_on_one(
 
 
 async def stock_of(interaction: Interaction, text: str) -> None:
+    """Reply with one item's sales, cover and chart."""
     text = text.removeprefix("of ")
     if not (found := await settle_on_one(interaction, text, await find_items(interaction, text))):
         return None
@@ -67,6 +69,7 @@ async def stock_of(interaction: Interaction, text: str) -> None:
 
 
 async def low_stock(interaction: Interaction) -> None:
+    """Reply with the most urgent items that are low, for each of the person's targets."""
     replies = []
     for inventory in inventories_of(interaction.bot, interaction.person):
         assessment = await inventory.assess()
@@ -79,7 +82,8 @@ async def low_stock(interaction: Interaction) -> None:
             Entry(f"{r['name']} ({r['sku']})", reorder.outlook(assessment, str(r["sku"]))[0])
             for r in rows
         ]
-        remarks = [f"These are the {len(rows)} most urgent."] * low.truncated + assessment.caveats
+        remarks = [f"These are the {len(rows)} most urgent."] if low.truncated else []
+        remarks += assessment.caveats
         parts: list[Part] = [Bullets(tuple(entries)), *(Text(r, tone="quiet") for r in remarks)]
         replies += notes(low.title, parts, low.sources)
     await interaction.reply(replies or [interaction.privately(NO_STOCK.reason)])

@@ -1,7 +1,5 @@
 """Buying's kinds of sweep: ordering what is low, and listing late deliveries."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import dataclass, field
 from datetime import date
@@ -24,9 +22,11 @@ from okayed.bot.settings import Sweep
 
 @dataclass(frozen=True)
 class LowStockResult(SweepResult):
-    skipped: list[reorder.Skipped] = field(default_factory=list)
+    """A low-stock sweep's result, with what it could not order."""
+
+    skipped: "list[reorder.Skipped]" = field(default_factory=list)
     sales_end: date | None = None
-    """Set when the sales records stop too long ago to forecast from."""
+    """The last day of the sales records, if that is too long ago to forecast from."""
 
 
 def _inventory(bot: Bot, sweep: Sweep) -> Inventory | Refusal:
@@ -34,6 +34,7 @@ def _inventory(bot: Bot, sweep: Sweep) -> Inventory | Refusal:
 
 
 async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
+    """Prepare an order for each supplier of what is low, and the digest that lists them."""
     if isinstance(inventory := _inventory(bot, sweep), Refusal):
         return inventory
     objections = rejected_orders.objections(
@@ -78,6 +79,7 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
 
 
 async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Refusal:
+    """List the open orders that should have arrived by now."""
     if isinstance(inventory := _inventory(bot, sweep), Refusal):
         return inventory
     if isinstance(position := await inventory.position(as_of=day), Refusal):

@@ -14,14 +14,20 @@ _MOST_FIGURES = 8
 
 @dataclass(frozen=True, slots=True)
 class Product:
+    """The figures of a row that multiply: quantity times price gives the amount."""
+
     quantity: Figure
     price: Figure
     amount: Figure
     discounted: bool
+    """Whether they multiply only once another figure, such as a discount, is allowed for."""
 
 
 def find_product(figures: Sequence[Figure], header: TableHeading) -> Product | None:
-    """Where nothing multiplies as read, 1.234 or 2 617,28 may be read the other way."""
+    """Return the row's quantity, price and amount that multiply and best fit the headings.
+
+    If nothing multiplies as read, a figure such as 1.234 or 2 617,28 is read the other way.
+    """
     figures = figures[-_MOST_FIGURES:]
     readings = [list(figures)]
     for place, figure in enumerate(figures):
@@ -53,17 +59,20 @@ def _products(figures: list[Figure], header: TableHeading) -> Iterator[Product]:
 
 
 def _misplaced(quantity: Figure, price: Figure, header: TableHeading) -> bool:
-    """A number that merely happens to fit, such as a row's position or the size of a tin."""
+    """Whether a figure only happens to fit, as a row's position or the size of a tin may."""
     if not (price.money or price.alone):
         return True
-    astray = header.has(ColumnMeaning.QUANTITY) and ColumnMeaning.QUANTITY not in header.over(
-        quantity.place
-    )
+    in_column = ColumnMeaning.QUANTITY in header.over(quantity.place)
+    astray = header.has(ColumnMeaning.QUANTITY) and not in_column
     return astray and abs(quantity.value) == 1 and not (quantity.start == 0 and quantity.alone)
 
 
 def _explains(other: Decimal, quantity: Figure, price: Figure, amount: Figure) -> bool:
-    """As a percentage off or on, a sum off or on, or the number of pieces that the price is for."""
+    """Whether another figure explains why the amount is not quantity times price.
+
+    It may be a percentage off or on, a sum off or on, or the number of pieces that the price is
+    for.
+    """
     count, each, whole = abs(quantity.value), abs(price.value), abs(amount.value)
     prices = [each * (100 - other) / 100, each * (100 + other) / 100] if other < 100 else []
     prices += [each / other] if other in (100, 1000) else []
@@ -72,11 +81,11 @@ def _explains(other: Decimal, quantity: Figure, price: Figure, amount: Figure) -
 
 
 def _fit(product: Product, header: TableHeading) -> tuple[float, float]:
+    """Score how well a product's figures stand under their headings. Higher is better."""
     quantity, price = product.quantity, product.price
     score = 3.0 * (ColumnMeaning.QUANTITY in header.over(quantity.place)) - 2.5 * product.discounted
-    score += (
-        2 * (ColumnMeaning.PRICE in header.over(price.place)) + price.money + (not quantity.money)
-    )
+    score += 2 * (ColumnMeaning.PRICE in header.over(price.place))
+    score += price.money + (not quantity.money)
     score += 2 * (ColumnMeaning.AMOUNT in header.over(product.amount.place)) + (quantity.start == 0)
     # Figures may stand well away from their headings, but never in another order.
     ordered = (quantity.place.left < price.place.left) == header.puts_quantity_first()

@@ -12,7 +12,10 @@ from okayed.bot.buying.invoices.vocabulary import fold
 
 
 class ColumnMeaning(Enum):
-    """Where two match the same word, the earlier has it unless the later matches more."""
+    """What a column holds, with the pattern of the headings that mean it.
+
+    Where two match the same word, the earlier wins unless the later matches more of the text.
+    """
 
     CODE = words.CODE_COLUMN
     DESCRIPTION = words.DESCRIPTION_COLUMN
@@ -27,6 +30,8 @@ _Headings = list[tuple[ColumnMeaning | None, Cell]]
 
 @dataclass(frozen=True)
 class TableHeading:
+    """The rows that head the table of items, and what each of their cells means."""
+
     rows: range
     headings: _Headings
 
@@ -38,7 +43,7 @@ class TableHeading:
         return lefts.get(ColumnMeaning.QUANTITY, 0) <= lefts.get(ColumnMeaning.PRICE, float("inf"))
 
     def over(self, cell: Cell) -> set[ColumnMeaning | None]:
-        """The headings over a cell, or else the nearest if it is near."""
+        """Return the meanings of the headings over a cell, or else of the nearest if it is near."""
         gaps = [(heading.gap(cell), column) for column, heading in self.headings]
         nearest = min((gap for gap, _ in gaps), default=0)
         beyond = all(heading.right < cell.left for _, heading in self.headings)
@@ -51,13 +56,13 @@ NO_HEADER = TableHeading(range(0), [])
 
 
 def find_header(rows: Sequence[Row]) -> TableHeading:
-    """The first row that names the most kinds of column, with any rows that it wraps onto."""
+    """Find the first row that names the most kinds of column, with any rows that it wraps onto."""
     counts = [_kinds_named(row) for row in rows]
     if max(counts) < 2:
         return NO_HEADER
     index = counts.index(max(counts))
-    first = index - (index > 0 and _wraps(rows[index - 1], rows[index]))
-    last = index + (index + 1 < len(rows) and _wraps(rows[index + 1], rows[index]))
+    first = index - 1 if index > 0 and _wraps(rows[index - 1], rows[index]) else index
+    last = index + 1 if index + 1 < len(rows) and _wraps(rows[index + 1], rows[index]) else index
     headings = [each for row in rows[first : last + 1] for each in _headings(row)]
     described = [each for each in headings if each[0] is ColumnMeaning.DESCRIPTION]
     if len(described) == 2 and described[0][1].gap(described[1][1]) > described[0][1].height:
@@ -67,15 +72,16 @@ def find_header(rows: Sequence[Row]) -> TableHeading:
 
 
 def _kinds_named(row: Row) -> int:
+    """Count the kinds of column that a row names, or return 0 if it cannot head the items."""
     if len(row.cells) < 2 or re.search(r"\d[.,]\d|\d{3}", row.text):
         return 0
     named = {column for column, _ in _headings(row) if column}
-    return (
-        len(named) if named - {ColumnMeaning.AMOUNT, ColumnMeaning.PRICE, ColumnMeaning.CODE} else 0
-    )
+    telling = named - {ColumnMeaning.AMOUNT, ColumnMeaning.PRICE, ColumnMeaning.CODE}
+    return len(named) if telling else 0
 
 
 def _wraps(row: Row, main: Row) -> bool:
+    """Whether `row` is a second line of the headings in `main`."""
     close = abs(row.cells[0].middle - main.cells[0].middle) < 1.7 * main.cells[0].height
     named = any(column for column, _ in _headings(row))
     short = all(len(cell.text.split()) <= 2 for cell in row.cells)

@@ -16,7 +16,7 @@ from okayed.bot.buying.invoices.reconciling import reconcile
 
 
 def differences(content: Content, method: Method, check: SourceFinding) -> Iterator[Doubt]:
-    """Each figure of `content` that the other source reads otherwise, or does not see at all."""
+    """Yield a doubt for each figure that another source reads otherwise, or does not see at all."""
     other = check.content or Content(kind=content.kind)
     # A reading that does not add up may have taken the right figures for the wrong things.
     sound = check.printed is None or other.kind is Kind.DELIVERY_NOTE or bool(reconcile(other))
@@ -46,7 +46,11 @@ def differences(content: Content, method: Method, check: SourceFinding) -> Itera
 def _figures(
     content: Content, other: Content
 ) -> Iterator[tuple[str, str, Decimal | None, Decimal | None]]:
-    """A delivery note's prices are not used, and those who see its card may not see costs."""
+    """Yield each figure to compare: its field, its name in a sentence, and the two values.
+
+    A delivery note's prices are left out. They are not used, and those who see its card may not see
+    costs.
+    """
     priced = content.kind is not Kind.DELIVERY_NOTE
     if priced:
         yield "total", "The total", content.total, other.total
@@ -64,4 +68,5 @@ def _figures(
 
 
 def _bare(value: object) -> str:
+    """Return a value as text without case, spaces or punctuation."""
     return re.sub(r"\W", "", str(value)).casefold()

@@ -24,7 +24,7 @@ class Method(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class PrintedLine:
-    """As printed, so the price and amount may include tax. None is unread."""
+    """One line as printed, so its price and amount may include tax. None means not read."""
 
     description: str
     quantity: Decimal | None = None
@@ -33,7 +33,7 @@ class PrintedLine:
     code: str | None = None
     """The supplier's own code for the item."""
     discounted: bool = False
-    """The document says why the amount is not quantity times price."""
+    """Whether the document says why the amount is not quantity times price."""
 
     def negated(self) -> "PrintedLine":
         return replace(self, quantity=_minus(self.quantity), amount=_minus(self.amount))
@@ -49,17 +49,22 @@ class Adjustment:
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
+    """A reason to mistrust part of what was read."""
+
     field: str
     """The attribute of Content to look at."""
     text: str
-    """Whole sentences. They may quote the document, so show them as plain text."""
+    """The doubt in whole sentences. They may quote the document, so show them as plain text."""
     blocks: bool = True
     """Whether someone must edit or confirm the field before approving."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Content:
-    """None is unread. A credit note's quantities, amounts, tax and total are negative."""
+    """What a document says, with None for whatever was not read.
+
+    A credit note's quantities, amounts, tax and total are negative.
+    """
 
     kind: Kind
     supplier: str | None = None
@@ -72,15 +77,17 @@ class Content:
     adjustments: tuple[Adjustment, ...] = ()
     tax: Decimal | None = None
     total: Decimal | None = None
-    """With tax, and before anything already paid."""
+    """The total with tax, before anything already paid is taken off."""
     doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class SourceFinding:
+    """What one source, such as OCR or the PDF's text, made of a document."""
+
     method: Method
     content: Content | None
-    """None when this source sees no invoice, credit note or delivery note."""
+    """What it read, or None if it sees no invoice, credit note or delivery note."""
     printed: frozenset[Decimal] | None = None
     """Every number on the pages, unsigned, from a source that sees them all."""
 
@@ -105,6 +112,7 @@ def signed(content: Content) -> Content:
 
 
 def _sign_on_quantity(line: PrintedLine) -> PrintedLine:
+    """Give the quantity the sign of the amount, and make the price positive."""
     if not (line.amount and line.quantity):
         return line
     price = line.unit_price and abs(line.unit_price)

@@ -21,27 +21,37 @@ _LINE_SPACING = 1.6
 
 @dataclass(frozen=True, slots=True)
 class ItemRow:
+    """A row that may be an item, with the line that was read from it."""
+
     row: int
     line: PrintedLine
     proved: bool
-    """Its quantity and price multiply to its amount."""
+    """Whether its quantity and price multiply to its amount."""
     section: int
     """How many subtotals and totals come between it and the first item."""
     words_at: Cell | None
+    """The cell that holds its description, if that is on the same row."""
 
 
 def is_wordy(cell: Cell) -> bool:
+    """Whether a cell holds a word of three letters or more, and is not just a unit."""
     text = fold(cell.text)
     return bool(re.search(r"[^\W\d]{3}", text)) and not words.UNIT.fullmatch(text.strip(" ."))
 
 
 @dataclass(frozen=True)
 class Descriptions:
+    """Finds the rest of each item's description on the rows around it."""
+
     rows: Sequence[Row]
     figures: Sequence[Sequence[Figure]]
     header: TableHeading
 
     def added_to(self, items: Sequence[ItemRow]) -> list[ItemRow]:
+        """Return the items with their whole descriptions.
+
+        For items with no words on their own row, it looks above or below, whichever finds more.
+        """
         taken = {item.row for item in items}
         bare = [item.row for item in items if not item.words_at]
 
@@ -66,7 +76,7 @@ class Descriptions:
     def _around(
         self, cell: Cell, index: int, claimed: set[int], *, across: int | None = None
     ) -> list[Cell]:
-        """A cell and the rows that it wraps onto, which are then claimed.
+        """Return a cell with those that its text wraps onto, and claim the rows below.
 
         Figures are level with a description's top or its middle, so no more is above than below.
         `across` is a row of figures that stands between two rows of words.
@@ -83,6 +93,7 @@ class Descriptions:
     def _wrapped(
         self, cell: Cell, start: int, step: int, claimed: set[int]
     ) -> list[tuple[int, Cell]]:
+        """Return the rows and cells that continue a cell's text, going up or down by `step`."""
         found = []
         for index in range(start, start + step * _WRAPPED_ROWS, step):
             more = self._words_on(index, claimed)
@@ -95,6 +106,7 @@ class Descriptions:
         return found
 
     def _words_on(self, index: int, taken: set[int]) -> Cell | None:
+        """Return a row's longest run of words, unless the row is taken or holds a labelled sum."""
         if index in taken or not self.header.rows.stop <= index < len(self.rows):
             return None
         if any(role_of(label) for label, _ in labelled(self.rows[index], self.figures[index])):
@@ -105,6 +117,7 @@ class Descriptions:
 
 
 def _with_words(line: PrintedLine, text: str) -> PrintedLine:
+    """Give a line its description, and take an item code from the start of it if it has none."""
     if line.code or not (code := _LEADING_CODE.match(text)):
         return replace(line, description=text)
     return replace(

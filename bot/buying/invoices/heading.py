@@ -25,7 +25,10 @@ _LONGEST_TITLE = 60
 
 
 def titled(rows: Sequence[Row]) -> list[Kind | None]:
-    """The kinds that the text names, likeliest title first. None is a quote, an order or such."""
+    """Return the kinds that the text names, the likeliest title first.
+
+    None stands for a document of another kind, such as a quote or an order.
+    """
     ranked = []
     for row in rows:
         for cell in row.cells:
@@ -39,7 +42,7 @@ def titled(rows: Sequence[Row]) -> list[Kind | None]:
 
 
 def _title_in(cell: Cell, row: Row) -> tuple[Kind | None, bool] | None:
-    """The kind named, and whether the cell holds nothing else."""
+    """Return the kind that a cell names, if any, and whether the cell holds nothing else."""
     text = fold(re.sub(r"(?<=\b\w) (?=\w\b)", "", cell.text))  # I N V O I C E
     for kind, title in _TITLES.items():
         if title.search(text):
@@ -51,6 +54,7 @@ def _title_in(cell: Cell, row: Row) -> tuple[Kind | None, bool] | None:
 
 
 def number_of(rows: Sequence[Row], kind: Kind) -> str | None:
+    """Return the document's own number, trying the surest labels first."""
     own = words.DELIVERY_NUMBER if kind is Kind.DELIVERY_NOTE else words.INVOICE_NUMBER
     title = _TITLES[kind]
     # A credit note also quotes the number of the invoice that it corrects.
@@ -65,7 +69,10 @@ def number_of(rows: Sequence[Row], kind: Kind) -> str | None:
 
 
 def _bare_numbers(rows: Sequence[Row], title: re.Pattern[str]) -> Iterator[tuple[str, str]]:
-    """After a plain "No.", or under the title. An address has a "No." too, but goes on."""
+    """Yield the values after a plain "No.", or under the title.
+
+    An address has a "No." too, but it goes on after a comma.
+    """
     for label, value in _labelled(rows, words.ANY_NUMBER):
         if title.search(label) or (words.ANY_NUMBER.fullmatch(label) and "," not in value):
             yield label, value
@@ -73,6 +80,7 @@ def _bare_numbers(rows: Sequence[Row], title: re.Pattern[str]) -> Iterator[tuple
 
 
 def order_of(rows: Sequence[Row]) -> str | None:
+    """Return the buyer's order number, by its label or else by a "PO" prefix."""
     values = (v for label in (words.ORDER, words.REFERENCE) for _, v in _labelled(rows, label))
     bare = (found[0] for row in rows if (found := re.search(r"\bPO[-/]?\d[\w/-]*", row.text)))
     return next(filter(None, map(_identifier, values)), None) or next(bare, None)
@@ -81,6 +89,7 @@ def order_of(rows: Sequence[Row]) -> str | None:
 def date_of(
     rows: Sequence[Row], kind: Kind, currency: str | None
 ) -> tuple[date | None, list[Doubt]]:
+    """Return the document's date, with a doubt if its day and month could be swapped."""
     if not (printed := next(_dates(rows, kind), None)):
         return None, []
     one, other = printed.day_first, printed.month_first
@@ -97,7 +106,7 @@ def date_of(
 
 
 def _dates(rows: Sequence[Row], kind: Kind) -> Iterator[PrintedDate]:
-    """Those most surely the document's own come first."""
+    """Yield the dates that may be the document's own, the surest first."""
     own = words.DELIVERY_DATE if kind is Kind.DELIVERY_NOTE else words.INVOICE_DATE
     for label in (own, words.ANY_DATE):
         for text, value in _labelled(rows, label):
@@ -114,7 +123,7 @@ def _dates(rows: Sequence[Row], kind: Kind) -> Iterator[PrintedDate]:
 def _labelled(
     rows: Sequence[Row], label: re.Pattern[str], *, below: bool = True
 ) -> Iterator[tuple[str, str]]:
-    """Each label, folded, with what may be its value: the text after, beside or below it."""
+    """Yield each label, folded, with what may be its value: the text after, beside or below it."""
     for index, row in enumerate(rows):
         for place, cell in enumerate(row.cells):
             text = fold(cell.text)
@@ -133,6 +142,7 @@ def _labelled(
 
 
 def _identifier(text: str) -> str | None:
+    """Return the document number that starts the text, unless it is a date."""
     found = _IDENTIFIER.match(text)
     if not found or any(each.start <= found.start(1) for each in dates_in(text)):
         return None

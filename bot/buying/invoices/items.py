@@ -21,11 +21,14 @@ _CLOSING = (SumKind.NET, SumKind.TOTAL, SumKind.DUE)
 
 @dataclass(frozen=True)
 class ItemTable:
+    """A document's rows and their figures, from which its items are read."""
+
     rows: Sequence[Row]
     figures: Sequence[Sequence[Figure]]
     header: TableHeading
 
     def priced_items(self) -> list[ItemRow]:
+        """Return the rows of a bill that may be items. `Settlement` chooses among them."""
         items: list[ItemRow] = []
         section = 0
         for index in range(self.header.rows.stop, len(self.rows)):
@@ -44,12 +47,12 @@ class ItemTable:
         return Descriptions(self.rows, self.figures, self.header).added_to(items)
 
     def counted_items(self) -> list[ItemRow]:
-        """A delivery note's: a quantity in its column, or at the start of a row of words."""
-        wanted = (
-            ColumnMeaning.DELIVERED
-            if self.header.has(ColumnMeaning.DELIVERED)
-            else ColumnMeaning.QUANTITY
-        )
+        """Return a delivery note's items.
+
+        Each has a quantity in its column, or at the start of a row of words.
+        """
+        delivered = self.header.has(ColumnMeaning.DELIVERED)
+        wanted = ColumnMeaning.DELIVERED if delivered else ColumnMeaning.QUANTITY
         items: list[ItemRow] = []
         for index in range(self.header.rows.stop, len(self.rows)):
             row, figures = self.rows[index], self.figures[index]
@@ -75,7 +78,10 @@ class ItemTable:
         ]
 
     def _counted(self, index: int, count: Figure) -> ItemRow:
-        """Prices are kept out of its words, which people who may not see costs will read."""
+        """Read one row of a delivery note.
+
+        Prices are kept out of its description, which people who may not see costs will read.
+        """
         figures, line = self.figures[index], PrintedLine("", count.value)
         prices = [figure for figure in figures if re.search(CURRENCY, figure.place.text)]
         if product := find_product(figures, self.header):
@@ -85,6 +91,11 @@ class ItemTable:
         return self._item(index, line, [count, *prices], proved=False, section=0)
 
     def _priced(self, index: int, section: int, has_role: bool, *, borrow: bool) -> ItemRow | None:
+        """Read one row of a bill as an item, or return None if it is not one.
+
+        `has_role` says that it is labelled like a total. `borrow` lets it use figures from the row
+        above.
+        """
         figures = self.figures[index]
         product = find_product(figures, self.header)
         if not (product or has_role) and borrow and index > self.header.rows.stop:
@@ -98,9 +109,8 @@ class ItemTable:
         last = self._in_column([f for f in figures if f.money], ColumnMeaning.AMOUNT) or last
         before = [f for f in figures if f.place.left < last.place.left]
         count = self._in_column(before, ColumnMeaning.QUANTITY)
-        each = self._in_column(
-            [f for f in before if f.money and f is not count], ColumnMeaning.PRICE
-        )
+        prices = [f for f in before if f.money and f is not count]
+        each = self._in_column(prices, ColumnMeaning.PRICE)
         if has_role and (not count or count.money or self._is_only_a_label(index)):
             return None
         if not self._ends_row(last, index):
@@ -115,18 +125,19 @@ class ItemTable:
         return self._item(index, line, used, proved=False, section=section)
 
     def _across_rows(self, index: int) -> Product | None:
-        """An amount set a little lower than the rest of its line."""
+        """Find a product whose amount is printed a little lower than the rest of its line."""
         product = find_product([*self.figures[index - 1], *self.figures[index]], self.header)
         return product if product and product.amount in self.figures[index] else None
 
     def _is_only_a_label(self, index: int) -> bool:
+        """Whether a row has no words but those that label totals."""
         text = fold(self.rows[index].text)
         for label in (words.NET, words.TOTAL, words.DUE, words.TAX, words.NOT_A_CHARGE):
             text = label.sub("", text)
         return not re.search("[a-z]{4}", words.COUNTED.sub("", text))
 
     def _ends_row(self, amount: Figure, index: int) -> bool:
-        """A sum in the middle of a sentence is no line's amount."""
+        """Whether a sum stands where a line's amount would, and not in mid-sentence."""
         after = amount.cell.text[amount.end :]
         if amount.cell.text[: amount.start].rstrip().endswith("@"):
             return False
@@ -147,6 +158,7 @@ class ItemTable:
     def _item(
         self, index: int, line: PrintedLine, used: Sequence[Figure], *, proved: bool, section: int
     ) -> ItemRow:
+        """Complete a line with the description and code that stand beside its figures."""
         cells = [_without(cell, used) for cell in self.rows[index].cells]
         codes = [cell for cell in cells if self._is_code(cell)]
         texts = [cell for cell in cells if cell not in codes and is_wordy(cell)]
@@ -168,14 +180,12 @@ class ItemTable:
         over = self.header.over(cell)
         if ColumnMeaning.CODE in over and re.fullmatch(r"[\w./-]{3,30}", cell.text):
             return not cell.text.isalpha() or (over == {ColumnMeaning.CODE} and cell.text.isupper())
-        return bool(CODE.fullmatch(cell.text)) and not over & {
-            ColumnMeaning.QUANTITY,
-            ColumnMeaning.PRICE,
-        }
+        numeric = over & {ColumnMeaning.QUANTITY, ColumnMeaning.PRICE}
+        return bool(CODE.fullmatch(cell.text)) and not numeric
 
 
 def _without(cell: Cell, used: Sequence[Figure]) -> Cell:
-    """The words of a cell that lie between a leading figure and any later one."""
+    """Return the part of a cell that lies between a leading figure and any later one."""
     inside = [figure for figure in used if figure.cell is cell]
     start = max((figure.end for figure in inside if figure.start == 0), default=0)
     end = min((figure.start for figure in inside if figure.start), default=len(cell.text))

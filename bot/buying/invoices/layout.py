@@ -20,14 +20,14 @@ class Cell:
     height: float
 
     def part(self, start: int, end: int | None = None) -> "Cell":
-        """A slice of the text, placed as if every letter were equally wide."""
+        """Return a slice of the text, placed as if every letter were equally wide."""
         end = len(self.text) if end is None else end
         step = (self.right - self.left) / max(len(self.text), 1)
         left, right = self.left + start * step, self.left + end * step
         return Cell(self.text[start:end], left, right, self.middle, self.height)
 
     def gap(self, other: "Cell") -> float:
-        """The space between the two from side to side. Negative where one is over the other."""
+        """Return the space between two cells from side to side, negative if they overlap."""
         return max(self.left, other.left) - min(self.right, other.right)
 
 
@@ -42,6 +42,7 @@ class Row:
 
 
 def rows_of(cells: Iterable[Cell], *, page: int, join_words: bool) -> list[Row]:
+    """Gather a page's cells into rows, from top to bottom and left to right."""
     groups: list[list[Cell]] = []
     for cell in sorted(cells, key=lambda cell: cell.middle):
         if groups and _belongs(cell, groups[-1]):
@@ -53,7 +54,7 @@ def rows_of(cells: Iterable[Cell], *, page: int, join_words: bool) -> list[Row]:
 
 
 def under(cell: Cell, rows: Sequence[Row], index: int, *, depth: int = 2) -> list[Cell]:
-    """The cells close beneath one in row `index`, the nearest from each row."""
+    """Return the cells close beneath one in row `index`, the nearest from each row."""
     found = []
     for row in rows[index + 1 : index + 1 + depth]:
         nearest = min(row.cells, key=cell.gap)
@@ -69,6 +70,7 @@ def _belongs(cell: Cell, group: list[Cell]) -> bool:
 
 
 def joined_words(words: list[Cell], *, within: float = _WORD_GAP) -> list[Cell]:
+    """Join neighbouring words that are less than `within` text heights apart."""
     cells = words[:1]
     for word in words[1:]:
         last = cells[-1]

@@ -1,4 +1,4 @@
-"""From rows of text to what the document says, by labels, position and arithmetic alone."""
+"""Reading what a document says from its rows of text, by labels, position and arithmetic alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +23,7 @@ from okayed.bot.domain.wording import listed
 
 
 def parse(rows: Sequence[Row], method: Method) -> SourceFinding:
+    """Read a document's rows, leaving out bank details, and note every number that is printed."""
     rows = _without_bank_details(rows)
     figures = (figure for row in rows for figure in figures_in(row, "."))
     printed = frozenset(abs(v) for f in figures for v in (f.value, f.otherwise) if v is not None)
@@ -68,7 +69,10 @@ def _content(rows: Sequence[Row]) -> Content | None:
 
 
 def _unsigned_adjustment(text: str, content: Content) -> list[Doubt]:
-    """An adjustment note usually lowers what is owed, but it may raise it."""
+    """Doubt an adjustment note whose total has no sign.
+
+    It usually lowers what is owed, but it may raise it.
+    """
     unsigned = content.kind is Kind.CREDIT_NOTE and (content.total or 0) > 0
     if not (unsigned and words.ADJUSTMENT_TITLE.search(fold(text))):
         return []
@@ -76,7 +80,7 @@ def _unsigned_adjustment(text: str, content: Content) -> list[Doubt]:
 
 
 def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
-    """Pages that each have a title, and differ in their numbers, were scanned together."""
+    """Doubt a file whose titled pages have different numbers, as if scanned together."""
     pages = (list(page) for _, page in groupby(rows, key=lambda row: row.page))
     found = (number_of(page, kind) for page in pages if kind in titled(page)[:1])
     if len(numbers := list(dict.fromkeys(filter(None, found)))) < 2:
@@ -85,7 +89,7 @@ def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
 
 
 def _figures(rows: Sequence[Row], header: TableHeading, kind: Kind, usual: str | None) -> Content:
-    """Where the decimal mark is in doubt, read it both ways and see which adds up."""
+    """Read the lines and totals. If the decimal mark is in doubt, see which way adds up."""
     readings = {mark: _with_mark(rows, header, kind, mark) for mark in likely_marks(rows)}
     # Whole thousands are far likelier than thousandths.
     ranked = sorted(readings.values(), key=lambda each: (_soundness(each), _size(each)))
@@ -101,6 +105,7 @@ def _figures(rows: Sequence[Row], header: TableHeading, kind: Kind, usual: str |
 
 
 def _soundness(content: Content) -> int:
+    """Count the checks that pass: one for the total, and one for each line that multiplies."""
     return bool(reconcile(content)) + sum(
         multiplies(line.quantity, line.unit_price, line.amount)
         for line in content.lines
@@ -114,6 +119,7 @@ def _size(content: Content) -> Decimal:
 
 
 def _with_mark(rows: Sequence[Row], header: TableHeading, kind: Kind, mark: str) -> Content:
+    """Read the lines and totals, taking `mark` as the decimal mark."""
     figures = _with_whole_sums([figures_in(row, mark) for row in rows], header)
     if kind is Kind.DELIVERY_NOTE:
         items = ItemTable(rows, figures, header).counted_items()

@@ -16,4 +16,4 @@ class DocumentReader(Protocol):
         """
 
     async def pictures(self, original: Original) -> tuple[bytes, ...]:
-        """Small JPEGs of the first pages, for a dialog. Empty if the file cannot be opened."""
+        """Return small JPEGs of the first pages, or none if the file cannot be opened."""

@@ -8,6 +8,8 @@ from okayed.bot.buying.invoices.content import Content, Method, PrintedLine
 
 @dataclass(frozen=True, kw_only=True)
 class Reading(Content):
+    """A document's content, with the sources that it was read from and checked against."""
+
     sources: tuple[Method, ...]
     """The values come from the first, and were checked against the others."""
 
@@ -18,14 +20,14 @@ class Reading(Content):
 
     @property
     def blockers(self) -> tuple[str, ...]:
-        """Why one click must not approve this. Empty when it may."""
+        """The reasons why one click must not approve this, if there are any."""
         return tuple(doubt.text for doubt in self.doubts if doubt.blocks)
 
     @property
     def reconciliation(self) -> reconciling.Reconciliation | None:
-        """None for a delivery note, and for figures that do not add up."""
+        """How the figures come to the total, or None if they do not or this is a delivery note."""
         return reconciling.reconcile(self)
 
     def net_lines(self) -> tuple[PrintedLine, ...] | None:
-        """See `reconciling.net_lines`. Each has a quantity, a unit price and an amount."""
+        """Return `reconciling.net_lines`, each with a quantity, a unit price and an amount."""
         return reconciling.net_lines(self)

@@ -12,31 +12,41 @@ HIGHEST_TAX_RATE = Decimal("0.3")
 
 @dataclass(frozen=True, slots=True)
 class Reconciliation:
-    """Lines + adjustments + rounding, plus the tax unless the lines include it, is the total."""
+    """How a document's figures come to its total.
+
+    The total is lines + adjustments + rounding, plus the tax unless the lines include it.
+    """
 
     lines_include_tax: bool
     adjustments: tuple[Adjustment, ...]
     rounding: Decimal
-    """Left over, and small enough to come from rounding each line."""
+    """What is left over, which is small enough to come from rounding each line."""
 
 
 def slack(line_count: int) -> Decimal:
-    """How far rounding may carry a sum. Its errors mostly cancel, so it grows as a root."""
+    """Return how far rounding may move a sum of this many lines.
+
+    The errors mostly cancel, so it grows as the square root of their number.
+    """
     return CENT * max(isqrt(line_count), 1)
 
 
 def multiplies(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
-    """Allowing for a price that was rounded for printing. Signs are printed too variously."""
+    """Whether quantity times price is the amount, allowing for a price rounded for printing.
+
+    Signs are ignored, since suppliers print them in too many ways.
+    """
     hidden = min(abs(quantity) * CENT / 2, abs(amount) / 200)
     return abs(abs(quantity * price) - abs(amount)) <= CENT + hidden
 
 
 def lines_sum(content: Content) -> Decimal:
-    """With the adjustments."""
+    """Add up the lines and the adjustments."""
     return amount_of(content.lines) + sum(each.amount for each in content.adjustments)
 
 
 def reconcile(content: Content) -> Reconciliation | None:
+    """Return how the figures come to the total, or None if they do not or some are missing."""
     if content.total is None or not content.lines:
         return None
     if any(line.amount is None for line in content.lines):
@@ -54,7 +64,7 @@ def reconcile(content: Content) -> Reconciliation | None:
 
 
 def net_lines(content: Content) -> tuple[PrintedLine, ...] | None:
-    """Lines before tax that add up, with the tax, to exactly the total. None if none can.
+    """Return lines before tax that add up, with the tax, to exactly the total, or else None.
 
     The document's own lines come first, in order; then one for each adjustment and any rounding.
     Included tax is taken out in proportion, which is inexact for each line where rates differ.

@@ -44,7 +44,7 @@ _BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
 
 
 def currency_of(text: str) -> str | None:
-    """The one that is declared, or else the most used. A bare $ needs a country."""
+    """Return the currency that is declared, or else the most used. A bare $ needs a country."""
     for label in _CURRENCY_LABEL.finditer(fold(text)):
         if (named := _MENTION.search(text, label.end(), label.end() + 9)) and named[0] != "$":
             return _SIGNS.get(named[0], named[0])
@@ -59,7 +59,7 @@ def currency_of(text: str) -> str | None:
 
 
 def usual_mark(text: str, currency: str | None) -> str | None:
-    """The decimal mark of its language and country. None when nothing shows it, or they differ."""
+    """Return the decimal mark of the text's language and country, or None if that is unclear."""
     point = currency in _POINT_CURRENCIES or bool(
         _UNITED_STATES.search(text) or _BRITISH_POSTCODE.search(text)
     )
@@ -68,7 +68,10 @@ def usual_mark(text: str, currency: str | None) -> str | None:
 
 
 def writes_day_first(text: str, currency: str | None) -> bool | None:
-    """None when nothing shows it, or the signs disagree."""
+    """Whether the text's country puts the day first.
+
+    None if nothing shows it, or signs disagree.
+    """
     american = bool(_UNITED_STATES.search(text))
     elsewhere = currency not in _NOT_ALWAYS_DAY_FIRST or bool(
         _CONTINENTAL.search(fold(text))

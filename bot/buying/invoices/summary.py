@@ -15,6 +15,8 @@ from okayed.bot.buying.invoices.vocabulary import fold
 
 
 class SumKind(Enum):
+    """What a labelled sum is, going by its label."""
+
     NET = auto()
     DISCOUNT = auto()
     CHARGE = auto()
@@ -27,12 +29,14 @@ class SumKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Sum:
+    """A sum of money on the page, with its label and the kind that the label gives it."""
+
     row: int
     label: str
     value: Decimal
     role: SumKind | None
     column: SumKind | None
-    """What the words above it say."""
+    """The kind that the words above it give it."""
 
 
 _ROWS_UP = 4
@@ -40,6 +44,7 @@ _ROWS_UP = 4
 
 @lru_cache(maxsize=4096)
 def role_of(label: str) -> SumKind | None:
+    """Return the kind of sum that a label names, if any."""
     text = fold(label).strip()
     total, due = words.TOTAL.search(text), words.DUE.search(text)
     tax, including = words.TAX.search(text), words.INCLUDING.search(text)
@@ -65,7 +70,7 @@ def _opens(found: re.Match[str] | None) -> bool:
 
 
 def labelled(row: Row, figures: Sequence[Figure]) -> list[tuple[str, Figure]]:
-    """Each sum of money, with the words between it and the one before."""
+    """Return each sum of money in a row, with the words between it and the one before."""
     pairs: list[tuple[str, Figure]] = []
     said: list[str] = []
     for cell in row.cells:
@@ -79,7 +84,7 @@ def labelled(row: Row, figures: Sequence[Figure]) -> list[tuple[str, Figure]]:
 
 
 def _nearest_label(parts: list[str]) -> str:
-    """Notes often stand to the left of the totals, so the nearest words that label win."""
+    """Return the nearest words that make a label, since notes often stand left of the totals."""
     for start in reversed(range(len(parts))):
         if role_of(label := " ".join(parts[start:]).strip(" :")):
             return label
@@ -89,6 +94,7 @@ def _nearest_label(parts: list[str]) -> str:
 def sums_in(
     rows: Sequence[Row], figures: Sequence[Sequence[Figure]], index: int, header: TableHeading
 ) -> list[Sum]:
+    """Return a row's sums, each labelled by the words beside it or else above it."""
     sums: list[Sum] = []
     for label, figure in labelled(rows[index], figures[index]):
         above = _words_above(figure.place, rows, index, header)

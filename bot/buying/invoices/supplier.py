@@ -23,7 +23,10 @@ _LETTERHEAD_ROWS = 25
 
 
 def supplier_of(rows: Sequence[Row], *, table_starts: int) -> str | None:
-    """Weigh a seller's label, a legal form, size, height on the page and a matching web name."""
+    """Return the name that is likeliest to be the supplier's.
+
+    It weighs a seller's label, a legal form, size, height on the page and a matching web name.
+    """
     text = fold("\n".join(row.text for row in rows))
     web_names = {_letters(name) for name in _WEB_NAME.findall(text)}
     usual = median(cell.height for row in rows for cell in row.cells)
@@ -51,13 +54,12 @@ def supplier_of(rows: Sequence[Row], *, table_starts: int) -> str | None:
 
 
 def _blocks(rows: Sequence[Row], label: re.Pattern[str]) -> set[Cell]:
-    """The first name beside or under each such label."""
+    """Return the cell with the first name beside or under each such label."""
     named = set()
     for index, row in enumerate(rows):
         for place, cell in enumerate(row.cells):
-            if label.fullmatch(
-                re.split("[:/]", fold(cell.text))[0].removesuffix(" address").strip()
-            ):
+            opening = re.split("[:/]", fold(cell.text))[0]
+            if label.fullmatch(opening.removesuffix(" address").strip()):
                 below = under(cell, rows, index, depth=3)
                 beside = row.cells[place + 1 : place + 2]
                 close = [each for each in beside if cell.gap(each) < 6 * cell.height]
@@ -71,6 +73,7 @@ def _is_name_field(row: Row) -> bool:
 
 
 def _name_in(cell: Cell) -> str | None:
+    """Return the part of a cell that could be a company's name, if any."""
     label, _, text = cell.text.rpartition(":")
     if label and not words.SELLER.fullmatch(fold(label)):
         return None
@@ -94,6 +97,7 @@ def _has_legal_form(name: str) -> bool:
 
 
 def _completed(name: str, cell: Cell, rows: Sequence[Row], index: int) -> str:
+    """Continue a name that ends in "&" with the text beneath it."""
     if name.endswith("&") and (rest := under(cell, rows, index)):
         return f"{name} {rest[0].text}"
     return name

@@ -29,10 +29,12 @@ _Adjustments = tuple[Adjustment, ...]
 
 @dataclass(frozen=True, slots=True)
 class _Tax:
+    """One candidate for the document's tax: a printed sum, several added up, or none."""
+
     amount: Decimal | None
     parts: int = 0
     included: bool = False
-    """Its label says that the total includes it."""
+    """Whether its label says that the total includes it."""
     labelled: bool = True
     base: Decimal | None = None
     """The sum of what its parts are shown to be charged on."""
@@ -51,14 +53,14 @@ class _Account:
 
     @property
     def evidence(self) -> float:
-        """Lines that add up outweigh all else; then tax that fits; then what is printed."""
+        """Score the support: lines that add up count most, then fitting tax, then printed sums."""
         score = 8.0 * (self.items is not None) + 4 * self.tax_fits + self.net_printed
         score += self.tax.labelled * (self.tax.amount is not None) + self.tax.parts / 10
         return score
 
     @property
     def finality(self) -> tuple[float, int]:
-        """Among totals. One that comes after discounts and rounding outranks one before them."""
+        """Rank this against other totals. One after discounts and rounding outranks one before."""
         score = self.evidence + 3 * bool(self.adjustments)
         score += _LABEL_WEIGHT.get(self.total.role or SumKind.NET, 0)
         score += any(role_of(each.label) is SumKind.ROUNDING for each in self.adjustments)
@@ -66,7 +68,10 @@ class _Account:
 
 
 class Settlement:
-    """Works on a credit as if it were a charge, and restores the sign at the end."""
+    """Searches a bill's sums and item rows for the combination that adds up best.
+
+    It works on a credit as if it were a charge, and restores the sign at the end.
+    """
 
     def __init__(self, items: Sequence[ItemRow], sums: Sequence[Sum], rates: set[Decimal]) -> None:
         self._items = items
@@ -82,6 +87,7 @@ class Settlement:
         self._reachable = [self._ways_to_adjust(selection) for selection in self._selections]
 
     def content(self, kind: Kind) -> Content:
+        """Return the lines, adjustments, tax and total that fit best, with any doubts."""
         taxes = list(self._taxes())
         accounts: list[_Account] = []
         for total in self._totals():
@@ -103,12 +109,14 @@ class Settlement:
         return replace(content, doubts=doubts)
 
     def _totals(self) -> list[Sum]:
+        """Return the sums that could be the total."""
         named = [each for each in self._sums if each.role in _LABEL_WEIGHT]
         last = max([self._after, *(each.row for each in named)])
         others = [e for e in self._sums if e.role in (SumKind.NET, None) and e.row > last]
         return [*named[-_MOST_TOTALS:], *others[:_MOST_TOTALS]]
 
     def _taxes(self) -> Iterator[_Tax]:
+        """Yield each candidate for the tax, starting with none at all."""
         yield _Tax(None)
         taxed = [each for each in self._sums if SumKind.TAX in (each.role, each.column)]
         for each in taxed[-2 * _MOST_TAXES :]:
@@ -129,12 +137,12 @@ class Settlement:
             yield _Tax(abs(each.value), labelled=False)
 
     def _beside(self, tax: Sum) -> Decimal:
-        """The next larger sum in its row: the net, where the gross is printed too."""
+        """Return the next larger sum in a tax's row: the net, even if the gross is printed too."""
         row = (abs(each.value) for each in self._sums if each.row == tax.row)
         return min((value for value in row if value > abs(tax.value)), default=Decimal(0))
 
     def _ways_to_adjust(self, items: Sequence[ItemRow]) -> dict[Decimal, _Adjustments]:
-        """Each sum that these lines can be brought to, with the fewest adjustments that do it."""
+        """Map each sum that these lines can be brought to, to the fewest adjustments that do it."""
         rows = {item.row for item in items}
         start = _amount(items) * self._sign
         named = (SumKind.DISCOUNT, SumKind.CHARGE, SumKind.ROUNDING)
@@ -153,11 +161,12 @@ class Settlement:
         return ways
 
     def _is_between(self, each: Sum, rows: set[int], last_total: int) -> bool:
-        """A fee with a name of its own, among the totals."""
+        """Whether a sum is a fee with a name of its own, between the items and the last total."""
         named = sum(letter.isalpha() for letter in each.label) > 3 and "%" not in each.label
         return not each.role and named and max(rows, default=last_total) < each.row < last_total
 
     def _as_added(self, each: Sum) -> list[Decimal]:
+        """Return the signed amounts that a sum could add to the total."""
         size = abs(each.value)
         by_role = {
             SumKind.DISCOUNT: [-size],
@@ -167,6 +176,7 @@ class Settlement:
         return by_role[each.role] if each.role in by_role else [each.value * self._sign]
 
     def _account(self, total: Sum, tax: _Tax) -> _Account:
+        """Try to reach a total with this tax, exactly if possible and otherwise with rounding."""
         whole, charged = abs(total.value), tax.amount or Decimal(0)
         plausible = 0 < charged <= (whole - charged) * HIGHEST_TAX_RATE
         net = whole - charged
@@ -185,6 +195,7 @@ class Settlement:
         return _Account(total, tax, fits, shown)
 
     def _may_stand(self, account: _Account) -> bool:
+        """Whether an explanation is believable enough to compete with the others."""
         if account.tax.amount and account.tax.amount > abs(account.total.value) / 3:
             return False
         if account.tax_fits:
@@ -199,7 +210,7 @@ class Settlement:
         return [e for e in named if e.row > total.row and abs(e.value) > abs(total.value)]
 
     def _doubts(self, account: _Account) -> Iterator[Doubt]:
-        """Reasons to mistrust figures even though they add up."""
+        """Yield the reasons to mistrust figures even though they add up."""
         total, tax = account.total, account.tax.amount
         if rivals := self._larger_after(total):
             yield Doubt("total", f"A larger total, {abs(rivals[-1].value)}, is printed as well.")
@@ -223,12 +234,15 @@ class Settlement:
             yield Doubt("lines", f"The total leaves out {item.line.amount} for “{name}”.")
 
     def _is_after_tax(self, total: Sum) -> bool:
-        """A "net total" is before tax in some countries and after it in others."""
+        """Whether a sum is called a total and follows the tax.
+
+        A "net total" is before tax in some countries and after it in others.
+        """
         taxed = any(each.role is SumKind.TAX and each.row < total.row for each in self._sums)
         return taxed and bool(words.TOTAL.search(fold(total.label)))
 
     def _left_out(self, account: _Account) -> Iterator[ItemRow]:
-        """Rows that stand in line with the others, and that no sum accounts for."""
+        """Yield the rows that stand in line with the items, and that no sum accounts for."""
         kept = account.items or self._selections[0]
         rows, sections = {item.row for item in kept}, {item.section for item in kept}
         edge = min((item.words_at.left for item in kept if item.words_at), default=None)
@@ -245,7 +259,10 @@ class Settlement:
 
 
 def _superseded(best: _Account, accounts: Sequence[_Account]) -> Iterator[Doubt]:
-    """What follows a finished total may be an old debt, a penalty or an offer, and still add up."""
+    """Doubt the chosen total if an earlier one was already complete.
+
+    What follows a complete total may be an old debt, a penalty or an offer, and still add up.
+    """
     for other in accounts:
         finished = other.total.role in _LABEL_WEIGHT and other.items is not None
         taxed = other.tax.amount == best.tax.amount and (other.tax_fits or not best.tax.amount)
@@ -268,7 +285,7 @@ def _says_included(tax: Sum) -> bool:
 
 
 def _selections(items: Sequence[ItemRow]) -> Iterator[Sequence[ItemRow]]:
-    """The sets of rows that could be the lines, likeliest first.
+    """Yield the sets of rows that could be the lines, likeliest first.
 
     A document may repeat its charges in a summary, or list the parts of a line beneath it.
     """

@@ -1,5 +1,7 @@
-"""The words that label things on trade documents, in English, German, French, Dutch, Spanish
-and Italian. Each list is of patterns, parted by commas, to be matched against `fold`ed text.
+"""The words that label things on trade documents.
+
+They cover English, German, French, Dutch, Spanish and Italian. Each list is of patterns, separated
+by commas, to be matched against text that has been through `fold`.
 """
 
 import re
@@ -15,12 +17,15 @@ def _plain(letter: str) -> str:
 
 
 def fold(text: str) -> str:
-    """For matching labels. Each letter keeps its position."""
+    """Return text without case or accents, for matching labels. Each letter keeps its position."""
     return "".join(map(_plain, text))
 
 
 def phrases(listing: str) -> re.Pattern[str]:
-    """Match any as whole words, the longest first. A space allows spaces, dots and dashes."""
+    """Compile a list of phrases into a pattern that matches whole words, the longest first.
+
+    A space in a phrase allows spaces, dots and dashes.
+    """
     each = sorted((fold(phrase.strip()) for phrase in listing.split(",")), key=len, reverse=True)
     choices = "|".join(each).replace(" ", r"[\s.\-]{0,3}")
     return re.compile(rf"(?<![a-z])(?:{choices})(?:(?![a-z])|(?<![a-z]))")
