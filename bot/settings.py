@@ -247,6 +247,10 @@ def load_settings(path: Path) -> Settings:
         raise OkayedError(f"{path}: {clipped(str(error), 1000)}") from None
 
 
+STORE_FILE = "okayed.db"
+"""The store, in the settings' folder, unless DATABASE_URL names another."""
+
+
 class Environment(BaseModel):
     """The variables that the core reads. Each adapter reads its own."""
 
@@ -254,7 +258,7 @@ class Environment(BaseModel):
 
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
-    database_url: str = Field(default="sqlite:///okayed.db", repr=False)
+    database_url: str = Field(default=f"sqlite:///{STORE_FILE}", repr=False)
     okayed_lease_seconds: float = Field(default=30, gt=0, le=3600)
     okayed_secret_key: str = Field(default="", repr=False)
     okayed_metrics_token: str = Field(default="", repr=False)

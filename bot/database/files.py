@@ -31,7 +31,9 @@ def _note(path: Path) -> Path:
 def expect(path: Path) -> None:
     """From now on, refuse to make this file anew."""
     if not (note := _note(path)).exists():
-        note.write_text(f"okayed keeps data in {path.name}, and won't start without it.\n", "utf-8")
+        note.write_text(
+            f"okayed has data here or elsewhere, and won't make {path.name} anew.\n", "utf-8"
+        )
 
 
 def refuse_unless_live(path: Path) -> None:
@@ -42,9 +44,10 @@ def refuse_unless_live(path: Path) -> None:
         _refuse_if_moved(path)
     elif expected:
         raise OkayedError(
-            f"{path} held okayed's data, and is now missing or empty. Nothing was changed. Put it "
-            "back, or run `okayed restore FOLDER`. If the data is elsewhere, set DATABASE_URL or "
-            f"the target's url. To start again with no data, delete {_note(path)}."
+            f"This site already has data, but {path} is missing or empty. Nothing was changed. If "
+            "the data is elsewhere, such as in PostgreSQL, set DATABASE_URL or the target's url. "
+            "If the file was lost, put it back or run `okayed restore FOLDER`. To start again "
+            f"with no data, delete {_note(path)}."
         )
 
 

@@ -1,7 +1,7 @@
 """Putting a bot together from a site's settings."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from okayed.adapters.chat.context import PlatformContext
 from okayed.adapters.models.anthropic import open_model
+from okayed.bot.database import files
 from okayed.bot.database.transactions import Database
 from okayed.bot.flows.assistant.spend_cap import MeteredModel
 from okayed.bot.flows.bot import Bot
@@ -21,6 +22,7 @@ from okayed.bot.main.platforms import PLATFORMS, open_platform
 from okayed.bot.main.site import Site
 from okayed.bot.main.targets import open_target, target_context
 from okayed.bot.ports.memory import Memory
+from okayed.bot.settings import STORE_FILE
 from okayed.store.key_values import StoredMemory
 from okayed.store.opening import open_store
 from okayed.store.pins import StoredPins
@@ -56,6 +58,7 @@ async def open_parts(
         store = await stack.enter_async_context(
             open_store(url, folder=site.folder, environ=site.environ)
         )
+        _forbid_second_store(site)
         routes: list[web.RouteDef] = []
         gate = await _open_gate(site, store, routes, stack)
         platforms = []
@@ -71,6 +74,13 @@ async def open_parts(
         bot = Bot(replace(gate, hooks=hooks), chats, model, features)
         check_sweeps(bot, site.settings)
         yield Parts(bot, platforms, routes)
+
+
+def _forbid_second_store(site: Site) -> None:
+    """Keep a shell that lacks this site's DATABASE_URL from making a new store in its folder."""
+    # A folder that cannot be written, as in many containers, cannot get a new store either.
+    with suppress(OSError):
+        files.expect(site.folder / STORE_FILE)
 
 
 async def _open_gate(

@@ -45,6 +45,19 @@ async def test_moved_files_refuse_to_open_and_say_where_to_go(okayed, tmp_path, 
     assert "set DATABASE_URL" in await okayed.error("pause")
 
 
+async def test_a_store_that_began_elsewhere_gets_no_twin_in_the_folder(tmp_path, postgres_if_asked):
+    url = postgres_if_asked or "sqlite:///elsewhere.db"
+    okayed = CommandLine(tmp_path / "okayed.toml", {"DATABASE_URL": url})
+    await okayed("init")
+    await okayed("link", LEAVER, "shop:clerk")
+
+    for command in (["pause"], ["unlink", LEAVER], ["backup", tmp_path / "backup"]):
+        assert "set DATABASE_URL" in await CommandLine(okayed.config).error(*command)
+
+    assert not (tmp_path / "okayed.db").exists()
+    assert LEAVER in await okayed("links")
+
+
 @pytest.mark.parametrize("name", ["okayed.db", "shop.db"])
 async def test_a_lost_file_is_not_made_anew_until_the_operator_says_so(okayed, tmp_path, name):
     (tmp_path / name).unlink()
