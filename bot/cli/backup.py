@@ -45,6 +45,8 @@ async def restore(config: Path, folder: Path | None, in_place: bool) -> None:
     report = await (restoring.restore(site, folder) if folder else restoring.restore_in_place(site))
     for path in report.files:
         print_text(f"Restored {path}")
+    for path in report.left_out:
+        print_text(f"Not restored: {path}. This site's settings keep no such database in SQLite.")
     for name, digits in report.series.items():
         print_text(f"New document numbers in {name} begin with {digits}, so none is used twice.")
     for count, what in (

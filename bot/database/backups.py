@@ -41,6 +41,10 @@ def read_manifest(folder: Path) -> Manifest | None:
         raise DamagedBackup(folder / MANIFEST, "it can't be read as a manifest") from None
 
 
+def databases_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.db"))
+
+
 def take_out(copy: Path, to: Path, manifest: Manifest | None, *, table: str) -> None:
     """Copy a file out of a backup, which is only read, and raise unless it is whole."""
     log = Path(f"{copy}-wal")

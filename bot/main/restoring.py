@@ -24,13 +24,18 @@ class Report:
     series: Mapping[str, str]
     """By shop, the digits that now begin its document numbers."""
     files: tuple[Path, ...] = ()
+    left_out: tuple[Path, ...] = ()
+    """The backup's databases for which the settings have no file."""
 
 
 async def restore(site: Site, folder: Path) -> Report:
     """Put a backup in place. Each file is checked and made safe before it gets its real name."""
     copies = backed_up(site, folder)
     if missing := [copy.name for copy in copies.values() if not copy.exists()]:
-        raise OkayedError(f"{folder} is not a whole backup: it lacks {listed(missing)}.")
+        raise OkayedError(
+            f"{folder} is not a whole backup: it lacks {listed(missing)}. If a shop was added "
+            "after it was taken, restore with the settings as they were then."
+        )
     _refuse_to_overwrite([one.file for one in copies])
     manifest = backups.read_manifest(folder)
     with ExitStack() as stack:
@@ -48,7 +53,8 @@ async def restore(site: Site, folder: Path) -> Report:
             files.expect(one.file)
         for one, ready in staged.items():
             ready.file.rename(one.file)
-    return replace(report, files=tuple(one.file for one in staged))
+    left_out = tuple(file for file in backups.databases_in(folder) if file not in copies.values())
+    return replace(report, files=tuple(one.file for one in staged), left_out=left_out)
 
 
 async def restore_in_place(site: Site) -> Report:

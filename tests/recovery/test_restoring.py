@@ -288,3 +288,18 @@ async def test_files_from_two_backups_are_not_one_backup(world, backup, tmp_path
     shutil.copy(tmp_path / "later" / "shop-shop.db", backup)
 
     assert "manifest.json lists" in await new_machine(world).error("restore", backup)
+
+
+async def test_a_restore_says_where_the_settings_and_the_backup_differ(tmp_path, backup):
+    okayed = CommandLine(tmp_path / "okayed.toml")
+    okayed.config.write_text('[targets.shop]\nkind = "shop"\n[targets.cafe]\nkind = "shop"')
+    await okayed("links")
+    await okayed("backup", backup)
+    (tmp_path / "new").mkdir()
+    okayed = CommandLine(tmp_path / "new" / "okayed.toml")
+
+    okayed.config.write_text('[targets.shop]\nkind = "shop"\n[targets.bar]\nkind = "shop"')
+    assert "lacks shop-bar.db. If a shop was added" in await okayed.error("restore", backup)
+
+    okayed.config.write_text('[targets.shop]\nkind = "shop"')
+    assert f"Not restored: {backup / 'shop-cafe.db'}" in await okayed("restore", backup)
