@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
 from okayed.adapters.models.documents.vision import INSTRUCTIONS, Transcript, content_of
-from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.checking import conclude
 from okayed.bot.buying.invoices.content import Doubt, Method, SourceFinding
 from okayed.bot.buying.invoices.reading import Reading
 from okayed.bot.domain import limits
@@ -56,7 +56,7 @@ class Documents:
         if isinstance(answer, SourceFinding):
             # Text that lacks some pages would dispute every figure on them.
             others = [] if report.unread_pages else report.findings
-            return commit_and_reply([*others, answer])
+            return conclude([*others, answer])
         if isinstance(local, Refusal):
             return Refusal(answer, Cause.UNAVAILABLE)
         note = Doubt("total", f"The model did not check this reading. {answer}", blocks=False)
@@ -122,7 +122,7 @@ async def _run_worker(content: bytes, job: tuple[str, ...]) -> JobResult:
 
 
 def _local_reading(report: JobResult) -> Reading | Refusal:
-    reading = commit_and_reply(report.findings)
+    reading = conclude(report.findings)
     if not report.unread_pages:
         return reading
     if isinstance(reading, Refusal):

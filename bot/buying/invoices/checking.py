@@ -27,7 +27,7 @@ _HEADING = ("supplier", "number", "date", "currency", "order")
 _TEXT_CHARACTERS = 500
 
 
-def commit_and_reply(findings: Sequence[SourceFinding]) -> Reading | Refusal:
+def conclude(findings: Sequence[SourceFinding]) -> Reading | Refusal:
     """Take the most trusted source that adds up, and check it against the others."""
     found = [(each.method, each.content) for each in findings if each.content]
     if not found:

@@ -16,7 +16,7 @@ from okayed.adapters.models.anthropic import open_model
 from okayed.adapters.models.documents import worker
 from okayed.adapters.models.documents.pages import open_pages
 from okayed.adapters.models.documents.reader import Documents
-from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.checking import conclude
 from okayed.bot.buying.invoices.content import Method
 from okayed.bot.cli import okayed
 from okayed.bot.domain import limits
@@ -37,7 +37,7 @@ def sent(content):
 
 def read_here(pdf):
     """Without the wait for a process."""
-    return commit_and_reply(worker.read(open_pages(pdf), ocr=False).findings)
+    return conclude(worker.read(open_pages(pdf), ocr=False).findings)
 
 
 def picture(size, form, *, mode="RGB", color="white", **options):

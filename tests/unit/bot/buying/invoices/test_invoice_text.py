@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from okayed.bot.buying.invoices.checking import commit_and_reply
+from okayed.bot.buying.invoices.checking import conclude
 from okayed.bot.buying.invoices.content import Kind, Method
 from okayed.bot.buying.invoices.layout import Cell, Row
 from okayed.bot.buying.invoices.parsing import parse
@@ -27,7 +27,7 @@ def rows_in(text):
 
 
 def read(text, method=Method.PDF_TEXT):
-    return commit_and_reply([parse(rows_in(text), method)])
+    return conclude([parse(rows_in(text), method)])
 
 
 def bill(*sums, lines=MILK, head=HEAD):
@@ -277,8 +277,8 @@ def test_a_delivery_notes_warnings_quote_its_quantities_and_never_its_prices():
     misread = bill(head=NOTE, lines=MILK.replace("2.00       10.00", "2.50       12.50"))
     miscounted = bill(head=NOTE, lines=MILK.replace("5      2.00       10", "6      2.00       12"))
 
-    assert commit_and_reply([ours, parse(rows_in(misread), Method.OCR)]).warnings == ()
-    assert commit_and_reply([ours, parse(rows_in(miscounted), Method.OCR)]).warnings == (
+    assert conclude([ours, parse(rows_in(misread), Method.OCR)]).warnings == ()
+    assert conclude([ours, parse(rows_in(miscounted), Method.OCR)]).warnings == (
         "Line 2's quantity is 5 by the PDF's text, but 6 by OCR.",
     )
 
