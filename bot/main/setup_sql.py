@@ -11,13 +11,13 @@ from okayed.adapters.targets.sql.declared.fragments import quoted
 from okayed.adapters.targets.sql.opening import settings_of
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.main.site import Site
-from okayed.bot.main.targets import only_target, target_context
+from okayed.bot.main.targets import chosen_target
 
 _SCRIPTS = files("okayed.manifests.sql")
 
 
 def setup_script(site: Site, *, target: str | None, roles: Sequence[str]) -> str:
-    return script_for(target_context(site, only_target(site, kind="sql", name=target)), roles)
+    return script_for(chosen_target(site, kind="sql", name=target), roles)
 
 
 def script_for(context: TargetContext, roles: Sequence[str] = ()) -> str:

@@ -1,4 +1,7 @@
-"""What the `okayed shop` commands do."""
+"""What the `okayed shop` commands do.
+
+They take the shop's own functions from here, since only the composition root may name an adapter.
+"""
 
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
@@ -14,7 +17,7 @@ from okayed.adapters.targets.shop.listing import list_orders
 from okayed.adapters.targets.shop.opening import Shop, open_shop
 from okayed.adapters.targets.shop.operations.invoicing import mark_paid
 from okayed.bot.main.site import Site
-from okayed.bot.main.targets import only_target, target_context
+from okayed.bot.main.targets import chosen_target
 
 __all__ = [
     "CODE_HOURS",
@@ -29,5 +32,4 @@ __all__ = [
 
 
 def configured_shop(config: Path, target: str | None) -> AbstractAsyncContextManager[Shop]:
-    site = Site.load(config)
-    return open_shop(target_context(site, only_target(site, kind="shop", name=target)))
+    return open_shop(chosen_target(Site.load(config), kind="shop", name=target))

@@ -35,11 +35,11 @@ def target_context(
     )
 
 
-def only_target(site: Site, *, kind: str, name: str | None) -> str:
-    """The target of this kind that a command means."""
+def chosen_target(site: Site, *, kind: str, name: str | None) -> TargetContext:
+    """Return the context of the target that a command names, or of the only one of its kind."""
     names = [known for known, target in site.settings.targets.items() if target.kind == kind]
     if name in names or (name is None and len(names) == 1):
-        return name or names[0]
+        return target_context(site, name or names[0])
     if not names:
         raise OkayedError(f'The settings have no target with kind = "{kind}".')
     raise OkayedError(f"Say which target with --target: {listed(names, joiner='or')}.")
