@@ -1,6 +1,7 @@
 """The browser chat's page, in a real Chromium."""
 
 import io
+from typing import get_args
 
 import pytest
 from PIL import Image
@@ -67,7 +68,11 @@ def every_part(words):
 
 
 async def test_every_part_shows_markup_as_text_and_fits_a_phone(platform, page):
-    await platform.post(CHANNEL, Card(MARKUP, every_part(MARKUP)))
+    parts = every_part(MARKUP)
+    # The type check cannot see card.js, so a new kind of part fails here until it is shown.
+    assert set(map(type, parts)) == set(get_args(get_args(cards.Part)[0]))
+
+    await platform.post(CHANNEL, Card(MARKUP, parts))
 
     card = page.locator(".card")
     for part in ("h2", "h3", ".text", ".bullets", ".grid", "pre", "a", ".legend", ".buttons"):
