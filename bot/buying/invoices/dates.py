@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from babel.dates import get_month_names
-
 from okayed.bot.buying.invoices.vocabulary import fold
+from okayed.bot.buying.model.dates import full_year, month_numbers
 
 _YEAR = r"(?P<year>(?:19|20)\d\d|\d\d(?![\d:]))"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|°)?"
@@ -45,9 +44,8 @@ def shown_day_first(text: str) -> bool | None:
 
 def _understood(match: re.Match[str]) -> PrintedDate:
     parts = match.groupdict()
-    year, day = int(parts["year"]), int(parts["day"])
-    year += 2000 if year < 100 else 0
-    month = _months().get(parts["name"], 0) if "name" in parts else 0
+    year, day = full_year(parts["year"]), int(parts["day"])
+    month = _folded_months().get(parts["name"], 0) if "name" in parts else 0
     month = month or int(parts.get("month") or parts.get("either") or 0)
     usual = _date(year, month, day)
     # Nobody who puts the month first writes dots.
@@ -63,10 +61,5 @@ def _date(year: int, month: int, day: int) -> date | None:
 
 
 @cache
-def _months() -> dict[str, int]:
-    return {
-        fold(name).rstrip("."): number
-        for language in ("en", "en_GB", "de", "de_AT", "fr", "nl", "es", "it", "pt")
-        for names in (get_month_names(width, locale=language) for width in ("wide", "abbreviated"))
-        for number, name in names.items()
-    }
+def _folded_months() -> dict[str, int]:
+    return {fold(name): number for name, number in month_numbers().items()}

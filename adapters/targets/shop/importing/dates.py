@@ -7,12 +7,13 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
-from babel.dates import get_day_names, get_month_names
+from babel.dates import get_day_names
+
+from okayed.bot.buying.model.dates import FIRST_YEAR, LANGUAGES, full_year, month_numbers
 
 ORDERS = ("dmy", "mdy", "ymd")
 
-_YEARS = range(1970, 2100)
-_LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
+_YEARS = range(FIRST_YEAR, 2100)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _TIME = re.compile(
@@ -67,37 +68,22 @@ def _days(text: str) -> dict[str, date]:
     days = {}
     for order in ORDERS:
         year, month, day = (parts[order.index(letter)] for letter in "ymd")
+        if len(year) not in (2, 4):
+            continue
         with suppress(ValueError, KeyError, OverflowError):
-            number = int(month) if month.isdigit() else _months()[month]
-            days[order] = date(_year(year), number, int(day))
+            number = int(month) if month.isdigit() else month_numbers()[month]
+            days[order] = date(full_year(year), number, int(day))
     # A month's name or a leading year speaks for itself, and says nothing of the other cells.
     if days and (len(parts[0]) == 4 or not "".join(parts).isdigit()):
         return dict.fromkeys(ORDERS, next(iter(days.values()))) | days
     return days
 
 
-def _year(digits: str) -> int:
-    if len(digits) == 2:
-        return int(digits) + (1900 if int(digits) >= 70 else 2000)
-    return int(digits) if len(digits) == 4 else 0
-
-
-@cache
-def _months() -> dict[str, int]:
-    return {
-        spelling: number
-        for language in reversed(_LANGUAGES)
-        for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()
-        for spelling in [name.casefold().strip(".")]
-    }
-
-
 @cache
 def _weekdays() -> set[str]:
     return {
         name.casefold().strip(".")
-        for language in _LANGUAGES
+        for language in LANGUAGES
         for width in ("wide", "abbreviated")
         for name in get_day_names(width, locale=language).values()
     }
