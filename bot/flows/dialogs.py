@@ -174,7 +174,7 @@ async def compose(interaction: Interaction, click: Click) -> Response:
     """A blank form for any operation, so that none needs a model."""
     # No target's name holds a colon, so a feature's ref cannot be taken for an operation.
     owner, colon, _ = click.ref.partition(":")
-    for feature in interaction.bot.features:
+    for feature in interaction.bot.features_for(interaction.person.accounts):
         if colon and owner in feature.forms:
             return await feature.forms[owner](interaction, click)
     target, _, name = click.ref.partition(".")

@@ -13,7 +13,7 @@ from okayed.bot.domain.statistics import Record, records
 from okayed.bot.domain.wording import duration, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction, notes
-from okayed.bot.flows.jobs.sweeps import kinds_of, run_sweep
+from okayed.bot.flows.jobs.sweeps import kind_of, run_sweep
 from okayed.bot.gate import promote, switches
 from okayed.bot.gate.check_settings import may_be_promoted
 from okayed.bot.gate.clicked import refused
@@ -68,8 +68,8 @@ def sweeps_for(bot: Bot, person: Person) -> dict[str, Sweep]:
 
 async def sweep(interaction: Interaction, name: str | None) -> None:
     bot = interaction.bot
-    offered, kinds = sweeps_for(bot, interaction.person), kinds_of(bot)
-    usual = [n for n, s in offered.items() if kinds[s.kind].usual] or list(offered)
+    offered = sweeps_for(bot, interaction.person)
+    usual = [n for n, s in offered.items() if kind_of(bot, s).usual] or list(offered)
     name = name or (usual[0] if len(usual) == 1 else None)
     if name not in offered:
         which = f"Say which: {listed([f'“sweep {n}”' for n in offered], joiner='or')}."

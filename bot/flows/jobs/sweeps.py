@@ -17,25 +17,30 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import SweepKind, SweepResult
 from okayed.bot.flows.jobs.scheduled_question import QUESTION
 from okayed.bot.gate import intake
-from okayed.bot.settings import Settings
+from okayed.bot.settings import Settings, Sweep
 from okayed.store import case_queries, inbox, key_values, outbox
 
 
-def kinds_of(bot: Bot) -> dict[str, SweepKind]:
-    """Return every kind of sweep that the core and this bot's features offer."""
-    added = {name: kind for feature in bot.features for name, kind in feature.sweeps.items()}
+def _kinds_in(bot: Bot, target: str) -> dict[str, SweepKind]:
+    """Return every kind of sweep that the core and this target's features offer."""
+    added = {name: kind for f in bot.features_in(target) for name, kind in f.sweeps.items()}
     return {**added, "question": QUESTION}
+
+
+def kind_of(bot: Bot, sweep: Sweep) -> SweepKind:
+    """Return the kind of a sweep that `check_sweeps` has passed."""
+    return _kinds_in(bot, sweep.run_as.target)[sweep.kind]
 
 
 def check_sweeps(bot: Bot, settings: Settings) -> None:
     """Raise OkayedError, naming the key, for a sweep of no known kind or with a wrong option."""
-    kinds = kinds_of(bot)
     for name, sweep in settings.sweeps.items():
+        kinds = _kinds_in(bot, sweep.run_as.target)
         if sweep.kind not in kinds:
             known = listed([*kinds], joiner="or")
             raise OkayedError(
-                f"sweeps.{name}.kind: these targets offer no '{clipped(sweep.kind, 60)}'. "
-                f"Use {known}."
+                f"sweeps.{name}.kind: {sweep.run_as.target} has no sweep of the kind "
+                f"'{clipped(sweep.kind, 60)}'. Use {known}."
             )
         try:
             sweep.options(kinds[sweep.kind].options)
@@ -55,7 +60,7 @@ async def run_sweep(
     # Two runs can race, so one that finds itself overtaken starts again from what is now true.
     for _ in range(5):
         mark = await bot.store.read(case_queries.newest)
-        result = await kinds_of(bot)[sweep.kind].run(bot, name, sweep, as_of or bot.gate.today())
+        result = await kind_of(bot, sweep).run(bot, name, sweep, as_of or bot.gate.today())
         if isinstance(result, Refusal):
             raise OkayedError(f"The {name} sweep could not run as {sweep.run_as}. {result.reason}")
         if dry_run or await bot.gate.change(partial(_store, bot, name, result, mark, event)):
