@@ -28,7 +28,7 @@ def manifest(*, name: str, url: str | None) -> dict[str, Any]:
     command = {
         "command": "/okayed",
         "description": "Ask about the business, or ask for a change",
-        "usage_hint": "help | pending | low stock | order 48 oat milk",
+        "usage_hint": "help | pending | new | whoami",
         "should_escape": True,
     }
     return {

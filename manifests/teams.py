@@ -14,7 +14,7 @@ _GREEN = "#15803D"
 _COMMANDS = {
     "help": "What you can ask",
     "pending": "What is waiting for your decision",
-    "low stock": "What is running out",
+    "new": "Propose a change, with a form",
     "whoami": "Which accounts you are linked to",
     "link": "Link your own account",
 }

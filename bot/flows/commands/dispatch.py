@@ -134,6 +134,11 @@ async def _take_files(interaction: Interaction, message: Message) -> None:
     if handlers := _file_handlers(interaction):
         return await handlers[0].take(interaction, message.attachments)
     names = listed([clipped(attachment.name, 100) for attachment in message.attachments])
+    if interaction.bot.model is None:
+        return await interaction.reply_privately(
+            f"I can't open files for you, so I did nothing with {names}. "
+            "Send a command without a file; “help” lists them."
+        )
     interaction.text = f"{interaction.text}\n(Sent with {names}, which was not opened.)".strip()
     return await converse(interaction)
 
