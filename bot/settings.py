@@ -73,8 +73,10 @@ class TargetSettings(BaseModel):
 
 
 class Channel(Section):
+    """A chat channel, and the accounts whose rights decide what may be shown in it."""
+
     id: Annotated[str, AfterValidator(canonical)]
-    """Checked by the composition root, which knows the platforms."""
+    """The channel's chat id. It is checked in `main`, which knows the platforms."""
     audience: Accounts
     """One account for each target whose data may be shown here."""
     allow_guests: bool = False
@@ -96,6 +98,7 @@ class Sweep(BaseModel):
     post_to: str | None = None
 
     def options(self, model: type[Options]) -> Options:
+        """Check the keys that belong to this sweep's kind against that kind's model."""
         return model.model_validate(self.model_extra)
 
     @model_validator(mode="after")
@@ -125,6 +128,8 @@ class RuleSettings(Section):
 
 
 class Promotion(Section):
+    """A standing approval, which lets routine proposals through as `owner`, within limits."""
+
     operation: str
     owner: AccountName
     max_amount: Amount
@@ -152,7 +157,7 @@ class Reminders(Section):
 
 class ModelSettings(Section):
     daily_spend: Amount = Decimal(20)
-    """Dollars, at the prices below for a million tokens."""
+    """The daily cap in dollars. The prices below are dollars for a million tokens."""
     input_price: Amount = Decimal(2)
     output_price: Amount = Decimal(10)
 
@@ -164,7 +169,7 @@ class OutsideAgents(Section):
     """The names under which /mcp is reached, besides loopback."""
     requests_per_minute: Count = 120
     open_proposals: Count = 20
-    """Both limits are for each token."""
+    """This limit and the one above apply to each token separately."""
 
 
 class Settings(Section):
@@ -191,6 +196,7 @@ class Settings(Section):
 
     @classmethod
     def from_table(cls, table: dict[str, Any]) -> Self:
+        """Validate parsed TOML, and keep it as it was written."""
         settings = cls.model_validate(table)
         settings._written = table
         return settings
@@ -201,7 +207,7 @@ class Settings(Section):
         return self._written
 
     def named_accounts(self) -> list[tuple[str, Account]]:
-        """Every account that the settings name, with its key."""
+        """Return every account that the settings name, each with the key that names it."""
         return [
             *(("operators", account) for account in self.operators),
             *(("reminders.escalate_to", account) for account in self.reminders.escalate_to),
@@ -232,6 +238,7 @@ class Settings(Section):
 
 
 def load_settings(path: Path) -> Settings:
+    """Read and validate a settings file. Any fault raises an OkayedError that names the file."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             return Settings.from_table(parse_toml(file.read(MOST_CHARACTERS + 1)))
@@ -265,6 +272,7 @@ class Environment(BaseModel):
 
 
 def load_environment(environ: dict[str, str]) -> Environment:
+    """Validate the environment's variables, treating an empty one as not set."""
     try:
         return Environment.model_validate({name: value for name, value in environ.items() if value})
     except ValidationError as error:

@@ -18,6 +18,7 @@ _LIST_NUMBER = re.compile(r"^\s*\d+[.)] ", re.MULTILINE)
 def parts_of(
     outcome: Answer | Question, evidence: Sequence[Evidence], request: Request
 ) -> list[Part]:
+    """Lay out the agent's reply, with the reads behind it and any figure that they lack."""
     if isinstance(outcome, Question):
         return [Text(outcome.text)]
     truth: list[Part] = [_NO_CARD] if outcome.after_refusal else []
@@ -31,6 +32,7 @@ def parts_of(
 
 
 def _known(evidence: Sequence[Evidence], request: Request) -> set[Decimal]:
+    """Return every figure in the request, its context and the turn's reads."""
     texts = [request.text, request.today.isoformat(), *(turn.reply for turn in request.history)]
     texts += [background.text for background in request.background]
     for read in evidence:
@@ -43,7 +45,7 @@ def _known(evidence: Sequence[Evidence], request: Request) -> set[Decimal]:
 
 
 def _strays(text: str, known: Iterable[Decimal]) -> list[str]:
-    """The figures that are no known one, even rounded."""
+    """Return the figures in the text that match no known figure, even after rounding."""
     written = list(dict.fromkeys(_FIGURE.findall(_LIST_NUMBER.sub("", text))))
     steps = {Decimal(1).scaleb(-len(figure.partition(".")[2])) for figure in written}
     rounded = {str(value.quantize(step, ROUND_HALF_UP)) for value in known for step in steps}

@@ -37,7 +37,10 @@ def _ask(shown: CaseView) -> Confirm:
 
 
 def what_approving_does(rows: Sequence[CaseView]) -> str:
-    """Return a confirmation's promise. Everyone reads the same card, so it holds for any signer."""
+    """Return the sentence in a confirmation that says what approving will do.
+
+    Everyone reads the same card, so it must be true for any signer.
+    """
     written = [row for row in rows if row.case.proposal.effect is not Effect.MARK_ONLY]
     if not written:
         return "This only records your decision. Nothing is sent."

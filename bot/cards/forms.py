@@ -17,13 +17,16 @@ from okayed.bot.domain.wording import clipped, listed, whole_number
 
 _INPUT_CHARACTERS = 3_000
 _MOST_CELLS = 30
-"""Past this, lines are edited as text instead of in an input each."""
+"""With more cells than this, lines are edited as text instead of in an input for each cell."""
 
 
 def inputs_for(
     model: type[BaseModel], arguments: Mapping[str, Any], *, labels: Mapping[str, str]
 ) -> tuple[Input, ...]:
-    """`labels` gives a friendlier name for a line, by the value of its first field."""
+    """Return a form's inputs, filled in with the current arguments.
+
+    `labels` gives a friendlier name for a line, by the value of its first field.
+    """
     inputs: list[Input] = []
     for field in fields_of(model):
         value = arguments.get(field.name, field.schema.get("default"))
@@ -48,6 +51,7 @@ def _input(field: FormField, name: str, label: str, value: Any, hint: str = "") 
 
 
 def _as_cells(field: FormField, lines: Sequence[Any]) -> bool:
+    """Whether the lines are few enough for each cell to have an input of its own."""
     return 0 < len(lines) * (len(field.cells) - 1) <= _MOST_CELLS
 
 
@@ -92,7 +96,10 @@ def arguments_from(
     *,
     labels: Mapping[str, str] | None = None,
 ) -> dict[str, Any] | Refusal:
-    """What the form left out stays as it was. The operation's own model checks the result."""
+    """Return the arguments that a submitted form gives, or refuse a value that can't be read.
+
+    What the form left out stays as it was. The operation's own model checks the result.
+    """
     arguments = dict(before)
     try:
         for field in fields_of(model):
@@ -151,6 +158,7 @@ def _is_zero(line: Mapping[str, Any]) -> bool:
 
 
 def _typed_lines(field: FormField, values: Mapping[str, str]) -> Iterator[list[str]]:
+    """Yield the cells of each line that was typed as text, with semicolons between them."""
     number, cure = 0, f"Write each line as {_layout(field)}."
     while (block := values.get(f"{field.name}#{number}")) is not None:
         try:
@@ -172,6 +180,7 @@ def _typed_lines(field: FormField, values: Mapping[str, str]) -> Iterator[list[s
 
 
 def _set(arguments: dict[str, Any], field: FormField, typed: str, *, label: str) -> None:
+    """Put a typed value into the arguments. A blank removes it, and unchanged text is ignored."""
     text = typed.strip()
     if text == as_text(arguments.get(field.name)).strip():
         return

@@ -17,6 +17,7 @@ def when(moment: datetime, zone: ZoneInfo) -> str:
 
 
 def signer(approval: Approval) -> str:
+    """Name who gave an approval, and for whom if they were a stand-in."""
     if approval.standing:
         return f"a standing approval, as {approval.approver}"
     away = approval.stands_in_for
@@ -28,7 +29,11 @@ def signers(approvals: tuple[Approval, ...]) -> str:
 
 
 def outcome_line(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True) -> Text:
-    """For a case that is no longer open. How many signed hints at the amount, hence `priced`."""
+    """Say what became of a case that is no longer open.
+
+    Unless `priced`, only the last signer is named, because the number of signers hints at the
+    amount.
+    """
     status, decision = case.status, case.status.decision
     decided = f"{decision.by} on {when(decision.at, zone)}" if decision else ""
     unchanged = MAY_BE_DONE if status.restored else "Nothing changed."
@@ -93,7 +98,7 @@ def _applied(case: Case, approved: str, found: str) -> Text:
 
 
 def too_late(case: Case) -> str:
-    """For someone who presses a button on a case that is no longer open."""
+    """Return the reply for someone who presses a button on a case that is no longer open."""
     status = case.status
     if status.state in (State.PENDING, State.EXPIRED):
         return "This proposal has expired. Ask again for a fresh one."

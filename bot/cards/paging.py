@@ -27,6 +27,7 @@ _UNCUT_CHARACTERS = 200
 
 
 def pages(parts: Iterable[Part]) -> list[tuple[Part, ...]]:
+    """Split parts into pages, cutting any part that is too long for one."""
     filled: list[list[Part]] = [[]]
     characters = pieces = 0
     for part in parts:
@@ -44,7 +45,7 @@ def _chunks(text: str) -> list[str]:
 
 
 def _pieces(part: Part) -> Iterator[tuple[Part, int]]:
-    """The smallest parts that it can be cut into, with their sizes."""
+    """Yield the smallest parts that a part can be cut into, each with its size."""
     match part:
         case Text():
             for number, chunk in enumerate(_chunks(part.text)):
@@ -68,6 +69,7 @@ def _pieces(part: Part) -> Iterator[tuple[Part, int]]:
 
 
 def _add(page: list[Part], piece: Part) -> None:
+    """Add a piece to a page, joining it to the list or table that it continues."""
     last = page[-1] if page else None
     if isinstance(last, Bullets) and isinstance(piece, Bullets):
         page[-1] = Bullets(last.entries + piece.entries)

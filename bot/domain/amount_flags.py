@@ -1,4 +1,4 @@
-"""Reasons to look twice that come from earlier proposals. They quote no earlier figure."""
+"""Warnings that compare an amount with earlier proposals. They quote no earlier figure."""
 
 from datetime import timedelta
 from decimal import Decimal
@@ -18,12 +18,13 @@ class Precedents(NamedTuple):
 
     applied: list[Decimal]
     recent: list[Decimal]
-    """Within SPLIT_WINDOW, and applied or still unsettled."""
+    """The amounts proposed within SPLIT_WINDOW that were applied or are still unsettled."""
 
 
 def flags_for(
     amount: Money, earlier: Precedents, *, operation: str, rulebook: Rulebook
 ) -> tuple[str, ...]:
+    """Return warnings for an amount that is unusually large, or may be split to avoid a rule."""
     flags = []
     if _evades_a_rule(amount, earlier.recent, operation, rulebook):
         flags.append(
@@ -39,6 +40,7 @@ def flags_for(
 def _evades_a_rule(
     amount: Money, recent: list[Decimal], operation: str, rulebook: Rulebook
 ) -> bool:
+    """Whether the amount is under a rule's limit alone, but over it with recent small ones."""
     for rule in rulebook.rules:
         if rule.operation == operation and not rulebook.covers(rule, amount):
             under = sum(

@@ -8,23 +8,26 @@ from pydantic import Field
 
 
 class Action(StrEnum):
+    """What pressing a button or submitting a form asks for."""
+
     APPROVE = "approve"
     APPROVE_ALL = "approve_all"
     EDIT = "edit"
     REJECT = "reject"
     DETAILS = "details"
     REVIEW = "review"
-    """Price an unpriced request."""
+    """Add prices to a request from someone who may not see them."""
     REVEAL = "reveal"
-    """The Review button of a stub."""
+    """Send the clicker a private copy of a message that was held back behind a stub."""
     UNDO = "undo"
     SETTLE = "settle"
+    """Record what happened to a write whose outcome is unknown."""
     LINK = "link"
     COMPOSE = "compose"
 
     @property
     def opens_dialog(self) -> bool:
-        """Unless it is refused, a press is answered with a Dialog or a Form and changes nothing."""
+        """Whether a press changes nothing and, unless refused, opens a Dialog or a Form."""
         return self in _OPENERS
 
 
@@ -47,7 +50,7 @@ class Button:
     action: Action
     label: str
     ref: str
-    """Opaque, and at most 200 characters. It comes back in the click."""
+    """An opaque reference of at most 200 characters, which comes back in the click."""
     style: Literal["plain", "primary", "danger"] = "plain"
     confirm: Confirm | None = None
 
@@ -64,7 +67,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """Starts a row of a list. The parts up to the next heading belong to that row."""
+    """The start of a row in a list. The parts up to the next heading belong to that row."""
 
     text: str
     kind: Literal["heading"] = "heading"
@@ -72,6 +75,8 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One bullet, with an optional quieter line of detail below it."""
+
     text: str
     detail: str = ""
 
@@ -101,7 +106,7 @@ class Quote:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """Its address comes from code or settings, never from a model or from business data."""
+    """A link whose address comes from code or settings, never from a model or business data."""
 
     label: str
     url: str
@@ -117,7 +122,7 @@ class Series:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """Each series has one value for each label."""
+    """A chart in which each series has one value for each label."""
 
     title: str
     labels: tuple[str, ...]
@@ -127,7 +132,7 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """A JPEG that okayed encoded itself. Shown in dialogs only, so never stored in a message."""
+    """A JPEG that okayed encoded itself. It is shown only in dialogs, so no message stores it."""
 
     title: str
     jpeg: bytes
@@ -152,17 +157,20 @@ MOST_CHARACTERS = 8_000
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """A title and parts, which each platform draws in its own way."""
+
     title: str = ""
-    """Empty for a plain reply."""
+    """The title is empty for a plain reply."""
     parts: tuple[Part, ...] = ()
 
     @classmethod
     def saying(cls, text: str) -> "Card":
+        """Return a card that holds only this text."""
         return cls(parts=(Text(text),))
 
     @property
     def headline(self) -> str:
-        """For notifications. It reveals nothing that the card does not."""
+        """The text for a notification, which reveals nothing that the card does not."""
         return self.title or next((p.text for p in self.parts if isinstance(p, Text)), "okayed")
 
 
@@ -172,7 +180,10 @@ class Input:
     label: str
     kind: Literal["line", "paragraph", "date", "choice"] = "line"
     value: str = ""
-    """At most 3,000 characters. A date is ISO; a choice is one of `choices`."""
+    """The starting value, of at most 3,000 characters.
+
+    A date is in ISO form, and a choice is one of `choices`.
+    """
     choices: tuple[str, ...] = ()
     required: bool = False
     hint: str = ""
@@ -190,7 +201,7 @@ class Dialog:
     """A card shown only to whoever clicked. Its own buttons work, and replace it."""
 
     title: str
-    """At most 24 characters."""
+    """The title may have at most 24 characters."""
     card: Card
 
 
@@ -201,12 +212,12 @@ class Form:
     action: Action
     ref: str
     title: str
-    """At most 24 characters, as is `submit`."""
+    """The title and the `submit` label may each have at most 24 characters."""
     submit: str
     inputs: tuple[Input, ...]
     intro: Card = field(default_factory=Card)
     error: str = ""
-    """Set when a submission is sent back, with what was typed still in its inputs."""
+    """Why a submission was sent back. The inputs still hold what was typed."""
 
 
 Response = Notice | Dialog | Form | None

@@ -11,7 +11,10 @@ from okayed.bot.domain.wording import clipped
 def differences(
     before: Mapping[str, Any], after: Mapping[str, Any], *, names: Mapping[str, str]
 ) -> tuple[str, ...]:
-    """`names` gives a friendlier name for a line, by the value of its first field."""
+    """Return a phrase for each change between two sets of arguments.
+
+    `names` gives a friendlier name for a line, by the value of its first field.
+    """
     found: list[str] = []
     for name in {**before, **after}:
         old, new = before.get(name), after.get(name)
@@ -27,7 +30,7 @@ def differences(
 def why_unchanged(
     asked: Mapping[str, Any], *, shown: Preview, accepted: Preview, names: Mapping[str, str]
 ) -> str:
-    """Say why an edit came to what the card has, such as a quantity that was rounded back up."""
+    """Explain why an edit left the card as it was, as when a quantity is rounded back up."""
     adjusted = differences(asked, accepted.arguments, names=names)
     if not adjusted:
         return "That is what the card already says."
@@ -47,6 +50,7 @@ def _are_lines(value: Any) -> bool:
 
 
 def _by_name(lines: list[dict[str, Any]], names: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    """Return the lines under the names that people see, numbering any name that repeats."""
     named: dict[str, dict[str, Any]] = {}
     for number, line in enumerate(lines, 1):
         key = _shown(next(iter(line.values())))

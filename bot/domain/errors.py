@@ -1,4 +1,4 @@
-"""Faults that an operator can mend, worded for them."""
+"""Faults that an operator can fix, worded for that operator."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,7 +8,10 @@ if TYPE_CHECKING:
 
 
 class OkayedError(Exception):
-    """Names the cause and the cure. The command line prints it without a traceback."""
+    """A fault whose message says what is wrong and what to do.
+
+    The command line prints it without a traceback.
+    """
 
 
 def key_path(location: Sequence[int | str]) -> str:

@@ -15,6 +15,8 @@ _ACRONYMS = {"sku": "SKU"}
 
 @dataclass(frozen=True, slots=True)
 class FormField:
+    """One argument of an operation, with its label and its JSON schema."""
+
     name: str
     title: str
     schema: dict[str, Any]

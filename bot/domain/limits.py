@@ -7,9 +7,9 @@ NAME_CHARACTERS = 200
 LINES_PER_PROPOSAL = 2_000
 ROWS_PER_READ = 200
 PLAN_COLUMNS = 2_000
-"""More than any table has, since a plan is recorded with "every column" spelt out."""
+"""This is more than any table has, since a plan is recorded with every column spelt out."""
 PLAN_TERMS = 30
-"""Filters, groups, aggregates or sort keys in one plan."""
+"""The most filters, groups, aggregates or sort keys that one plan may have."""
 PLAN_JOINS = 4
 FILTER_VALUES = LINES_PER_PROPOSAL
 READ_SECONDS = 20

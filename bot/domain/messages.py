@@ -1,4 +1,4 @@
-"""What the outbox holds: not a rendered message, but what a message is to show."""
+"""The content of queued messages: what each is to show, before it is drawn for its readers."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,16 +17,19 @@ class Visibility(StrEnum):
 
     FULL = "full"
     WITHOUT_GROUNDS = "bare"
-    """The change, without the grounds for it."""
+    """Readers see the change, but not the grounds for it."""
     UNPRICED = "unpriced"
+    """Readers see the change without its prices."""
     HIDDEN = "hidden"
 
 
 @dataclass(frozen=True, slots=True)
 class Note:
+    """A finished card that is not tied to a proposal, such as an answer."""
+
     card: Card
     sources: tuple[Source, ...] | None
-    """None only for words that code wrote and that anyone at all may read."""
+    """The reads behind the card. None is only for words that code wrote and anyone may read."""
     kind: Literal["note"] = "note"
 
     @classmethod
@@ -36,6 +39,8 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Whisper:
+    """Text that only one person, whose chat id is `to`, is shown."""
+
     text: str
     to: str
     kind: Literal["whisper"] = "whisper"
@@ -43,9 +48,11 @@ class Whisper:
 
 @dataclass(frozen=True, slots=True)
 class ProposalCard:
+    """The card of one proposal, which is drawn again whenever its case changes."""
+
     proposal_id: str
     lead: str = ""
-    """Why this person is being sent it."""
+    """An opening sentence that says why this person is being sent the card."""
     kind: Literal["proposal"] = "proposal"
 
 
@@ -54,7 +61,7 @@ class Listing:
     """One page of a digest, a reminder or a person's pending list."""
 
     frame: Card
-    """Its parts go above the rows."""
+    """The title, and the parts that go above the rows."""
     proposal_ids: tuple[str, ...]
     sources: tuple[Source, ...] = ()
     approve_all: bool = False
@@ -65,6 +72,7 @@ Content = Annotated[Note | Whisper | ProposalCard | Listing, Field(discriminator
 
 
 def proposals_in(content: Content) -> tuple[str, ...]:
+    """Return the ids of the proposals that a message shows."""
     if isinstance(content, ProposalCard):
         return (content.proposal_id,)
     return content.proposal_ids if isinstance(content, Listing) else ()
@@ -77,7 +85,7 @@ def listings(
     sources: tuple[Source, ...] = (),
     approve_all: bool = False,
 ) -> list[Listing]:
-    """As many pages as the rows need. Only the first has the frame's parts."""
+    """Split proposals into as many pages as they need. Only the first has the frame's parts."""
     starts = range(0, len(proposal_ids) or 1, ROWS_PER_LISTING)
     if len(starts) > 1:
         more = Text(f"This is page 1 of {len(starts)}. Each is a message of its own.", tone="quiet")

@@ -13,7 +13,7 @@ class Money:
     currency: str
 
     def rounded(self) -> "Money":
-        """To the currency's smallest coin."""
+        """Return the amount rounded to the currency's smallest coin."""
         return Money(self.amount.quantize(_coin(self.currency), ROUND_HALF_UP), self.currency)
 
     def __str__(self) -> str:
@@ -21,6 +21,7 @@ class Money:
 
 
 def known_currency(code: str) -> str:
+    """Return a currency code as it is, or raise ValueError if there is no such currency."""
     if not is_currency(code):
         raise ValueError(f"'{code}' is not a currency; use a code such as GBP")
     return code

@@ -26,6 +26,8 @@ class Arguments(BaseModel):
 
 
 class Effect(StrEnum):
+    """What approving does: makes a draft, makes a final change, or only records the decision."""
+
     DRAFT = "draft"
     POSTED = "posted"
     MARK_ONLY = "mark_only"
@@ -38,7 +40,10 @@ class Fact:
     label: str
     value: str
     kind: str = ""
-    """Names one of the operation's tolerances. Without one, any change spoils the card."""
+    """The name of one of the operation's tolerances.
+
+    Without one, any change in the fact makes the card stale.
+    """
     number: Decimal | None = None
 
 
@@ -56,6 +61,8 @@ class Tolerance:
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One line of a proposed change, as a card shows it."""
+
     key: str
     """What identifies the line, such as an item's code. Reasons are stored under it."""
     text: str
@@ -68,14 +75,17 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """What the target's acceptor says would happen. Every figure on a card comes from here."""
+    """What the target says that a change would do. Every figure on a card comes from here."""
 
     title: str
-    """Order 48 oat milk from Northfield Dairy for £62.40"""
+    """The change in one line, such as "Order 48 oat milk from Northfield Dairy for £62.40"."""
     afterwards: str
     """What will be true once it is approved. It follows "Afterwards", so starts in lower case."""
     arguments: dict[str, Any]
-    """As accepted, in JSON form: names resolved and quantities rounded to packs."""
+    """The arguments as the target accepted them, in JSON form.
+
+    Names are resolved, and values may be adjusted, as when a quantity is rounded to packs.
+    """
     sources: tuple[Source, ...]
     lines: tuple[Line, ...] = ()
     party: str = ""
@@ -83,24 +93,26 @@ class Preview:
     amount: Money | None = None
     facts: tuple[Fact, ...] = ()
     notes: tuple[str, ...] = ()
-    """What the acceptor changed or wants known, such as rounding up to a pack."""
+    """What the target adjusted or wants known, such as rounding up to a pack."""
     unpriced: bool = False
     """The account may not see prices, so someone who may must review this first."""
     text_to_copy: str = ""
-    """For a mark-only operation: what a person would send."""
+    """The text that a person would send themselves, for a mark-only operation."""
     undoes: tuple[str, ...] = ()
     """The numbers of the documents that this reverses, in order."""
 
 
 @dataclass(frozen=True, slots=True)
 class Operation:
+    """One kind of change that a target offers."""
+
     name: str
-    """Unique in its target. Settings write it as target.name."""
+    """The name is unique in its target. Settings write it as target.name."""
     version: int
     title: str
-    """As it follows "You can't": create purchase orders."""
+    """A phrase that can follow "You can't", such as "create purchase orders"."""
     description: str
-    """For the model."""
+    """What the model is told about the operation."""
     arguments: type[BaseModel]
     effect: Effect
     reversal: str | None
@@ -108,7 +120,7 @@ class Operation:
     approve_label: str = "Approve"
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
     reverses: bool = False
-    """Reached through undo alone: never offered to the agent, and never edited."""
+    """Whether this undoes another. If so, it is never offered to the agent, and never edited."""
 
     def parse(
         self, arguments: Mapping[str, Any], *, labels: Mapping[str, str] | None = None
@@ -123,7 +135,7 @@ class Operation:
             )
 
     def changes(self, *, pinned: Preview, current: Preview) -> tuple[str, ...]:
-        """What has moved since the approver's card was made, beyond this operation's tolerances."""
+        """Describe what has changed since the card was made, beyond this operation's tolerances."""
         now = {fact.label: fact for fact in current.facts}
         found = [
             f"{fact.label} was {fact.value}, now {now[fact.label].value}"
@@ -141,6 +153,7 @@ class Operation:
         return tuple(found)
 
     def _holds(self, pinned: Fact, current: Fact | None) -> bool:
+        """Whether a fact is unchanged, or has moved no further than its tolerance allows."""
         if current is None:
             return False
         tolerance = self.tolerances.get(pinned.kind)

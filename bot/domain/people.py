@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 
 CHAT_ID = re.compile(r"[a-z]+:[^:\s]+:\S+")
-"""Platform, workspace or tenant, and an immutable id. People and channels are both named so."""
+"""A chat id names a person or a channel by platform, workspace or tenant, and immutable id."""
 
 
 def canonical(chat_id: str) -> str:
-    """A GUID is sent in lower case, and may be copied in capitals from a portal."""
+    """Return a chat id with any GUID in lower case.
+
+    Platforms send it so, but people may copy it in capitals from a portal.
+    """
     return re.sub(r"[\dA-F]{8}(-[\dA-F]{4}){3}-[\dA-F]{12}", lambda guid: guid[0].lower(), chat_id)
 
 
@@ -56,6 +59,7 @@ class Person:
     accounts: tuple[Account, ...]
 
     def actor_in(self, target: str) -> Actor | None:
+        """Return this person as their account in a target, or None if they have none there."""
         for account in self.accounts:
             if account.target == target:
                 return Actor(account, self.chat_id, self.name)

@@ -8,10 +8,10 @@ from okayed.bot.domain.people import platform_of
 @dataclass(frozen=True, slots=True)
 class Place:
     channel: str = ""
-    """A chat id. It may be empty for a direct chat, which the adapter then opens."""
+    """The channel's chat id. It may be empty for a direct chat, which the adapter then opens."""
     thread: str = ""
     person: str = ""
-    """Set only for the bot's one-to-one chat with this chat id."""
+    """The other person's chat id in a one-to-one chat with the bot, and otherwise empty."""
 
     @property
     def conversation(self) -> str:

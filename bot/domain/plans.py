@@ -12,6 +12,7 @@ Cell = str | int | float | bool | None
 """A value as JSON holds it. Decimals and dates are text."""
 
 WORDS = "(their own words)"
+"""The query name of a Source that stands for what a person typed, and not for a read."""
 ColumnKind = Literal["text", "integer", "decimal", "date", "datetime", "boolean"]
 _Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 
@@ -47,7 +48,7 @@ class Plan(_Strict):
 
     table: _Name
     columns: list[_Name] = Field(default=[], max_length=limits.PLAN_COLUMNS)
-    """With no columns, groups or aggregates: every column that the account may read."""
+    """With no columns, groups or aggregates, a plan reads every column that the account may."""
     joins: list[_Name] = Field(default=[], max_length=limits.PLAN_JOINS)
     filters: list[Filter] = Field(default=[], max_length=limits.PLAN_TERMS)
     group_by: list[_Name] = Field(default=[], max_length=limits.PLAN_TERMS)
@@ -84,7 +85,7 @@ class Source:
 
     account: Account
     plan: Plan | None = None
-    """Names its columns explicitly, since "every column" differs between accounts."""
+    """The plan names its columns explicitly, since "every column" differs between accounts."""
     query: str = ""
     arguments: dict[str, Any] = field(default_factory=dict)
 
@@ -97,10 +98,10 @@ class Source:
     def words_of(
         cls, account: Account, *, channel: str = "", to: Account | None = None
     ) -> "Source":
-        """What someone types may quote anything that they can read.
+        """Return the source for what someone typed, which may quote anything that they can read.
 
-        It is for the channel where they said it, for the account that they said it `to`, and for
-        those who can read all that they can.
+        It may be shown in the channel where they said it, to the account that they said it `to`,
+        and to those who can read all that they can.
         """
         addressee = {"to": str(to)} if to else {}
         return cls(account, query=WORDS, arguments={"channel": channel, **addressee})

@@ -23,7 +23,7 @@ class Grounds:
     summary: str = ""
     """One sentence for the whole proposal."""
     reasons: dict[str, str] = field(default_factory=dict)
-    """By line key: sells 2.1 a day ▂▃▅▃▆▇; 14 on hand − 2 reserved + 0 on order is 6 days…"""
+    """The reason for each line, by the line's key."""
     rationale: str = ""
     """The model's words, always labelled as such."""
     evidence: tuple[Evidence, ...] = ()
@@ -44,6 +44,8 @@ class Grounds:
 
 @dataclass(frozen=True, slots=True)
 class Intent:
+    """A suggested change, which the gate has not yet checked or stored."""
+
     target: str
     operation: str
     arguments: dict[str, Any]
@@ -58,9 +60,11 @@ OriginKind = Literal["command", "agent", "sweep", "scheduled-question", "invoice
 
 @dataclass(frozen=True, slots=True)
 class Origin:
+    """Who asked for a proposal, how, and in what words."""
+
     kind: OriginKind
     question: str
-    """Verbatim. For a sweep, its name."""
+    """The request exactly as it was typed, or the name of the sweep."""
     requester: Actor
     conversation: str = ""
     turn: str = ""
@@ -79,6 +83,8 @@ class Revision:
 
 @dataclass(frozen=True)
 class Proposal:
+    """A checked change that awaits or has had a decision. It never changes once stored."""
+
     id: str
     target: str
     operation: str
@@ -90,14 +96,14 @@ class Proposal:
     created_at: datetime
     expires_at: datetime
     revisions: tuple[Revision, ...] = ()
-    """Oldest first, so the last one made this proposal."""
+    """The revisions that led here, oldest first, so the last one made this proposal."""
     unpriced: Preview | None = None
     """The same change as a requester who may not see prices sees it."""
     flags: tuple[str, ...] = ()
     """The gate's own reasons to look twice, which rest on what the store remembers."""
     requester_has_right: bool = False
     first_asked_at: datetime | None = None
-    """When the first proposal of its line was made, if this is not that one."""
+    """When the original request was made, if this proposal is a revision of it."""
 
     @property
     def full_name(self) -> str:
@@ -114,7 +120,10 @@ class Proposal:
 
     @property
     def choice_sources(self) -> tuple[Source, ...]:
-        """The reads that its content was chosen on. A review adds reads, but chooses nothing."""
+        """The reads on which the content was chosen.
+
+        A reviewer's reads are left out, because a review chooses nothing.
+        """
         reviewers = {r.by.account for r in self.revisions if r.cause == "review"} - self.authors
         return tuple(source for source in self.grounds_sources if source.account not in reviewers)
 
@@ -130,7 +139,7 @@ class Proposal:
         return frozenset({*editors, *([requester.account] if requester.chat_id else [])})
 
     def fits(self, operation: Operation) -> bool:
-        """False once its operation has been redefined."""
+        """Whether the operation still has the version and effect that this was proposed under."""
         return (operation.version, operation.effect) == (self.version, self.effect)
 
     @cached_property
@@ -139,6 +148,7 @@ class Proposal:
 
     @cached_property
     def fingerprint(self) -> str:
+        """A digest of the stored text, which ties a click to exactly what the card showed."""
         return hashlib.sha256(self.json.encode()).hexdigest()[:24]
 
     @classmethod
@@ -157,17 +167,22 @@ def new_id(now: datetime) -> str:
 
 
 def id_prefix(moment: datetime) -> str:
-    """Ids sort by time, so their indexes grow at one end and a period is a range of them."""
+    """Return the start of any id made at this moment.
+
+    Ids sort by time, so their indexes grow at one end and a period is a range of them.
+    """
     return f"{max(0, int(moment.timestamp() * 1000)):011x}"
 
 
 @dataclass(frozen=True, slots=True)
 class Approval:
+    """One person's decision to approve a proposal."""
+
     approver: Actor
     at: datetime
     stands_in_for: Account | None = None
     standing: bool = False
-    """Given by a promotion in the settings, not by a click."""
+    """Whether this is a standing approval, given by a promotion in the settings and not a click."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,9 +191,9 @@ class Document:
 
     number: str
     kind: str
-    """purchase order"""
+    """What sort of document it is, in lower case, such as "purchase order"."""
     state: str = ""
-    """draft, or a workflow's own word such as "awaiting finance"."""
+    """Its state in the target, such as "draft" or a workflow's own "awaiting finance"."""
     url: str = ""
     handle: dict[str, Any] = field(default_factory=dict)
     """JSON that the target needs in order to undo it. Never shown."""
@@ -208,12 +223,12 @@ class Decision:
     at: datetime
     note: str = ""
     reason: str = ""
-    """One of the quick reasons."""
+    """The ready-made reason that they picked for a rejection, if any."""
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """The part of a proposal's story that changes."""
+    """What has become of a proposal so far. Unlike the proposal, this changes."""
 
     state: State = State.PENDING
     approvals: tuple[Approval, ...] = ()
@@ -222,12 +237,15 @@ class Status:
     successor: str = ""
     replaced_because: RevisionCause | None = None
     unanswered: int = 0
-    """Attempts that got no answer. After one, only the target can say what happened."""
+    """How many attempts to write got no answer.
+
+    After one, only the target can say what happened.
+    """
     undone_by: str = ""
     shadow: bool = False
-    """Marked only because shadow mode was on."""
+    """The approval was recorded without a write only because shadow mode was on."""
     unproven: bool = False
-    """Failed with an error that does not show that nothing was written."""
+    """The write failed with an error that leaves open whether anything was written."""
     restored: bool = False
     """It was unsettled in a backup that has been restored, so it may have been carried out."""
 
@@ -245,7 +263,7 @@ class Case:
 
     @property
     def ref(self) -> str:
-        """All that a button carries."""
+        """The proposal's id and fingerprint, which are all that a button carries."""
         return f"{self.proposal.id}.{self.proposal.fingerprint}"
 
     @property

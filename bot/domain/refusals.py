@@ -60,7 +60,7 @@ class Refusal:
     sources: tuple[Source, ...] | None = None
     """What the reason reveals. None means unknown, so only the refused account may see it."""
     unproven: bool = False
-    """A commit's error from a target that rolls nothing back, so part of the work may stand."""
+    """Part of the work may remain, because a commit failed in a target that rolls nothing back."""
     code: Code = Code.OTHER
     """Follows from the cause unless one is given, so a target never has to name one."""
 
@@ -70,6 +70,7 @@ class Refusal:
 
     @property
     def with_outcome(self) -> str:
+        """The reason, followed by a sentence on whether anything changed."""
         return f"{self.reason} {UNPROVEN if self.unproven else 'Nothing changed.'}"
 
 

@@ -13,20 +13,26 @@ from okayed.bot.domain.wording import counted, listed
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """The approvals that one operation needs, at any amount or only above a given one."""
+
     operation: str
     above: Decimal | None = None
     currency: str | None = None
     approvals: int = 1
     approvers: tuple[Account, ...] = ()
-    """When given, only these count towards `approvals`."""
+    """If any accounts are named here, only they count towards `approvals`."""
     self_approval: bool = True
 
     def missing(self, approvals: Sequence[Approval]) -> int:
+        """Return how many more approvals this rule needs."""
         seats = {seat for approval in approvals if (seat := self.seat_of(approval))}
         return max(0, self.approvals - len(seats))
 
     def seat_of(self, approval: Approval) -> Account | None:
-        """Whose signature this counts as. Someone and their stand-in share one seat."""
+        """Return the account that an approval counts for, or None if this rule ignores it.
+
+        A person and their stand-in count as one approver.
+        """
         own = approval.approver.account
         if not self.approvers or own in self.approvers:
             return own
@@ -39,8 +45,13 @@ class Requirement:
 
     rules: tuple[Rule, ...] = ()
     barred: frozenset[Account] = frozenset()
+    """The accounts that may not approve, because they requested or edited the proposal."""
 
     def missing(self, approvals: Sequence[Approval]) -> int:
+        """Return how many more approvals the least satisfied rule needs.
+
+        With no rules, one approval is enough.
+        """
         counting = [a for a in approvals if a.approver.account not in self.barred]
         return max((rule.missing(counting) for rule in self.rules), default=0 if counting else 1)
 
@@ -50,7 +61,7 @@ class Requirement:
         return self.missing(approvals) <= 1 and len(lists) <= 1
 
     def awaited(self, approvals: Sequence[Approval]) -> tuple[Account, ...]:
-        """The named approvers who could still help."""
+        """Return the named approvers whose approval would still count."""
         open_rules = [rule for rule in self.rules if rule.missing(approvals)]
         waiting = (
             account
@@ -61,7 +72,7 @@ class Requirement:
         return tuple(dict.fromkeys(waiting))
 
     def refuse(self, approval: Approval, earlier: Sequence[Approval]) -> Refusal | None:
-        """Why this signature cannot be added, if it cannot."""
+        """Return the reason why this approval cannot be added, or None if it can."""
         account = approval.approver.account
         if account in self.barred:
             return _no(
@@ -86,7 +97,7 @@ class Requirement:
         )
 
     def describe(self, approvals: Sequence[Approval]) -> str:
-        """Who is awaited, for the card. Empty when any one approver will do."""
+        """Say who is awaited, for the card. Return "" when any one approver will do."""
         unmet = [rule for rule in self.rules if rule.missing(approvals)]
         if len({frozenset(rule.approvers) for rule in unmet if rule.approvers}) > 1:
             # Each list of approvers must be satisfied, so they cannot be told as one.
@@ -114,9 +125,11 @@ def _no(reason: str, code: Code) -> Refusal:
 
 @dataclass(frozen=True)
 class Rulebook:
+    """All of a site's rules, and the exchange rates for comparing amounts with them."""
+
     rules: tuple[Rule, ...] = ()
     rates: Mapping[tuple[str, str], Decimal] = field(default_factory=dict)
-    """(GBP, EUR): 1.20 means that one pound is 1.20 euros."""
+    """Exchange rates by pair. (GBP, EUR): 1.20 means that one pound is 1.20 euros."""
 
     def requirement(self, proposal: Proposal) -> Requirement:
         covering = self.covering(proposal.full_name, proposal.preview.amount)
@@ -130,13 +143,18 @@ class Rulebook:
         return tuple(r for r in self.rules if r.operation == operation and self.covers(r, amount))
 
     def covers(self, rule: Rule, amount: Money | None) -> bool:
-        """An amount that cannot be compared takes the stricter tier."""
+        """Whether a rule applies to an amount.
+
+        It applies to an amount that cannot be compared with its limit, since that is the stricter
+        choice.
+        """
         if rule.above is None or amount is None:
             return True
         converted = self.convert(amount, rule.currency or amount.currency)
         return converted is None or abs(converted) > rule.above
 
     def convert(self, money: Money, currency: str) -> Decimal | None:
+        """Return the amount in another currency, or None if there is no rate for the pair."""
         if money.currency == currency:
             return money.amount
         if rate := self.rates.get((money.currency, currency)):

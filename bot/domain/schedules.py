@@ -23,7 +23,11 @@ def _day(name: str) -> int:
 
 
 def day_named(word: str, today: date) -> date | None:
-    """An ISO date, today, tomorrow, or the next such weekday, today included."""
+    """Return the date that a word names, or None if it names none.
+
+    The word may be an ISO date, today, tomorrow, or a weekday, which means the next one, today
+    included.
+    """
     word = word.lower()
     if word in ("today", "tomorrow"):
         return today + timedelta(days=word == "tomorrow")
@@ -36,6 +40,7 @@ def day_named(word: str, today: date) -> date | None:
 
 
 def _days(text: str) -> frozenset[int]:
+    """Return the weekday numbers in text such as "mon-fri" or "sat,sun". Monday is 0."""
     days: set[int] = set()
     for span in _GROUPS.get(text, text).split(","):
         first, _, last = span.partition("-")
@@ -46,6 +51,8 @@ def _days(text: str) -> frozenset[int]:
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
+    """A time of day on certain days of the week."""
+
     days: frozenset[int]
     at: time
 
@@ -56,10 +63,10 @@ class Schedule:
         return cls(_days(match[1]), time(int(match[2]), int(match[3])))
 
     def latest(self, now: datetime, zone: ZoneInfo) -> datetime:
-        """The last time that this fell due.
+        """Return the last time that this fell due.
 
-        Each day has exactly one: a time that the clocks skip falls an hour later, and a time
-        that they repeat falls on its first pass.
+        Each day has exactly one: a time that the clocks skip falls an hour later, and a time that
+        they repeat falls on its first pass.
         """
         calendar, passed = _calendar(self), list[datetime]()
         reading = now.astimezone(zone).replace(tzinfo=UTC) - timedelta(days=8)
@@ -98,7 +105,7 @@ class WorkingHours:
         return cls(_days(match[1]), opens, closes)
 
     def after(self, start: datetime, work: timedelta, zone: ZoneInfo) -> datetime:
-        """When this much working time will have passed. It always falls in working hours."""
+        """Return when this much working time will have passed, which is always in working hours."""
         day = start.astimezone(zone).date()
         while True:
             if day.weekday() in self.days:

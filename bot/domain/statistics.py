@@ -9,6 +9,8 @@ from okayed.bot.domain.proposals import Verdict
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """Totals for the proposals that share an operation, source, model, verdict and reason."""
+
     operation: str
     source: str
     model: str
@@ -21,7 +23,10 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """Shares are of people's decisions, so they leave out what expired or was promoted."""
+    """How the proposals of one operation, source and model have fared.
+
+    The shares are of people's decisions, so they leave out what expired or was promoted.
+    """
 
     operation: str
     source: str
@@ -38,6 +43,7 @@ class Record:
 
 
 def records(tallies: Iterable[Tally]) -> list[Record]:
+    """Combine tallies into one record for each operation, source and model."""
     groups: defaultdict[tuple[str, str, str], list[Tally]] = defaultdict(list)
     for tally in tallies:
         groups[tally.operation, tally.source, tally.model].append(tally)

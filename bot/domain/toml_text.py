@@ -16,7 +16,7 @@ _LONG_DOTTED_KEY = re.compile(
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Raise ValueError, saying why, for text that is not TOML or is past a limit."""
+    """Parse TOML. Raise ValueError, saying why, if it is invalid or past a limit."""
     if len(text) > MOST_CHARACTERS:
         raise ValueError(f"a settings file may have at most {MOST_CHARACTERS:,} characters")
     if _LONG_DOTTED_KEY.search(text):

@@ -25,11 +25,13 @@ class ContextItem:
     text: str
     sources: tuple[Source, ...] = ()
     proposal_id: str = ""
-    """Set when an intent may name this proposal as the one that it replaces."""
+    """The id of a proposal that an intent may replace, if this item shows one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What a person asked, with the history and context that the model is given."""
+
     text: str
     today: date
     history: tuple[Exchange, ...] = ()
@@ -51,7 +53,10 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Intents:
-    """Each has passed its target's preview, and carries the turn's evidence and sources."""
+    """The changes that a turn proposes.
+
+    Each has passed its target's preview, and carries the turn's evidence and sources.
+    """
 
     intents: tuple[Intent, ...]
 
@@ -67,14 +72,16 @@ class TurnFailed:
 class Usage:
     calls: int = 0
     input_tokens: int = 0
-    """Cached tokens included, so that a spending cap errs on the safe side."""
+    """This includes cached tokens, so that a spending cap errs on the safe side."""
     output_tokens: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """How a turn ended, with what it read and what it cost."""
+
     outcome: Answer | Question | Intents | TurnFailed
     evidence: tuple[Evidence, ...] = ()
     sources: tuple[Source, ...] = ()
-    """Behind everything that the model saw: reads, complaints, history and background."""
+    """The sources of all that the model saw: reads, tool errors, history and context."""
     usage: Usage = field(default_factory=Usage)

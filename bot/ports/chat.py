@@ -20,20 +20,22 @@ class Attachment:
 @dataclass(frozen=True, slots=True)
 class Message:
     key: str
-    """The same however often, and as whichever event, the platform delivers it."""
+    """An id that is the same however often, and as whichever event, the message is delivered."""
     sender: str
     place: Place
     """Where a reply belongs. In a channel that is the message's thread."""
     text: str
-    """As typed, without the bot's own mention. Another person's mention is their chat id."""
+    """The text as typed, less the bot's own mention. Another person's mention is their chat id."""
     in_reply: bool = False
-    """Written inside a thread that already existed."""
+    """Whether it was written inside a thread that already existed."""
     attachments: tuple[Attachment, ...] = ()
     kind: Literal["message"] = "message"
 
 
 @dataclass(frozen=True, slots=True)
 class Posted:
+    """A message that the bot has posted."""
+
     handle: str
     """Whatever the adapter needs in order to update it."""
     place: Place
@@ -50,12 +52,12 @@ class Copy:
 
 @dataclass(frozen=True, slots=True)
 class Click:
-    """A person pressed a button or submitted a form. Never made from a refresh or a fetched URL."""
+    """A press of a button, or a submitted form. A refresh or a fetched URL never makes one."""
 
     key: str
     sender: str
     place: Place
-    """Where the button was. From Home, or where that is unknown: the sender's direct chat."""
+    """Where the button was. It is the sender's direct chat if that was Home, or is unknown."""
     action: Action
     ref: str
     values: dict[str, str] | None = None
@@ -74,7 +76,7 @@ class Membership(Enum):
     BOT = auto()
     DEACTIVATED = auto()
     ELSEWHERE = auto()
-    """Of another workspace or tenant."""
+    """They belong to another workspace or tenant."""
     UNKNOWN = auto()
     """The platform finds no such person."""
 
@@ -92,7 +94,10 @@ class Receiver(Protocol):
         """
 
     async def home_opened(self, chat_id: str) -> None:
-        """Returns at once. The view comes later, through `Chat.show_home`."""
+        """Note that someone opened Home, and return at once.
+
+        The view comes later, through `Chat.show_home`.
+        """
 
 
 class ChatUnavailable(Exception):
@@ -116,16 +121,26 @@ class MessageGone(ChatRefused):
 
 
 class Chat(Protocol):
-    """Every method tries once, within a time limit, and raises one of the errors above."""
+    """A chat platform.
+
+    Each method tries once, within a time limit, and fails with one of the errors above.
+    """
 
     @property
     def platform(self) -> str: ...
 
     async def post(self, place: Place, card: Card, *, key: str = "") -> Posted:
-        """Where a reply can be lost, `key` travels in the message and comes back in its clicks."""
+        """Post a card.
+
+        Where the platform's reply can be lost, `key` travels in the message and comes back in its
+        clicks.
+        """
 
     async def find(self, place: Place, key: str) -> Posted | None:
-        """What was lately posted with this key. None also if the platform will not say."""
+        """Return the message recently posted with this key.
+
+        Return None if there is none, or if the platform will not say.
+        """
 
     async def update(self, handle: str, card: Card) -> None: ...
 
@@ -133,19 +148,26 @@ class Chat(Protocol):
         """Tell one person something, near `place` if the platform can do that privately."""
 
     async def show_home(self, chat_id: str, card: Card) -> None:
-        """Does nothing on a platform that has no such view."""
+        """Show a card in a person's Home view. Do nothing on a platform that has no such view."""
 
     async def member_name(self, chat_id: str) -> str | None:
-        """None for a guest, a bot, a leaver, or anyone from another workspace or tenant."""
+        """Return a full member's name.
+
+        Return None for a guest, a bot, someone who has left, or anyone from another workspace or
+        tenant.
+        """
 
     async def memberships(self, chat_ids: Collection[str]) -> dict[str, Membership]:
-        """What each of these people is. The answer may be a few minutes old."""
+        """Return each of these people's membership. The answer may be a few minutes old."""
 
     async def members(self, channel: str) -> set[str]:
-        """The chat ids of those in a channel."""
+        """Return the chat ids of the people in a channel."""
 
     async def has_outsiders(self, channel: str, *, allow_guests: bool = False) -> bool:
         """Whether another organisation can read a channel, or a guest where none is allowed."""
 
     async def download(self, attachment: Attachment, *, most_bytes: int) -> bytes:
-        """From the platform's own hosts only. A ChatRefused here is worded for the sender."""
+        """Download a file, from the platform's own hosts only.
+
+        A ChatRefused from here is worded for the file's sender.
+        """

@@ -10,14 +10,15 @@ from okayed.bot.domain.refusals import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
-    """Shown privately, in a form."""
+    """The private form that asks a person for proof of their login."""
 
     instructions: Card
     inputs: tuple[Input, ...]
 
 
 class Linker(Protocol):
-    async def challenge(self, chat_id: str) -> Challenge: ...
+    async def challenge(self, chat_id: str) -> Challenge:
+    """A target's way of letting people link their own accounts from chat."""
 
     async def prove(self, chat_id: str, values: Mapping[str, str]) -> str | Refusal:
         """Return the proven login, keeping any credential that acting as it needs."""

@@ -9,4 +9,7 @@ class Memory(Protocol):
     async def put(self, key: str, value: str) -> None: ...
 
     async def swap(self, key: str, *, old: str | None, new: str | None) -> bool:
-        """Change a value only if it is still `old`. None stands for no value."""
+        """Change a value only if it is still `old`, and return whether it was.
+
+        None stands for no value.
+        """

@@ -1,4 +1,4 @@
-"""A language model. It returns words and wishes; nothing here runs a tool."""
+"""A language model. It returns text and requests for tool calls; nothing here runs a tool."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,12 +17,12 @@ class Tool:
     description: str
     schema: Mapping[str, Any]
     strict: bool = False
-    """Asks the provider to enforce the schema where it can. Arguments are checked regardless."""
+    """Whether to ask the provider to enforce the schema. Arguments are checked regardless."""
 
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
-    """As the model wrote it: the tool may not exist, and the arguments may be any JSON."""
+    """A call as the model wrote it. The tool may not exist, and the arguments may be any JSON."""
 
     id: str
     name: str
@@ -38,7 +38,10 @@ class ToolResult:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """Unless it is paused, it has text or calls. A reply that was cut off is a Failure."""
+    """The model's reply, which has text or calls unless it is paused.
+
+    A reply that was cut off is a Failure instead.
+    """
 
     text: str
     calls: tuple[ToolCall, ...]
@@ -67,7 +70,7 @@ Message = str | Reply | tuple[ToolResult, ...]
 
 
 class Model(Protocol):
-    """Neither call raises for trouble with the provider."""
+    """A provider's model. Trouble with the provider is returned as a Failure, and never raised."""
 
     @property
     def name(self) -> str: ...
@@ -79,7 +82,10 @@ class Model(Protocol):
     async def reply(
         self, system: str, tools: Sequence[Tool], messages: Sequence[Message]
     ) -> Reply | Failure:
-        """Within one turn, `system` and `tools` stay the same and `messages` only grows."""
+        """Return the model's next reply.
+
+        Within one turn, `system` and `tools` stay the same and `messages` only grows.
+        """
 
     async def extract(
         self, instructions: str, pictures: Sequence[bytes], schema: type[Shape]

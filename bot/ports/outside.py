@@ -12,20 +12,23 @@ from okayed.bot.ports.model import Tool
 class McpTool:
     tool: Tool
     proposes: bool = False
-    """Any other tool only reads."""
+    """Whether the tool files a proposal. Any other tool only reads."""
 
 
 class McpRequest(Protocol):
     """One request by a token's holder. Nothing here decides, edits or undoes."""
 
-    async def offers(self) -> list[McpTool]: ...
+    async def offers(self) -> list[McpTool]:
+        """Return the tools that this token's person may use."""
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any] | Refusal:
-        """The answer is JSON, and holds only what the token's person may see."""
+        """Run a tool, and return JSON that holds only what the token's person may see."""
 
 
 @dataclass(frozen=True, slots=True)
 class Denial:
+    """Why a request was turned away before any tool ran."""
+
     cause: Literal["token", "person", "rate", "outage"]
     reason: str
     retry_seconds: int = 0

@@ -10,7 +10,7 @@ class Definition:
     """A tool as its server describes it."""
 
     pin: str
-    """A digest of the rest."""
+    """A digest of the other fields, which changes whenever the tool's definition does."""
     description: str
     schema: dict[str, Any]
     output_schema: dict[str, Any] | None

@@ -38,25 +38,31 @@ class Schema:
     """The account's roles in a few words, for `whoami`."""
 
     def everything(self, account: Account) -> list[Source]:
-        """Reads that would give this account every row and column open to it."""
+        """Return the reads that would give this account every row and column open to it."""
         plans = (Plan(table=t.name, columns=[c.name for c in t.columns]) for t in self.tables)
         whole_tables = [Source(account, plan) for plan in plans]
         return whole_tables + [Source(account, query=query.name) for query in self.queries]
 
 
 class Reader(Protocol):
+    """One account's view of a target."""
+
     @property
     def account(self) -> Account: ...
 
     async def schema(self) -> Schema | Refusal:
-        """Refused when the account does not exist or is disabled."""
+        """Return what the account may read, or refuse if it does not exist or is disabled."""
 
     async def read(self, plan: Plan) -> Evidence | Refusal: ...
 
-    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal: ...
+    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
+        """Run one of the schema's named queries."""
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
-        """Run the commit's own acceptor, without needing the right to write."""
+        """Return what a change would do, without needing the right to write.
+
+        It runs the same checks that a commit runs.
+        """
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
         """Propose reversing a document and its dependants, or name what prevents that.
@@ -69,12 +75,14 @@ class Reader(Protocol):
 
 
 class Target(Protocol):
+    """The read-only half of a business system. Its `Writer` is the other half."""
+
     @property
     def name(self) -> str: ...
 
     @property
     def label(self) -> str:
-        """As a sentence names it: the shop."""
+        """The name as a sentence has it, such as "the shop"."""
 
     @property
     def currency(self) -> str | None:
@@ -88,4 +96,5 @@ class Target(Protocol):
 
     def reader(self, login: str) -> Reader: ...
 
-    async def diagnose(self) -> list[Finding]: ...
+    async def diagnose(self) -> list[Finding]:
+        """Check the target's setup, for `okayed doctor`."""

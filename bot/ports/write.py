@@ -20,7 +20,7 @@ _APPROVALS = TypeAdapter(tuple[Approval, ...])
 
 @dataclass(frozen=True)
 class ApprovedChange:
-    """An approved proposal. A resent mandate is the same to the byte."""
+    """An approved proposal on its way to a target. If it is resent, it is the same to the byte."""
 
     proposal: Proposal
     approvals: tuple[Approval, ...]
@@ -42,6 +42,8 @@ class ApprovedChange:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
+    """A target's proof that it carried out a proposal."""
+
     proposal_id: str
     document: Document
     record: str
@@ -53,14 +55,14 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class Stale:
-    """The pinned facts have moved, so nothing was written."""
+    """The result when the facts on the card have changed, so that nothing was written."""
 
     current: Preview
     changes: tuple[str, ...]
 
 
 def staleness(operation: Operation, proposal: Proposal, current: Preview) -> Stale | None:
-    """None while the approver's card is still true."""
+    """Return what has changed since the approver's card was made, or None if it is still true."""
     changes = operation.changes(pinned=proposal.preview, current=current)
     if not proposal.fits(operation):
         changes = ("The operation has changed since this was proposed", *changes)
@@ -68,14 +70,20 @@ def staleness(operation: Operation, proposal: Proposal, current: Preview) -> Sta
 
 
 class Writer(Protocol):
-    """Every method raises TargetUnreachable when the target gives no answer."""
+    """The half of a target that writes.
+
+    Every method raises TargetUnreachable when the target gives no answer.
+    """
 
     @property
     def keeps_receipts(self) -> bool:
-        """True when a resent mandate cannot write twice. Without that, none is ever resent."""
+        """Whether a resent change cannot be written twice. If not, none is ever resent."""
 
     async def check(self, login: str, operation: Operation, preview: Preview) -> Refusal | None:
-        """May this account make this change, now? It writes nothing and is never cached."""
+        """Refuse unless this account may make this change now.
+
+        It writes nothing, and its answer is never cached.
+        """
 
     async def rehearse(
         self, login: str, operation: Operation, preview: Preview
@@ -90,7 +98,7 @@ class Writer(Protocol):
         """
 
     def receipts(self, login: str | None, sought: str = "") -> AsyncIterator[Receipt]:
-        """Every receipt that `login` may read; all of them where okayed has its own connection.
+        """Yield every receipt that `login` may read, or all where okayed has its own connection.
 
         Given the id of the one proposal that is `sought`, a target may leave out the rest.
         """
