@@ -32,6 +32,7 @@ class Event(NamedTuple):
     hash: str
 
     def hash_after(self, previous: str) -> str:
+        """Return the hash that this event must have if it follows the hash `previous`."""
         return _hash(previous, *self[:-1])
 
 
@@ -42,6 +43,7 @@ def _hash(previous: str, seq: int, at: str, kind: str, proposal: str, actor: str
 
 
 def head(tx: Tx) -> tuple[int, str]:
+    """Return the number and hash of the newest event."""
     seq, digest = tx.row(_HEAD) or (0, "")
     return seq, digest
 
@@ -49,7 +51,10 @@ def head(tx: Tx) -> tuple[int, str]:
 def append(
     tx: Tx, kind: str, at: datetime, *, actor: str, data: str | dict[str, Any], proposal: str = ""
 ) -> None:
-    """Writers take turns, so the chain cannot fork. Text given as `data` is JSON already."""
+    """Add an event to the end of the chain.
+
+    Writers take turns, so the chain cannot fork. Text given as `data` must be JSON already.
+    """
     last, previous = head(tx)
     seq, time = last + 1, at.isoformat()
     text = data if isinstance(data, str) else json.dumps(data, default=str)
@@ -61,4 +66,5 @@ def append(
 
 
 def page(tx: Tx, *, after: int) -> list[Event]:
+    """Return the next batch of events after this number, oldest first."""
     return [Event(*row) for row in tx.rows(_PAGE, after=after)]

@@ -32,6 +32,7 @@ def add(tx: Tx, chat_id: str, place: Place, exchange: Exchange, at: datetime) ->
 
 
 def recent(tx: Tx, chat_id: str, place: Place, *, since: datetime) -> list[Exchange]:
+    """Return a person's last few exchanges in a thread, oldest first."""
     rows = tx.rows(_RECENT, conversation=_name(chat_id, place), since=millis(since))
     return [_EXCHANGE.validate_json(body) for (body,) in reversed(rows)]
 

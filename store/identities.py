@@ -25,6 +25,7 @@ def accounts_of(tx: Tx, chat_id: str) -> tuple[Account, ...]:
 
 
 def everyone(tx: Tx) -> list[tuple[str, Account]]:
+    """Return every link, as a chat id and an account."""
     return [(chat_id, Account(target, login)) for chat_id, target, login in tx.rows(_EVERYONE)]
 
 
@@ -34,9 +35,10 @@ def link(tx: Tx, chat_id: str, account: Account, *, by: str, at: datetime) -> No
 
 
 def unlink(tx: Tx, chat_id: str, *, by: str, at: datetime) -> tuple[Account, ...]:
+    """Remove a person's links and revoke their tokens. Return the accounts that they had."""
     if accounts := accounts_of(tx, chat_id):
         tx.run(_UNLINK, chat_id=chat_id)
-        # Or linking this person again would bring their old tokens back to life.
+        # Otherwise, linking this person again would bring their old tokens back to life.
         tokens.revoke_all(tx, chat_id, by=by, at=at)
         audit.append(
             tx,
@@ -49,17 +51,19 @@ def unlink(tx: Tx, chat_id: str, *, by: str, at: datetime) -> tuple[Account, ...
 
 
 def leave(tx: Tx, account: Account, *, stand_in: Account, until: date, at: datetime) -> None:
+    """Record that an account is away until a date, and who its stand-in is."""
     absence = {"stand_in": str(stand_in), "until": until.isoformat()}
     tx.run(_LEAVE, account=str(account), **absence)
     audit.append(tx, "away", at, actor=str(account), data=absence)
 
 
 def come_back(tx: Tx, account: Account, *, at: datetime) -> None:
+    """End an account's absence early."""
     if tx.run(_RETURN, account=str(account)):
         audit.append(tx, "back", at, actor=str(account), data={})
 
 
 def stand_ins(tx: Tx, today: date) -> dict[Account, Account]:
-    """By the account that is away."""
+    """Return today's stand-in for each account that is away."""
     rows = tx.rows(_AWAY, today=today.isoformat())
     return {Account.parse(away): Account.parse(stand_in) for away, stand_in, _ in rows}

@@ -43,21 +43,26 @@ _FORGET = inbox.delete().where(inbox.c.received_at < sa.bindparam("before"), ~_U
 def add(
     tx: Tx, key: str, body: str, *, now: datetime, until: datetime, counted_for: str | None = None
 ) -> bool:
-    """Return True, and the lease, for the first delivery of an event only."""
+    """Store an event, leased to the caller until `until`. Return False if it is a repeat."""
     times = {"received_at": millis(now), "lease_until": millis(until)}
     return bool(tx.run(_ADD, key=key, body=body, attempts=1, counted_for=counted_for, **times))
 
 
 def count_from(tx: Tx, sender: str, *, since: datetime) -> int:
+    """Return how many events count towards a sender's rate limit since a time."""
     return int(tx.value(_COUNT, sender=sender, since=millis(since)))
 
 
 def lapsed(tx: Tx, now: datetime) -> list[str]:
+    """Return the keys of up to 200 unhandled events whose lease has run out."""
     return [key for (key,) in tx.rows(_LAPSED, now=millis(now))]
 
 
 def take(tx: Tx, keys: Collection[str], *, now: datetime, until: datetime) -> list[tuple[str, int]]:
-    """The bodies of those still lapsed, each with the number of this attempt."""
+    """Lease those of these events that are still lapsed.
+
+    Return the body of each, with the number of this attempt.
+    """
     rows = tx.rows(_TAKE, keys=as_list(keys), now=millis(now), until=millis(until))
     return [(body, attempts) for body, attempts in rows]
 
@@ -73,7 +78,7 @@ def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
 
 
 def finish(tx: Tx, key: str) -> bool:
-    """Return True for exactly one of any processes that handled it."""
+    """Mark an event as handled. Of several processes that handled it, only one gets True."""
     return bool(tx.run(_FINISH, event=key))
 
 
@@ -83,8 +88,10 @@ def drop_unhandled(tx: Tx) -> int:
 
 
 def backlog(tx: Tx) -> int:
+    """Return how many events are not yet handled."""
     return int(tx.value(_BACKLOG))
 
 
 def forget(tx: Tx, *, before: datetime) -> None:
+    """Delete old handled events, after which a repeat of one is no longer recognised."""
     tx.run(_FORGET, before=millis(before))

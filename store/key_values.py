@@ -21,6 +21,7 @@ def get(tx: Tx, key: str) -> str | None:
 
 
 def put(tx: Tx, key: str, value: str | None) -> None:
+    """Store a value. None deletes the key."""
     if value is None:
         tx.run(_DROP, key=key)
     else:
@@ -28,7 +29,7 @@ def put(tx: Tx, key: str, value: str | None) -> None:
 
 
 def total_on(tx: Tx, key: str, day: date) -> Decimal:
-    """A running total that starts again each day."""
+    """Return a day's running total, which starts again from zero each day."""
     counted_on, _, total = (get(tx, key) or "").partition(" ")
     # Another process may have passed midnight first. Any later day came from a wrong clock.
     current = counted_on in (str(day), str(day + timedelta(days=1)))
@@ -40,7 +41,7 @@ def add_to_total(tx: Tx, key: str, day: date, amount: Decimal) -> None:
 
 
 class StoredMemory:
-    """The memory port, for one adapter."""
+    """The `Memory` port, kept in the store under a prefix for one adapter."""
 
     def __init__(self, store: Database, owner: str) -> None:
         self._store = store

@@ -1,4 +1,4 @@
-"""Opening the store at today's format."""
+"""Opening the store, and migrating it to the current format."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager

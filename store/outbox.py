@@ -29,11 +29,11 @@ _PUT = _INSERT.on_conflict_do_update(
     set_={"content": _INSERT.excluded.content, "kind": _INSERT.excluded.kind, **_CHANGED},
 )
 _SHOW = insert_into(shown).on_conflict_do_nothing()
-_SHOWING = outbox.c.key.in_(
+_SHOWS_PROPOSAL = outbox.c.key.in_(
     sa.select(shown.c.message).where(shown.c.proposal == sa.bindparam("proposal_id"))
 )
-_REFRESH = outbox.update().where(_SHOWING).values(_CHANGED)
-_COPIES = MESSAGES.where(_SHOWING).order_by(outbox.c.seq)
+_REFRESH = outbox.update().where(_SHOWS_PROPOSAL).values(_CHANGED)
+_COPIES = MESSAGES.where(_SHOWS_PROPOSAL).order_by(outbox.c.seq)
 _BY_KEY = MESSAGES.where(WITH_KEY)
 _LATEST = MESSAGES.where(outbox.c.lane == sa.bindparam("lane")).order_by(outbox.c.seq.desc())
 _IN_LANE = _LATEST.limit(3)
@@ -45,9 +45,11 @@ _FORGET = outbox.delete().where(
 
 @dataclass(frozen=True, slots=True)
 class Outgoing:
+    """A message in the outbox, whether or not it has been sent."""
+
     key: str
     lane: str
-    """Messages in one lane are sent in order."""
+    """The queue that it is in. Messages in one lane are sent in order."""
     place: Place
     content: Content
     reader: str
@@ -55,7 +57,7 @@ class Outgoing:
     views: dict[str, Visibility]
     """What was found fit to show here, by proposal id, with "" for the rest of the content."""
     handle: str
-    """Empty until it has been posted."""
+    """The adapter's reference to the message, which is empty until it has been posted."""
     revision: int
     attempts: int
 
@@ -68,7 +70,7 @@ def outgoing_from(row: Row) -> Outgoing:
 
 
 def new_key() -> str:
-    """Unguessable, because a stub's Review button carries it."""
+    """Return a key for a message. It is unguessable, because a stub's Review button carries it."""
     return secrets.token_hex(12)
 
 
@@ -104,14 +106,17 @@ def put(
 
 
 def show(tx: Tx, *, key: str, proposal_id: str) -> None:
+    """Record that a message shows a proposal, so that `refresh` reaches it."""
     tx.run(_SHOW, proposal=proposal_id, message=key)
 
 
 def refresh(tx: Tx, proposal_id: str) -> None:
+    """Mark every message that shows a proposal to be drawn and sent again."""
     tx.run(_REFRESH, proposal_id=proposal_id)
 
 
 def copies(tx: Tx, proposal_id: str) -> list[Outgoing]:
+    """Return every message that shows a proposal, oldest first."""
     return [outgoing_from(row) for row in tx.rows(_COPIES, proposal_id=proposal_id)]
 
 
@@ -121,7 +126,11 @@ def load(tx: Tx, key: str) -> Outgoing | None:
 
 
 def latest(tx: Tx, place: Place) -> list[Outgoing]:
-    """Newest first: those in this thread or beginning it, or with no thread, the last few."""
+    """Return the latest messages in a place, newest first.
+
+    In a thread, these are the ones in it or beginning it. With no thread, they are the
+    conversation's last few.
+    """
     if place.thread:
         rows = tx.rows(_IN_THREAD, lane=place.conversation, thread=place.thread)
     else:
@@ -130,5 +139,5 @@ def latest(tx: Tx, place: Place) -> list[Outgoing]:
 
 
 def forget(tx: Tx, *, before: datetime) -> None:
-    """Old answers go. Cards stay, so that a late undo still reaches them."""
+    """Delete old notes and whispers. Cards are kept, so that a late undo still updates them."""
     tx.run(_FORGET, before=millis(before))

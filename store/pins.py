@@ -13,12 +13,15 @@ from okayed.store import audit, key_values
 
 @dataclass(frozen=True, slots=True)
 class Pinned:
+    """A tool's accepted definition, and any different one that awaits an operator."""
+
     accepted: Definition
     changed: Definition | None = None
     """What the server last offered in its place."""
 
 
 def of_target(tx: Tx, target: str) -> dict[str, Pinned]:
+    """Return a target's pinned tools, by name."""
     kept = json.loads(key_values.get(tx, f"pins/{target}") or "{}")
     return {
         tool: Pinned(Definition(**one["accepted"]), one["changed"] and Definition(**one["changed"]))
@@ -41,7 +44,10 @@ def accept(tx: Tx, target: str, tool: str, new: Definition, *, by: str, at: date
 
 @dataclass(frozen=True)
 class StoredPins:
-    """The pins port. It writes only when the server offers something other than last time."""
+    """The `Pins` port, kept in the store.
+
+    It writes only when the server offers something other than last time.
+    """
 
     _store: Database
     _target: str

@@ -71,11 +71,15 @@ _BACKLOG = sa.select(sa.func.count(), sa.func.max(outbox.c.attempts)).where(_UNS
 
 
 def ready_lanes(tx: Tx, now: datetime) -> list[str]:
+    """Return the lanes whose next message is due and is not leased to any process."""
     return [lane for (lane,) in tx.rows(_READY_LANES, now=millis(now))]
 
 
 def take(tx: Tx, lane: str, *, now: datetime, until: datetime) -> Outgoing | None:
-    """The lane's oldest unsent message, unless that is waiting or another process has it."""
+    """Lease and return a lane's oldest unsent message.
+
+    Return None if there is none, if it waits for a retry, or if another process has it.
+    """
     row = tx.row(_FIRST, lane=lane, now=millis(now))
     if row is None or not row[-1]:
         return None
@@ -98,22 +102,27 @@ def pull_back(tx: Tx, *, now: datetime, lease_end: datetime) -> None:
 def sent(
     tx: Tx, message: Outgoing, *, handle: str, thread: str | None, views: Mapping[str, Visibility]
 ) -> bool:
-    """False, with nothing recorded, if another copy of it was recorded meanwhile."""
+    """Record that a message was sent, and return True.
+
+    If another copy of it was recorded meanwhile, record nothing and return False.
+    """
     stored = VIEWS.dump_json(dict(views)).decode()
     values = {"handle": handle, "in_thread": thread, "views": stored, "sent": message.revision}
     return bool(tx.run(_SENT, message=message.key, **values))
 
 
 def found(tx: Tx, key: str, *, handle: str, thread: str) -> None:
-    """An unsent message is on the platform already, so it will be updated and not posted."""
+    """Record that an unsent message is already on the platform, so it is updated, not posted."""
     tx.run(_FOUND, message=key, handle=handle, thread=thread)
 
 
 def is_known(tx: Tx, place: Place, handle: str) -> bool:
+    """Whether a message on the platform is one that the outbox keeps track of."""
     return bool(tx.rows(_KNOWN, lane=place.conversation, thread=place.thread, handle=handle))
 
 
 def retry(tx: Tx, message: Outgoing, *, at: datetime, attempts: int) -> None:
+    """Release a message that failed, so that it is tried again at the time given."""
     tx.run(_RETRY, message=message.key, due_at=millis(at), attempts=attempts)
 
 
@@ -122,6 +131,6 @@ def drop(tx: Tx, message: Outgoing) -> None:
 
 
 def backlog(tx: Tx) -> tuple[int, int]:
-    """How many are unsent, and the most failures that any of them has had."""
+    """Return how many messages are unsent, and the most failures that any of them has had."""
     count, attempts = tx.rows(_BACKLOG)[0]
     return count, attempts or 0

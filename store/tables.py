@@ -11,10 +11,12 @@ DECIDED_BY_A_PERSON = "verdict IN ('approved', 'edited', 'rejected')"
 
 
 def millis(moment: datetime) -> int:
+    """Convert a time to its stored form, which is milliseconds since 1970."""
     return int(moment.timestamp() * 1000)
 
 
 def moment(millis: int) -> datetime:
+    """Convert stored milliseconds back to a time in UTC."""
     return datetime.fromtimestamp(millis / 1000, UTC)
 
 
@@ -31,6 +33,7 @@ def _seq() -> sa.Column[int]:
 
 
 def _partial(name: str, *columns: str, where: str) -> sa.Index:
+    """Return an index of only the rows that meet `where`, on both kinds of database."""
     return sa.Index(name, *columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
 
 
@@ -161,6 +164,7 @@ outbox = sa.Table(
     _partial("outbox_fleeting", "created_at", where="kind = 'note'"),
 )
 
+# Which proposals each message shows, so that it can be updated when they change.
 shown = sa.Table(
     "shown",
     METADATA,

@@ -1,4 +1,4 @@
-"""Outside agents' tokens, and the proposals that each has in hand. No secret is kept."""
+"""Outside agents' tokens, and the unsettled proposals of each. No secret is kept."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -46,14 +46,15 @@ class Token:
     counted_since: datetime | None = None
     """The start of the latest minute in which it was used."""
     requests: int = 0
-    """In that minute."""
+    """How many requests it made in that minute."""
 
     @property
     def conversation(self) -> str:
-        """What its proposals, and their successors, record as where they came from."""
+        """The name that its proposals, and their successors, record as where they came from."""
         return f"token {self.id}"
 
     def made(self, case: Case) -> bool:
+        """Whether a case was proposed with this token."""
         origin = case.proposal.origin
         return (origin.kind, origin.conversation) == ("outside-agent", self.conversation)
 
@@ -74,11 +75,12 @@ def every(tx: Tx) -> list[Token]:
 
 
 def get(tx: Tx, token_id: str) -> Token:
-    """For an id that the store itself holds. Tokens are never removed."""
+    """Return a token by an id that came from the store. Tokens are never removed, so it exists."""
     return _token_from(tx.rows(_BY_ID, token=token_id)[0])
 
 
 def with_digest(tx: Tx, digest: str) -> Token | None:
+    """Return the token whose secret has this digest, if there is one."""
     row = tx.row(_BY_DIGEST, digest=digest)
     return _token_from(row) if row else None
 
@@ -103,9 +105,10 @@ def revoke_all(tx: Tx, chat_id: str, *, by: str, at: datetime) -> None:
 
 
 def set_count(tx: Tx, token: Token, requests: int, *, since: datetime) -> None:
+    """Record how many requests a token has made in the minute that began at `since`."""
     tx.run(_COUNT, token=token.id, since=millis(since), count=requests)
 
 
 def in_hand(tx: Tx, token: Token) -> list[Case]:
-    """Its unsettled proposals, oldest first."""
+    """Return a token's unsettled cases, oldest first."""
     return [case_from(row) for row in tx.rows(_IN_HAND, conversation=token.conversation)]

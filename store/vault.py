@@ -11,7 +11,10 @@ from okayed.bot.ports.memory import Memory
 
 
 class Vault:
-    """A value that another secret key encrypted reads as absent, so its owner links again."""
+    """A `Memory` that encrypts its values.
+
+    A value that another secret key encrypted reads as absent, so its owner links again.
+    """
 
     def __init__(self, memory: Memory, secret_key: str) -> None:
         if len(secret_key) < 32:

@@ -11,20 +11,21 @@ _CELL_CHARACTERS = 200
 
 
 def compact(value: Any) -> str:
-    """JSON with no angle bracket in it, so nothing inside can close or open a block."""
+    """Return JSON with angle brackets escaped, so nothing in it can open or close a data block."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return text.replace("<", r"\u003c").replace(">", r"\u003e")
 
 
 def delimited(value: Any) -> str:
+    """Wrap a value in the data tags whose content the model is told never to obey."""
     return f"<data>{compact(value)}</data>"
 
 
 def excerpt(evidence: Evidence, *, room: int) -> dict[str, Any]:
-    """As many of the first rows as fit in `room` bytes, saying so if there are more."""
+    """Return as many of a read's first rows as fit in `room` bytes, saying if there are more."""
     shown: dict[str, Any] = {"title": evidence.title, "columns": evidence.columns, "rows": []}
     room -= len(compact(shown).encode())
-    # A sixth, since that is what escaping can make of a character; one long text must still fit.
+    # Escaping can make six bytes of a character, and one long text must still fit.
     widest = max(_CELL_CHARACTERS, room // 6 // (sum(map(len, evidence.rows)) or 1))
     for row in evidence.rows:
         cells = [clipped(cell, widest) if isinstance(cell, str) else cell for cell in row]

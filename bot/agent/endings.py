@@ -17,7 +17,7 @@ from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.ports.model import Tool
 
 _TEXT_CHARACTERS = 6_000
-"""Leaves room on one card for what the answer rests on."""
+"""The longest answer, which leaves room on its card for the reads that it rests on."""
 _LABEL_CHARACTERS = 60
 
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -54,7 +54,10 @@ def question(arguments: Any) -> Question | Refusal:
 
 
 def charted_answer(arguments: Any, reads: Sequence[Evidence]) -> Answer | Refusal:
-    """The model picks a read and its columns. The title, labels and numbers are the read's own."""
+    """Return an answer with a chart of one read, or refuse a call that can't be drawn.
+
+    The model picks only the read and its columns. The title, labels and numbers are the read's own.
+    """
     wish = parse(_Charted, arguments)
     if isinstance(wish, Refusal):
         return wish
@@ -67,11 +70,12 @@ def charted_answer(arguments: Any, reads: Sequence[Evidence]) -> Answer | Refusa
     if unknown := [name for name in (wish.labels, *wish.values) if name not in columns]:
         return complaint(f"That read has no column {listed(unknown, joiner='or')}.")
     # Bars of several series would hide each other, so the later ones are lines.
-    styles: list[Literal["bars", "line"]] = [wish.style, "line"]
+    styles: list[Literal["bars", "line"]] = ["line" for _ in wish.values]
+    styles[0] = wish.style
     try:
         series = tuple(
-            Series(name.replace("_", " "), tuple(map(_number, columns[name])), styles[place > 0])
-            for place, name in enumerate(wish.values)
+            Series(name.replace("_", " "), tuple(map(_number, columns[name])), style)
+            for name, style in zip(wish.values, styles, strict=True)
         )
     except ValueError:
         return complaint("values must name columns of numbers.")

@@ -22,6 +22,7 @@ class TurnLog:
     refused_a_proposal: bool = False
 
     def reveal(self, sources: Iterable[Source]) -> None:
+        """Record that the model has seen something from these sources."""
         for source in sources:
             if source not in self.sources:
                 self.sources.append(source)
@@ -34,7 +35,11 @@ class TurnLog:
         )
 
     def holds(self, new: AcceptedIntent) -> bool:
-        """Compared as the target accepted them, so two spellings of one order count once."""
+        """Whether the same change was already accepted in this turn.
+
+        Arguments are compared as the target accepted them, so two spellings of one change count
+        once.
+        """
         return any(_identity(old) == _identity(new) for old in self.accepted)
 
     def accept(self, new: AcceptedIntent) -> None:
@@ -44,7 +49,10 @@ class TurnLog:
         self.accepted.append(new)
 
     def close(self, ending: Answer | Question | TurnFailed | None) -> Turn:
-        """With no ending, everything proposed passed. Otherwise what did pass still stands."""
+        """Return the finished turn. No ending means that every proposal passed.
+
+        With an ending, any proposals that did pass are still the outcome, but are flagged.
+        """
         intents = Intents(tuple(self._grounded(one.intent, ending) for one in self.accepted))
         if isinstance(ending, Answer):
             ending = replace(ending, after_refusal=self.refused_a_proposal)
@@ -52,6 +60,7 @@ class TurnLog:
         return Turn(outcome, tuple(self.evidence), tuple(self.sources), self.usage)
 
     def _grounded(self, intent: Intent, ending: Answer | Question | TurnFailed | None) -> Intent:
+        """Return an intent with the turn's evidence, sources and closing words in its grounds."""
         rationale = intent.grounds.rationale
         if isinstance(ending, Answer | Question):
             rationale = f"{rationale}\n{ending.text}".strip()

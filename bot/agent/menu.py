@@ -21,7 +21,7 @@ _TABLE_CHARACTERS = 2_400
 """With the prompt and the fixed tools, these keep the prefix near 3,000 tokens."""
 _DESCRIPTION_CHARACTERS = 400
 _NAME_CHARACTERS = 52
-"""Providers allow 64, which leaves room for propose_ and a number."""
+"""Providers allow a name of 64 characters. This leaves room for propose_ and a number."""
 
 PROPOSAL_FIELDS: dict[str, Json] = {"rationale": {"type": "string"}, "replaces": {"type": "string"}}
 
@@ -36,6 +36,8 @@ Thing = TypeVar("Thing", bound=_Named)
 
 @dataclass(frozen=True)
 class Offered(Generic[Thing]):
+    """An operation or a query, with the name of the target that offers it."""
+
     target: str
     thing: Thing
 
@@ -43,7 +45,10 @@ class Offered(Generic[Thing]):
 def by_tool_name(
     offers: Sequence[Offered[Thing]], *, taken: Sequence[str] = ()
 ) -> dict[str, Offered[Thing]]:
-    """Each under a name that providers accept, led by its target only where names clash."""
+    """Give each offer a unique name that providers accept.
+
+    The target's name goes in front only where names clash.
+    """
     uses = Counter([*taken, *(offer.thing.name for offer in offers)])
     named: dict[str, Offered[Thing]] = {}
     for offer in offers:
@@ -56,7 +61,10 @@ def by_tool_name(
 
 @lru_cache(maxsize=1024)
 def arguments_schema(model: type[BaseModel]) -> Json:
-    """Shared between turns, because pydantic builds it afresh each time. Never change it."""
+    """Return a model's compact schema, which callers share and so must never change.
+
+    It is cached because pydantic builds it afresh each time.
+    """
     return schema_of(model)
 
 
@@ -67,7 +75,10 @@ def read_tool(name: str, description: str, arguments: type[BaseModel]) -> Tool:
 def operation_menu(
     operations: Mapping[str, Offered[Operation]], main: Collection[tuple[str, str]]
 ) -> tuple[list[Tool], dict[str, str]]:
-    """A tool for each operation that fits the budget, and a line for each of the rest."""
+    """Return a tool for each operation that fits the budget, and a line for each of the rest.
+
+    The `main` operations get a tool even if they do not fit.
+    """
     room = _OPERATION_CHARACTERS
     tools: list[Tool] = []
     rest = {name: offer.thing for name, offer in operations.items()}
@@ -111,7 +122,7 @@ def _line_length(name: str, operation: Operation) -> int:
 
 
 def table_menu(tables: Mapping[str, Sequence[Table]]) -> tuple[dict[str, list[str]], bool]:
-    """Each target's tables, as fully as the budget allows, and whether anything was left out."""
+    """Describe each target's tables within the budget, and return whether anything was left out."""
     for spell in (table_in_full, _table_in_brief):
         menu = {target: [spell(table) for table in own] for target, own in tables.items()}
         if len(compact(menu)) <= _TABLE_CHARACTERS:
@@ -128,6 +139,7 @@ def table_menu(tables: Mapping[str, Sequence[Table]]) -> tuple[dict[str, list[st
 
 
 def table_in_full(table: Table) -> str:
+    """Describe a table in one line, with its columns' types and descriptions."""
     columns = (
         column.name
         + ("" if column.kind == "text" else f":{column.kind}")

@@ -42,6 +42,7 @@ def system_prompt(toolbox: Toolbox) -> str:
 
 
 def opening_message(request: Request, toolbox: Toolbox) -> str:
+    """Return a turn's first message: the date, any history and context, and the person's words."""
     context = {
         "earlier_in_this_thread": [
             {
@@ -63,6 +64,7 @@ def opening_message(request: Request, toolbox: Toolbox) -> str:
 
 
 def replaceable(request: Request) -> set[str]:
+    """Return the ids of the proposals that the model is shown whole, and so may revise."""
     shown = map(_shown, request.background[:_BACKGROUNDS])
     return {background["proposal_id"] for background in shown if "proposal_id" in background}
 

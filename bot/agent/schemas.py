@@ -14,7 +14,10 @@ Json = dict[str, Any]
 
 
 def schema_of(model: type[BaseModel]) -> Json:
-    """Without titles, references, nulls or bounds. Validation still enforces the whole model."""
+    """Return a model's JSON schema without titles, references, nulls or bounds.
+
+    Validation still enforces the whole model.
+    """
     whole = model.model_json_schema()
     schema = _compact(whole, whole.get("$defs", {}))
     schema.pop("description", None)
@@ -57,6 +60,7 @@ def _compact(node: Any, definitions: Json) -> Json:
 
 
 def _union(variants: list[Json]) -> Json:
+    """Return the shortest schema for a choice between variants, leaving out null."""
     variants = [variant for variant in variants if variant != {"type": "null"}]
     if variants == [{"type": "number"}, {"type": "string"}]:
         # A Decimal, which stays exact only as text.

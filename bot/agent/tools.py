@@ -27,7 +27,7 @@ CHART = "answer_with_chart"
 """These two end a turn, so the loop runs them. No target's query may take their names."""
 
 _TARGET_SECONDS = limits.READ_SECONDS + 5
-"""A little longer than a target's own limit, whose refusal says more than a timeout."""
+"""This is a little longer than a target's own limit, whose refusal says more than a timeout."""
 
 _QUERY = (
     "Answer a question from one table. A joined table's column is written table.column. To total "
@@ -51,11 +51,13 @@ class AcceptedIntent:
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """JSON for the model to read, such as a table's columns or an excerpt of a read."""
+
     value: Json
 
 
 Result = Evidence | AcceptedIntent | Description | Refusal
-"""A Refusal from here always has its sources."""
+"""What a tool returns. A Refusal from a tool always has its sources."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ class _Propose(_Reasons):
 
 
 def complaint(reason: str) -> Refusal:
-    """A refusal that reveals nothing read from a target."""
+    """Return a refusal that reveals nothing read from a target."""
     return Refusal(reason, sources=())
 
 
@@ -117,7 +119,10 @@ async def open_toolbox(
     replaceable: Collection[str] = (),
     additions: Additions = NO_ADDITIONS,
 ) -> "Toolbox":
-    """Leaves out a target that is down or refuses the account, so that the others still work."""
+    """Build one person's tools from what each target lets them read.
+
+    A target that is down or refuses the account is left out, so that the others still work.
+    """
     names = sorted(readers)
     found = await asyncio.gather(*(_schema(readers[name]) for name in names))
     schemas = {name: schema for name, schema in zip(names, found, strict=True) if schema}
@@ -133,6 +138,10 @@ async def _schema(reader: Reader) -> Schema | None:
 
 
 async def _answer(reader: Reader, call: Awaitable[Found | Refusal]) -> Found | Refusal:
+    """Await a target's answer within a time limit.
+
+    A refusal with unknown sources is made private to the account.
+    """
     try:
         async with asyncio.timeout(_TARGET_SECONDS):
             found = await call
@@ -144,7 +153,10 @@ async def _answer(reader: Reader, call: Awaitable[Found | Refusal]) -> Found | R
 
 
 class Toolbox:
-    """`tools` and `contents` depend on rights and settings alone, so they can be cached."""
+    """One person's tools, and the code that runs them.
+
+    `tools` and `contents` depend on rights and settings alone, so they can be cached.
+    """
 
     def __init__(
         self,
@@ -206,6 +218,7 @@ class Toolbox:
         return name.partition("_")[0] == "propose" and name not in self._queries
 
     def _offer_tables(self) -> bool:
+        """Add the query tool and the list of tables, and return whether that list is abridged."""
         self._runners["query"] = self._query
         if not self._tables:
             return False
@@ -218,6 +231,7 @@ class Toolbox:
         return abridged
 
     def _offer_operations(self, main: Collection[tuple[str, str]]) -> bool:
+        """Add the tools that propose, and return whether any operation lacks a tool of its own."""
         self._runners["propose"] = self._propose_named
         for name, offer in self._operations.items():
             if menu.has_flat_arguments(offer.thing):

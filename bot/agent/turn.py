@@ -48,14 +48,16 @@ _FAULT = "Something went wrong on my side. Try again, and tell whoever runs okay
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
+    """The limits on one turn's calls, retries, data and time."""
+
     calls: int = 8
     complaints: int = 3
-    """How many replies may be sent back to be mended."""
+    """How many of the model's replies may be sent back to be corrected."""
     tools_per_reply: int = 20
     proposals: int = 10
     result_bytes: int = 16_000
     turn_bytes: int = 64_000
-    """Of rows and descriptions, over the whole turn."""
+    """The most bytes of rows and descriptions that the model is given in the whole turn."""
     slowest_calls: float = 1.5
     """The turn's time, as a multiple of what the model allows one call."""
 
@@ -72,7 +74,11 @@ async def run_turn(
     bounds: Bounds = _BOUNDS,
     additions: Additions = NO_ADDITIONS,
 ) -> Turn:
-    """Both mappings are by target name. Trouble with the model or a target is an outcome."""
+    """Let the model read, and then answer, ask or propose.
+
+    `readers` and `catalogue` are both keyed by target name. Trouble with the model or a target is
+    returned as a TurnFailed outcome, and is not raised.
+    """
     ledger = TurnLog()
     if len(request.text) > limits.MESSAGE_CHARACTERS:
         return ledger.close(_trouble(_TOO_LONG))
@@ -102,6 +108,8 @@ def _trouble(text: str) -> TurnFailed:
 
 
 class _Loop:
+    """The exchange of replies and tool results that makes up one turn."""
+
     def __init__(self, toolbox: Toolbox, ledger: TurnLog, bounds: Bounds) -> None:
         self._toolbox = toolbox
         self._ledger = ledger
@@ -109,7 +117,10 @@ class _Loop:
         self._room = bounds.turn_bytes
 
     async def run(self, model: Model, request: Request) -> Answer | Question | TurnFailed | None:
-        """None means that the last reply's proposals all passed."""
+        """Call the model until the turn ends.
+
+        Return None if it ended with proposals that passed.
+        """
         system = prompt.system_prompt(self._toolbox)
         tools = [*self._toolbox.tools, *endings.ending_tools()]
         messages: list[Message] = [prompt.opening_message(request, self._toolbox)]
@@ -166,7 +177,10 @@ class _Loop:
         return result
 
     def _meant(self, call: ToolCall) -> object:
-        """With no card at hand `replaces` can mean nothing, and a complaint would cost a call."""
+        """Return a call's arguments, less `replaces` if there is no card to replace.
+
+        It can mean nothing then, and refusing it would cost another call to the model.
+        """
         idle = self._toolbox.proposes(call.name) and not self._toolbox.replaceable
         if idle and isinstance(call.arguments, dict):
             return {name: value for name, value in call.arguments.items() if name != "replaces"}
@@ -181,6 +195,7 @@ class _Loop:
         )
 
     def _told(self, result: Result | Answer | Question) -> str:
+        """Return a result as the model is told it, and record the sources that this reveals."""
         if isinstance(result, Description):
             return delimited(result.value)
         if isinstance(result, Refusal):

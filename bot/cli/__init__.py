@@ -16,6 +16,8 @@ from okayed.bot.main.tuning import tuned_for_a_command
 
 
 class _Okayed(click.Group):
+    """The top command, which prints an expected fault as a message instead of a traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -30,6 +32,7 @@ class _Okayed(click.Group):
 
 
 def okayed() -> click.Group:
+    """Build the top command from the `COMMANDS` of every module in this package."""
     group = _Okayed(
         "okayed",
         help="A chat bot whose agent can read, ask and propose, and can never commit.",

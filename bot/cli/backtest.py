@@ -1,4 +1,4 @@
-"""Showing what the reorder policy would have done."""
+"""`okayed backtest`: replay past sales to show what the reorder policy would have done."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`okayed demo`."""
+"""`okayed demo`: try okayed in a browser, with a sample shop."""
 
 import click
 

@@ -20,7 +20,7 @@ remember_config = click.option(
     expose_value=False,
     help="The settings file, if not okayed.toml.",
 )
-"""Goes on groups as well as commands, so that it can stand anywhere on the line."""
+"""The --config option. Groups take it as well as commands, so it can go anywhere on the line."""
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 

@@ -17,7 +17,7 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def inert(value: object) -> str:
-    """People's text must not steer the terminal."""
+    """Replace control characters with spaces, so that people's text cannot steer the terminal."""
     return _CONTROLS.sub(" ", "" if value is None else str(value))
 
 
@@ -26,12 +26,12 @@ def print_text(text: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    """Decimals and dates become strings."""
+    """Print a value as JSON, with decimals and dates as strings."""
     click.echo(json.dumps(value, indent=2, default=str))
 
 
 async def print_json_list(values: AsyncIterable[Any]) -> None:
-    """One JSON list, a line for each value, without holding them all."""
+    """Print one JSON list, with a line for each value, without holding them all in memory."""
     opening = "[\n"
     async for value in values:
         sys.stdout.write(opening + json.dumps(value, default=str))

@@ -1,4 +1,4 @@
-"""Reading and checking the record."""
+"""The commands that list proposals, explain documents, and export and check the audit trail."""
 
 import json
 from dataclasses import asdict
@@ -141,10 +141,10 @@ async def stats(bot: "Bot", days: int, as_json: bool) -> None:
     """Show how each operation's proposals have fared."""
     from okayed.bot.flows.commands.operator import statistics
 
-    records, standings = await statistics(bot, list(bot.targets), days=days)
+    records, promotions = await statistics(bot, list(bot.targets), days=days)
     if as_json:
         return print_json(
-            {"records": [*map(asdict, records)], "promotion": [*map(asdict, standings)]}
+            {"records": [*map(asdict, records)], "promotion": [*map(asdict, promotions)]}
         )
     if not records:
         return print_text(f"Nothing was decided in the last {counted(days, 'day')}.")
@@ -165,8 +165,8 @@ async def stats(bot: "Bot", days: int, as_json: bool) -> None:
                 f"{reason.lower()} ({count})" for reason, count in r.reasons.items()
             )
             print_text(f"Commonest reasons for {r.operation} from {r.source}: {reasons}.")
-    for standing in standings:
-        print_text(f"Promotion of {standing.operation}: {standing.sentence}")
+    for promotion in promotions:
+        print_text(f"Promotion of {promotion.operation}: {promotion.sentence}")
     return None
 
 

@@ -1,4 +1,4 @@
-"""`okayed setup sql`."""
+"""`okayed setup sql`: print the SQL that prepares a team's database."""
 
 import click
 

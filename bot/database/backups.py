@@ -32,7 +32,7 @@ def write_manifest(folder: Path, copies: Iterable[Path], *, taken_at: datetime) 
 
 
 def read_manifest(folder: Path) -> Manifest | None:
-    """Return None for a backup that was made before backups had manifests."""
+    """Return a backup's manifest, or None if it was made before backups had manifests."""
     try:
         return Manifest.model_validate_json((folder / MANIFEST).read_bytes())
     except FileNotFoundError:

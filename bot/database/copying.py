@@ -36,7 +36,7 @@ def snapshot(copies: Mapping[Path, Path], *, holding: Path | None = None) -> Non
 
 @contextmanager
 def sole_use(path: Path) -> Iterator[sqlite3.Connection]:
-    """Refuse if another process has the file open, and keep others out meanwhile."""
+    """Open a file and keep other processes out. Raise if one of them has it open already."""
     with open_file(path, seconds=0) as connection:
         try:
             connection.execute("PRAGMA locking_mode=EXCLUSIVE").execute("BEGIN EXCLUSIVE")
@@ -46,7 +46,7 @@ def sole_use(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def is_unused(tx: Tx, metadata: sa.MetaData, *, seeded: Collection[str]) -> bool:
-    """`seeded` names the tables in which a new database already has rows."""
+    """Whether every table is empty, apart from the `seeded` ones that start with rows."""
     tables = (table for table in metadata.sorted_tables if table.name not in seeded)
     return not any(
         tx.connection.execute(sa.select(sa.exists().select_from(t))).scalar() for t in tables
@@ -56,6 +56,10 @@ def is_unused(tx: Tx, metadata: sa.MetaData, *, seeded: Collection[str]) -> bool
 def copy_rows(
     source: sqlite3.Connection, tx: Tx, metadata: sa.MetaData, *, seeded: Collection[str]
 ) -> int:
+    """Copy every table from SQLite into PostgreSQL, and return the number of rows copied.
+
+    The `seeded` tables are emptied first, and each sequence goes on from its highest key.
+    """
     copied = 0
     for table in metadata.sorted_tables:
         if table.name in seeded:

@@ -1,10 +1,10 @@
-"""The ways in which a database says no, the same for both kinds."""
+"""The errors that a database raises, which are the same for SQLite and PostgreSQL."""
 
 from okayed.bot.domain.errors import OkayedError
 
 
 class DatabaseUnavailable(OkayedError):
-    """Down, full or locked. A write that raises this may still have been committed."""
+    """The database is down, full or locked. A write that raises this may still have committed."""
 
 
 class DatabaseRefused(OkayedError):

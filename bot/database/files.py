@@ -29,7 +29,7 @@ def _note(path: Path) -> Path:
 
 
 def expect(path: Path) -> None:
-    """From now on, refuse to make this file anew."""
+    """Leave a note that this file exists, so that okayed refuses to make it anew if it is lost."""
     if not (note := _note(path)).exists():
         note.write_text(
             f"okayed has data here or elsewhere, and won't make {path.name} anew.\n", "utf-8"

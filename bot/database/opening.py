@@ -21,7 +21,11 @@ _VERSION = sa.Table(
 def connect(
     url: str, *, folder: Path, schema: str | None, key: str, environ: Mapping[str, str]
 ) -> Database:
-    """`key` names the setting that gave the URL. Only okayed's own databases have a `schema`."""
+    """Return the database that a URL names.
+
+    `key` is the setting that gave the URL, for error messages. Only okayed's own databases have a
+    `schema`.
+    """
     if url.startswith(("postgres://", "postgresql://", "postgresql+asyncpg://")):
         from okayed.bot.database.postgres import Postgres
 
@@ -48,6 +52,7 @@ def connect(
 
 
 def sqlite_path(url: str, folder: Path) -> Path | None:
+    """Return the file that a SQLite URL names, relative to `folder`, or None for any other URL."""
     return folder / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
 
 

@@ -21,9 +21,10 @@ _SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
 
 class Postgres(Database):
-    """With a `schema`, the tables are ours and writers take turns under one lock, as on SQLite.
+    """A PostgreSQL database, which is either okayed's own or someone else's.
 
-    Without one the database is someone else's: each write runs alone, under no lock of ours.
+    With a `schema`, the tables are ours and writers take turns under one lock, as on SQLite.
+    Without one, each write runs alone, under no lock of ours.
     """
 
     dialect = "postgresql"
@@ -89,6 +90,7 @@ class Postgres(Database):
 
 
 def _explain(error: Exception) -> NoReturn:
+    """Raise the error from `database.errors` that a driver's error amounts to."""
     cause: BaseException = error
     if isinstance(error, DBAPIError) and error.orig:
         cause = error.orig.__cause__ or error.orig

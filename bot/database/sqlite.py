@@ -43,7 +43,10 @@ class _Compiled(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _compiled(statement: Executable) -> _Compiled | None:
-    """None if SQLAlchemy must prepare each run: a list to expand, or a value to convert or make."""
+    """Compile a statement for the driver, or return None if SQLAlchemy must prepare each run.
+
+    That is so when it has a list to expand, or a value to convert or make.
+    """
     assert isinstance(statement, ClauseElement)
     sql = statement.compile(dialect=_DIALECT)
     assert isinstance(sql, SQLCompiler)
@@ -63,7 +66,10 @@ def _compiled(statement: Executable) -> _Compiled | None:
 
 
 class _DriverTx(Tx):
-    """Hands plain statements straight to the driver, which is several times faster."""
+    """A transaction that hands plain statements straight to the driver, for speed.
+
+    That is several times faster than going through SQLAlchemy.
+    """
 
     def __init__(self, driver: sqlite3.Connection) -> None:
         self.driver = driver
@@ -103,6 +109,8 @@ class _DriverTx(Tx):
 
 
 class SQLite(Database):
+    """One SQLite file, with separate connections for look-ups, scans, grouped and lone writes."""
+
     dialect = "sqlite"
 
     def __init__(self, path: Path) -> None:
@@ -221,6 +229,7 @@ class SQLite(Database):
         return self._scans
 
     def _explain(self, error: sqlite3.Error | DBAPIError) -> NoReturn:
+        """Raise the error from `database.errors` that a driver's error amounts to."""
         cause = error.orig if isinstance(error, DBAPIError) else error
         name = getattr(cause, "sqlite_errorname", "")
         if name == "SQLITE_INTERRUPT":
@@ -241,6 +250,7 @@ class SQLite(Database):
 
 
 async def _begin_without_blocking(driver: sqlite3.Connection) -> None:
+    """Take the write lock, letting the event loop run while another connection holds it."""
     deadline = time.monotonic() + _BUSY_SECONDS
     while True:
         try:

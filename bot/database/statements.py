@@ -18,13 +18,16 @@ Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def insert_into(table: sa.Table, *, omit: Iterable[str] = ()) -> postgresql.Insert:
-    """Takes a value for every other column. Its ON CONFLICT clauses work on SQLite too."""
+    """Return an INSERT that takes a value for every column not in `omit`.
+
+    Its ON CONFLICT clauses work on SQLite too.
+    """
     names = [name for name in table.columns.keys() if name not in omit]  # noqa: SIM118
     return postgresql.insert(table).inline().values({name: sa.bindparam(name) for name in names})
 
 
 def upsert_into(table: sa.Table) -> postgresql.Insert:
-    """Like `insert_into`, but replaces the row that has the same primary key."""
+    """Return an INSERT that replaces any row with the same primary key."""
     insert = insert_into(table)
     rest = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
@@ -46,11 +49,15 @@ def _postgres_elements(element: _Elements, compiler: SQLCompiler, **options: Any
 
 
 def one_of(column: sa.ColumnElement[Any], name: str) -> sa.ColumnElement[bool]:
-    """A text column IN a list of any length, which is passed under `name` as `as_list(...)`."""
+    """Return a test that a text column is in a list of any length.
+
+    Pass the list under `name`, as `as_list(...)`.
+    """
     return column.op("IN", is_comparison=True)(_Elements(sa.bindparam(name, type_=sa.Text)))
 
 
 def as_list(values: Iterable[str]) -> str:
+    """Encode values as the parameter that `one_of` takes."""
     return json.dumps(list(values))
 
 
@@ -68,7 +75,7 @@ def _fold(element: folded, compiler: SQLCompiler, **options: Any) -> str:
 
 
 def make_append_only(op: "Operations", table: str) -> None:
-    """For migrations: have the database itself refuse to change or remove a table's rows."""
+    """Have the database itself refuse to change or remove a table's rows. Migrations use this."""
     message = f"'{table} is append-only'"
     if op.get_bind().dialect.name == "sqlite":
         for change in ("update", "delete"):

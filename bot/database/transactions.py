@@ -12,11 +12,11 @@ Row = Sequence[Any]
 
 
 class Tx:
-    """Runs Core statements that were built once, with a named `bindparam` for every value.
+    """An open transaction, which runs statements built once with a `bindparam` for every value.
 
     A statement means the same in every kind of transaction. On SQLite it is fastest given only
-    text, integers and bytes, and with `one_of` for a list. Run a statement that was built for
-    one use through `connection`.
+    text, integers and bytes, and with `one_of` for a list. Run a statement that was built for one
+    use through `connection`.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -26,7 +26,7 @@ class Tx:
         return self.connection.execute(statement, values).all()
 
     def run(self, statement: Executable, /, **values: Any) -> int:
-        """Return the number of rows changed."""
+        """Run a statement, and return the number of rows changed."""
         return self.connection.execute(statement, values).rowcount
 
     def run_many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -34,10 +34,12 @@ class Tx:
             self.connection.execute(statement, rows)
 
     def row(self, statement: Executable, /, **values: Any) -> Row | None:
+        """Return the first row, or None if there is none."""
         found = self.rows(statement, **values)
         return found[0] if found else None
 
     def value(self, statement: Executable, /, **values: Any) -> Any:
+        """Return the first column of the first row, or None if there is no row."""
         found = self.rows(statement, **values)
         return found[0][0] if found else None
 
@@ -46,7 +48,10 @@ _Job = tuple[Callable[[Tx], Any], "asyncio.Future[Any]"]
 
 
 class Database(ABC):
-    """Raises the errors of `database.errors`. An exception from a function rolls it back."""
+    """A database that runs each function given to it in a transaction.
+
+    An exception from the function rolls it back. Failures raise the errors of `database.errors`.
+    """
 
     dialect: Literal["sqlite", "postgresql"]
 
@@ -56,24 +61,31 @@ class Database(ABC):
 
     @abstractmethod
     async def read(self, unit: Callable[[Tx], Result]) -> Result:
-        """A few indexed look-ups in one snapshot. On SQLite they run on the event loop."""
+        """Run a few indexed look-ups in one snapshot. On SQLite they run on the event loop."""
 
     @abstractmethod
     async def scan(self, unit: Callable[[Tx], Result], *, seconds: float | None = None) -> Result:
-        """A long read in one snapshot. The database works off the event loop; `unit` does not."""
+        """Run a long read in one snapshot.
+
+        The database works off the event loop, but `unit` runs on it.
+        """
 
     @abstractmethod
     async def write_alone(self, unit: Callable[[Tx], Result]) -> Result:
-        """One durable transaction, in which `unit` runs exactly once, and may take long."""
+        """Run `unit` exactly once, in a durable transaction of its own. It may take long."""
 
     async def write_group(self, units: Callable[[Tx], Result]) -> Result:
-        """For `write` alone, which runs one group at a time. `units` runs on the event loop."""
+        """Commit a group of writes, running `units` on the event loop.
+
+        Only `write` may call this, and it runs one group at a time.
+        """
         return await self.write_alone(units)
 
     async def write(self, unit: Callable[[Tx], Result]) -> Result:
-        """One brief, durable transaction. Writers take turns, across processes too.
+        """Run a brief write durably, in a group with any that are waiting.
 
-        `unit` is run again if a neighbour in its group fails, so it must touch only the database.
+        Writers take turns, across processes too. `unit` is run again if another in its group fails,
+        so it must touch only the database.
         """
         future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append((unit, future))
@@ -94,6 +106,7 @@ class Database(ABC):
             self._flusher = None
 
     async def _commit(self, jobs: list[_Job]) -> None:
+        """Commit jobs together, and settle their futures. If one raises, run each of them alone."""
         stage = "opening"
 
         def together(tx: Tx) -> list[Any]:

@@ -26,10 +26,10 @@ class OwnedDatabase:
     """One of okayed's own databases, and where it is."""
 
     shop: str | None
-    """None for the store."""
+    """The name of the shop's target, or None for the store."""
     url: str = field(repr=False)
     path: Path | None
-    """None when it is in PostgreSQL."""
+    """The SQLite file, or None when the database is in PostgreSQL."""
 
     @property
     def name(self) -> str:
@@ -37,7 +37,7 @@ class OwnedDatabase:
 
     @property
     def file(self) -> Path:
-        """The path of one that is known to be in SQLite."""
+        """The file of a database that the caller knows to be in SQLite."""
         assert self.path
         return self.path
 
@@ -61,6 +61,7 @@ class OwnedDatabase:
 
     @property
     def step_after_move(self) -> str:
+        """What the operator must do to use this database once it is in PostgreSQL."""
         if self.shop:
             return f'give [targets.{self.shop}] the key url_env = "DATABASE_URL", and no url'
         return "set DATABASE_URL to that database's URL"
@@ -70,7 +71,7 @@ class OwnedDatabase:
 
 
 def owned(site: Site) -> list[OwnedDatabase]:
-    """The store, and then each shop."""
+    """Return a site's own databases: the store first, and then each shop."""
     urls: dict[str | None, str] = {None: site.environment.database_url}
     for name, target in site.settings.targets.items():
         if target.kind == "shop":
@@ -80,7 +81,7 @@ def owned(site: Site) -> list[OwnedDatabase]:
 
 @asynccontextmanager
 async def open_owned(site: Site, one: OwnedDatabase) -> AsyncIterator[Database]:
-    """Open it at its own `url`, whatever the settings say, and bring it up to today's format."""
+    """Open a database at its own `url`, whatever the settings say, and migrate it."""
     if one.shop is None:
         async with open_store(one.url, folder=site.folder, environ=site.environ) as store:
             yield store
@@ -92,7 +93,7 @@ async def open_owned(site: Site, one: OwnedDatabase) -> AsyncIterator[Database]:
 
 
 def backed_up(site: Site, folder: Path) -> dict[OwnedDatabase, Path]:
-    """The databases that a backup covers, each with its file in that folder."""
+    """Return the databases that a backup covers, each with its file in that folder."""
     if copies := {one: folder / f"{one.name}.db" for one in owned(site) if one.path}:
         return copies
     raise OkayedError(
@@ -102,7 +103,10 @@ def backed_up(site: Site, folder: Path) -> dict[OwnedDatabase, Path]:
 
 
 def back_up(site: Site, folder: Path) -> list[Path]:
-    """Return the files written. The originals keep their format, so this can precede an upgrade."""
+    """Copy the SQLite databases into a folder, and return the files written.
+
+    The originals are not migrated, so this can be run before an upgrade.
+    """
     copies = backed_up(site, folder)
     if any(copy.exists() for copy in copies.values()):
         raise OkayedError(f"{folder} already holds a backup. Name another folder.")
@@ -124,7 +128,10 @@ def back_up(site: Site, folder: Path) -> list[Path]:
 
 
 async def move_to_postgres(site: Site, url: str) -> dict[OwnedDatabase, int]:
-    """Return the rows copied from each file. Once all are copied, the files refuse to open."""
+    """Move the SQLite databases into PostgreSQL, and return how many rows each had.
+
+    Once all are copied, the files refuse to open.
+    """
     if not url.startswith("postgres"):
         raise OkayedError("Give a URL that starts with postgres://.")
     if not (moving := [one for one in owned(site) if one.path]):

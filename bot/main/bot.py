@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Parts:
+    """An open bot, with the platforms and routes that a server needs in order to run it."""
+
     bot: Bot
     platforms: "list[Platform]"
     routes: "list[web.RouteDef]" = field(default_factory=list)
@@ -43,7 +45,7 @@ class Parts:
 
 @asynccontextmanager
 async def open_bot(site: Site) -> AsyncIterator[Bot]:
-    """With no chat platform, for commands. What it queues is posted by a running server."""
+    """Open a bot with no chat platform, for commands. A running server posts what it queues."""
     async with open_parts(site, chat=False) as parts:
         yield parts.bot
 

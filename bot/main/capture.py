@@ -13,7 +13,7 @@ from okayed.bot.ports.model import Model
 
 
 def open_document_reader(model: Model | None) -> DocumentReader:
-    """It holds nothing between files, so there is nothing to close."""
+    """Return the document reader. It holds nothing between files, so there is nothing to close."""
     return Documents(model)
 
 

@@ -90,7 +90,7 @@ class Demo:
 async def run_demo(
     port: int | None, environ: Mapping[str, str], announce: Callable[[Demo], None]
 ) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """Serve the demo until Ctrl-C or SIGTERM, calling `announce` once it is ready."""
     stop = on_signal_to_stop()
     async with _running(_usable_port(port), environ) as demo:
         if not stop.is_set():
@@ -126,6 +126,7 @@ def write_settings(folder: Path) -> Path:
 
 
 def _furnish_office(site: Site) -> None:
+    """Create the sample database for the demo's SQL target."""
     scripts = [(_OFFICE / name).read_text("utf-8") for name in ("schema.sql", "rows.sql")]
     scripts.append(setup_script(site, target="office", roles=()))
     with closing(sqlite3.connect(site.folder / "office.db")) as database:
@@ -153,7 +154,10 @@ def _workspace(site: Site) -> Workspace:
 
 
 def _usable_port(asked: int | None) -> int:
-    """0 stands for any free port."""
+    """Return the port to listen on, where 0 means any free one.
+
+    A busy port is an error only if it was asked for.
+    """
     port = DEFAULT_PORT if asked is None else asked
     try:
         socket.create_server(("127.0.0.1", port)).close()

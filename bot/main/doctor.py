@@ -14,10 +14,11 @@ from okayed.bot.main.site import Site
 from okayed.bot.ports.health import Finding
 
 _SAMPLE_CHANNEL = re.compile(r"slack:T0+:C0+")
-"""As `okayed init` writes it."""
+"""The placeholder channel id that `okayed init` writes."""
 
 
 async def diagnose(site: Site) -> list[Finding]:
+    """Return what `okayed doctor` finds in a site's settings, targets, platforms and links."""
     async with open_parts(site, chat=True) as parts:
         findings = [finding async for finding in check_up(parts.bot)]
         findings.append(await parts.bot.store.read(partial(check_in_force, parts.bot.gate)))

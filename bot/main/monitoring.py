@@ -16,9 +16,9 @@ from okayed.bot.flows.bot import Bot
 from okayed.store import audit, key_values
 
 _WRITE_EVERY = timedelta(seconds=10)
-"""Anyone may call /healthz, so most calls only read."""
+"""How often /healthz tests a write. Anyone may call it, so most calls only read."""
 _PATIENCE_SECONDS = 3
-"""Slack waits this long for an event to be stored."""
+"""How long the store may take to answer. Slack waits this long for an event to be stored."""
 
 
 class _StoreProbe:
@@ -56,6 +56,7 @@ class _StoreProbe:
 
 
 def monitoring_routes(bot: Bot, metrics_token: str) -> list[web.RouteDef]:
+    """Return the route of /healthz, and that of /metrics if there is a token to guard it."""
     probe = _StoreProbe(bot)
 
     async def healthz(_: web.Request) -> web.Response:
@@ -84,7 +85,7 @@ def monitoring_routes(bot: Bot, metrics_token: str) -> list[web.RouteDef]:
 
 class _Lines(JsonFormatter):
     def formatException(self, ei: Any) -> str:  # noqa: N802
-        """Where it happened and its type. Its message may quote a row or a token."""
+        """Return the traceback and type, but not the message, which may quote a row or a token."""
         return "".join([*traceback.format_tb(ei[2]), ei[0].__name__]) if ei[0] else ""
 
 

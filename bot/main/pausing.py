@@ -9,7 +9,10 @@ from okayed.store import identities
 
 
 async def pause(site: Site) -> str:
-    """Return where the paused store is, since a shell without DATABASE_URL may name another."""
+    """Pause all changes, and return where the paused store is.
+
+    The operator needs to see that, since a shell without DATABASE_URL may name another store.
+    """
     store = owned(site)[0]
     async with open_owned(site, store) as database:
         await database.write(lambda tx: switches.pause(tx, by="operator", at=site.clock()))

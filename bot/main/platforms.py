@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class PlatformEntry:
     variables: tuple[str, ...]
-    """Any of them turns it on."""
+    """The environment variables, any one of which turns the platform on."""
     person: str
     channel: str
-    """How the ids are written."""
+    """How a channel's id is written, for error messages. `person` is the same for a person's."""
 
 
 PLATFORMS = {
@@ -31,7 +31,7 @@ PLATFORMS = {
     ),
 }
 _DEMO = "web"
-"""No variable turns it on, but commands can be given the demo's settings and people."""
+"""The demo's platform. No variable turns it on, but commands accept its settings and people."""
 
 
 def open_platform(name: str, context: PlatformContext) -> "Platform":

@@ -20,9 +20,11 @@ from okayed.bot.main.site import Site
 
 @dataclass(frozen=True)
 class Report:
+    """What a restore changed, for the operator to read."""
+
     store: Restored
     series: Mapping[str, str]
-    """By shop, the digits that now begin its document numbers."""
+    """The digits that now begin each shop's document numbers, by the shop's name."""
     files: tuple[Path, ...] = ()
     left_out: tuple[Path, ...] = ()
     """The backup's databases for which the settings have no file."""
@@ -76,7 +78,10 @@ def _refuse_to_overwrite(paths: list[Path]) -> None:
 
 
 async def _check_trail(site: Site, store: OwnedDatabase, copy: Path) -> None:
-    """With no manifest, only the audit trail can show that a row's text has changed."""
+    """Raise if a backup's audit trail is broken.
+
+    With no manifest, only the trail can show that a row's text has changed.
+    """
     async with open_owned(site, store) as database:
         if problems := await database.scan(problems_in_store):
             raise backups.DamagedBackup(copy, problems[0].rstrip("."))
@@ -95,6 +100,7 @@ async def _exists(site: Site, one: OwnedDatabase) -> bool:
 
 
 async def _make_safe(site: Site, databases: list[OwnedDatabase], source: str) -> Report:
+    """Record the restore in each database, so that no write or document number is repeated."""
     store, *shops = databases
     async with open_owned(site, store) as database:
         counts = await database.write_alone(partial(record_restore, source=source, at=site.clock()))

@@ -42,6 +42,7 @@ class Server:
 async def serving(
     site: Site, *, extra: Sequence[Platform] = (), features: Sequence[Feature] = ()
 ) -> AsyncIterator[Server]:
+    """Run a site's server and workers, and finish the work in flight on leaving the block."""
     async with open_parts(site, chat=True, extra=extra, features=features) as parts:
         await check_approvers(parts.bot.gate, site.settings)
         watcher = SettingsWatcher(site, parts.bot)
@@ -86,6 +87,7 @@ async def _listen(runner: web.AppRunner, site: Site) -> web.TCPSite:
 
 
 def on_signal_to_stop() -> asyncio.Event:
+    """Return an event that Ctrl-C or SIGTERM sets."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -93,7 +95,7 @@ def on_signal_to_stop() -> asyncio.Event:
 
 
 async def serve(site: Site) -> None:
-    """Until Ctrl-C or SIGTERM, and then until the work in flight is done."""
+    """Serve until Ctrl-C or SIGTERM, and then finish the work in flight."""
     stop = on_signal_to_stop()
     async with serving(site) as server:
         bot = server.bot

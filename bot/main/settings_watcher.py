@@ -38,10 +38,12 @@ OVERTAKEN = Refusal(
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """Why a settings file was not put into force."""
+
     summary: str
-    """For anyone who clicks."""
+    """The cause in a few words, which anyone who clicks may be told."""
     detail: str
-    """For operators, since it may quote the file."""
+    """The full cause, which only operators see, since it may quote the file."""
 
     @property
     def refusal(self) -> Refusal:
@@ -50,7 +52,11 @@ class Problem:
 
 
 class SettingsWatcher:
-    """From the moment that it is made, the gate approves only while the file is what it obeys."""
+    """Follows the settings file, and puts each valid change into force.
+
+    From the moment that it is made, the gate approves only while the settings in force match the
+    file.
+    """
 
     def __init__(self, site: Site, bot: Bot) -> None:
         gate = bot.gate
@@ -66,6 +72,7 @@ class SettingsWatcher:
         gate.live.objection = self._objection
 
     def _objection(self, tx: Tx) -> Refusal | None:
+        """Return why approvals must wait for the settings, or None if they may go ahead."""
         if stamp_of(self._config) != self._judged or self._recorded is not self._gate.policy:
             return CHANGING
         if self._problem:
@@ -115,6 +122,7 @@ class SettingsWatcher:
             self._judged, self._problem = stamp, verdict if isinstance(verdict, Problem) else None
 
     async def _judge(self, stamp: FileStamp) -> Policy | Problem:
+        """Read and check the file, and return either its policy or what is wrong with it."""
         gate, name = self._gate, self._config.name
         if stamp is None:
             return Problem("my settings file is missing", f"{name} is missing. Put it back.")

@@ -9,7 +9,7 @@ from okayed.bot.main.platforms import check_channel
 from okayed.bot.settings import Environment, Settings, load_environment, load_settings
 
 FileStamp = tuple[int, ...] | None
-"""Differs whenever a file is written or replaced. None if there is no file."""
+"""A value that changes whenever a file is written or replaced. It is None for a missing file."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Site:
     settings: Settings
     config: Path
     stamp: FileStamp
-    """Taken before the settings were read, so that no later change to them goes unnoticed."""
+    """The file's stamp from before it was read, so that no later change goes unnoticed."""
     environ: dict[str, str]
     environment: Environment
     clock: Clock
@@ -37,6 +37,7 @@ class Site:
 
 
 def checked_settings(config: Path) -> Settings:
+    """Load the settings, and check that each channel's id belongs to a known platform."""
     settings = load_settings(config)
     for name, channel in settings.channels.items():
         check_channel(channel.id, key=f"{config}: channels.{name}.id")

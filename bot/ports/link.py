@@ -17,8 +17,9 @@ class Challenge:
 
 
 class Linker(Protocol):
-    async def challenge(self, chat_id: str) -> Challenge:
     """A target's way of letting people link their own accounts from chat."""
+
+    async def challenge(self, chat_id: str) -> Challenge: ...
 
     async def prove(self, chat_id: str, values: Mapping[str, str]) -> str | Refusal:
         """Return the proven login, keeping any credential that acting as it needs."""

@@ -26,19 +26,26 @@ _SOLD_OUT = sa.select(sold_out_days.c.day, sold_out_days.c.sold_out).where(
 
 
 def hold(tx: Tx, target: str, skus: Iterable[str], *, reason: str, until: date | None) -> None:
+    """Keep sweeps from proposing these items until a date. With None, the hold has no end."""
     row = {"target": target, "reason": reason, "until": until and until.isoformat()}
     tx.run_many(_HOLD, [{"sku": sku, **row} for sku in skus])
 
 
 def lift_holds(tx: Tx, target: str, skus: Iterable[str], *, reason: str = "") -> int:
-    """Given a reason, only those that were placed for it."""
+    """Lift the holds on these items, and return how many were lifted.
+
+    Given a reason, lift only those that were placed for it.
+    """
     if reason:
         return tx.run(_LIFT_FOR, target=target, skus=as_list(skus), reason=reason)
     return tx.run(_LIFT, target=target, skus=as_list(skus))
 
 
 def held(tx: Tx, target: str, today: date, *, ignoring: str = "") -> dict[str, str]:
-    """The reason for each hold, by SKU. Holds placed for the reason `ignoring` are left out."""
+    """Return the reason for each current hold, by SKU.
+
+    Holds placed for the reason `ignoring` are left out.
+    """
     rows = tx.rows(_HOLDS, target=target, today=today.isoformat())
     return {
         sku: f"on hold until {until} ({reason})" if until else reason
@@ -54,7 +61,11 @@ def record_sold_out(tx: Tx, target: str, day: date, skus: Sequence[str]) -> None
 def sold_out(
     tx: Tx, target: str, *, since: date
 ) -> Callable[[Collection[str]], dict[date, list[str]]]:
-    """The result parses what concerns some SKUs, and belongs off the event loop."""
+    """Load the days since a date, and return a function that gives each day's sold-out SKUs.
+
+    The function skips a day that cannot name the SKUs that it is given. It parses JSON, so call it
+    off the event loop.
+    """
     rows = tx.rows(_SOLD_OUT, target=target, since=since.isoformat())
 
     def parse(skus: Collection[str]) -> dict[date, list[str]]:

@@ -9,7 +9,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.store.buying.tables import matches
 
 SUPPLIERS = ""
-"""In place of a supplier, for the names of suppliers themselves."""
+"""Pass this as `supplier` to keep or look up the names of suppliers themselves."""
 
 _OWN = (matches.c.target == sa.bindparam("target"), matches.c.supplier == sa.bindparam("supplier"))
 _CONFIRMED = sa.select(matches.c.printed, matches.c.meaning).where(*_OWN)
@@ -18,11 +18,12 @@ _REMEMBER = upsert_into(matches)
 
 
 def confirmed(tx: Tx, *, target: str, supplier: str) -> dict[str, str]:
+    """Return what each name printed on this supplier's documents stands for."""
     return {row[0]: row[1] for row in tx.rows(_CONFIRMED, target=target, supplier=supplier)}
 
 
 def confirm(tx: Tx, meanings: Mapping[str, str | None], *, target: str, supplier: str) -> None:
-    """None forgets a label."""
+    """Remember what each printed name stands for. A meaning of None forgets that name."""
     own = {"target": target, "supplier": supplier}
     tx.run(_FORGET, labels=as_list(label for label in meanings if not meanings[label]), **own)
     if rows := [{"printed": k, "meaning": v, **own} for k, v in meanings.items() if v]:

@@ -24,12 +24,14 @@ _FORGET = unfiled.delete().where(unfiled.c.expires_at <= sa.bindparam("now"))
 
 @dataclass(frozen=True)
 class WaitingFile:
+    """What was read from a file, and the detail that its sender was asked for."""
+
     captured: Captured
     gap: MissingDetail
     sender: str
     place: Place
     text: str
-    """What they wrote with the file."""
+    """What the sender wrote with the file."""
 
 
 @cache
@@ -48,10 +50,11 @@ def get(tx: Tx, key: str, now: datetime) -> WaitingFile | None:
 
 
 def take(tx: Tx, key: str) -> bytes | None:
-    """The file's content, for exactly one of any callers."""
+    """Remove a waiting file and return its content. Of several callers, only one gets it."""
     content: bytes | None = tx.value(_TAKE, key=key)
     return content
 
 
 def forget(tx: Tx, now: datetime) -> None:
+    """Delete the files whose time to be answered has run out."""
     tx.run(_FORGET, now=millis(now))
