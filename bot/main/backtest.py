@@ -21,13 +21,13 @@ from okayed.store.buying import holds
 async def run_backtest(bot: Bot, login: str | None) -> Backtest:
     """Replay the year that ends with the last recorded sale, however long ago that was."""
     account = _account(bot.settings, login)
-    last = (await _position(bot, account, bot.gate.today(), days=1)).last_sale or bot.gate.today()
-    position = await _position(bot, account, last, days=HISTORY_DAYS)
+    last = (await _snapshot(bot, account, bot.gate.today(), days=1)).last_sale or bot.gate.today()
+    snapshot = await _snapshot(bot, account, last, days=HISTORY_DAYS)
     since = last - timedelta(days=HISTORY_DAYS)
     sold_out = await bot.store.read(lambda tx: holds.sold_out(tx, account.target, since=since))
     fill_rate = fill_rate_in(bot.settings, account.target)
-    known = StoredSupply(sold_out=sold_out([item.sku for item in position.items]))
-    if (result := backtest(position, known, fill_rate=fill_rate)) is None:
+    stored = StoredSupply(sold_out=sold_out([item.sku for item in snapshot.items]))
+    if (result := backtest(snapshot, stored, fill_rate=fill_rate)) is None:
         raise OkayedError(
             f"{account.target} has too few sales to replay. A backtest needs at least "
             f"{LEAST_DAYS} days of them, with items that sold both early and late in that time. "
@@ -63,9 +63,9 @@ def _account(settings: Settings, login: str | None) -> Account:
     return account
 
 
-async def _position(bot: Bot, account: Account, as_of: date, *, days: int) -> StockSnapshot:
+async def _snapshot(bot: Bot, account: Account, as_of: date, *, days: int) -> StockSnapshot:
     if (inventory := Inventory.of(bot.gate, account)) is None:
         raise OkayedError(f"{account.target} keeps no stock. Name a target that does with --as.")
-    if isinstance(position := await inventory.position(as_of=as_of, days=days), Refusal):
-        raise OkayedError(f"The backtest could not run as {account}. {position.reason}")
-    return position
+    if isinstance(snapshot := await inventory.snapshot(as_of=as_of, days=days), Refusal):
+        raise OkayedError(f"The backtest could not run as {account}. {snapshot.reason}")
+    return snapshot

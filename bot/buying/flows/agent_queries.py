@@ -74,9 +74,9 @@ async def _stock(inventory: Inventory, arguments: _Stock) -> Evidence | Refusal:
     assessment = await inventory.assess(skus=[item.sku for item in items])
     if isinstance(assessment, Refusal):
         return assessment
-    position = assessment.table.position
+    snapshot = assessment.table.snapshot
     terms: dict[str, list[str]] = {}
-    for offer in position.offers:
+    for offer in snapshot.offers:
         size = offer.pack_size or "unknown size"
         terms.setdefault(offer.sku, []).append(f"{offer.supplier} (packs of {size})")
     rows = tuple(
@@ -85,5 +85,5 @@ async def _stock(inventory: Inventory, arguments: _Stock) -> Evidence | Refusal:
     )
     columns = ("sku", "name", "outlook", "suppliers")
     return Evidence(
-        "Stock, sales and suppliers of matching items", position.stock_sources, columns, rows
+        "Stock, sales and suppliers of matching items", snapshot.stock_sources, columns, rows
     )

@@ -95,9 +95,10 @@ async def answer(interaction: Interaction, click: Click) -> Response:
     interaction.text, interaction.place = waiting.text, waiting.place
     captured = drafting.answered(waiting.captured, click.values)
     outcome = await _match(interaction, captured)
-    if not isinstance(outcome, Proposal):
-        gap = outcome if isinstance(outcome, MissingDetail) else drafting.again(captured, outcome)
-        return replace(form, inputs=gap.inputs or form.inputs, intro=Card(), error=gap.text)
+    if isinstance(outcome, Refusal):
+        outcome = drafting.again(captured, outcome)
+    if isinstance(outcome, MissingDetail):
+        return replace(form, inputs=outcome.inputs or form.inputs, intro=Card(), error=outcome.text)
 
     def file_once(tx: Tx) -> list[Content]:
         if (content := waiting_files.take(tx, key)) is None:
@@ -133,8 +134,8 @@ async def _originals_for(interaction: Interaction, shown: CaseView) -> tuple[str
         return files
     for inventory in inventories_of(interaction.bot, interaction.person):
         if inventory.account.target == proposal.target:
-            position = await inventory.position(skus=[line.key for line in proposal.preview.lines])
-            return files if not isinstance(position, Refusal) and position.priced else ()
+            snapshot = await inventory.snapshot(skus=[line.key for line in proposal.preview.lines])
+            return files if not isinstance(snapshot, Refusal) and snapshot.priced else ()
     return ()
 
 
@@ -176,45 +177,46 @@ async def _match(
         if account.target not in targets:
             continue
         lookup = document_comparison.Lookup(gate, account)
-        if isinstance(directory := await lookup.directory(), Refusal):
-            setbacks.append(directory)
+        if isinstance(catalogue := await lookup.catalogue(), Refusal):
+            setbacks.append(catalogue)
             continue
         aliases = await lookup.confirmed(learned_names.SUPPLIERS)
         supplier = await asyncio.to_thread(
-            find_supplier, captured.stated("supplier"), directory.suppliers, aliases
+            find_supplier, captured.stated("supplier"), catalogue.suppliers, aliases
         )
-        gap = await asyncio.to_thread(drafting.heading_gap, captured, supplier, directory)
+        missing = await asyncio.to_thread(drafting.heading_question, captured, supplier, catalogue)
         if supplier is None:
-            setbacks += [gap] if gap else []
-        elif gap:
-            return gap
-        elif isinstance(books := await lookup.books(directory, supplier), Refusal):
-            return books
+            if missing:
+                setbacks.append(missing)
+        elif missing:
+            return missing
+        elif isinstance(data := await lookup.matching_data(catalogue, supplier), Refusal):
+            return data
         else:
             return await _draft(
-                interaction, captured, books, target=account.target, supplier=supplier
+                interaction, captured, data, target=account.target, supplier=supplier
             )
     kind = captured.reading.kind
     return setbacks[0] if setbacks else Refusal(f"None of your systems takes this {kind}.")
 
 
 async def _draft(
-    interaction: Interaction, captured: Captured, books: MatchingData, *, target: str, supplier: str
+    interaction: Interaction, captured: Captured, data: MatchingData, *, target: str, supplier: str
 ) -> Proposal | MissingDetail | Refusal:
     bot = interaction.bot
     arguments = await asyncio.to_thread(
-        drafting.arguments_for, captured, supplier, books.dealings, books.items
+        drafting.arguments_for, captured, supplier, data.documents, data.items
     )
     if not isinstance(arguments, dict):
         return arguments
-    if booked := duplicates.booked_as(arguments, books.dealings.invoices):
+    if booked := duplicates.booked_as(arguments, data.documents.invoices):
         return Refusal(f"This bill is already booked as {booked}.")
     model = bot.model.name if bot.model and Method.MODEL in captured.reading.sources else ""
     intent = Intent(target, captured.operation, arguments, captured.record())
     entry = await propose.draft(interaction, intent, "invoice", model=model)
     if isinstance(entry, Refusal):
         return entry
-    return await document_comparison.compared(bot.gate, entry[1], captured, books)
+    return await document_comparison.compared(bot.gate, entry[1], captured, data)
 
 
 def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
@@ -224,10 +226,9 @@ def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
         return [_declined(interaction, name, outcome)]
     if isinstance(outcome, MissingDetail):
         return _ask(interaction, tx, taken, outcome)
-    # Looked for here, since two people can send the same bill at the same moment.
-    if first := duplicates.sent_before(
-        outcome, document_comparison.others_for_supplier(interaction.bot.gate, tx, outcome)
-    ):
+    # Duplicates are looked for here, since two people can send the same bill at the same moment.
+    others = document_comparison.others_for_supplier(interaction.bot.gate, tx, outcome)
+    if first := duplicates.sent_before(outcome, others):
         repeat = Refusal("This was already sent, and here is its card.")
         return [_declined(interaction, name, repeat), ProposalCard(first.proposal.id)]
     originals.add(tx, _original(name, taken.content))
@@ -238,7 +239,7 @@ def _declined(interaction: Interaction, name: str, refusal: Refusal) -> Content:
     return interaction.privately(f"{name}: {refusal.reason} Nothing was proposed.")
 
 
-def _ask(interaction: Interaction, tx: Tx, taken: _Taken, gap: MissingDetail) -> list[Content]:
+def _ask(interaction: Interaction, tx: Tx, taken: _Taken, missing: MissingDetail) -> list[Content]:
     """Keep a file until its sender answers a question, and return the messages that ask it.
 
     A channel is shown only the button, since the question quotes the target.
@@ -246,11 +247,11 @@ def _ask(interaction: Interaction, tx: Tx, taken: _Taken, gap: MissingDetail) ->
     bot, key = interaction.bot, secrets.token_hex(12)
     sender = interaction.person.chat_id
     waiting = waiting_files.WaitingFile(
-        taken.captured, gap, sender, interaction.place, interaction.text
+        taken.captured, missing, sender, interaction.place, interaction.text
     )
     until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
     waiting_files.add(tx, key, waiting, taken.content, until=until)
-    question = f"{taken.captured.name}: {gap.text}"
+    question = f"{taken.captured.name}: {missing.text}"
     button = Buttons((Button(Action.COMPOSE, "Answer", f"{QUESTION}:{key}", "primary"),))
     if interaction.place.person:
         return [Note(Card(parts=(Text(question), button)), None)]

@@ -30,7 +30,7 @@ class Lookup:
     gate: Gate
     account: Account
 
-    async def directory(self) -> CatalogueNames | Refusal:
+    async def catalogue(self) -> CatalogueNames | Refusal:
         target = self.gate.targets[self.account.target]
         if (buying := buying_reads(target, self.account.login)) is None:
             return Refusal(f"There are no suppliers in {target.label}.")
@@ -42,14 +42,16 @@ class Lookup:
             lambda tx: learned_names.confirmed(tx, target=self.account.target, supplier=supplier)
         )
 
-    async def books(self, directory: CatalogueNames, supplier: str) -> MatchingData | Refusal:
+    async def matching_data(
+        self, catalogue: CatalogueNames, supplier: str
+    ) -> MatchingData | Refusal:
         buying = buying_reads(self.gate.targets[self.account.target], self.account.login)
-        assert buying, "it gave the directory"
-        dealings = await call_target(self.gate, self.account.target, buying.dealings(supplier))
-        if not isinstance(dealings, SupplierDocuments):
-            return dealings
-        items = await asyncio.to_thread(ItemFinder, directory.items, await self.confirmed(supplier))
-        return MatchingData(directory, dealings, items)
+        assert buying, "it gave the catalogue"
+        documents = await call_target(self.gate, self.account.target, buying.dealings(supplier))
+        if not isinstance(documents, SupplierDocuments):
+            return documents
+        items = await asyncio.to_thread(ItemFinder, catalogue.items, await self.confirmed(supplier))
+        return MatchingData(catalogue, documents, items)
 
 
 def others_for_supplier(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
@@ -70,14 +72,14 @@ async def compared(
     gate: Gate,
     proposal: Proposal,
     captured: Captured,
-    books: MatchingData,
+    data: MatchingData,
     *,
     settled: bool = False,
 ) -> Proposal:
     """Return the proposal with grounds that compare it with its document and its order."""
     others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, proposal))
     grounds = await asyncio.to_thread(
-        grounds_for, proposal, captured, books, others=others, settled=settled
+        grounds_for, proposal, captured, data, others=others, settled=settled
     )
     return replace(proposal, grounds=grounds)
 
@@ -92,13 +94,13 @@ async def recompare_document(gate: Gate, old: Proposal, successor: Proposal) -> 
         return successor
     revision = successor.revisions[-1]
     lookup = Lookup(gate, revision.by.account)
-    if isinstance(directory := await lookup.directory(), Refusal):
-        return directory
-    if isinstance(books := await lookup.books(directory, successor.preview.party), Refusal):
-        return books
+    if isinstance(catalogue := await lookup.catalogue(), Refusal):
+        return catalogue
+    if isinstance(data := await lookup.matching_data(catalogue, successor.preview.party), Refusal):
+        return data
     # An unpriced card showed no blockers, so editing it settles none.
     settled = revision.cause == "edit" and not old.preview.unpriced
-    fresh = withheld(await compared(gate, successor, captured, books, settled=settled))
+    fresh = withheld(await compared(gate, successor, captured, data, settled=settled))
     others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, fresh))
     if revision.cause == "edit" and duplicates.sent_before(fresh, others):
         return Refusal("That is the same as a document that was already sent.")

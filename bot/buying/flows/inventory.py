@@ -45,7 +45,7 @@ class Inventory:
         buying = buying_reads(gate.targets[account.target], account.login)
         return cls(gate, account, buying) if buying else None
 
-    async def position(
+    async def snapshot(
         self, *, as_of: date | None = None, days: int = 1, skus: Collection[str] | None = None
     ) -> StockSnapshot | Refusal:
         gate = self.gate
@@ -72,18 +72,18 @@ class Inventory:
         target, day = self.account.target, as_of or self.gate.today()
         # The store first: a proposal applied between the two reads then counts twice, not never.
         recall, saved = await self.gate.store.read(lambda tx: self._remembered(tx, day, without))
-        position = await self.position(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
-        if isinstance(position, Refusal):
-            return position
+        snapshot = await self.snapshot(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
+        if isinstance(snapshot, Refusal):
+            return snapshot
 
         def judge() -> reorder.Assessment:
-            known = replace(recall(position), objections=objections or reorder.Objections())
+            stored = replace(recall(snapshot), objections=objections or reorder.Objections())
             if not fill_rate and (saved or skus is not None):
                 calibration = _calibrations().validate_json(saved or "{}")
             else:
                 wanted = fill_rate or fill_rate_in(self.gate.settings, target)
-                calibration = reorder.calibrate(position, known, fill_rate=wanted)
-            return reorder.assess(position, known, calibration)
+                calibration = reorder.calibrate(snapshot, stored, fill_rate=wanted)
+            return reorder.assess(snapshot, stored, calibration)
 
         return await asyncio.to_thread(judge)
 
@@ -93,8 +93,8 @@ class Inventory:
         calibration = _calibrations().dump_json(table.calibration).decode()
         key_values.put(tx, f"calibration/{target}", calibration)
         # Stock is always read as it is now, which says nothing about another day.
-        if table.position.as_of == self.gate.today():
-            holds.record_sold_out(tx, target, table.position.as_of, assessment.sold_out)
+        if table.snapshot.as_of == self.gate.today():
+            holds.record_sold_out(tx, target, table.snapshot.as_of, assessment.sold_out)
 
     def orders_in_hand(self, tx: Tx) -> dict[str, dict[str, float]]:
         """Return the quantities in unsettled purchase orders, by proposal and SKU."""
@@ -109,13 +109,13 @@ class Inventory:
         sold_out = holds.sold_out(tx, target, since=day - timedelta(days=reorder.HISTORY_DAYS))
         held = holds.held(tx, target, self.gate.today())
 
-        def recall(position: StockSnapshot) -> reorder.StoredSupply:
+        def recall(snapshot: StockSnapshot) -> reorder.StoredSupply:
             proposed: Counter[str] = Counter()
             for proposal_id, quantities in in_hand.items():
                 if proposal_id != without:
                     proposed.update(quantities)
             return reorder.StoredSupply(
-                proposed, sold_out([item.sku for item in position.items]), held
+                proposed, sold_out([item.sku for item in snapshot.items]), held
             )
 
         return recall, key_values.get(tx, f"calibration/{target}")

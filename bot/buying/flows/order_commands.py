@@ -34,7 +34,7 @@ async def order(interaction: Interaction, typed_quantity: str, rest: str) -> Non
     assessment = await inventory.assess(skus=[item.sku])
     if isinstance(assessment, Refusal):
         return await interaction.reply_privately(assessment.reason)
-    offers = [offer for offer in assessment.table.position.offers if offer.sku == item.sku]
+    offers = [offer for offer in assessment.table.snapshot.offers if offer.sku == item.sku]
     if supplier:
         offers = _offers_of(supplier, offers)
         if len(offers) > 1:

@@ -55,7 +55,7 @@ async def explained_again(gate: Gate, old: Proposal, successor: Proposal) -> Gro
     else:
         fresh = _merged(own, assessment, quantities, preview.party)
         cautions = list(reorder.ordered_meanwhile(assessment, counted=counted))
-        if old.preview.unpriced and assessment.table.position.priced:
+        if old.preview.unpriced and assessment.table.snapshot.priced:
             cautions += reorder.cheaper_suppliers(assessment, quantities, preview.party)
     kept = [flag for flag in own.flags if flag not in own.memo.get(_CAUTIONS, ())]
     memo = fresh.memo | {reorder.ORDERS_COUNTED: counted, _CAUTIONS: cautions}

@@ -33,7 +33,7 @@ class Rejection:
         return self.case.proposal.preview.party
 
 
-async def standing_rejections(bot: Bot, target: str) -> list[Rejection]:
+async def rejections_in_force(bot: Bot, target: str) -> list[Rejection]:
     """Return the rejections of orders that still count, newest first."""
     operation, since = f"{target}.{PURCHASE_ORDER}", bot.gate.clock() - _REMEMBERED_FOR
 
@@ -67,7 +67,7 @@ def objections(rejections: Sequence[Rejection]) -> "reorder.Objections":
 
 async def flag_repeats(bot: Bot, sweep: Sweep, proposals: Sequence[Proposal]) -> list[Proposal]:
     """Flag each order that asks a supplier for an item that was rejected from that supplier."""
-    rejections = await standing_rejections(bot, sweep.run_as.target)
+    rejections = await rejections_in_force(bot, sweep.run_as.target)
     channel = bot.settings.channels.get(sweep.post_to or "")
     readers = Audience(bot, channel.audience if channel else (sweep.run_as,))
     if channel:

@@ -64,7 +64,7 @@ async def stock_of(interaction: Interaction, text: str) -> None:
     words, chart = reorder.outlook(assessment, item.sku)
     parts: list[Part] = [Text(words[:1].upper() + words[1:]), *([chart] if chart else [])]
     parts += [Text(note, tone="quiet") for note in assessment.caveats]
-    sources = assessment.table.position.stock_sources
+    sources = assessment.table.snapshot.stock_sources
     return await interaction.reply(notes(f"{item.name} ({item.sku})", parts, sources))
 
 

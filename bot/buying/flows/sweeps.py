@@ -38,14 +38,14 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
     if isinstance(inventory := _inventory(bot, sweep), Refusal):
         return inventory
     objections = rejected_orders.objections(
-        await rejected_orders.standing_rejections(bot, sweep.run_as.target)
+        await rejected_orders.rejections_in_force(bot, sweep.run_as.target)
     )
     fill_rate = sweep.options(LowStockOptions).fill_rate
     assessment = await inventory.assess(as_of=day, fill_rate=fill_rate, objections=objections)
     if isinstance(assessment, Refusal):
         return assessment
-    position = assessment.table.position
-    if not position.priced:
+    snapshot = assessment.table.snapshot
+    if not snapshot.priced:
         return Refusal("That account can't see costs. Set run_as to one that can.")
     origin = Origin("sweep", name, Actor(sweep.run_as))
     proposals, skipped = [], list(assessment.skipped)
@@ -66,13 +66,13 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
         proposals=proposals,
         waiting=len(await bot.store.read(inventory.orders_in_hand)),
         skipped=[(entry.sku, entry.reason) for entry in skipped],
-        late=await asyncio.to_thread(reorder.late_orders, position),
+        late=await asyncio.to_thread(reorder.late_orders, snapshot),
         remarks=assessment.notes,
     )
-    sources = (*position.stock_sources, *position.cost_sources)
+    sources = (*snapshot.stock_sources, *snapshot.cost_sources)
     digest = listings(frame, [p.id for p in proposals], sources=sources, approve_all=True)
     remember = partial(inventory.remember, assessment=assessment)
-    sales_end = position.last_sale if assessment.outdated else None
+    sales_end = snapshot.last_sale if assessment.outdated else None
     return LowStockResult(
         [*digest], assessment.checked, proposals, remember, frame, skipped, sales_end
     )
@@ -82,12 +82,12 @@ async def _overdue(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult 
     """List the open orders that should have arrived by now."""
     if isinstance(inventory := _inventory(bot, sweep), Refusal):
         return inventory
-    if isinstance(position := await inventory.position(as_of=day), Refusal):
-        return position
-    checked = sum(not order.closed for order in position.open_orders)
-    late = await asyncio.to_thread(reorder.late_orders, position)
+    if isinstance(snapshot := await inventory.snapshot(as_of=day), Refusal):
+        return snapshot
+    checked = sum(not order.closed for order in snapshot.open_orders)
+    late = await asyncio.to_thread(reorder.late_orders, snapshot)
     card = digests.overdue(day, checked=checked, late=late)
-    return SweepResult(notes(card.title, card.parts, position.stock_sources), checked)
+    return SweepResult(notes(card.title, card.parts, snapshot.stock_sources), checked)
 
 
 SWEEPS = {

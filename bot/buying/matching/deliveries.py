@@ -37,7 +37,8 @@ def compare_delivery(
         else:
             read[sku] += line.quantity or 0
             found.reasons[sku] = f"“{label}” is matched to {sku}."
-            found.matches |= {label_of(line): sku} if sku in proposed else {}
+            if sku in proposed:
+                found.matches[label_of(line)] = sku
     for sku in dict.fromkeys([*read, *proposed, *ordered]):
         _add_item(found, sku, read.get(sku), proposed.get(sku), ordered.get(sku))
     printed = captured.reading.number or ""

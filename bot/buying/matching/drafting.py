@@ -48,7 +48,7 @@ def answered(captured: Captured, values: Mapping[str, str]) -> Captured:
     return replace(captured, answers=answers)
 
 
-def _gap(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
+def _question(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
     """Build a question from a sentence for each missing field.
 
     Earlier answers stay in the form, since each submission starts again from the reading.
@@ -60,18 +60,18 @@ def _gap(captured: Captured, sentences: Mapping[str, str]) -> MissingDetail:
 
 def again(captured: Captured, refusal: Refusal) -> MissingDetail:
     """Ask again with the same inputs, showing what was typed and why it was refused."""
-    return replace(_gap(captured, {}), text=refusal.reason)
+    return replace(_question(captured, {}), text=refusal.reason)
 
 
-def heading_gap(
-    captured: Captured, supplier: str | None, directory: CatalogueNames
+def heading_question(
+    captured: Captured, supplier: str | None, catalogue: CatalogueNames
 ) -> MissingDetail | None:
     """Return a question about a missing or invalid supplier, number, date or total, if any."""
     missing = {}
     if not (printed := captured.stated("supplier")):
         missing["supplier"] = "I couldn't read who it is from."
     elif supplier is None:
-        near = listed(nearest_suppliers(printed, directory.suppliers), joiner="or")
+        near = listed(nearest_suppliers(printed, catalogue.suppliers), joiner="or")
         ask = f"Is it {near}?" if near else "Which is it? A new supplier must be added first."
         missing["supplier"] = f"I know no supplier called “{printed}”. {ask}"
     for name in () if captured.is_delivery else ("number", "date", "total"):
@@ -79,7 +79,7 @@ def heading_gap(
             missing[name] = f"I couldn't read its {name}."
         elif name in captured.answers and not _is_valid(name, captured.answers[name]):
             missing[name] = f"{_INPUTS[name].label} {_DEMANDS[name].demand()}."
-    return _gap(captured, missing) if missing else None
+    return _question(captured, missing) if missing else None
 
 
 def _is_valid(name: str, typed: str) -> bool:
@@ -92,18 +92,18 @@ def _is_valid(name: str, typed: str) -> bool:
 
 
 def arguments_for(
-    captured: Captured, supplier: str, dealings: SupplierDocuments, items: ItemFinder
+    captured: Captured, supplier: str, documents: SupplierDocuments, items: ItemFinder
 ) -> dict[str, Any] | MissingDetail | Refusal:
     """Return the arguments of an invoice or goods receipt, or ask which order a delivery is for."""
-    order = find_order(captured, dealings.open_orders, items)
+    order = find_order(captured, documents.open_orders, items)
     if not captured.is_delivery:
         return _invoice(captured, supplier, order, items)
     if order:
         return _receipt(captured, order, items)
-    awaited = [each.number for each in dealings.open_orders if outstanding(each, captured)]
+    awaited = [each.number for each in documents.open_orders if outstanding(each, captured)]
     if not awaited:
         return Refusal(f"No order from {supplier} is waiting for goods.")
-    return _gap(captured, {"order": f"Which order is it for: {listed(awaited, joiner='or')}?"})
+    return _question(captured, {"order": f"Which order is it for: {listed(awaited, joiner='or')}?"})
 
 
 def billed_lines(captured: Captured) -> tuple[PrintedLine, ...]:

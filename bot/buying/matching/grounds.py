@@ -25,15 +25,15 @@ from okayed.bot.domain.wording import listed
 class MatchingData:
     """What a target holds about one supplier, as one account may read it."""
 
-    directory: CatalogueNames
-    dealings: SupplierDocuments
+    catalogue: CatalogueNames
+    documents: SupplierDocuments
     items: ItemFinder
 
 
 def grounds_for(
     proposal: Proposal,
     captured: Captured,
-    books: MatchingData,
+    data: MatchingData,
     *,
     others: Sequence[Case],
     settled: bool,
@@ -42,18 +42,18 @@ def grounds_for(
 
     `settled` says that someone has seen the blockers and saved an edit.
     """
-    sources = (*proposal.grounds.sources, *books.directory.sources, *books.dealings.sources)
+    sources = (*proposal.grounds.sources, *data.catalogue.sources, *data.documents.sources)
     kept = replace(proposal.grounds, sources=tuple({repr(s): s for s in sources}.values()))
     if proposal.preview.unpriced:
         # Whoever sees this card may not see costs. Review brings the figures and the original.
         summary = f"Read from {captured.name}. Its figures are for whoever reviews it."
         return Grounds(summary, evidence=kept.evidence, sources=kept.sources, memo=kept.memo)
-    found = _comparison(proposal, captured, books, edited=settled)
+    found = _comparison(proposal, captured, data, edited=settled)
     printed, party = firm(captured.reading.supplier or ""), proposal.preview.party
     aliases = {printed: party} if printed and printed != firm(party) else {}
     doubts = (*captured.blockers, *found.blockers)
     leftovers = (*found.blockers, *(f"As it was read: {text}" for text in captured.blockers))
-    invoices = () if captured.is_delivery else books.dealings.invoices
+    invoices = () if captured.is_delivery else data.documents.invoices
     repeats = reuses(proposal, invoices, others)
     read = f"Read from {captured.name}, using {listed(captured.reading.sources)}."
     return replace(
@@ -69,19 +69,19 @@ def grounds_for(
 
 
 def _comparison(
-    proposal: Proposal, captured: Captured, books: MatchingData, *, edited: bool
+    proposal: Proposal, captured: Captured, data: MatchingData, *, edited: bool
 ) -> Comparison:
     preview = proposal.preview
     number, arguments = preview.arguments.get("order"), to_json(preview.arguments)
-    order = next((each for each in books.dealings.open_orders if each.number == number), None)
+    order = next((each for each in data.documents.open_orders if each.number == number), None)
     if captured.is_delivery:
         receipt = GoodsReceipt.model_validate_json(arguments)
         return compare_delivery(
-            captured, receipt, order, supplier=preview.party, items=books.items, edited=edited
+            captured, receipt, order, supplier=preview.party, items=data.items, edited=edited
         )
     invoice = SupplierInvoice.model_validate_json(arguments)
-    invoice = invoice.model_copy(update={"currency": invoice.currency or books.directory.currency})
-    names = {item.sku: item.name for item in books.directory.items}
+    invoice = invoice.model_copy(update={"currency": invoice.currency or data.catalogue.currency})
+    names = {item.sku: item.name for item in data.catalogue.items}
     return compare_bill(captured, invoice, order, names)
 
 

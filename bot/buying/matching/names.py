@@ -52,7 +52,7 @@ def label_of(line: PrintedLine) -> str:
 def best(scores: Iterable[tuple[float, Candidate]]) -> Candidate | None:
     """Return the one candidate that scores above zero and above all the others, or None."""
     ranked = sorted((pair for pair in scores if pair[0] > 0), key=lambda pair: -pair[0])
-    if not ranked or (ranked[1:] and ranked[1][0] == ranked[0][0]):
+    if not ranked or (len(ranked) > 1 and ranked[1][0] == ranked[0][0]):
         return None
     return ranked[0][1]
 

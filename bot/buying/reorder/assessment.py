@@ -65,7 +65,7 @@ class Assessment:
     @property
     def outdated(self) -> bool:
         """Whether the sales records end too long ago to forecast from."""
-        return self.table.records.gap >= HISTORY_DAYS
+        return self.table.records.days_behind >= HISTORY_DAYS
 
     @property
     def caveats(self) -> list[str]:
@@ -79,40 +79,40 @@ class Assessment:
 
     @property
     def checked(self) -> int:
-        return len(self.table.position.items)
+        return len(self.table.snapshot.items)
 
 
-def assess(position: StockSnapshot, known: StoredSupply, calibration: Calibration) -> Assessment:
+def assess(snapshot: StockSnapshot, stored: StoredSupply, calibration: Calibration) -> Assessment:
     """Decide which items to order, how many and from whom.
 
     Each item is judged by its own figures alone, so that asking about one item and sweeping them
     all give the same answer.
     """
-    table = ForecastTable(position, known, calibration)
+    table = ForecastTable(snapshot, stored, calibration)
     purchases: dict[str, list[Purchase]] = {}
     skipped = []
     for item_stock, need, level in _needs(table):
-        ranked = suppliers.quotes(item_stock, need, priced=position.priced)
-        acceptable, passed_over = known.objections.acceptable(ranked), ""
+        ranked = suppliers.quotes(item_stock, need, priced=snapshot.priced)
+        acceptable, passed_over = stored.objections.acceptable(ranked), ""
         if acceptable and not _obstacle(table, item_stock, need, acceptable):
             passed_over = "" if acceptable[0] is ranked[0] else ranked[0].offer.supplier
             ranked = acceptable
         elif reason := _obstacle(table, item_stock, need, ranked):
             skipped.append(Skipped(item_stock.item.sku, reason))
             continue
-        best, rival = ranked[0], ranked[1] if ranked[1:] else None
+        best, rival = ranked[0], ranked[1] if len(ranked) > 1 else None
         purchase = Purchase(item_stock, best.quantity, level, best, rival, passed_over)
         purchases.setdefault(best.offer.supplier, []).append(purchase)
-    sold_out = [position.items[row].sku for row in np.flatnonzero(table.on_hand <= 0)]
+    sold_out = [snapshot.items[row].sku for row in np.flatnonzero(table.on_hand <= 0)]
     return Assessment(table, purchases, skipped, sold_out)
 
 
-def planning_levels(table: ForecastTable, rows: Ints, standings: Sequence[ItemStock]) -> Floats:
+def planning_levels(table: ForecastTable, rows: Ints, item_stocks: Sequence[ItemStock]) -> Floats:
     """Return each item's reorder level. Supply plays no part, so an order cannot move it."""
     batches = np.ceil(table.batches(rows)).tolist()
     regulars = (
-        suppliers.regular(item_stock, max(int(batch), 1), priced=table.position.priced)
-        for item_stock, batch in zip(standings, batches, strict=True)
+        suppliers.regular(item_stock, max(int(batch), 1), priced=table.snapshot.priced)
+        for item_stock, batch in zip(item_stocks, batches, strict=True)
     )
     return table.levels(rows, [suppliers.lead_days(offer) for offer in regulars])
 
@@ -120,10 +120,10 @@ def planning_levels(table: ForecastTable, rows: Ints, standings: Sequence[ItemSt
 def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
     """Yield each item below its reorder level, with the pieces that it needs and that level."""
     rows = table.below_level(table.supply, max)
-    standings = [table.item_stock(row) for row in rows.tolist()]
-    levels = planning_levels(table, rows, standings)
+    item_stocks = [table.item_stock(row) for row in rows.tolist()]
+    levels = planning_levels(table, rows, item_stocks)
     needs = shortfall(table.supply[rows], levels, table.batches(rows))
-    for item_stock, need, level in zip(standings, needs.tolist(), levels.tolist(), strict=True):
+    for item_stock, need, level in zip(item_stocks, needs.tolist(), levels.tolist(), strict=True):
         if need:
             yield item_stock, int(need), level
 
@@ -132,10 +132,10 @@ def _obstacle(
     table: ForecastTable, item_stock: ItemStock, need: int, ranked: list[SupplierQuote]
 ) -> str:
     """Return why the item cannot be ordered on the first of these quotes, or "" if it can."""
-    if (sku := item_stock.item.sku) in table.known.holds:
-        return table.known.holds[sku] or "it is on hold"
+    if (sku := item_stock.item.sku) in table.stored.holds:
+        return table.stored.holds[sku] or "it is on hold"
     if not ranked:
-        return suppliers.why_unusable(item_stock.offers, priced=table.position.priced)
+        return suppliers.why_unusable(item_stock.offers, priced=table.snapshot.priced)
     supplier, quantity = ranked[0].offer.supplier, ranked[0].quantity
     if quantity > MOST_PIECES:
         return f"it needs {quantity:,}, and an order line holds at most {MOST_PIECES:,}"
@@ -146,12 +146,13 @@ def _obstacle(
 
 
 def _caveats(table: ForecastTable) -> Iterator[str]:
-    last, gap = table.position.last_sale, table.records.gap
+    last, days_behind = table.snapshot.last_sale, table.records.days_behind
     if last is None:
         yield "No sales are on record, so there is nothing to forecast from."
-    elif gap > _STALE_DAYS:
-        ended = f"The sales records end on {last.day} {last:%b %Y}, {counted(gap, 'day')} ago"
-        if gap >= HISTORY_DAYS:
+    elif days_behind > _STALE_DAYS:
+        age = counted(days_behind, "day")
+        ended = f"The sales records end on {last.day} {last:%b %Y}, {age} ago"
+        if days_behind >= HISTORY_DAYS:
             yield f"{ended}, which is too old to forecast from. Bring them up to date."
         else:
             yield f"{ended}. Rates are as they stood then."

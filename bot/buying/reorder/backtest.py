@@ -66,16 +66,16 @@ class Backtest:
         )
 
 
-def backtest(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Backtest | None:
+def backtest(snapshot: StockSnapshot, stored: StoredSupply, *, fill_rate: float) -> Backtest | None:
     """Replay both rules, or return None if the history is too short or too empty."""
-    if (shop := replayable(position, known, most=_SAMPLE)) is None:
+    if (shop := replayable(snapshot, stored, most=_SAMPLE)) is None:
         return None
-    calibration = calibrate(position, known, fill_rate=fill_rate)
-    priced = position.priced and any(offer.unit_cost for offer in position.offers)
+    calibration = calibrate(snapshot, stored, fill_rate=fill_rate)
+    priced = snapshot.priced and any(offer.unit_cost for offer in snapshot.offers)
     return Backtest(
         items=round(shop.stands_for.sum()),
         days=shop.scored_days,
-        currency=position.currency if priced else None,
+        currency=snapshot.currency if priced else None,
         calibration=calibration,
         policy=replay_policy(shop, calibration, np.union1d(SAFETIES, [calibration.safety])),
         min_max=replay_min_max(shop, _SPARE_DAYS),

@@ -31,9 +31,9 @@ With fewer, it measures mostly luck.
 """
 
 
-def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float) -> Calibration:
+def calibrate(snapshot: StockSnapshot, stored: StoredSupply, *, fill_rate: float) -> Calibration:
     """Find the least safety stock that would have served `fill_rate` of this shop's sales."""
-    shop = replayable(position, known, most=_SAMPLE)
+    shop = replayable(snapshot, stored, most=_SAMPLE)
     if shop is None or np.count_nonzero(shop.history.sold[:, -shop.scored_days :]) < _TRUSTED_SALES:
         caution = NormalDist().inv_cdf(fill_rate) / NormalDist().inv_cdf(0.95)
         safety = max(round(policy.USUAL_SAFETY * caution, 2), SAFETIES.item(0))
@@ -43,24 +43,25 @@ def calibrate(position: StockSnapshot, known: StoredSupply, *, fill_rate: float)
     return replace(
         adapted,
         safety=round(frontier.at(fill_rate, frontier.settings), 2),
-        turnover=adapted.turnover if position.priced else 0.0,
+        turnover=adapted.turnover if snapshot.priced else 0.0,
         fill_rate=fill_rate,
         measured_fill_rate=round(frontier.at(fill_rate, frontier.fill_rate), 4),
         replayed_days=shop.scored_days,
     )
 
 
-def replayable(position: StockSnapshot, known: StoredSupply, *, most: int) -> ReplayItems | None:
+def replayable(snapshot: StockSnapshot, stored: StoredSupply, *, most: int) -> ReplayItems | None:
     """Return a sample of about `most` established items, or None if there is nothing to score."""
-    records = Records(position, known.sold_out)
+    records = Records(snapshot, stored.sold_out)
     if records.days < LEAST_DAYS:
         return None
-    offers = by_sku(position.offers)
-    cheapest = [suppliers.cheapest(offers.get(item.sku, ())) for item in position.items]
-    value = np.array([suppliers.unit_value(offer) for offer in cheapest]) * position.priced
+    offers = by_sku(snapshot.offers)
+    cheapest = [suppliers.cheapest(offers.get(item.sku, ())) for item in snapshot.items]
+    costs = [suppliers.unit_value(offer) for offer in cheapest]
+    value = np.array(costs) if snapshot.priced else np.zeros(len(costs))
     # An unknown cost only weighs an item in the replay. Nothing is ever ordered at this figure.
     value[value <= 0] = np.median(value[value > 0]) if (value > 0).any() else 1
-    sold = np.bincount(position.sales.item, position.sales.quantity, len(value))
+    sold = np.bincount(snapshot.sales.item, snapshot.sales.quantity, len(value))
     items, stands_for = policy.sample(np.nan_to_num(sold, posinf=0, neginf=0) * value, most)
     history = records.of(items)
     keep = np.count_nonzero(history.sold[:, :WARM_UP_DAYS], axis=1) >= _ESTABLISHED

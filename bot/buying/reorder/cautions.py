@@ -26,14 +26,14 @@ def cheaper_suppliers(
 ) -> Iterator[str]:
     """Name the cheapest supplier of each item that `supplier` sells for more."""
     table = assessment.table
-    currency = table.position.currency
+    currency = table.snapshot.currency
     for sku, row in table.row_of.items():
         quotes = suppliers.quotes(table.item_stock(row), quantities.get(sku, 1), priced=True)
         costs = {quote.offer.supplier: quote.offer.unit_cost for quote in quotes}
         best = min(quotes, key=lambda quote: quote.price, default=None)
         if best and (low := best.offer.unit_cost) and (own := costs.get(supplier)) and low < own:
             yield (
-                f"{best.offer.supplier} sells {table.position.items[row].name} for "
+                f"{best.offer.supplier} sells {table.snapshot.items[row].name} for "
                 f"{Money(low, currency)} a piece, against {Money(own, currency)} here. "
                 "Edit changes the supplier."
             )

@@ -10,14 +10,16 @@ _DAYS_PAST_DELIVERY = 28
 _MOST_DAYS_AHEAD = 180
 
 
-def stock_chart(item_stock: ItemStock, *, lead_days: int, gap: int, order: int = 0) -> Chart:
+def stock_chart(
+    item_stock: ItemStock, *, lead_days: int, days_behind: int, order: int = 0
+) -> Chart:
     """Chart an item's sales and projected stock, with an order of `order` pieces if given.
 
     `days_behind` counts the days since the sales records end, which are left off the axis.
     """
     sales = [round(sold, 1) for sold in item_stock.recent.tolist()]
     ahead = min(lead_days + _DAYS_PAST_DELIVERY, _MOST_DAYS_AHEAD)
-    offsets = sorted({*range(1 - gap - len(sales), 1 - gap), *range(ahead + 1)})
+    offsets = sorted({*range(1 - days_behind - len(sales), 1 - days_behind), *range(ahead + 1)})
     days = [item_stock.as_of + timedelta(days=offset) for offset in offsets]
     before = (None,) * (len(offsets) - ahead - 1)
     coming = [(lead_days, item_stock.proposed)] + [

@@ -40,21 +40,21 @@ class ForecastTable:
     """
 
     def __init__(
-        self, position: StockSnapshot, known: StoredSupply, calibration: Calibration
+        self, snapshot: StockSnapshot, stored: StoredSupply, calibration: Calibration
     ) -> None:
-        self.position, self.known, self.calibration = position, known, calibration
-        self.row_of = {item.sku: row for row, item in enumerate(position.items)}
-        self.offers = by_sku(position.offers)
-        self._stock = by_sku(position.stock)
-        self._deliveries = _deliveries(position)
-        self.on_hand = self._totals((s.sku, s.on_hand) for s in position.stock)
-        self._reserved = self._totals((s.sku, s.reserved) for s in position.stock)
+        self.snapshot, self.stored, self.calibration = snapshot, stored, calibration
+        self.row_of = {item.sku: row for row, item in enumerate(snapshot.items)}
+        self.offers = by_sku(snapshot.offers)
+        self._stock = by_sku(snapshot.stock)
+        self._deliveries = _deliveries(snapshot)
+        self.on_hand = self._totals((s.sku, s.on_hand) for s in snapshot.stock)
+        self._reserved = self._totals((s.sku, s.reserved) for s in snapshot.stock)
         self._on_order = self._totals(
             (sku, delivery.quantity) for sku, due in self._deliveries.items() for delivery in due
         )
-        self.proposed = self._totals(known.proposed.items())
+        self.proposed = self._totals(stored.proposed.items())
         self.supply = self.on_hand - self._reserved + self._on_order + self.proposed
-        self.records = Records(position, known.sold_out)
+        self.records = Records(snapshot, stored.sold_out)
         forecasts, recent = [], []
         for history in self.records.blocks():
             forecasts.append(vars(forecast(history, calibration.agility)).values())
@@ -64,10 +64,10 @@ class ForecastTable:
         self._recent = np.vstack(recent)
 
     def item_stock(self, row: int) -> ItemStock:
-        item = self.position.items[row]
+        item = self.snapshot.items[row]
         return ItemStock(
             item=item,
-            as_of=self.position.as_of,
+            as_of=self.snapshot.as_of,
             stock=self._stock.get(item.sku, []),
             deliveries=self._deliveries.get(item.sku, []),
             offers=self.offers.get(item.sku, []),
@@ -91,10 +91,10 @@ class ForecastTable:
 
     def batches(self, rows: Ints) -> Floats:
         """Return how many pieces above its reorder level an order should take each row."""
-        items, fitted = self.position.items, self.calibration
+        items, fitted = self.snapshot.items, self.calibration
         offers = (self.offers.get(items[row].sku, ()) for row in rows.tolist())
         values = np.array([suppliers.unit_value(suppliers.cheapest(own)) for own in offers])
-        turnover = fitted.turnover if self.position.priced else 0.0
+        turnover = fitted.turnover if self.snapshot.priced else 0.0
         return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
     def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
@@ -102,13 +102,13 @@ class ForecastTable:
 
         `pick` chooses the delivery time: `min` for the quickest supplier, `max` for the slowest.
         """
-        offers = (self.offers.get(item.sku, ()) for item in self.position.items)
+        offers = (self.offers.get(item.sku, ()) for item in self.snapshot.items)
         assumed = suppliers.ASSUMED_LEAD_DAYS
         leads = [pick(map(suppliers.lead_days, own), default=assumed) for own in offers]
         return np.flatnonzero(supply < self.levels(np.arange(len(leads)), leads))
 
     def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
-        totals = [0.0] * len(self.position.items)
+        totals = [0.0] * len(self.snapshot.items)
         for sku, amount in amounts:
             if (row := self.row_of.get(sku)) is not None:
                 totals[row] += amount
@@ -122,10 +122,10 @@ def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
     return grouped
 
 
-def _deliveries(position: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
+def _deliveries(snapshot: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
     """Return what open orders have still to deliver, by SKU."""
     due = defaultdict(list)
-    for order in position.open_orders:
+    for order in snapshot.open_orders:
         for line in order.lines:
             if not order.closed and line.quantity > line.received:
                 awaited = line.quantity - line.received

@@ -38,14 +38,15 @@ class Records:
     The days after the last record are unknown, not days without demand, so they are left out.
     """
 
-    def __init__(self, position: StockSnapshot, sold_out: Mapping[date, Collection[str]]) -> None:
-        self._sales = position.sales
-        self._count = len(position.items)
-        last = position.last_sale or position.as_of
-        self.gap = (position.as_of - last).days
-        covered = (last - (position.first_sale or last)).days + 1
-        self.days = max(1, min(covered, HISTORY_DAYS - self.gap))
-        self._empty = _empty_shelves(position, sold_out, last, self.days)
+    def __init__(self, snapshot: StockSnapshot, sold_out: Mapping[date, Collection[str]]) -> None:
+        self._sales = snapshot.sales
+        self._count = len(snapshot.items)
+        last = snapshot.last_sale or snapshot.as_of
+        self.days_behind = (snapshot.as_of - last).days
+        """The number of days between the last recorded sale and the snapshot."""
+        covered = (last - (snapshot.first_sale or last)).days + 1
+        self.days = max(1, min(covered, HISTORY_DAYS - self.days_behind))
+        self._empty = _empty_shelves(snapshot, sold_out, last, self.days)
 
     def blocks(self) -> Iterator[SalesHistory]:
         """Yield every item's history, in order, a block at a time."""
@@ -64,7 +65,7 @@ class Records:
     def _grid(self, items: Ints, entries: Ints) -> SalesHistory:
         row_of = np.full(self._count, -1)
         row_of[items] = np.arange(len(items))
-        column = self.days - 1 + self.gap - self._sales.days_ago[entries]
+        column = self.days - 1 + self.days_behind - self._sales.days_ago[entries]
         inside = (column >= 0) & (column < self.days) & np.isfinite(self._sales.quantity[entries])
         entries = entries[inside]
         sold = np.zeros((len(items), self.days), order="F")
@@ -77,15 +78,15 @@ class Records:
 
 
 def _empty_shelves(
-    position: StockSnapshot, sold_out: Mapping[date, Collection[str]], last: date, days: int
+    snapshot: StockSnapshot, sold_out: Mapping[date, Collection[str]], last: date, days: int
 ) -> Flags | None:
     """Mark, by day and item, what sweeps found sold out. Return None if they found nothing."""
     # Today's own finding waits for tomorrow, so that a repeated sweep sees the same history.
-    if not (sweeps := sorted(day for day in sold_out if day < position.as_of)):
+    if not (sweeps := sorted(day for day in sold_out if day < snapshot.as_of)):
         return None
-    column_of = {item.sku: n for n, item in enumerate(position.items)}
+    column_of = {item.sku: n for n, item in enumerate(snapshot.items)}
     empty = np.zeros((days, len(column_of) + 1), dtype=bool)  # The last is for any other SKU.
-    for day, following in zip_longest(sweeps, sweeps[1:], fillvalue=position.as_of):
+    for day, following in zip_longest(sweeps, sweeps[1:], fillvalue=snapshot.as_of):
         start = days - 1 - (last - day).days
         wait = (following - day).days
         stop = start + (wait if wait <= _UNSWEPT_DAYS else 1)

@@ -62,21 +62,21 @@ def hand_order(
     The target's acceptor rounds it to packs, and judges an unknown supplier.
     """
     table = assessment.table
-    position = table.position
+    snapshot = table.snapshot
     if sku not in table.row_of:
-        return Refusal(f"There is no item {sku}.", sources=position.stock_sources)
+        return Refusal(f"There is no item {sku}.", sources=snapshot.stock_sources)
     if not 0 < quantity <= MOST_PIECES:
         return Refusal(f"Order from 1 to {MOST_PIECES:,} pieces.", sources=())
     item_stock = table.item_stock(table.row_of[sku])
     if supplier is not None:
         names = (offer.supplier for offer in item_stock.offers)
         chosen = next((name for name in names if name.casefold() == supplier.casefold()), supplier)
-    elif ranked := suppliers.quotes(item_stock, quantity, priced=position.priced):
+    elif ranked := suppliers.quotes(item_stock, quantity, priced=snapshot.priced):
         chosen = ranked[0].offer.supplier
     else:
-        reason = suppliers.why_unusable(item_stock.offers, priced=position.priced)
+        reason = suppliers.why_unusable(item_stock.offers, priced=snapshot.priced)
         return Refusal(
-            f"{item_stock.item.name} can't be ordered: {reason}.", sources=_sources(position)
+            f"{item_stock.item.name} can't be ordered: {reason}.", sources=_sources(snapshot)
         )
     quantities = {sku: quantity}
     return _intent(target, chosen, quantities, grounds_for(assessment, quantities, chosen))
@@ -86,11 +86,11 @@ def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier:
     """Return the grounds that a sweep would give, for an order that a person or the agent chose."""
     table = assessment.table
     rows = [table.row_of[sku] for sku, n in quantities.items() if sku in table.row_of and n > 0]
-    standings = [table.item_stock(row) for row in rows]
-    levels = planning_levels(table, np.array(rows, dtype=np.int64), standings).tolist()
+    item_stocks = [table.item_stock(row) for row in rows]
+    levels = planning_levels(table, np.array(rows, dtype=np.int64), item_stocks).tolist()
     lines = [
         _chosen(table, item_stock, level, quantities[item_stock.item.sku], supplier)
-        for item_stock, level in zip(standings, levels, strict=True)
+        for item_stock, level in zip(item_stocks, levels, strict=True)
     ]
     return _grounds(table, sorted(lines, key=_urgency)) if lines else Grounds()
 
@@ -99,7 +99,7 @@ def _chosen(
     table: ForecastTable, item_stock: ItemStock, level: float, quantity: int, supplier: str
 ) -> Purchase:
     """Describe a line whose quantity and supplier someone has already chosen."""
-    ranked = suppliers.quotes(item_stock, quantity, priced=table.position.priced)
+    ranked = suppliers.quotes(item_stock, quantity, priced=table.snapshot.priced)
     quote = next((q for q in ranked if q.offer.supplier.casefold() == supplier.casefold()), None)
     rival = next((q for q in ranked if q is not quote), None)
     return Purchase(item_stock, quote.quantity if quote else quantity, level, quote, rival)
@@ -114,22 +114,22 @@ def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: 
     return Intent(target, PURCHASE_ORDER, {"supplier": supplier, "items": items}, grounds)
 
 
-def _sources(position: StockSnapshot) -> tuple[Source, ...]:
-    return position.stock_sources + (position.cost_sources if position.priced else ())
+def _sources(snapshot: StockSnapshot) -> tuple[Source, ...]:
+    return snapshot.stock_sources + (snapshot.cost_sources if snapshot.priced else ())
 
 
 def _grounds(table: ForecastTable, lines: Sequence[Purchase]) -> Grounds:
-    position = table.position
+    snapshot = table.snapshot
     evidence = Evidence(
-        f"Stock, sales and supply on {position.as_of.isoformat()}",
-        _sources(position),
-        _COLUMNS + (_COST_COLUMNS if position.priced else ()),
-        tuple(_figures(line) + (_costs(line) if position.priced else ()) for line in lines),
+        f"Stock, sales and supply on {snapshot.as_of.isoformat()}",
+        _sources(snapshot),
+        _COLUMNS + (_COST_COLUMNS if snapshot.priced else ()),
+        tuple(_figures(line) + (_costs(line) if snapshot.priced else ()) for line in lines),
     )
-    currency = position.currency if position.priced else None
+    currency = snapshot.currency if snapshot.priced else None
     counted = {delivery.order for line in lines for delivery in line.item_stock.deliveries}
     memo: dict[str, Any] = {ORDERS_COUNTED: sorted(counted)} if counted else {}
-    if position.priced:
+    if snapshot.priced:
         memo["calibration"] = asdict(table.calibration)
     return Grounds(
         summary=_summary(lines) + _suppliers_passed_over(lines),
@@ -142,7 +142,10 @@ def _grounds(table: ForecastTable, lines: Sequence[Purchase]) -> Grounds:
 
 def _chart(table: ForecastTable, line: Purchase) -> Chart:
     return stock_chart(
-        line.item_stock, lead_days=line.lead_days, gap=table.records.gap, order=line.quantity
+        line.item_stock,
+        lead_days=line.lead_days,
+        days_behind=table.records.days_behind,
+        order=line.quantity,
     )
 
 

@@ -31,15 +31,15 @@ def low_stock(assessment: Assessment, *, most: int) -> Evidence:
     """
     table = assessment.table
     rows = table.below_level(table.supply - table.proposed, min)
-    standings = [replace(table.item_stock(row), proposed=0.0) for row in rows.tolist()]
-    leads = [suppliers.lead_days(suppliers.quickest(s.offers)) for s in standings]
+    item_stocks = [replace(table.item_stock(row), proposed=0.0) for row in rows.tolist()]
+    leads = [suppliers.lead_days(suppliers.quickest(s.offers)) for s in item_stocks]
     levels = table.levels(rows, leads)
-    ranked = sorted(range(len(rows)), key=lambda n: standings[n].urgency(leads[n]))
+    ranked = sorted(range(len(rows)), key=lambda n: item_stocks[n].urgency(leads[n]))
     return Evidence(
         f"{counted(len(rows), 'item')} low on stock, of {assessment.checked:,} checked",
-        table.position.stock_sources,
+        table.snapshot.stock_sources,
         _COLUMNS,
-        tuple(_row(standings[n], table.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
+        tuple(_row(item_stocks[n], table.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
         truncated=len(rows) > most,
     )
 
@@ -65,14 +65,14 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
         text += f" An order for {pieces(proposed)} awaits a decision."
     if not item_stock.sold:
         return text, None
-    return text, stock_chart(item_stock, lead_days=lead_days, gap=table.records.gap)
+    return text, stock_chart(item_stock, lead_days=lead_days, days_behind=table.records.days_behind)
 
 
-def late_orders(position: StockSnapshot) -> list[str]:
+def late_orders(snapshot: StockSnapshot) -> list[str]:
     """Describe each order that counts as supply and should have come by now, oldest first."""
-    offers = {(offer.supplier, offer.sku): offer for offer in position.offers}
-    orders = sorted(position.open_orders, key=lambda order: (order.ordered_on, order.number))
-    return [late for order in orders if (late := _lateness(order, offers, position.as_of))]
+    offers = {(offer.supplier, offer.sku): offer for offer in snapshot.offers}
+    orders = sorted(snapshot.open_orders, key=lambda order: (order.ordered_on, order.number))
+    return [late for order in orders if (late := _lateness(order, offers, snapshot.as_of))]
 
 
 def _lateness(order: OpenOrder, offers: Mapping[tuple[str, str], Offer], today: date) -> str:

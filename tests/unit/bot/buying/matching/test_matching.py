@@ -174,7 +174,7 @@ def test_what_was_not_read_is_asked_for_and_the_answer_is_checked():
     typed = {"number": "77", "date": "2026-03-17", "total": "10.00"}
 
     def gap(**values):
-        return drafting.heading_gap(drafting.answered(document, values), DAIRY, DIRECTORY)
+        return drafting.heading_question(drafting.answered(document, values), DAIRY, DIRECTORY)
 
     assert [each.name for each in gap().inputs] == ["number", "date", "total"]
     assert gap(**typed | {"date": "17/3"}).text.startswith("Invoice date must be a real date")
