@@ -48,6 +48,7 @@ def _sweeps(settings: Settings) -> list[Sweep]:
 
 
 def _account(settings: Settings, login: str | None) -> Account:
+    """Return the account to read as: the one given, a low-stock sweep's, or a shop's viewer."""
     if login is None:
         shops = (name for name, target in settings.targets.items() if target.kind == "shop")
         usual = [*(s.run_as for s in _sweeps(settings)), *(Account(s, "viewer") for s in shops)]

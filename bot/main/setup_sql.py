@@ -21,6 +21,7 @@ def setup_script(site: Site, *, target: str | None, roles: Sequence[str]) -> str
 
 
 def script_for(context: TargetContext, roles: Sequence[str] = ()) -> str:
+    """Return the setup script for a SQL target, granting okayed's login these roles."""
     options, url, setting = settings_of(context)
     if url.startswith("sqlite:"):
         if roles:
