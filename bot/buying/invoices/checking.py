@@ -1,4 +1,4 @@
-"""From what each source found to one reading, with every reason to doubt it."""
+"""Combining what each source found into one reading, with every reason to doubt it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ _TEXT_CHARACTERS = 500
 
 
 def conclude(findings: Sequence[SourceFinding]) -> Reading | Refusal:
-    """Take the most trusted source that adds up, and check it against the others."""
+    """Return the most trusted finding that adds up, checked against the others."""
     found = [(each.method, each.content) for each in findings if each.content]
     if not found:
         return Refusal(
@@ -48,7 +48,7 @@ def conclude(findings: Sequence[SourceFinding]) -> Reading | Refusal:
 
 
 def problems(content: Content) -> Iterator[Doubt]:
-    """What is missing or does not add up. It holds for edited content as for what was read."""
+    """Yield a doubt for whatever is missing or does not add up, in content as read or as edited."""
     bill = content.kind is not Kind.DELIVERY_NOTE
     for field in ("supplier", "number", "date", *(("total", "currency") if bill else ())):
         if getattr(content, field) is None:
@@ -74,6 +74,7 @@ def problems(content: Content) -> Iterator[Doubt]:
 
 
 def _miss(line: PrintedLine, *, taxed: bool) -> str | None:
+    """Say how a line fails to multiply, or return None if it does or cannot be checked."""
     quantity, price, amount = line.quantity, line.unit_price, line.amount
     if quantity is None or price is None or amount is None or line.discounted:
         return None
@@ -86,6 +87,7 @@ def _miss(line: PrintedLine, *, taxed: bool) -> str | None:
 
 
 def _mistrust(method: Method, content: Content) -> tuple[bool, int]:
+    """Return a sort key that puts findings that add up first, and then the more trusted source."""
     sound = method is Method.E_INVOICE or content.kind is Kind.DELIVERY_NOTE or reconcile(content)
     # Labels are all that the parser has, so it leads a model only when it is sure.
     unsure = method is Method.PDF_TEXT and any([*content.doubts, *problems(content)])
@@ -93,13 +95,14 @@ def _mistrust(method: Method, content: Content) -> tuple[bool, int]:
 
 
 def _filled(content: Content, other: Content) -> Content:
+    """Fill the heading fields that were not read from another source, with its doubts on them."""
     gaps = [field for field in _HEADING if getattr(content, field) is None]
     doubts = (*content.doubts, *(doubt for doubt in other.doubts if doubt.field in gaps))
     return replace(content, **{field: getattr(other, field) for field in gaps}, doubts=doubts)
 
 
 def _unchecked(content: Content, sources: Sequence[Method]) -> Iterator[Doubt]:
-    """Where one look at a picture is all there is, and arithmetic cannot vouch for it."""
+    """Warn where the only source is one look at a picture, and no exact sum vouches for it."""
     if len(sources) > 1 or sources[0] not in (Method.OCR, Method.MODEL):
         return
     if content.kind is Kind.DELIVERY_NOTE:
