@@ -7,7 +7,7 @@ from okayed.bot.domain.cards import Action, Dialog, Notice, Picture, Response
 from okayed.bot.domain.messages import Listing, ProposalCard, Visibility, Whisper, proposals_in
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import dialogs
 from okayed.bot.flows.audience import Audience
@@ -27,7 +27,7 @@ SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
 async def handle(interaction: Interaction, click: Click) -> Response:
     person = interaction.person
     if not person.accounts and click.action is not Action.LINK:
-        refusal = Refusal(not_linked(person.chat_id) + ".", Cause.FORBIDDEN)
+        refusal = Refusal(not_linked(person.chat_id) + ".", Cause.FORBIDDEN, code=Code.NOT_LINKED)
         return notice(await refused(interaction.bot.gate, person, click.ref, click.action, refusal))
     return await _HANDLERS[click.action](interaction, click)
 
@@ -64,7 +64,9 @@ async def _approve_all(interaction: Interaction, click: Click) -> Response:
     message = await bot.store.read(lambda tx: outbox.load(tx, key))
     content = message and message.content
     if not isinstance(content, Listing) or len(covered) != len(content.proposal_ids):
-        return notice(Refusal("That button doesn't match any digest of mine."))
+        return notice(
+            Refusal("That button doesn't match any digest of mine.", code=Code.UNKNOWN_BUTTON)
+        )
     ids = [i for i, mark in zip(content.proposal_ids, covered, strict=True) if mark == "1"]
     audience = Audience.of_person(bot, interaction.person)
 

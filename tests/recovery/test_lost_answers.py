@@ -2,6 +2,7 @@
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
 from okayed.bot.gate.verify import verify
 from okayed.store import sending
 from tests.support import shop
@@ -143,6 +144,6 @@ async def test_a_target_without_receipts_is_not_asked_to_undo_anything_twice(wor
     first, second = [await world.ask("bea", "undo PO-0001") for _ in range(2)]
     await world.press("bea", first, "Approve")
 
-    await world.told("bea", second, "Approve", "already been undone")
+    await world.refused("bea", second, "Approve", Code.ALREADY_UNDONE)
 
     assert world.writer.commits == 2

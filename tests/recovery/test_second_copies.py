@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
 from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.store import sending
 from tests.support import shop, teams_cards
@@ -29,8 +30,12 @@ async def test_a_click_makes_a_forgotten_copy_true_and_it_stays_so(world):
     await world.press("bea", second, "Approve")
     assert world.now(first).buttons == first.buttons
 
-    await world.told("bob", first, "Approve", "already approved by Bea")
-    await world.told("bob", first, "Approve", "already approved by Bea")
+    await world.refused(
+        "bob", first, "Approve", Code.ALREADY_DECIDED, saying="already approved by Bea"
+    )
+    await world.refused(
+        "bob", first, "Approve", Code.ALREADY_DECIDED, saying="already approved by Bea"
+    )
     assert world.now(first).text == world.now(second).text
     assert world.now(first).buttons == ()
     approved = world.now(first).text
@@ -92,7 +97,9 @@ async def test_a_deleted_copy_is_given_up_and_the_other_can_still_be_adopted(wor
     world.chat.delete(second)
 
     await world.press("bea", (await world.ask("bea", "pending", channel=None)), "Approve")
-    await world.told("bob", first, "Approve", "already approved by Bea")
+    await world.refused(
+        "bob", first, "Approve", Code.ALREADY_DECIDED, saying="already approved by Bea"
+    )
 
     assert "PO-0001" in world.now(first).text
     assert await world.bot.store.read(sending.backlog) == (0, 0)

@@ -8,6 +8,7 @@ import pytest
 
 from okayed.bot.domain.people import Account, Actor
 from okayed.bot.domain.proposals import Intent, Origin
+from okayed.bot.domain.refusals import Code
 from okayed.bot.gate import intake
 from okayed.store import case_queries, proposals
 from tests.support.shop import DAIRY
@@ -73,7 +74,9 @@ async def test_a_stand_in_is_not_ruled_out_when_the_absent_cannot_be_checked(wor
     assert world.chat.direct("bea") == []
 
     world.writer.lose_check = lambda login: login == "manager"
-    await world.told("bob", world.latest(), "Approve", "couldn't check that manager")
+    await world.refused(
+        "bob", world.latest(), "Approve", Code.UNAVAILABLE, saying="couldn't check that manager"
+    )
     assert await world.nothing_was_written()
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from okayed.adapters.targets.shop.accounts import remove_account
 from okayed.bot.domain.people import Account, Person
+from okayed.bot.domain.refusals import Code
 from okayed.bot.flows.admin.audit_export import every_event
 from okayed.bot.flows.jobs.sweeps import run_sweep
 from okayed.bot.gate import decide
@@ -128,9 +129,11 @@ async def test_nobody_approves_until_the_file_has_stood_for_two_seconds(world):
     await watcher.look(first + 1.75)
     await watcher.look(first + 3.5)
 
-    await world.told("bea", card, "Approve", "My settings are being changed")
+    await world.refused(
+        "bea", card, "Approve", Code.SETTINGS_NOT_IN_FORCE, saying="My settings are being changed"
+    )
     await watcher.look(first + 3.75)
-    await world.told("bea", card, "Approve", "someone else must approve")
+    await world.refused("bea", card, "Approve", Code.OWN_REQUEST)
     assert await world.nothing_was_written()
     assert len(await audited(world, "settings changed")) == 1
 
@@ -198,7 +201,7 @@ async def test_a_file_that_cannot_be_obeyed_stops_approvals_until_it_is_put_back
     await settle(world)
     await settle(world)
 
-    await world.told("bea", card, "Approve", clicker_hears)
+    await world.refused("bea", card, "Approve", Code.SETTINGS_NOT_IN_FORCE, saying=clicker_hears)
     assert await world.nothing_was_written()
     assert world.bot.settings is before
     [news] = heard(world, "mia", "Approvals have stopped")
@@ -231,7 +234,9 @@ async def test_a_missing_file_stops_clicks_and_promotions(world):
     await settle(world)
     await world.sweep()
 
-    await world.told("bea", card, "Approve", "my settings file is missing")
+    await world.refused(
+        "bea", card, "Approve", Code.SETTINGS_NOT_IN_FORCE, saying="my settings file is missing"
+    )
     assert set(await world.states()) == {"pending"}
     assert await world.nothing_was_written()
 
@@ -374,7 +379,9 @@ async def test_a_process_whose_copy_of_the_file_is_out_of_date_approves_nothing(
     async with serving(Site.load(newer, environ, world.clock)):
         pass
 
-    await world.told("bea", card, "Approve", "has put other settings in force")
+    await world.refused(
+        "bea", card, "Approve", Code.SETTINGS_NOT_IN_FORCE, saying="has put other settings in force"
+    )
     assert await world.nothing_was_written()
     add(world, TWO_SIGNATURES)
     await settle(world)

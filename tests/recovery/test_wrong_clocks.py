@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
 from okayed.store import inbox, key_values
 from tests.support.waiting import eventually
 from tests.support.world import WEDNESDAY_MORNING
@@ -29,7 +30,7 @@ async def test_a_start_a_month_ahead_expires_nothing_and_tells_the_operators(wor
     [told] = news(world)
     assert "jumped forward 30 days, from 6 Jan 2027" in told
     assert "clock jumped" in await world.events()
-    await world.told("bea", card, "Approve", "has expired")
+    await world.refused("bea", card, "Approve", Code.EXPIRED)
     assert await world.nothing_was_written()
 
     await restart_at(world, WEDNESDAY_MORNING + timedelta(minutes=5))

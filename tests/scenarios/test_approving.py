@@ -2,6 +2,7 @@
 
 import asyncio
 
+from okayed.bot.domain.refusals import Code
 from okayed.bot.flows.admin.audit_export import every_write
 from tests.support import shop
 from tests.support.waiting import eventually
@@ -51,16 +52,16 @@ async def test_nobody_without_the_right_can_approve_edit_or_reject(world):
     await world.link("gus", "shop:manager")
     world.chat.make_guest("gus")
     reasons = {
-        "cal": "your role in the shop is clerk",
-        "bea": "your role in the shop is viewer",
-        "bob": "buyer2",
-        "una": "You aren't linked",
-        "gus": "not for guests",
+        "cal": (Code.NO_RIGHT, "your role in the shop is clerk"),
+        "bea": (Code.NO_RIGHT, "your role in the shop is viewer"),
+        "bob": (Code.NO_RIGHT, "buyer2"),
+        "una": (Code.NOT_LINKED, "You aren't linked"),
+        "gus": (Code.NOT_A_MEMBER, "not for guests"),
     }
 
-    for who, reason in reasons.items():
+    for who, (code, reason) in reasons.items():
         for label in ("Approve", "Edit", "Reject"):
-            assert "Nothing changed" in (await world.told(who, card, label, reason)).text
+            await world.refused(who, card, label, code, saying=reason)
 
     assert await world.nothing_was_written()
     assert world.now(card) == card
@@ -72,7 +73,7 @@ async def test_a_right_that_cannot_be_checked_is_refused(world):
     card = await world.order()
     world.writer.down = True
 
-    await world.told("bea", card, "Approve", "I couldn't reach the shop")
+    await world.refused("bea", card, "Approve", Code.UNAVAILABLE)
 
     assert await world.nothing_was_written()
     assert await world.states() == ["pending"]
@@ -93,7 +94,9 @@ async def test_twenty_clicks_at_once_make_one_order(world):
 
     assert len(await world.orders()) == 1
     assert world.writer.commits == 1
-    await world.told("mia", card, "Approve", "already approved by B")
+    await world.refused(
+        "mia", card, "Approve", Code.ALREADY_DECIDED, saying="already approved by B"
+    )
 
 
 async def test_a_slow_commit_shows_as_working_and_a_second_click_adds_nothing(world):
@@ -116,9 +119,7 @@ async def test_a_slow_commit_shows_as_working_and_a_second_click_adds_nothing(wo
 async def test_a_right_lost_between_the_check_and_the_commit_leaves_the_card_live(world):
     card = await world.order()
     world.writer.commits_pass.clear()
-    click = asyncio.create_task(
-        world.told("bea", card, "Approve", "You can't create purchase orders")
-    )
+    click = asyncio.create_task(world.refused("bea", card, "Approve", Code.NO_RIGHT))
     await eventually(lambda: world.writer.commits)
 
     await shop.set_role(world.shop, "buyer", "viewer")
@@ -206,6 +207,7 @@ async def test_approve_all_binds_what_was_shown_and_reports_each_result(world):
     await world.order(what="10 flour")
     await shop.set_price(world.shop, "BEANS", "9.50", shop.ROASTERS)
     await world.told("cal", digest, "Approve all", "may not see this")
+    assert {refusal["code"] for refusal in await world.refusals()} == {Code.MAY_NOT_SEE}
     assert await world.nothing_was_written()
 
     report = await world.told("bea", digest, "Approve all", "Northfield Dairy: Approved: PO-0001")

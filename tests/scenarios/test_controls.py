@@ -2,6 +2,7 @@
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
 from okayed.bot.flows.commands.link import unlink
 from tests.support import shop
 from tests.support.model import tool
@@ -37,7 +38,7 @@ async def test_an_edit_replaces_the_card_and_the_old_one_writes_nothing(world):
     ):
         assert words in second.text
     assert world.now(first).buttons == ()
-    await world.told("bea", first, "Approve", "replaced by a newer one")
+    await world.refused("bea", first, "Approve", Code.REPLACED)
     assert await world.nothing_was_written()
     await world.press("bea", second, "Approve")
     [order] = await world.orders()
@@ -85,7 +86,7 @@ async def test_editing_upwards_needs_two_fresh_signatures_from_two_accounts(worl
     assert "Signed by" not in larger.text
 
     await world.told("bea", larger, "Approve", "You have signed")
-    await world.told("bel", larger, "Approve", "already signed")
+    await world.refused("bel", larger, "Approve", Code.ALREADY_SIGNED)
 
     assert "Bea (buyer)" in world.now(larger).text
     assert await world.nothing_was_written()
@@ -124,7 +125,7 @@ async def test_a_rule_can_forbid_approving_what_one_asked_for_or_edited(world):
     card = world.latest()
 
     for author in ("bea", "bob"):
-        await world.told(author, card, "Approve", "someone else must approve")
+        await world.refused(author, card, "Approve", Code.OWN_REQUEST)
 
     assert await world.nothing_was_written()
     await world.press("mia", world.chat.direct("mia")[-1], "Approve")
@@ -136,17 +137,17 @@ async def test_a_stand_in_acts_on_their_own_rights_until_the_day_named(world):
     card, later = await world.order(), await world.order(what="10 flour")
     own = await world.order("bob", "20 butter")
     assert "1 approval from manager" in card.text
-    await world.told("bob", card, "Approve", "manager must approve")
+    await world.refused("bob", card, "Approve", Code.OTHER_APPROVER, saying="manager must approve")
     await world.say("mia", "away until friday clerk")
-    await world.told("cal", card, "Approve", "You can't create purchase orders")
+    await world.refused("cal", card, "Approve", Code.NO_RIGHT)
     await world.say("mia", "away until Friday buyer2")
     assert "Friday 8 January" in world.chat.direct("bob")[-1].text
-    await world.told("bob", own, "Approve", "manager must approve")
+    await world.refused("bob", own, "Approve", Code.OTHER_APPROVER, saying="manager must approve")
     assert await world.nothing_was_written()
 
     await world.press("bob", card, "Approve")
     world.clock.advance(days=3)
-    await world.told("bob", later, "Approve", "manager must approve")
+    await world.refused("bob", later, "Approve", Code.OTHER_APPROVER, saying="manager must approve")
 
     assert [order["created_by"] for order in await world.orders()] == ["buyer2"]
     assert "Bob (buyer2) for manager" in world.now(card).text
@@ -166,7 +167,7 @@ async def test_silence_brings_reminders_in_working_hours_then_escalation_then_ex
     await after(days=6)
 
     assert "Expired" in world.now(card).text
-    await world.told("bob", card, "Approve", "has expired")
+    await world.refused("bob", card, "Approve", Code.EXPIRED)
     assert await world.nothing_was_written()
 
 
@@ -242,7 +243,7 @@ async def test_undoing_an_invoiced_order_needs_the_right_to_every_step(world):
     await world.carry_out("ada", "invoice PO-0001 A-77")
     undo = await world.ask("bea", "undo PO-0001")
 
-    await world.told("bea", undo, "Approve", "cancel supplier invoices")
+    await world.refused("bea", undo, "Approve", Code.NO_RIGHT, saying="cancel supplier invoices")
 
     assert undo.text.index("Cancel supplier invoice") < undo.text.index("Cancel goods receipt")
     assert [order["status"] for order in await world.orders()] == ["invoiced"]
@@ -290,7 +291,7 @@ async def test_only_an_operator_can_pause_and_resume(world):
     assert "Only an operator" in (await world.ask("bea", "pause")).text
     await world.say("mia", "pause")
 
-    await world.told("bea", card, "Approve", "paused")
+    await world.refused("bea", card, "Approve", Code.PAUSED)
 
     assert await world.nothing_was_written()
     await world.say("mia", "resume")
@@ -303,9 +304,9 @@ async def test_nobody_lends_a_seat_that_they_could_not_take(world):
     own, other = await world.order("mia"), await world.order("ada", "10 flour")
     await world.say("mia", "away until friday buyer")
 
-    await world.told("bea", own, "Approve", "buyer2 must approve")
+    await world.refused("bea", own, "Approve", Code.OTHER_APPROVER, saying="buyer2 must approve")
     await unlink(world.bot, world.chat.chat_id("mia"))
-    await world.told("bea", other, "Approve", "must approve")
+    await world.refused("bea", other, "Approve", Code.OTHER_APPROVER)
 
     assert await world.nothing_was_written()
 
@@ -328,7 +329,9 @@ async def test_a_refusal_does_not_tell_a_clerk_the_tier(world):
     card = await world.order(what="96 oat milk")
 
     for label in ("Approve", "Reject"):
-        await world.told("cal", card, label, "your role in the shop is clerk")
+        await world.refused(
+            "cal", card, label, Code.NO_RIGHT, saying="your role in the shop is clerk"
+        )
 
     assert await world.states() == ["pending"]
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
+
 
 def allow_guests(world):
     config = world.site.folder / "okayed.toml"
@@ -21,7 +23,7 @@ async def test_a_channel_gets_only_stubs_from_the_moment_a_guest_joins(world):
     assert [shown.buttons for shown in since] == [("Review",)] * 2
     assert not any("£" in shown.text or "oat" in shown.text.lower() for shown in since)
     assert "£62.40" in world.chat.direct("bea")[0].text
-    await world.told("gus", since[0], "Review", "not for guests")
+    await world.refused("gus", since[0], "Review", Code.NOT_A_MEMBER)
 
 
 async def test_allowing_guests_shows_them_cards_and_allows_no_other_organisation(world):
@@ -31,7 +33,7 @@ async def test_allowing_guests_shows_them_cards_and_allows_no_other_organisation
 
     card = await world.order()
     assert "£62.40" in world.latest().text
-    await world.told("gus", card, "Approve", "not for guests")
+    await world.refused("gus", card, "Approve", Code.NOT_A_MEMBER)
     assert await world.nothing_was_written()
 
     world.chat.share("purchasing")

@@ -1,6 +1,7 @@
 """The audience rule, the inbox, and linking."""
 
 from okayed.adapters.targets.shop.accounts import issue_code
+from okayed.bot.domain.refusals import Code
 from okayed.bot.flows.commands.link import unlink
 from tests.support import shop
 
@@ -19,7 +20,7 @@ async def test_a_card_is_a_stub_where_the_audience_may_not_see_costs(world):
     assert stub.buttons == ("Review",)
     assert "oat" not in stub.text.lower()
     assert "£62.40" in card.text
-    await world.told("cal", stub, "Review", "may not see this")
+    await world.refused("cal", stub, "Review", Code.MAY_NOT_SEE)
     await world.press("bob", stub, "Review")
     await world.press("bob", world.chat.direct("bob")[0], "Approve")
 
@@ -80,7 +81,7 @@ async def test_a_clerks_request_is_priced_by_a_reviewer_and_stays_unpriced_to_th
     assert "can't make this change themselves" in request.text
     assert request.buttons[0] == "Review"
     assert world.chat.direct("ada") == []
-    await world.told("cal", request, "Review", "You can't create purchase orders")
+    await world.refused("cal", request, "Review", Code.NO_RIGHT)
     await world.press("bea", world.chat.direct("bea")[0], "Review")
     [priced] = world.chat.direct("bea")
     assert "£62.40" in priced.text
@@ -147,7 +148,7 @@ async def test_a_person_links_themselves_with_a_code_that_works_once(world):
     assert "aren't linked" in (await world.ask("eve", "whoami")).text
     card = await world.order("una")
     await unlink(world.bot, world.chat.chat_id("una"))
-    await world.told("una", card, "Approve", "aren't linked")
+    await world.refused("una", card, "Approve", Code.NOT_LINKED)
     assert await world.nothing_was_written()
 
 

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sysconfig
 
+from okayed.bot.domain.refusals import Code
 from tests.support.called_targets import GIT_SETTINGS, NOTEBOOK_SETTINGS
 from tests.support.world import open_world
 
@@ -33,7 +34,7 @@ async def test_mcp_server_git_is_read_written_and_undone_in_chat(tmp_path):
         assert "git_reset" not in str(world.model.requests[0]["tools"])
         for words in ('files: ["index.html"]', 'repo_path: "site"', "knows no persons"):
             assert words in card.text
-        await world.told("cal", card, "Approve", "You can't stage files")
+        await world.refused("cal", card, "Approve", Code.NO_RIGHT, saying="You can't stage files")
         assert git("status", "--short") == "?? index.html\n"
 
         await world.press("bea", card, "Approve")
