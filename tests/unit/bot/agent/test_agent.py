@@ -8,6 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 from okayed.adapters.models.anthropic import open_model
+from okayed.bot.agent.tools import Additions
 from okayed.bot.agent.turn import Bounds, run_turn
 from okayed.bot.buying.model.records import PurchaseOrder, SupplierInvoice
 from okayed.bot.domain import limits
@@ -82,11 +83,18 @@ async def double():
 async def turn(double):
     async with open_model(double.env) as model:
 
-        async def run(*books, operations=(ORDER, UNDO), bounds=None, **request):
+        async def run(*books, operations=(ORDER, UNDO), bounds=None, main=(), **request):
             readers = {one.account.target: one for one in books or [Books()]}
             catalogue = {name: {o.name: o for o in operations} for name in readers}
             request = Request(**{"text": "Help me", "today": date(2026, 3, 2), **request})
-            return await run_turn(model, readers, catalogue, request, bounds=bounds or Bounds())
+            return await run_turn(
+                model,
+                readers,
+                catalogue,
+                request,
+                bounds=bounds or Bounds(),
+                additions=Additions(main_operations=main),
+            )
 
         yield run
 
@@ -382,7 +390,8 @@ async def test_operations_and_tables_past_the_budget_are_described_on_request(do
     double.reply(*(tool("describe", {"name": name}) for name in ("book_invoice_38", "table_49")))
     double.call("propose", operation="book_invoice_38", arguments=bill, rationale="Due.")
 
-    (intent,) = (await turn(books, operations=[*many, ORDER])).outcome.intents
+    main = [("books", ORDER.name)]
+    (intent,) = (await turn(books, operations=[*many, ORDER], main=main)).outcome.intents
 
     operation, table = map(data, double.results())
     assert operation["arguments"]["properties"]["total"] == {"type": "string"}
