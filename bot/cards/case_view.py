@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from okayed.bot.cards.outcome import outcome_line
 from okayed.bot.domain.cards import Text
 from okayed.bot.domain.messages import Visibility
-from okayed.bot.domain.operations import Operation, Preview
+from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Case, Grounds, Revision
 from okayed.bot.domain.rules import Requirement
@@ -43,6 +43,13 @@ class CaseView:
         if self.view is Visibility.UNPRICED and proposal.unpriced:
             return proposal.unpriced
         return proposal.preview
+
+    @property
+    def afterwards(self) -> str:
+        """What will be true once it is approved."""
+        if self.shadow and self.case.proposal.effect is not Effect.MARK_ONLY:
+            return "the decision is on record. Shadow mode is on, so nothing is written."
+        return self.preview.afterwards
 
     @property
     def priced(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import when
 from okayed.bot.cards.paging import pages
-from okayed.bot.cards.proposal import RATIONALE_LABEL, revision_label
+from okayed.bot.cards.proposal import RATIONALE_LABEL, amount, revision_label
 from okayed.bot.domain.cards import (
     Action,
     Bullets,
@@ -41,7 +41,8 @@ def details_card(shown: CaseView, *, page: int, pictures: Sequence[Picture] = ()
 
 def _story(shown: CaseView) -> Iterator[Part]:
     preview, grounds = shown.preview, shown.grounds
-    yield Text(preview.afterwards, "Afterwards") if shown.is_open else shown.outcome
+    yield Text(shown.afterwards, "Afterwards") if shown.is_open else shown.outcome
+    yield from amount(shown)
     for label, sentences in (("Edit this first", grounds.blockers), ("Look twice", shown.flags)):
         if sentences:
             yield Text("\n".join(sentences), label, "warning")

@@ -37,7 +37,7 @@ def _gist(row: CaseView) -> Text:
     why, first = row.grounds.summary, row.grounds.reasons.get(lines[0].key, "") if lines else ""
     if len(lines) == 1 or not why:
         why = f"{why} {first}".strip().partition("\n")[0]
-    told = [clipped(why or f"Afterwards: {row.preview.afterwards}", 260)]
+    told = [clipped(why or f"Afterwards: {row.afterwards}", 260)]
     if len(lines) > 1 and lines[0].name:
         told.insert(0, f"{listed([clipped(line.name, 36) for line in lines], most=3)}.")
     if proposal.origin.requester.chat_id:

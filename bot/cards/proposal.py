@@ -34,7 +34,8 @@ def proposal_card(shown: CaseView, *, lead: str = "", small: bool = False) -> Ca
 
 def _open(shown: CaseView) -> Iterator[Part]:
     preview, grounds = shown.preview, shown.grounds
-    yield Text(clipped(preview.afterwards, 500), "Afterwards")
+    yield Text(clipped(shown.afterwards, 500), "Afterwards")
+    yield from amount(shown)
     yield from cautions(shown, most=450)
     if grounds.summary:
         yield Text(clipped(grounds.summary, 400), shown.why)
@@ -55,6 +56,13 @@ def _open(shown: CaseView) -> Iterator[Part]:
     yield from signatures(shown)
     expires = when(shown.case.proposal.expires_at, shown.zone)
     yield Text(f"{_asked_by(shown)} Expires {expires}.", tone="quiet")
+
+
+def amount(shown: CaseView) -> Iterator[Part]:
+    """The amount that rules compare, unless the title already gives it."""
+    preview = shown.preview
+    if preview.amount and str(preview.amount) not in preview.title:
+        yield Text(str(preview.amount), "Amount")
 
 
 def _lines(shown: CaseView) -> Iterator[Part]:

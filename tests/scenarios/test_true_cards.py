@@ -87,6 +87,7 @@ async def test_no_confirmation_promises_a_write_in_shadow_mode(world):
 
     for shown in (card, world.latest()):
         assert "Shadow mode is on" in shown.text
+        assert "exists in the shop" not in shown.text
         assert WRITES not in shown.text
 
 

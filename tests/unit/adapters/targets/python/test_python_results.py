@@ -56,6 +56,7 @@ async def test_a_decimal_amount_is_proposed_and_approved_in_chat(tmp_path, monke
         await world.link("bea", "helpdesk:ann")
         world.model.call("propose_close_ticket", ticket=1, rationale="Mended.")
         card = await world.ask("bea", "Close it", channel=None)
+        assert "£9.50" in card.text
         await world.press("bea", card, "Approve")
 
     assert sql("SELECT closed_by FROM tickets WHERE id = 1") == [("ann",)]
