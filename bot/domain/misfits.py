@@ -45,7 +45,7 @@ _RULES = {
     "minItems": "needs at least {}",
     "maxItems": "can have at most {}. Remove some",
     "uniqueItems": "has the same entry twice. Remove one",
-    "pattern": "is not written as expected. It must match the pattern {}",
+    "pattern": "is not written as expected. Check it, or ask an operator for an example",
     # JSON Schema has no names for the rest.
     "digits": "can have at most {}. Shorten it",
     "wholeDigits": "is too large. Give at most {} before the decimal point",
@@ -112,7 +112,7 @@ class Misfit(ValueError):
 
     def __init__(self, path: Path, rule: str, limit: Any = None, *, detail: str = "") -> None:
         self.path, self.rule, self.limit = tuple(path), rule, limit
-        detail = detail or self.demand()
+        detail = detail or (f"must match {limit}" if rule == "pattern" else self.demand())
         super().__init__(clipped(f"{key_path(path)}: {detail}" if path else detail, 300))
 
     def demand(self, field: FormField | None = None) -> str:

@@ -5,7 +5,14 @@ from typing import Any
 from okayed.adapters.targets.mcp.tools import Json, follow
 
 _OUTLINE_NODES = 500
-_KEPT = {"title": str, "description": str, "format": str, "maxLength": int, "enum": list}
+_KEPT = {
+    "title": str,
+    "description": str,
+    "format": str,
+    "maxLength": int,
+    "enum": list,
+    "examples": list,
+}
 
 
 def outline(schema: Json) -> Json:

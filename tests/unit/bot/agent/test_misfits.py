@@ -76,6 +76,12 @@ def tool_model(field):
         ({"enum": ["a", "b"]}, "c", "must be 'a' or 'b'."),
         ({"const": 3}, 4, "must be '3'."),
         ({"maxLength": 2}, "abc", "is too long. Shorten it to 2 characters."),
+        ({"pattern": "^[0-9]d$", "examples": ["3d"]}, "x", "must be written like '3d'."),
+        (
+            {"pattern": "^[0-9]d$"},
+            "x",
+            "is not written as expected. Check it, or ask an operator for an example.",
+        ),
         ({"minItems": 1}, [], "needs at least 1 entry."),
         ({"not": {"const": 1}}, 1, "is not a value that this takes. Try another."),
     ],
@@ -89,6 +95,14 @@ def test_a_missing_mcp_argument_is_named():
     assert reason(tool_model({"required": ["unit"]}), {"due_in": {}}).startswith(
         "“unit” in Days to wait is missing."
     )
+
+
+def test_an_agent_is_given_the_pattern():
+    class Coded(Arguments):
+        code: str = Field(pattern="^[A-Z]+$")
+
+    assert "^[A-Z]+$" in parse(Coded, {"code": "a"}).reason
+    assert "^[A-Z]+$" not in reason(Coded, {"code": "a"})
 
 
 def test_an_agent_is_given_the_key():
