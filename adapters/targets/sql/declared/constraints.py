@@ -44,6 +44,8 @@ def _cause(violation: Violation) -> str:
         case "too long":
             which = listed(columns, joiner="or")
             return f"The {which} in {table} can have at most {violation.rule} characters."
+        case "wrong type":
+            return f"The {listed(columns, joiner='or')} in {table} must {violation.rule}."
         case "empty":
             return f"The {listed(columns)} can't be empty in {table}."
         case "missing":
@@ -85,10 +87,11 @@ def _fields(violation: Violation, recipe: CheckedOperation) -> Iterator[str]:
 
 def _names(violation: Violation, move: CheckedStep) -> list[str]:
     if move.relation:
-        written = move.shown | move.late if move.relation.name == violation.table else {}
+        written = move.shown | move.late if violation.table in ("", move.relation.name) else {}
         return [name for column in violation.columns for name in names_in(written.get(column, ""))]
     statement = str(move.step.sql)
-    if violation.kind != "in use" and violation.table.lower() not in words_in(statement):
+    table = violation.table.lower()
+    if violation.kind != "in use" and table and table not in words_in(statement):
         return []
     names = names_in(statement)
     return [name for name in names if name in violation.columns] or [*names]

@@ -1,6 +1,6 @@
 """One person, in one transaction."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ from okayed.adapters.targets.sql.catalogue import Catalogue
 from okayed.adapters.targets.sql.declared.binding import LINES_AT_ONCE, rows_for_each
 from okayed.adapters.targets.sql.declared.cells import Type, Value, value_of
 from okayed.adapters.targets.sql.declared.fragments import Scope
-from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.layout import Cells, Layout
 from okayed.adapters.targets.sql.declared.rights import Rights, forbidden
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Account
@@ -30,6 +30,8 @@ class Desk:
     zone: ZoneInfo
     label: str
     currency: str | None
+    everyone_reads: Callable[[Collection[str]], list[Cells]]
+    """Returns the columns of these tables that each person with an account may read."""
 
     @property
     def dialect(self) -> str:

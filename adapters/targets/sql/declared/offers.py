@@ -1,5 +1,6 @@
 """The operations that declarations offer, each with its arguments' model and its reversal."""
 
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -14,7 +15,7 @@ from okayed.adapters.targets.sql.declared.settings import Argument, OperationSet
 from okayed.bot.buying.model.records import Name
 from okayed.bot.domain import limits
 from okayed.bot.domain.errors import OkayedError, describe
-from okayed.bot.domain.operations import Arguments, Effect, Operation, Preview
+from okayed.bot.domain.operations import Arguments, Effect, Fact, Operation, Preview
 
 UNDO = "undo_"
 WATCHED = "watched"
@@ -23,6 +24,8 @@ OPEN_ORDERS = "open orders"
 """The kind of fact whose label starts with a SKU, and whose value lists a digest of each order."""
 PICKED = "picked"
 """The kind of fact whose label is a row that a step's `where` picked."""
+NAMED = "named"
+"""The kind of fact that pins nothing, and names a row or the key that another fact holds."""
 LARGEST_INTEGER = 2**31 - 1
 _NO_NUL = r"^[^\x00]*$"
 _PLAIN: dict[str, Any] = {"date": date, "datetime": datetime, "boolean": bool}
@@ -51,18 +54,35 @@ class DeclaredOperation(Operation):
         came = [f"It now includes {row}" for row in picked if row not in then]
         went = [f"It no longer includes {row}" for row in then if row not in picked]
         either = tuple(f" {row}" for row in then.keys() ^ picked.keys())
-        shown = super().changes(pinned=_shown(pinned, either), current=_shown(current, either))
-        return (*ordered, *came, *went, *(shown or dict.fromkeys(moved)))
+        names = {f.label: f.value for f in (*pinned.facts, *current.facts) if f.kind == NAMED}
+        shown = super().changes(
+            pinned=_shown(pinned, either, names), current=_shown(current, either, names)
+        )
+        return _with_names((*ordered, *came, *went, *(shown or dict.fromkeys(moved))), names)
+
+
+def _with_names(changes: tuple[str, ...], names: Mapping[str, str]) -> tuple[str, ...]:
+    """Put each row's name in place of "row 2 of customer"."""
+    if not (changes and names):
+        return changes
+    rows = re.compile(rf"({'|'.join(map(re.escape, names))})(?!\w)")
+    return tuple(rows.sub(lambda row: names[row[0]], change) for change in changes)
 
 
 def _picked(preview: Preview) -> dict[str, None]:
     return dict.fromkeys(fact.label for fact in preview.facts if fact.kind == PICKED)
 
 
-def _shown(preview: Preview, left_out: tuple[str, ...]) -> Preview:
+def _shown(preview: Preview, left_out: tuple[str, ...], names: Mapping[str, str]) -> Preview:
     """Keep only the facts in plain words, and of those none about the rows in `left_out`."""
     facts = (fact for fact in preview.facts if not (fact.kind or fact.label.endswith(left_out)))
-    return replace(preview, facts=tuple(facts))
+    return replace(preview, facts=tuple(_with_name(fact, names) for fact in facts))
+
+
+def _with_name(fact: Fact, names: Mapping[str, str]) -> Fact:
+    """The key stays beside the name, so that namesakes still differ."""
+    name = names.get(f"{fact.label}/{fact.value}")
+    return replace(fact, value=f"{name} ({fact.value})") if name else fact
 
 
 def version_of(declared: OperationSettings) -> int:

@@ -9,7 +9,7 @@ from okayed.adapters.targets.sql.declared.accepting import BoundStep
 from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import filled
-from okayed.adapters.targets.sql.declared.offers import PICKED, WATCHED
+from okayed.adapters.targets.sql.declared.offers import NAMED, PICKED, WATCHED
 from okayed.adapters.targets.sql.declared.recipes import TOTAL, CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.resolving import Given
 from okayed.adapters.targets.sql.declared.row_names import RowNames
@@ -56,25 +56,29 @@ def _change(desk: Desk, whose: str, column: str, before: Value, after: Value) ->
 def preview_of(
     desk: Desk, recipe: CheckedOperation, given: Given, actions: Sequence[BoundStep]
 ) -> Preview:
-    declared, scope = recipe.declared, given.scope
+    declared, names = recipe.declared, RowNames(desk, recipe, given.every_row())
+    worth: dict[str, Value] = {}
     amounts = [action.amount for action in actions if action.amount is not None]
     total = None
     if desk.currency and any(step.amount for step in declared.steps):
         total = Money(sum(amounts, Decimal(0)), desk.currency).rounded()
-        scope = scope | {TOTAL: Value(None, Type("decimal", ""), str(total))}
+        worth[TOTAL] = Value(None, Type("decimal", ""), str(total))
+    # A party and a text to copy outlast the card, so they never depend on others' rights.
+    scope = given.scope | worth
+    named = names.in_sentence(f"{declared.summary} {declared.afterwards}", given) | worth
     late = [f"“{label(name)}”" for move in recipe.moves for name in _late(move)]
-    title = filled(declared.summary, scope, desk.zone)
-    names = RowNames(desk, recipe, given.every_row())
+    title = filled(declared.summary, named, desk.zone)
     lines = tuple(_every_line(desk, recipe, given, actions, title, names))
+    facts = (*_facts(desk, recipe, given, actions).values(), *_names(desk, names, given, actions))
     return Preview(
         title=title,
-        afterwards=filled(declared.afterwards or "", scope, desk.zone) or _outcome(desk, actions),
+        afterwards=filled(declared.afterwards or "", named, desk.zone) or _outcome(desk, actions),
         arguments=given.json,
         sources=tuple(_sources(desk, recipe, given, actions, names)),
         lines=lines,
         party=filled(declared.party or "", scope, desk.zone),
         amount=total,
-        facts=tuple(_facts(desk, recipe, given, actions).values()),
+        facts=facts,
         notes=(f"Filled in at approval: {listed([*dict.fromkeys(late)])}.",) if late else (),
         text_to_copy=filled(declared.mark_only or "", scope, desk.zone),
     )
@@ -111,13 +115,17 @@ def _every_line(
     of_lists = {name: untold(recipe, name) for name in given.lines}
     for place, move in enumerate(recipe.moves):
         if move.step.where and move.step.says:
-            yield Line(str(place), filled(move.step.says, given.scope, desk.zone))
+            yield Line(str(place), _said(desk, names, move.step.says, given))
         for action in (action for action in actions if action.place == place):
             yield from _lines(desk, names, action, of_lists.get(move.step.for_each or "", ()))
     heading = declared.summary if len(title) <= _TITLE_CHARACTERS else ""
     left_out = untold(recipe, None, sentences=(heading, declared.afterwards or ""))
     for place, text in enumerate(_labelled(desk, names, given, left_out - given.lines.keys())):
         yield Line(f"argument.{place}", sentence(text))
+
+
+def _said(desk: Desk, names: RowNames, says: str, given: Given) -> str:
+    return filled(says, names.in_sentence(says, given), desk.zone)
 
 
 def _labelled(desk: Desk, names: RowNames, given: Given, wanted: Collection[str]) -> list[str]:
@@ -129,7 +137,7 @@ def _lines(
     desk: Desk, names: RowNames, action: BoundStep, left_out: Collection[str]
 ) -> Iterator[Line]:
     step, values = action.move.step, action.values
-    texts = [filled(step.says, action.given.scope, desk.zone)] if step.says else []
+    texts = [_said(desk, names, step.says, action.given)] if step.says else []
     if row := action.updated:
         whose = names.of(row)
         changed = [*changes(desk, names, row, values, whose=whose)]
@@ -160,7 +168,7 @@ def _facts(
     desk: Desk, recipe: CheckedOperation, given: Given, actions: Sequence[BoundStep]
 ) -> dict[str, Fact]:
     facts = [
-        Fact(f"The {label(column)} of {row.address}", shown(desk, row.value(column)))
+        Fact(_cell(column, row), shown(desk, row.value(column)))
         for one in (given, *(action.given for action in actions))
         for name, row in one.rows.items()
         for column in recipe.used[row.relation.name]
@@ -174,7 +182,7 @@ def _facts(
             facts.append(Fact(whose, "", PICKED))
         for name, value in action.values.items():
             if row:
-                facts.append(Fact(f"The {label(name)} of {whose}", shown(desk, row.value(name))))
+                facts.append(Fact(_cell(name, row), shown(desk, row.value(name))))
             # What is only an argument is pinned with the arguments.
             if action.move.shown[name].removeprefix(":") not in action.given.json:
                 exact = "empty" if value.stored is None else str(value.stored)
@@ -183,6 +191,32 @@ def _facts(
             digests = watched.digests(step.ignore).items()
             facts += [Fact(f"{watched.address}/{n}", digest, WATCHED) for n, digest in digests]
     return {fact.label: fact for fact in facts}
+
+
+def _names(
+    desk: Desk, names: RowNames, given: Given, actions: Sequence[BoundStep]
+) -> Iterator[Fact]:
+    """The names with which a later card says what has changed.
+
+    That card's sources need not include these rows, so those under row security are left out.
+    """
+    guarded = desk.rights.guarded
+    found = {
+        r.address: r.name
+        for r in given.every_row()
+        if r.named_by and r.relation.name not in guarded
+    }
+    for action in actions:
+        if (row := action.updated) and row.relation.name not in guarded:
+            found[row.address] = names.of(row)
+            for column in action.values:
+                if (value := names.value(row.relation.name, column, row.value(column))).words:
+                    found[f"{_cell(column, row)}/{value.stored}"] = value.words
+    return (Fact(what, name, NAMED) for what, name in found.items())
+
+
+def _cell(column: str, row: Found) -> str:
+    return f"The {label(column)} of {row.address}"
 
 
 def _sources(

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared.fragments import quoted
-from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.layout import Cells, Layout
 from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden
 from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.refusals import Cause
@@ -80,6 +80,22 @@ _GRANTS = sa.text("""
     WHERE n.nspname = :schema AND c.relname = ANY (CAST(:tables AS name[]))
         AND has_schema_privilege(n.oid, 'USAGE')
 """)
+_EVERYONE_READS = sa.text("""
+    SELECT DISTINCT ARRAY(
+        SELECT ARRAY[CAST(c.relname AS text), CAST(a.attname AS text)]
+        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+        WHERE n.nspname = :schema AND c.relname = ANY (CAST(:tables AS name[]))
+            AND has_column_privilege(m.roleid, c.oid, a.attnum, 'SELECT')
+    )
+    FROM pg_auth_members m WHERE pg_get_userbyid(m.member) = session_user
+""")
+
+
+def everyone_reads(tx: Tx, schema: str, tables: Collection[str]) -> list[Cells]:
+    """The columns of these tables that each role granted to okayed's login may read."""
+    found = tx.rows(_EVERYONE_READS, schema=schema, tables=[*tables])
+    return [frozenset(map(tuple, cells)) for (cells,) in found]
 
 
 def people(tx: Tx) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from okayed.adapters.targets.sql.declared import rows, sources
 from okayed.adapters.targets.sql.declared.cells import Stored, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
+from okayed.adapters.targets.sql.declared.fragments import blanks_in
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation
 from okayed.adapters.targets.sql.declared.reflection import Relation
 from okayed.adapters.targets.sql.declared.resolving import Given
@@ -20,10 +21,16 @@ _USUAL = (
 
 
 class RowNames:
-    """A row that this person cannot read, or that has no name, keeps its key."""
+    """A row keeps its key if it has no name, or if its name would hide the card from anyone."""
 
     def __init__(self, desk: Desk, recipe: CheckedOperation, known: Iterable[Found] = ()) -> None:
         self._desk, self._by = desk, recipe.named_by
+        self._needed_anyway = {
+            (table, column)
+            for part in (recipe.used, recipe.reads, recipe.writes)
+            for table, columns in part.items()
+            for column in columns
+        }
         self._columns: dict[str, list[str]] = {}
         self._shown: dict[str, Found] = {}
         self._found: dict[tuple[str, str, Stored], Found | None] = {
@@ -43,6 +50,11 @@ class RowNames:
             return value
         return replace(value, words=self._name(row) or value.words)
 
+    def in_sentence(self, sentence: str, given: Given) -> dict[str, Value]:
+        """The scope that fills a sentence, with a name for each row that it mentions."""
+        mentioned = (name for name in blanks_in(sentence) if name in given.rows)
+        return given.scope | {name: self.argument(given, name) for name in mentioned}
+
     def value(self, table: str, column: str, value: Value) -> Value:
         """The value, spelt as the name of the row that it refers to if it is a foreign key."""
         if value.stored is None or value.words not in ("", str(value.stored)):
@@ -59,7 +71,9 @@ class RowNames:
 
     def _parent(self, table: str, column: str, cell: Stored) -> Found | None:
         relation = self._desk.layout.relations.get(table)
-        if not (relation and self._naming(relation) and self._desk.may_read(table, [column])):
+        if table in self._desk.rights.guarded or not self._desk.may_read(table, [column]):
+            return None
+        if not (relation and self._naming(relation)):
             return None
         if (table, column, cell) not in self._found:
             scope = rows.scope_of(relation, {column: cell})
@@ -81,8 +95,17 @@ class RowNames:
             naming = [self._by[table]] if table in self._by else _usual(table, offered)
             needed = {*naming, *relation.key}
             usable = relation.key and needed <= {*offered} and desk.may_read(table, needed)
-            self._columns[table] = naming if usable else []
+            shared = naming and usable and self._readable_by_all(table, needed)
+            self._columns[table] = naming if shared else []
         return self._columns[table]
+
+    def _readable_by_all(self, table: str, columns: Iterable[str]) -> bool:
+        """Whether everyone who may read the rest of the card may read these columns too."""
+        rest = self._needed_anyway
+        if not (more := {(table, column) for column in columns} - rest):
+            return True
+        everyone = self._desk.everyone_reads({name for name, _ in rest | more})
+        return all(more <= cells for cells in everyone if rest <= cells)
 
 
 def _usual(table: str, columns: Iterable[str]) -> list[str]:

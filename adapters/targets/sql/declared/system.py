@@ -15,7 +15,7 @@ from okayed.adapters.targets.sql.declared.buying import Stockroom
 from okayed.adapters.targets.sql.declared.constraints import explained
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import quoted
-from okayed.adapters.targets.sql.declared.layout import Layout
+from okayed.adapters.targets.sql.declared.layout import Cells, Layout
 from okayed.adapters.targets.sql.declared.offers import UNDO, offered
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, StartupQuery, recipe_for
 from okayed.adapters.targets.sql.declared.reflection import reflect
@@ -112,12 +112,19 @@ class DeclaredSystem:
         else:
             raise forbidden(f"The settings list no account '{login}' in {self.label}.")
         account, currency = Account(self.name, login), self.options.currency
+        now, everyone = context.clock(), partial(self._everyone_reads, tx)
         return Desk(
-            tx, account, rights, layout, context.clock(), context.timezone, self.label, currency
+            tx, account, rights, layout, now, context.timezone, self.label, currency, everyone
         )
 
-    async def read(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
-        return await answer(self._explained(partial(self._scan, unit)))
+    def _everyone_reads(self, tx: Tx, tables: Collection[str]) -> list[Cells]:
+        if self.schema:
+            return roles.everyone_reads(tx, self.schema, tables)
+        return [rights.select for rights in self.checked.people.values()]
+
+    async def read(self, unit: Callable[[Tx], Result], *, operation: str = "") -> Result | Refusal:
+        """With the `operation` that is being previewed, a bad value is explained by its field."""
+        return await answer(self._explained(partial(self._scan, unit), operation))
 
     async def write(self, unit: Callable[[Tx], Result], *, operation: str) -> Result | Refusal:
         def in_turn(tx: Tx) -> Result:
@@ -133,19 +140,15 @@ class DeclaredSystem:
                 return await self._database.write_alone(in_turn)
             except ReadTooSlow:
                 raise DatabaseUnavailable("A write waited too long for a lock.") from None
-            except DatabaseRefused as error:
-                if error.code.startswith(_BAD_CONTENT):
-                    await self._scan(partial(self._decline_in_words, error, operation))
-                raise
 
-        return await answer(self._explained(write))
+        return await answer(self._explained(write, operation))
 
-    def _decline_in_words(self, error: DatabaseRefused, operation: str, tx: Tx) -> None:
-        """Raise a refusal that names the form's field, if a constraint caused the error."""
+    def _in_words(self, error: DatabaseRefused, operation: str, tx: Tx) -> str:
+        """Name the form's field, if a constraint or a column's type caused the error."""
         recipe = self.checked.recipes[operation.removeprefix(UNDO)]
         undoing = operation.startswith(UNDO)
-        if violation := violation_of(tx, error, recipe, schema=self.schema, undoing=undoing):
-            raise Declined(explained(violation, recipe, undoing=undoing))
+        violation = violation_of(tx, error, recipe, schema=self.schema, undoing=undoing)
+        return explained(violation, recipe, undoing=undoing) if violation else ""
 
     async def _scan(self, unit: Callable[[Tx], Result]) -> Result:
         def run(tx: Tx) -> Result:
@@ -159,7 +162,9 @@ class DeclaredSystem:
         path, zone = f"{quoted(str(self.schema))}, public", self.context.timezone.key
         tx.run(_SESSION, path=path, zone=zone, patience=f"{limits.READ_SECONDS}s")
 
-    async def _explained(self, transact: Callable[[], Awaitable[Result]]) -> Result | Refusal:
+    async def _explained(
+        self, transact: Callable[[], Awaitable[Result]], operation: str
+    ) -> Result | Refusal:
         try:
             await self.check_settings()
         except (DatabaseUnavailable, ReadTooSlow):
@@ -174,5 +179,6 @@ class DeclaredSystem:
             if error.code == _NO_PRIVILEGE:
                 return Refusal(f"Your role may not do that: {error}.", Cause.FORBIDDEN)
             if error.code.startswith(_BAD_CONTENT):
-                return Refusal(f"The database refused that: {str(error).rstrip('.')}.")
+                words = operation and await self._scan(partial(self._in_words, error, operation))
+                return Refusal(words or f"The database refused that: {str(error).rstrip('.')}.")
             raise

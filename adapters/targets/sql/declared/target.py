@@ -63,7 +63,9 @@ class SqlReader:
         return Refusal(f"There is no query called '{query}'.", sources=())
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
-        return await self._acceptor.system.read(lambda tx: self._preview(tx, operation, arguments))
+        return await self._acceptor.system.read(
+            lambda tx: self._preview(tx, operation, arguments), operation=operation.name
+        )
 
     def _preview(self, tx: Tx, operation: Operation, arguments: BaseModel) -> Preview:
         login = self.account.login

@@ -12,8 +12,9 @@ from okayed.adapters.targets.sql.declared.fragments import names_in, words_in
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.bot.database.errors import DatabaseRefused
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.wording import counted, listed
 
-Kind = Literal["duplicate", "empty", "missing", "in use", "rule", "too long"]
+Kind = Literal["duplicate", "empty", "missing", "in use", "rule", "too long", "wrong type"]
 
 _POSTGRES_KINDS: dict[str, Kind] = {
     "23001": "in use",
@@ -41,6 +42,12 @@ _POSTGRES_LENGTHS = sa.text("""
     WHERE a.atttypmod > 0 AND strpos(:message, format_type(a.atttypid, a.atttypmod)) > 0
     ORDER BY 1, a.attnum
 """)
+_POSTGRES_OUT_OF_RANGE = "22003"
+_POSTGRES_BAD_TEXT = "22P02"
+_POSTGRES_CHOICES = sa.text("""
+    SELECT enumlabel FROM pg_enum WHERE enumtypid = to_regtype(:type) ORDER BY enumsortorder
+""")
+_INTEGER_BITS = {"smallint": 15, "integer": 31, "bigint": 63}
 _SQLITE_ERROR = re.compile(
     r"(UNIQUE|NOT NULL|CHECK|FOREIGN KEY) constraint failed(?:: (.*))?", re.S
 )
@@ -54,7 +61,7 @@ class Violation:
     table: str = ""
     columns: tuple[str, ...] = ()
     rule: str = ""
-    """A check's SQL, or failing that its name; or the greatest length."""
+    """A check's SQL, or failing that its name; or the greatest length; or what a type demands."""
 
 
 def violation_of(
@@ -86,6 +93,8 @@ def _on_postgres(
         return Violation("empty", table, (error.column,))
     if error.code == _POSTGRES_TOO_LONG:
         return _too_long(tx, error, recipe, schema)
+    if error.code in (_POSTGRES_OUT_OF_RANGE, _POSTGRES_BAD_TEXT):
+        return _wrong_type(tx, error, recipe)
     if not (error.constraint and (kind := _POSTGRES_KINDS.get(error.code))):
         return None
     sql = tx.value(_POSTGRES_DEFINITION, schema=schema, table=table, name=error.constraint) or ""
@@ -108,6 +117,36 @@ def _too_long(
         return None
     tables, columns, lengths = zip(*suspects, strict=True)
     return Violation("too long", tables[0], columns, str(lengths[0]))
+
+
+def _wrong_type(tx: Tx, error: DatabaseRefused, recipe: CheckedOperation) -> Violation | None:
+    """PostgreSQL names only the type, so this gives the written columns that have it."""
+    named = words_in(re.sub(r'(?s)".*"', "", str(error)))
+    suspects = [
+        (table, name, column.type.sql)
+        for table, relation in recipe.layout.relations.items()
+        for name, column in relation.columns.items()
+        if named & {column.base.lower(), column.type.sql}
+        and any(_sets(move, table, [name], undoing=False) for move in recipe.moves)
+    ]
+    if not suspects:
+        return None
+    tables, columns, types = zip(*suspects, strict=True)
+    if len({*tables}) > 1 or len({*types}) > 1:
+        return Violation("wrong type", "", columns, "be a value that its column can hold")
+    return Violation("wrong type", tables[0], columns, _demand(tx, error, types[0]))
+
+
+def _demand(tx: Tx, error: DatabaseRefused, type_name: str) -> str:
+    """What a value of this type must do, such as "be small or large"."""
+    if error.code == _POSTGRES_BAD_TEXT:
+        choices = [choice for (choice,) in tx.rows(_POSTGRES_CHOICES, type=type_name)]
+        return f"be {listed(choices, joiner='or', most=20) or f'a valid {type_name}'}"
+    if bits := _INTEGER_BITS.get(type_name):
+        return f"be between {-(2**bits):,} and {2**bits - 1:,}"
+    if size := re.fullmatch(r"numeric\((\d+),(\d+)\)", type_name):
+        return f"have at most {counted(int(size[1]) - int(size[2]), 'digit')} before the point"
+    return "be a smaller number"
 
 
 def _sqlite_check(tx: Tx, subject: str, recipe: CheckedOperation) -> Violation:

@@ -194,9 +194,9 @@ async def test_an_update_of_many_rows_shows_and_restores_each(books):
 async def test_an_update_of_many_rows_writes_only_the_rows_on_its_card(books):
     async with books(RAISE) as site:
         for since, change in (
-            ("tier = 'gold', credit = 10 WHERE id = 3", "It now includes row 3 of customer"),
-            ("tier = 'plain' WHERE id = 1", "It no longer includes row 1 of customer"),
-            ("credit = 70 WHERE id = 2", "The credit of row 2 of customer was 55, now 70"),
+            ("tier = 'gold', credit = 10 WHERE id = 3", "It now includes Cole"),
+            ("tier = 'plain' WHERE id = 1", "It no longer includes Acme"),
+            ("credit = 70 WHERE id = 2", "The credit of Birch was 55, now 70"),
         ):
             approved_change = await site.approved_change("it", {"tier": "gold", "percent": 10})
             await site.run(f"UPDATE customer SET {since}")
@@ -289,19 +289,81 @@ async def test_deleting_a_row_that_is_in_use_is_refused_in_words(books):
     assert reason.endswith("would be left referring to a row that does not exist. Change “Who”.")
 
 
-async def test_a_name_reaches_only_those_who_may_read_it(tmp_path):
+async def test_a_sentence_and_a_changed_card_name_rows_too(books):
+    operation = EDIT.replace(', by = "name"', "").replace(
+        STEP, f'{STEP}\nsays = "Edit {{customer}}"'
+    )
+    async with books(operation) as site:
+        approved_change = await site.approved_change("it", {"customer": "1", "rep": 7})
+        assert texts(approved_change.proposal.preview)[0] == "Edit Acme"
+        await site.run("UPDATE customer SET support_rep_id = 3 WHERE id = 1")
+        assert (await site.writer.commit(approved_change)).changes == (
+            "The support rep of Acme was Bo Lund (5), now Ada Reed (3)",
+        )
+
+
+async def test_a_name_that_an_approver_may_not_read_gives_way_to_its_key(tmp_path):
     settings = HEAD.replace('url_env = "STORE_URL"', 'url = "sqlite:///books.db"') + EDIT
     settings += """[targets.books.people]
         kim = { read = "*", may = "*" }
         lee = { read = ["customer"], may = "*" }
     """
     async with open_site(*await set_up_sqlite(tmp_path, settings, SCHEMA), "kim") as site:
-        kims, lees = [
-            await site.preview("it", {"customer": "1", "rep": 3}, p) for p in ("kim", "lee")
+        preview = await site.preview("it", {"customer": "1", "rep": 3})
+        assert await site.reader("lee").may_see(preview.sources)
+    assert texts(preview) == ["Support rep of Acme: 5 → 3"]
+
+
+async def test_names_follow_the_grants_of_those_who_could_see_the_card(tmp_path, postgres_url):
+    asked = {"customer": "1", "rep": 3}
+    async with postgres_database(postgres_url, "kim", "lee") as database:
+        await database.run(f"""{SCHEMA}
+            CREATE ROLE kim; CREATE ROLE lee; GRANT ALL ON ALL TABLES IN SCHEMA public TO kim;
+        """)
+        context = await set_up_postgres(
+            database, tmp_path, HEAD + EDIT, ["kim", "lee"], "STORE_URL"
+        )
+        async with open_site(database, context, "kim") as site:
+            named = await site.preview("it", asked)
+            assert texts(named) == ["Support rep of Acme: Bo Lund → Ada Reed"]
+            await site.run("GRANT ALL ON customer TO lee")
+            assert not await site.reader("lee").may_see(named.sources)
+            for grant in (
+                "SELECT (id) ON staff TO lee",
+                """SELECT ON staff TO lee; ALTER TABLE staff ENABLE ROW LEVEL SECURITY;
+                    CREATE POLICY reads ON staff TO kim USING (true)""",
+            ):
+                await site.run(f"GRANT {grant}")
+                preview = await site.preview("it", asked)
+                assert texts(preview) == ["Support rep of Acme: 5 → 3"]
+                assert await site.reader("lee").may_see(preview.sources)
+
+
+async def test_a_value_that_its_postgres_column_cannot_hold_names_its_field(tmp_path, postgres_url):
+    schema = """CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE box (
+        id serial PRIMARY KEY, size size, shelf smallint, price numeric(5, 2), tag uuid
+    );"""
+    operation = f"""
+        arguments.size = {{ default = "small" }}
+        arguments.shelf = {{ type = "integer", default = 1, title = "Shelf number" }}
+        arguments.price = {{ type = "decimal", default = 1 }}
+        arguments.tag = {{ optional = true }}
+        {STEP}
+        insert = "box"
+        values = {{ size = ":size", shelf = ":shelf", price = ":price", tag = ":tag" }}
+    """
+    settings = HEAD.replace('"staff", "customer", "invoice", "line", "remark"', '"box"') + operation
+    wrong = ({"size": "huge"}, {"shelf": 40_000}, {"price": "1000"}, {"tag": "x"})
+    async with (
+        set_up_either(postgres_url, tmp_path, settings, schema, "kim") as (*parts, _),
+        open_site(*parts, "kim") as site,
+    ):
+        assert [(await site.preview("it", asked)).reason for asked in wrong] == [
+            "The size in box must be small or large. Change “Size”.",
+            "The shelf in box must be between -32,768 and 32,767. Change “Shelf number”.",
+            "The price in box must have at most 3 digits before the point. Change “Price”.",
+            "The tag in box must be a valid uuid. Change “Tag”.",
         ]
-        assert not await site.reader("lee").may_see(kims.sources)
-    assert texts(kims) == ["Support rep of Acme: Bo Lund → Ada Reed"]
-    assert texts(lees) == ["Support rep of Acme: 5 → 3"]
 
 
 async def test_an_update_of_many_rows_keeps_to_row_security(tmp_path, postgres_url):

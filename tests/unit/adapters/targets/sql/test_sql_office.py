@@ -60,7 +60,7 @@ async def test_a_stale_update_says_what_moved(office):
     stale = await office.writer.commit(approved_change)
     assert isinstance(stale, Stale) and await office.receipts() == 0
     assert stale.changes[0] == (
-        "The email of row 2 of leads was studio@harbour.example, now new@harbour.example"
+        "The email of Harbour Architects was studio@harbour.example, now new@harbour.example"
     )
 
 
