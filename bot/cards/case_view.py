@@ -15,19 +15,24 @@ from okayed.bot.domain.rules import Requirement
 
 @dataclass(frozen=True, slots=True)
 class CaseView:
-    """Cards read a case only through this, so that what a view hides is decided in one place."""
+    """A case with only what its readers may see.
+
+    Cards read a case only through this, so that what is hidden is decided in one place.
+    """
 
     case: Case
     view: Visibility
     operation: Operation | None
     requirement: Requirement
     target: str
-    """As a sentence names it."""
+    """The target's name as a sentence has it, such as "the shop"."""
     zone: ZoneInfo
     now: datetime
     to_requester: bool = False
     hears_note: bool = False
-    """These readers can read all that the writer of its note can."""
+    """Whether these readers may see the decision's note, because they can read all that its writer
+    can.
+    """
     next_step: str = ""
     """What a feature suggests doing now that this is decided."""
     shadow: bool = False
@@ -61,7 +66,7 @@ class CaseView:
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        """Behind all that this view shows, for passing it on."""
+        """The sources of all that this view shows, which must go with it if it is passed on."""
         proposal, decision = self.case.proposal, self.case.status.decision
         sources = proposal.sources if self.view is Visibility.FULL else self.preview.sources
         if decision and decision.note and self.hears_note:
@@ -73,6 +78,7 @@ class CaseView:
 
     @property
     def flags(self) -> tuple[str, ...]:
+        """The reasons to look twice that these readers may see."""
         case, proposal = self.case, self.case.proposal
         if not self.priced:
             # Once a proposal has prices, its flags may rest on them.
@@ -84,13 +90,16 @@ class CaseView:
 
     @property
     def revisions(self) -> tuple[Revision, ...]:
-        """Those worth telling. What went stale is told in prices."""
+        """The revisions to tell these readers about.
+
+        Changes of facts quote prices, so only those who see prices get them.
+        """
         causes = ("edit", "stale") if self.priced else ("edit",)
         return tuple(r for r in self.case.proposal.revisions if r.cause in causes)
 
     @property
     def why(self) -> str:
-        """The label of the grounds, which predate any change of facts."""
+        """The label for the grounds, which says so if the facts have changed since."""
         dated = self.revisions and self.revisions[-1].cause == "stale"
         return "Why, before that change" if dated else "Why"
 
@@ -100,7 +109,10 @@ class CaseView:
 
     @property
     def note(self) -> str:
-        """An approver writes it for the requester, and may well quote a price in it."""
+        """The decision's reason, and its note if these readers may see that.
+
+        An approver writes the note for the requester, and may well quote a price in it.
+        """
         decision = self.case.status.decision
         if decision is None:
             return ""

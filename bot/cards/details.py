@@ -25,6 +25,7 @@ from okayed.bot.domain.wording import clipped, counted
 
 
 def details_card(shown: CaseView, *, page: int, pictures: Sequence[Picture] = ()) -> Card:
+    """Draw one page of a proposal's details. Pages count from 0."""
     paged = pages([*shown.grounds.charts[:1], *pictures[:1], *_story(shown), *pictures[1:]])
     page = min(page, len(paged) - 1)
     parts = list(paged[page])
@@ -64,7 +65,7 @@ def _story(shown: CaseView) -> Iterator[Part]:
 
 
 def explanation(shown: CaseView, *, most_lines: int | None = None) -> Iterator[Part]:
-    """One write to a document: what it was, who approved it, and on what."""
+    """Yield the account of one write for `why`: what it was, who approved it, and on what basis."""
     preview, grounds = shown.preview, shown.grounds
     yield Heading(preview.title)
     yield shown.outcome
@@ -82,6 +83,7 @@ def explanation(shown: CaseView, *, most_lines: int | None = None) -> Iterator[P
 
 
 def _provenance(shown: CaseView) -> Iterator[Part]:
+    """Yield who asked and when, the reads behind the proposal, and its id."""
     proposal, origin = shown.case.proposal, shown.case.proposal.origin
     asked_at = proposal.first_asked_at or proposal.created_at
     asked = f"{origin.requester} on {when(asked_at, shown.zone)}"
@@ -95,8 +97,9 @@ def _provenance(shown: CaseView) -> Iterator[Part]:
 
 
 def rests_on(evidence: Sequence[Evidence]) -> Text:
-    reads = [
-        f"{clipped(read.title, 250)} ({'first ' * read.truncated}{counted(len(read.rows), 'row')})"
-        for read in evidence
-    ]
+    """Return the "Based on" line, which names each read and how many rows it gave."""
+    reads = []
+    for read in evidence:
+        first = "first " if read.truncated else ""
+        reads.append(f"{clipped(read.title, 250)} ({first}{counted(len(read.rows), 'row')})")
     return Text("; ".join(dict.fromkeys(reads)), "Based on", "quiet")

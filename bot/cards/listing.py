@@ -16,7 +16,11 @@ from okayed.bot.domain.wording import clipped, counted, listed
 def listing_card(
     frame: Card, rows: Sequence[CaseView | None], *, key: str = "", small: bool = False
 ) -> Card:
-    """A row that its readers may not see is None. With the message's `key`, offer Approve all."""
+    """Draw a list of proposals.
+
+    A row that its readers may not see is None. Given the message's `key`, the card offers Approve
+    all.
+    """
     parts = [] if small else list(frame.parts)
     for row in rows:
         if row:
@@ -29,6 +33,7 @@ def listing_card(
 
 
 def _gist(row: CaseView) -> Text:
+    """Sum up one row: its outcome if it is decided, or else its reason and any warnings."""
     if not row.is_open:
         note = f"\n“{clipped(row.note, 200)}”" if row.note else ""
         step = f"\nNext: {row.next_step}" if row.next_step else ""
@@ -77,6 +82,7 @@ def _approve_all(rows: Sequence[CaseView | None], key: str) -> Iterator[Part]:
 
 
 def total_of(amounts: Sequence[Money | None]) -> str:
+    """Write the sum of some amounts, with a separate total for each currency."""
     totals: dict[str, Decimal] = {}
     for money in filter(None, amounts):
         totals[money.currency] = totals.get(money.currency, Decimal(0)) + money.amount
@@ -84,7 +90,7 @@ def total_of(amounts: Sequence[Money | None]) -> str:
 
 
 def stub_card(key: str, *, unchecked: bool = False) -> Card:
-    """Says nothing about what it stands for."""
+    """Return the placeholder for a message that is held back. It reveals nothing about it."""
     text = (
         "I couldn't check who may see this, so it is held back. Review checks again."
         if unchecked

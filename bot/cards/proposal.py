@@ -20,7 +20,7 @@ _PRIVATE_RATIONALE = (
 
 
 def proposal_card(shown: CaseView, *, lead: str = "", small: bool = False) -> Card:
-    """`small` is for a platform that refused the card at its usual size."""
+    """Draw a proposal's card. `small` is for a platform that refused it at its usual size."""
     parts: list[Part] = [Text(lead, tone="quiet")] if lead else []
     if not shown.is_open:
         parts += _decided(shown)
@@ -83,6 +83,7 @@ def _lines(shown: CaseView) -> Iterator[Part]:
 
 
 def cautions(shown: CaseView, *, most: int) -> Iterator[Part]:
+    """Yield the warnings: the latest changes, anything that blocks approval, and the flags."""
     if shown.revisions:
         label = revision_label(shown.revisions[-1])
         yield Text(_some(latest_changes(shown.revisions), most), label, "warning")
@@ -94,7 +95,10 @@ def cautions(shown: CaseView, *, most: int) -> Iterator[Part]:
 
 
 def latest_changes(revisions: Sequence[Revision]) -> tuple[str, ...]:
-    """The last edit's changes, or else every change of facts since, so that none hides another."""
+    """Return the last edit's changes, or else every change of facts since that edit.
+
+    Those are all given, so that a later one does not hide an earlier one.
+    """
     stale = list(takewhile(lambda revision: revision.cause == "stale", reversed(revisions)))
     return tuple(
         change for revision in stale[::-1] or revisions[-1:] for change in revision.changes
@@ -106,6 +110,7 @@ def revision_label(revision: Revision) -> str:
 
 
 def signatures(shown: CaseView) -> Iterator[Part]:
+    """Yield who has signed, and who is still awaited."""
     approvals = shown.case.status.approvals
     if not shown.priced:
         yield Text("someone who can see prices to review and approve it.", "Waiting for")
@@ -152,5 +157,6 @@ def _asked_by(shown: CaseView) -> str:
 
 
 def _some(sentences: tuple[str, ...], most: int) -> str:
+    """Join sentences, cutting them at `most` characters with a pointer to Details."""
     text = "\n".join(sentences)
     return text if len(text) <= most else f"{clipped(text, most)} (more in Details)"

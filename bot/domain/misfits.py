@@ -101,7 +101,7 @@ _PYDANTIC_KINDS = {
     **dict.fromkeys(("list", "tuple", "set", "frozen"), "array"),
     **dict.fromkeys(("dict", "model", "dataclass"), "object"),
 }
-"""By the first word of the error's type, where that is not already one of the kinds."""
+"""The JSON type that an error asks for, by its type's first word, where the two differ."""
 
 
 class Misfit(ValueError):
