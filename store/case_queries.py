@@ -25,9 +25,8 @@ _DUE = (
     .where(cases.c.due_at.is_not(None), cases.c.due_at <= sa.bindparam("now"))
     .where((cases.c.state != "pending") | (cases.c.expires_at > sa.bindparam("expiring_after")))
     # Lapsed leases, then first looks, so that no pile of reminders can hold up either.
-    .order_by(cases.c.state == "pending", cases.c.due_at > cases.c.created_at)
     # Reminders that are put off again and again go to the back.
-    .order_by(cases.c.due_at, cases.c.seq)
+    .order_by(cases.c.state == "pending", cases.c.due_at, cases.c.seq)
     .limit(200)
 )
 _NEWEST = sa.select(sa.func.max(cases.c.seq))

@@ -1,7 +1,7 @@
 """Loading a case, and changing when it next needs attention."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 
 import sqlalchemy as sa
@@ -11,6 +11,9 @@ from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.proposals import Case, Proposal, Status
 from okayed.store.tables import cases, millis, proposals
+
+FIRST_LOOK = datetime.fromtimestamp(0, UTC)
+"""When a case is due for its first look. No clock, however wrong, gives a reminder this time."""
 
 STATUS = TypeAdapter(Status)
 CASES = sa.select(proposals.c.body, cases.c.status, cases.c.step).join_from(cases, proposals)
@@ -29,7 +32,6 @@ _RENEW = (
 )
 _LATEST_DUE = sa.case(
     (cases.c.state != "pending", sa.bindparam("lease_end", type_=sa.BigInteger)),
-    (cases.c.due_at <= cases.c.created_at, sa.bindparam("now", type_=sa.BigInteger)),
     else_=sa.bindparam("reminder", type_=sa.BigInteger),
 )
 _PULL_BACK = (
@@ -72,6 +74,6 @@ def renew_leases(tx: Tx, ids: Collection[str], *, until: datetime) -> None:
     tx.run(_RENEW, ids=as_list(ids), due_at=millis(until))
 
 
-def pull_back(tx: Tx, *, now: datetime, lease_end: datetime, reminder: datetime) -> None:
+def pull_back(tx: Tx, *, lease_end: datetime, reminder: datetime) -> None:
     """Make no case wait longer than it would if it had been filed, or claimed, now."""
-    tx.run(_PULL_BACK, now=millis(now), lease_end=millis(lease_end), reminder=millis(reminder))
+    tx.run(_PULL_BACK, lease_end=millis(lease_end), reminder=millis(reminder))

@@ -14,6 +14,7 @@ from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
 from okayed.store import case_changes, case_queries
+from okayed.store.proposals import FIRST_LOOK
 
 
 class CheckedPreview(NamedTuple):
@@ -83,9 +84,9 @@ def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
     if flags != proposal.flags:
         proposal = replace(proposal, flags=flags)
     promoted = any(p.operation == proposal.full_name for p in gate.settings.promotions)
-    due = proposal.created_at
+    due = FIRST_LOOK
     if not promoted and not needs_others(gate, proposal):
-        due = gate.next_reminder(due, expires_at=proposal.expires_at)
+        due = gate.next_reminder(proposal.created_at, expires_at=proposal.expires_at)
     return case_changes.add(tx, proposal, due=due)
 
 

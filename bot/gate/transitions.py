@@ -10,6 +10,7 @@ from okayed.bot.domain.proposals import Case, State, Status
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.intake import needs_others
 from okayed.store import case_changes, outbox
+from okayed.store.proposals import FIRST_LOOK
 from okayed.store.tables import millis
 
 LOOK_AGAIN = timedelta(minutes=20)
@@ -42,7 +43,7 @@ def move(
     match status.state:
         case State.PENDING if needs_others(gate, proposal):
             # A first look again, in case this move overtook the one that was under way.
-            due_at = millis(min(proposal.created_at, now))
+            due_at = millis(FIRST_LOOK)
         case State.PENDING:
             due_at = millis(gate.next_reminder(now, expires_at=proposal.expires_at))
         case State.EXECUTING:

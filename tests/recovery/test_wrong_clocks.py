@@ -6,6 +6,8 @@ import pytest
 
 from okayed.bot.domain.refusals import Code
 from okayed.store import inbox, key_values
+from tests.recovery.test_settings_in_force import PROMOTION
+from tests.support.cli import CommandLine
 from tests.support.waiting import eventually
 from tests.support.world import WEDNESDAY_MORNING
 
@@ -132,3 +134,18 @@ async def test_limits_used_up_in_the_future_do_not_last_until_then(world):
     world.model.say("Hello.")
 
     assert "Hello." in (await world.ask("bea", "Are you there?")).text
+
+
+@pytest.mark.settings(PROMOTION)
+async def test_a_proposal_dated_in_the_future_gets_reminders_and_no_second_promotion(world):
+    okayed = CommandLine(world.site.config, world.site.environ)
+    await okayed("pause")
+    await restart_at(world, WEDNESDAY_MORNING + timedelta(days=30))
+    await world.sweep()
+    await restart_at(world, WEDNESDAY_MORNING)
+    await okayed("resume")
+
+    await world.later(days=2)
+
+    assert await world.nothing_was_written()
+    assert "Still waiting" in world.chat.direct("bob")[-1].text

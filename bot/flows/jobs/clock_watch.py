@@ -68,7 +68,7 @@ class ClockWatch:
         reminder = gate.next_reminder(now, expires_at=datetime.max.replace(tzinfo=now.tzinfo))
         inbox.pull_back(tx, now=now, lease_end=lease_end)
         sending.pull_back(tx, now=now, lease_end=lease_end)
-        proposals.pull_back(tx, now=now, lease_end=lease_end, reminder=reminder)
+        proposals.pull_back(tx, lease_end=lease_end, reminder=reminder)
 
     def _announce(self, tx: Tx, *, before: datetime, now: datetime) -> None:
         times = {"from": before.isoformat(), "to": now.isoformat()}

@@ -19,6 +19,7 @@ from okayed.bot.flows.jobs.hidden_rationale import hidden_rationale_notice
 from okayed.bot.flows.tasks import Tasks
 from okayed.bot.gate import intake, promote, recover
 from okayed.store import case_queries, identities, outbox, proposals
+from okayed.store.proposals import FIRST_LOOK
 
 OUTAGE_SECONDS = 3
 # What lasts longer, such as an expired token, may last for days. Reminders then take over.
@@ -52,7 +53,7 @@ async def handle_due_cases(
             tasks.start(key, recover.look_for_receipt(gate, case))
         elif not case.is_open(now):
             expired.append(case)
-        elif due_at <= case.proposal.created_at:
+        elif due_at == FIRST_LOOK:
             tasks.start(key, _promote_or_notify(bot, case))
         else:
             waiting.append(case)
@@ -64,7 +65,7 @@ async def handle_due_cases(
 
 
 def _put_off(bot: Bot, tx: Tx, case: Case, now: datetime, *, due_by: datetime) -> bool:
-    """A first look is due by the proposal's creation, so a second one cannot use up a reminder."""
+    """Set the next reminder. Return False if another process has already put the case off."""
     until = bot.gate.next_reminder(now, expires_at=case.proposal.expires_at)
     return proposals.reschedule(tx, case, until=until, if_due_by=due_by)
 
@@ -84,7 +85,7 @@ async def _promote_or_notify(bot: Bot, case: Case) -> None:
         if cut_short:
             if proposals.get(tx, proposal.id).step != case.step:
                 return
-        elif not _put_off(bot, tx, case, now, due_by=proposal.created_at):
+        elif not _put_off(bot, tx, case, now, due_by=FIRST_LOOK):
             return
         told = {requester, *(copy.place.person for copy in outbox.copies(tx, proposal.id))}
         for chat_id in approvers:
@@ -109,7 +110,7 @@ async def _wait_out_outage(bot: Bot, case: Case) -> None:
     if now - (approvals[-1].at if approvals else created_at) < BRIEF_OUTAGE:
         await asyncio.sleep(OUTAGE_SECONDS)  # It stays due, and is looked at again after this.
     else:
-        await bot.store.write(partial(_wait_until, now + OUTAGE_REMINDER, [case], created_at))
+        await bot.store.write(partial(_wait_until, now + OUTAGE_REMINDER, [case], FIRST_LOOK))
 
 
 async def _remind(bot: Bot, cases: list[Case]) -> None:
