@@ -20,6 +20,7 @@ _ADVANCE = cases.update().where(*AT_STEP).values({n: sa.bindparam(n) for n in _C
 
 
 def add(tx: Tx, proposal: Proposal, *, due: datetime) -> Case:
+    """Store a new proposal with its audit event, and return its pending case."""
     case = Case(proposal)
     parsed(proposal.json)[:] = [proposal]
     status = STATUS.dump_json(case.status).decode()

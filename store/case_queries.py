@@ -1,4 +1,4 @@
-"""Finding cases: those in hand, those behind a document, and how past ones fared."""
+"""Finding cases: the unsettled ones, those behind a document, and how past ones fared."""
 
 import json
 from datetime import datetime
@@ -132,7 +132,7 @@ def raw_page(tx: Tx, *, after: int) -> list[Raw]:
 
 
 def unsettled(tx: Tx, *, after: int = 0, most: int = 2**31 - 1) -> list[tuple[int, Case]]:
-    """Oldest first, each with the number to pass as `after` for those that follow it."""
+    """Return unsettled cases, oldest first, each with the number to pass as `after` to go on."""
     return [(row[3], case_from(row)) for row in tx.rows(_UNSETTLED, after=after, most=most)]
 
 
@@ -143,19 +143,22 @@ def due(tx: Tx, now: datetime, *, with_expired: bool = True) -> list[tuple[datet
 
 
 def newest(tx: Tx) -> int:
+    """Return the number of the newest case, or 0 if there is none."""
     return int(tx.value(_NEWEST) or 0)
 
 
 def page(tx: Tx, *, after: int) -> list[tuple[int, Case]]:
+    """Return the next batch of cases in any state, each with its number, oldest first."""
     return [(row[3], case_from(row)) for row in tx.rows(_PAGE, after=after)]
 
 
 def before_newest(tx: Tx, *, count: int) -> int:
-    """The number to pass as `after` for only the newest few."""
+    """Return the number to pass as `after` in order to get only the newest `count` cases."""
     return int(tx.value(_BEFORE_NEWEST, count=count) or 0)
 
 
 def summaries(tx: Tx, *, after: int, now: datetime) -> list[CaseSummary]:
+    """Return the next batch of summaries. A pending case that is past its time reads as expired."""
     rows = tx.rows(_SUMMARIES, after=after, now=millis(now))
     return [CaseSummary._make((*row[:-1], moment(row[-1]).isoformat())) for row in rows]
 
@@ -165,6 +168,7 @@ def by_document(tx: Tx, document: str) -> list[Case]:
 
 
 def precedents(tx: Tx, *, operation: str, party: str, currency: str, since: datetime) -> Precedents:
+    """Return the amounts of a party's latest applied or unsettled proposals, less any undone."""
     found, start = Precedents([], []), millis(since)
     for text, applied, at in tx.rows(
         _PRECEDENTS, operation=operation, party=party, currency=currency
@@ -177,28 +181,30 @@ def precedents(tx: Tx, *, operation: str, party: str, currency: str, since: date
 
 
 def open_or_recent(tx: Tx, *, operation: str, party: str, since: datetime) -> list[Case]:
-    """A party's unsettled cases, and its lasting writes that were approved after `since`."""
+    """Return a party's unsettled cases, and its writes approved after `since` and not undone."""
     rows = tx.rows(_IN_PLAY, operation=operation, party=party, since=millis(since))
     return [case_from(row) for row in rows]
 
 
 def rejections(tx: Tx, *, since: datetime, most: int = 2**31 - 1) -> list[Case]:
+    """Return the cases rejected since a time, newest first."""
     return [case_from(row) for row in tx.rows(_REJECTIONS, since=millis(since), most=most)]
 
 
 def quantities_in_hand(tx: Tx, operation: str, now: datetime) -> dict[str, dict[str, float]]:
-    """By proposal and line key."""
+    """Return the quantities in unsettled, unexpired proposals, by proposal id and line key."""
     rows = tx.rows(_QUANTITIES_IN_HAND, operation=operation, now=millis(now))
     return {proposal_id: json.loads(quantities) for proposal_id, quantities in rows}
 
 
 def keys_proposed(tx: Tx, operation: str, *, after: int) -> set[str]:
+    """Return the line keys of every proposal that is newer than the case numbered `after`."""
     rows = tx.rows(_QUANTITIES_SINCE, operation=operation, after=after)
     return {key for _, quantities in rows for key in json.loads(quantities)}
 
 
 def decision_counts(tx: Tx, *, operation: str, most: int) -> tuple[int, int]:
-    """Of people's latest decisions: how many there are, and how many were a plain, lasting yes."""
+    """Count people's latest decisions, and those that were approvals neither edited nor undone."""
     rows = tx.rows(_DECISIONS, operation=operation, most=most)
     return len(rows), sum(verdict == "approved" and not undone for verdict, undone in rows)
 
@@ -213,4 +219,5 @@ def tallies(tx: Tx, *, since: datetime) -> list[Tally]:
 
 
 def in_hand_by_state(tx: Tx) -> dict[str, int]:
+    """Return how many unsettled cases there are in each state."""
     return {row[0]: row[1] for row in tx.rows(_IN_HAND_BY_STATE)}

@@ -43,7 +43,10 @@ _PULL_BACK = (
 
 @lru_cache(maxsize=64)
 def parsed(body: str) -> list[Proposal]:
-    """A place for a body's parsed form, since it is read several times in a few seconds."""
+    """Return the cache slot for a stored body: a list that is empty, or holds its Proposal.
+
+    A body is read several times in a few seconds, and this saves parsing it each time.
+    """
     return []
 
 
@@ -59,18 +62,25 @@ def load(tx: Tx, proposal_id: str) -> Case | None:
 
 
 def get(tx: Tx, proposal_id: str) -> Case:
-    """For an id that the store itself holds. Proposals are never removed."""
+    """Return a case by an id that came from the store.
+
+    Proposals are never removed, so it exists.
+    """
     return case_from(tx.rows(_BY_ID, id=proposal_id)[0])
 
 
 def reschedule(tx: Tx, case: Case, *, until: datetime, if_due_by: datetime | None = None) -> bool:
-    """With `if_due_by`, True for exactly one of the processes that found it due."""
+    """Set when a case next needs attention. Return False if it has moved on since it was read.
+
+    With `if_due_by`, only one of the processes that found it due gets True.
+    """
     due_by = millis(if_due_by) if if_due_by else 2**62
     values = {"case": case.proposal.id, "from_step": case.step, "due_by": due_by}
     return bool(tx.run(_RESCHEDULE, due_at=millis(until), **values))
 
 
 def renew_leases(tx: Tx, ids: Collection[str], *, until: datetime) -> None:
+    """Extend the leases of those of these cases that are still being written."""
     tx.run(_RENEW, ids=as_list(ids), due_at=millis(until))
 
 
