@@ -1,1 +1,1 @@
-"""What happens when someone writes, clicks, or a clock strikes."""
+"""What okayed does when someone writes or clicks, and what it does on a timer."""

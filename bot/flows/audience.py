@@ -1,4 +1,4 @@
-"""Who sees what. Anything that cannot be checked is hidden."""
+"""Deciding what a message's readers may see. Anything that cannot be checked is hidden."""
 
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,13 +21,13 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True)
 class Audience:
-    """The accounts that stand for a message's readers. With none, it may see nothing at all."""
+    """The accounts that stand for a message's readers. With no accounts, it may see nothing."""
 
     bot: Bot
     accounts: tuple[Account, ...]
     channel: str = ""
     person: str = ""
-    """One of the two is set."""
+    """Exactly one of `channel` and `person` is set."""
     unanswered: list[Refusal] = field(default_factory=list)
     """The checks that could not be made. If there are any, what was hidden may yet be shown."""
 
@@ -37,6 +37,11 @@ class Audience:
 
     @classmethod
     async def of_place(cls, bot: Bot, place: Place) -> "Audience":
+        """Return the audience of a direct chat or a channel.
+
+        It has no accounts if the person has left, or if the channel is not in the settings or has
+        outsiders in it.
+        """
         chat = bot.chats[place.platform]
         if place.person:
             accounts = await bot.store.read(lambda tx: identities.accounts_of(tx, place.person))
@@ -52,6 +57,7 @@ class Audience:
         return cls(bot, channel.audience if channel and inside else (), channel=place.channel)
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
+        """Return whether these readers may see all these sources, asking each target now."""
         logins = {account.target: account.login for account in self.accounts}
         by_target: dict[str, list[Source]] = {}
         for source in sources:
@@ -71,6 +77,7 @@ class Audience:
         return bool(self.accounts)
 
     async def view_of(self, proposal: Proposal) -> Visibility:
+        """Return how much of a proposal these readers may see."""
         if all(account.target != proposal.target for account in self.accounts):
             return Visibility.HIDDEN
         if await self.may_see(proposal.sources):
@@ -85,6 +92,7 @@ class Audience:
         return Visibility.HIDDEN
 
     async def case_view(self, case: Case) -> CaseView | None:
+        """Return the case as these readers may see it, or None if it is hidden from them."""
         view = await self.view_of(case.proposal)
         if view is Visibility.HIDDEN:
             return None
@@ -98,6 +106,11 @@ class Audience:
         return shown
 
     async def _may_hear(self, words: Source) -> bool:
+        """Return whether these readers may see what a person wrote.
+
+        They may if it was said by them, to them or here, or if they can read all that its writer
+        can.
+        """
         speaker = words.account
         addressed = words.arguments.get("to") in [*map(str, self.accounts)]
         said_here = self.channel and words.arguments["channel"] == self.channel
@@ -111,6 +124,7 @@ class Audience:
         return not isinstance(theirs, Refusal) and await self.may_see(theirs.everything(speaker))
 
     async def _ask(self, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
+        """Call a target, and note in `unanswered` if it gave no answer."""
         answer = await call_target(self.bot.gate, target, call)
         if isinstance(answer, Refusal) and answer.cause is Cause.UNAVAILABLE:
             self.unanswered.append(answer)
@@ -118,7 +132,10 @@ class Audience:
 
 
 def case_view(bot: Bot, case: Case, view: Visibility, *, to: str = "") -> CaseView:
-    """`to` is the chat id of the one person who will read it, if there is only one."""
+    """Return a case with all that its card needs, at a visibility that is already decided.
+
+    `to` is the chat id of the one person who will read it, if there is only one.
+    """
     gate, proposal = bot.gate, case.proposal
     target = bot.targets.get(proposal.target)
     features = bot.features_in(proposal.target)

@@ -1,4 +1,4 @@
-"""What every flow works with."""
+"""The `Bot`: the gate, chat platforms, model and features that every flow uses."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Bot:
     gate: Gate
     chats: Mapping[str, Chat]
-    """By platform."""
+    """The chat adapters, by the name of their platform."""
     model: Model | None = None
     features: "Sequence[Feature]" = ()
 

@@ -1,4 +1,4 @@
-"""What each button does."""
+"""Handling a click: each button's action has one handler here, or in `dialogs`."""
 
 from collections.abc import Awaitable, Callable
 
@@ -22,6 +22,7 @@ from okayed.bot.ports.chat import Click
 from okayed.store import outbox
 
 SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
+_SEES_THE_CHANGE = (Visibility.FULL, Visibility.WITHOUT_GROUNDS)
 
 
 async def handle(interaction: Interaction, click: Click) -> Response:
@@ -41,6 +42,7 @@ async def _approve(interaction: Interaction, click: Click) -> Response:
 
 
 def _result(interaction: Interaction, case: Case) -> str:
+    """Return the sentence that tells an approver what their click did."""
     status = case.status
     match status.state:
         case State.APPLIED if status.document:
@@ -59,7 +61,7 @@ def _result(interaction: Interaction, case: Case) -> str:
 
 
 async def _approve_all(interaction: Interaction, click: Click) -> Response:
-    """Each row is an ordinary approval, with every check."""
+    """Approve each row that a digest's button covers, as an ordinary approval with every check."""
     bot, (key, _, covered) = interaction.bot, click.ref.partition(".")
     message = await bot.store.read(lambda tx: outbox.load(tx, key))
     content = message and message.content
@@ -72,18 +74,16 @@ async def _approve_all(interaction: Interaction, click: Click) -> Response:
 
     async def one(case: Case) -> str:
         proposal = case.proposal
-        if await audience.view_of(proposal) not in (Visibility.FULL, Visibility.WITHOUT_GROUNDS):
-            return notice(
-                await refused(bot.gate, interaction.person, case.ref, "approve", NOT_FOR_YOU)
-            ).text
+        if await audience.view_of(proposal) not in _SEES_THE_CHANGE:
+            await refused(bot.gate, interaction.person, case.ref, "approve", NOT_FOR_YOU)
+            return NOT_FOR_YOU.with_outcome
         name = clipped(proposal.preview.party or proposal.preview.title, 60)
         if not case.is_routine:
             return f"{name}: left out, because it needs a second look."
         outcome = await decide.approve(bot.gate, interaction.person, case.ref)
-        told = (
-            notice(outcome).text if isinstance(outcome, Refusal) else _result(interaction, outcome)
-        )
-        return f"{name}: {told}"
+        if isinstance(outcome, Refusal):
+            return f"{name}: {outcome.with_outcome}"
+        return f"{name}: {_result(interaction, outcome)}"
 
     cases = await bot.store.read(lambda tx: shown_cases(tx, ids))
     results = [await one(case) for case in cases]
@@ -91,16 +91,14 @@ async def _approve_all(interaction: Interaction, click: Click) -> Response:
 
 
 async def _review(interaction: Interaction, click: Click) -> Response:
+    """Price a request, and send the priced card privately if this place may not see it."""
     bot = interaction.bot
     case = await revise.review(bot.gate, interaction.person, click.ref)
     if isinstance(case, Refusal):
         return notice(case)
     place = Place(person=interaction.person.chat_id)
     here = await Audience.of_place(bot, click.place)
-    if click.from_home or await here.view_of(case.proposal) in (
-        Visibility.FULL,
-        Visibility.WITHOUT_GROUNDS,
-    ):
+    if click.from_home or await here.view_of(case.proposal) in _SEES_THE_CHANGE:
         return None
     copies = await bot.store.read(lambda tx: outbox.copies(tx, case.proposal.id))
     if not any(copy.place.person == place.person for copy in copies):
@@ -110,6 +108,7 @@ async def _review(interaction: Interaction, click: Click) -> Response:
 
 
 async def _reveal(interaction: Interaction, click: Click) -> Response:
+    """Send a person the message that a channel showed only as a stub, if they may see it."""
     bot, person = interaction.bot, interaction.person
     message = await bot.store.read(lambda tx: outbox.load(tx, click.ref))
     if message is None or isinstance(content := message.content, Whisper):
@@ -143,10 +142,13 @@ async def _details(interaction: Interaction, click: Click) -> Response:
 
 async def _undo(interaction: Interaction, click: Click) -> Response:
     found = await find_case(interaction.bot.gate, interaction.person, click.ref)
-    if isinstance(found, Refusal) or not (document := found[0].status.document):
-        return notice(found if isinstance(found, Refusal) else Refusal("There is nothing to undo."))
+    if isinstance(found, Refusal):
+        return notice(found)
+    case, _ = found
+    if not (document := case.status.document):
+        return notice(Refusal("There is nothing to undo."))
     interaction.text = f"undo {document.number}"
-    await why_and_undo.undo(interaction, f"{found[0].proposal.target}:{document.number}")
+    await why_and_undo.undo(interaction, f"{case.proposal.target}:{document.number}")
     return None
 
 

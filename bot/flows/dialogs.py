@@ -1,4 +1,4 @@
-"""Buttons that open a form, and what its submission does. The gate checks again at submission."""
+"""The buttons that open a form, and each form's submission, at which the gate checks again."""
 
 import asyncio
 from collections.abc import Mapping
@@ -49,7 +49,10 @@ def notice(refusal: Refusal) -> Notice:
 
 
 def sent_back(form: Form, values: Mapping[str, str], refusal: Refusal) -> Response:
-    """The form again with what was typed, unless typing something else could not help."""
+    """Return the form again with the error and what was typed.
+
+    If the person lacks the right, typing something else could not help, so return a notice.
+    """
     if refusal.cause is Cause.FORBIDDEN:
         return notice(refusal)
     inputs = tuple(replace(i, value=values.get(i.name, i.value)[:3_000]) for i in form.inputs)
@@ -59,29 +62,31 @@ def sent_back(form: Form, values: Mapping[str, str], refusal: Refusal) -> Respon
 async def _case_to_handle(
     interaction: Interaction, click: Click, *, seconds: float | None = None
 ) -> Case | Refusal:
-    """With `seconds`, a slower target is left to be asked at submission."""
+    """Return the open case behind a form, checking the person's right when the form is opened.
+
+    If the target takes longer than `seconds`, the check is left to the submission.
+    """
     gate, person = interaction.bot.gate, interaction.person
     found = await open_case(gate, person, click.ref)
     if isinstance(found, Refusal):
         return await refused(gate, person, click.ref, click.action, found)
     case, actor = found
+    if click.values is not None:
+        return case
     try:
         async with asyncio.timeout(seconds):
-            refusal = (
-                await rights.why_cannot_edit(gate, actor, case) if click.values is None else None
-            )
+            refusal = await rights.why_cannot_edit(gate, actor, case)
     except TimeoutError:
         return case
     return await refused(gate, person, click.ref, click.action, refusal) if refusal else case
 
 
 async def _naming(interaction: Interaction, case: Case) -> Card:
-    """The proposal's title, if it can be learnt in time that this person may see it."""
+    """Return a card with the proposal's title, if a quick check lets this person see it."""
+    audience = Audience.of_person(interaction.bot, interaction.person)
     with suppress(TimeoutError):
         async with asyncio.timeout(QUICK_CHECK_SECONDS):
-            if shown := await Audience.of_person(interaction.bot, interaction.person).case_view(
-                case
-            ):
+            if shown := await audience.case_view(case):
                 return Card.saying(shown.preview.title)
     return Card()
 
@@ -144,12 +149,13 @@ async def edit(interaction: Interaction, click: Click) -> Response:
 
 
 def _drops_every_line(preview: Preview, arguments: Mapping[str, Any]) -> bool:
-    """Whether a card of quantities is left with none, which a target may take to mean "all"."""
+    """Return whether an edit leaves no lines of quantities, which a target may read as “all”."""
     emptied = any(old and arguments.get(name) == [] for name, old in preview.arguments.items())
     return emptied and any(line.quantity is not None for line in preview.lines)
 
 
 async def offer_forms(interaction: Interaction) -> None:
+    """Answer `new` with a button for each operation that the person can ask for."""
     bot = interaction.bot
     parts: list[Part] = []
     for account in interaction.person.accounts:
@@ -171,7 +177,7 @@ async def offer_forms(interaction: Interaction) -> None:
 
 
 async def compose(interaction: Interaction, click: Click) -> Response:
-    """A blank form for any operation, so that none needs a model."""
+    """Show or submit a blank form for any operation, so that none needs a model."""
     # No target's name holds a colon, so a feature's ref cannot be taken for an operation.
     owner, colon, _ = click.ref.partition(":")
     for feature in interaction.bot.features_for(interaction.person.accounts):
@@ -194,6 +200,7 @@ async def compose(interaction: Interaction, click: Click) -> Response:
 
 
 async def settle(interaction: Interaction, click: Click) -> Response:
+    """Show or submit the form in which an approver records what became of an unknown outcome."""
     gate, person = interaction.bot.gate, interaction.person
     happened, never = "It was done", "It was not done"
     inputs = (
@@ -204,11 +211,10 @@ async def settle(interaction: Interaction, click: Click) -> Response:
     form = Form(Action.SETTLE, click.ref, "What happened?", "Record", inputs)
     if (values := click.values) is None:
         found = await find_case(gate, person, click.ref)
-        refusal = (
-            found
-            if isinstance(found, Refusal)
-            else await rights.approver_refusal(gate, found[1], found[0])
-        )
+        if isinstance(found, Refusal):
+            return notice(found)
+        case, actor = found
+        refusal = await rights.approver_refusal(gate, actor, case)
         return notice(refusal) if refusal else form
     number = values.get("document", "").strip()
     if (values.get("finding"), bool(number)) not in ((happened, True), (never, False)):

@@ -59,7 +59,7 @@ class SweepKind:
     """One value of `kind` under [sweeps]."""
 
     run: Callable[[Bot, str, Sweep, date], Awaitable[SweepResult | Refusal]]
-    """Is given the sweep's name, its settings and the day to run for."""
+    """Runs the sweep, given its name, its settings and the day to run for."""
     options: type[Section] = Section
     """The keys that this kind takes besides those of every sweep."""
     usual: bool = False
@@ -80,7 +80,7 @@ class FileHandler:
 
 @dataclass(frozen=True)
 class Feature:
-    """The composition root builds each of these, and the core knows a feature by nothing else."""
+    """What one feature adds. `main` builds it, and the core knows it by nothing else."""
 
     targets: Collection[str]
     """The names of the targets that it serves. It is offered to people with an account in one."""

@@ -1,4 +1,4 @@
-"""From a chat id to a person. A name or an e-mail address links nothing."""
+"""Finding the person behind a chat id. A name or an e-mail address links nothing."""
 
 from okayed.bot.domain.people import Person, platform_of
 from okayed.bot.domain.refusals import Cause, Code, Refusal
@@ -16,7 +16,7 @@ def not_linked(chat_id: str) -> str:
 
 
 async def identify(bot: Bot, chat_id: str) -> Person | Refusal:
-    """Someone who is not linked is a person with no accounts."""
+    """Return the workspace member with this chat id, who has no accounts if they are not linked."""
     chat = bot.chats.get(platform_of(chat_id))
     try:
         name = await chat.member_name(chat_id) if chat else None

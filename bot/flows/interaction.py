@@ -17,12 +17,18 @@ from okayed.store import inbox, outbox
 
 
 def notes(title: str, parts: Sequence[Part], sources: Sequence[Source] | None) -> list[Content]:
+    """Split parts into as many messages as they need, with the title on the first.
+
+    Readers must be able to see `sources`. None means that anyone may read it.
+    """
     kept = None if sources is None else tuple(sources)
     return [Note(Card("" if n else title, page), kept) for n, page in enumerate(pages(parts))]
 
 
 @dataclass
 class Interaction:
+    """One message or click: who sent it, where to reply, and its `key` in the inbox."""
+
     bot: Bot
     key: str
     person: Person
@@ -36,10 +42,11 @@ class Interaction:
         return Origin(kind, self.text, requester, conversation, self.key, model)
 
     def privately(self, text: str) -> Content:
+        """Return a message that only this person will see, whether here is a channel or not."""
         return Note.public(text) if self.place.person else Whisper(text, self.person.chat_id)
 
     async def reply_privately(self, text: str) -> None:
-        """Conclude with a few words for this person alone."""
+        """Finish the interaction with a few words for this person alone."""
         await self.reply([self.privately(text)])
 
     async def reply(self, replies: Sequence[Content]) -> None:
@@ -53,16 +60,14 @@ class Interaction:
         await self.bot.gate.change(lambda tx: self.commit_and_reply_in(tx, unit), bulky=bulky)
 
     def commit_and_reply_in(self, tx: Tx, unit: Callable[[Tx], Sequence[Content]]) -> None:
+        """Do the work of `commit_and_reply` inside the caller's transaction."""
         if not inbox.finish(tx, self.key):
             return
         replies = list(unit(tx))
-        if not replies or isinstance(replies[0], Whisper):
-            waiting = outbox.load(tx, self._first_reply)
-            replies = (
-                [Note.public("I've replied to you privately." if replies else "Done."), *replies]
-                if waiting
-                else replies
-            )
+        nothing_public = not replies or isinstance(replies[0], Whisper)
+        if nothing_public and outbox.load(tx, self._first_reply):
+            # A placeholder was posted, and something must replace it.
+            replies.insert(0, Note.public("I've replied to you privately." if replies else "Done."))
         for number, content in enumerate(replies):
             self._queue(tx, content, key="" if number else self._first_reply)
 
@@ -78,6 +83,7 @@ class Interaction:
 
     @property
     def _first_reply(self) -> str:
+        """The outbox key that the placeholder and the first reply share."""
         return hashlib.sha256(self.key.encode()).hexdigest()[:24]
 
     def _queue(self, tx: Tx, content: Content, *, key: str) -> None:

@@ -18,6 +18,7 @@ Draft = tuple[Case | None, Proposal]
 async def draft(
     interaction: Interaction, intent: Intent, kind: OriginKind = "command", *, model: str = ""
 ) -> Draft | Refusal:
+    """Check an intent as the person who sent it, and store nothing."""
     requester = rights.actor_for(interaction.person, intent.target)
     if isinstance(requester, Refusal):
         return requester
@@ -32,6 +33,7 @@ async def draft_edit(
     arguments: Mapping[str, Any],
     grounds: Grounds | None = None,
 ) -> Draft | Refusal:
+    """Check an edit of a case as the person who sent it, and store nothing."""
     return await revise.prepare_edit(
         interaction.bot.gate, interaction.person, case.ref, arguments, grounds
     )
@@ -57,17 +59,19 @@ def store(interaction: Interaction, tx: Tx, drafts: Sequence[Draft | Refusal]) -
 
 
 async def propose(interaction: Interaction, intent: Intent) -> Refusal | None:
+    """File an intent and reply with its card, or return the refusal without replying."""
     return await _conclude(interaction, await draft(interaction, intent))
 
 
 async def edit(
     interaction: Interaction, case: Case, arguments: Mapping[str, Any]
 ) -> Refusal | None:
+    """Replace a case with an edited one, or return the refusal without replying."""
     return await _conclude(interaction, await draft_edit(interaction, case, arguments))
 
 
 async def _conclude(interaction: Interaction, entry: Draft | Refusal) -> Refusal | None:
-    """A refusal is left to the caller, who may have a form to send back."""
+    """File a draft and reply, or return its refusal: the caller may have a form to send back."""
     if isinstance(entry, Refusal):
         return entry
     await interaction.commit_and_reply(lambda tx: store(interaction, tx, [entry]))
@@ -75,5 +79,6 @@ async def _conclude(interaction: Interaction, entry: Draft | Refusal) -> Refusal
 
 
 async def propose_or_say_why(interaction: Interaction, intent: Intent | Refusal) -> None:
+    """File an intent and reply with its card, or tell the person privately why not."""
     entry = intent if isinstance(intent, Refusal) else await draft(interaction, intent)
     await interaction.commit_and_reply(lambda tx: store(interaction, tx, [entry]))

@@ -1,4 +1,4 @@
-"""Where events come in: each is stored before it is acknowledged, and handled once."""
+"""Receiving events. Each is stored before it is acknowledged, and handled once."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -41,11 +41,14 @@ DELAYED = "I can't use my own database just now. I'll carry on with this when it
 
 
 class Reception:
+    """The entry point through which chat platforms and the schedule hand over their events."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self.handling = Tasks()
 
     async def message(self, message: Message) -> None:
+        """Store a message and start answering it, unless it is a repeat or over a limit."""
         gate = self._bot.gate
         files = tuple(replace(file, name=storable(file.name)) for file in message.attachments)
         message = replace(message, text=storable(message.text), attachments=files)
@@ -55,7 +58,7 @@ class Reception:
             if not self._store(tx, message, counted_for=None if complaint else message.sender):
                 return False
             if complaint:
-                interaction = self._occasion(message, Person(message.sender, "", ()))
+                interaction = self._interaction(message, Person(message.sender, "", ()))
                 interaction.commit_and_reply_in(tx, lambda _: [interaction.privately(complaint)])
             return not complaint
 
@@ -63,6 +66,7 @@ class Reception:
             self.handling.start(message.key, self._answer(message))
 
     async def click(self, click: Click) -> Awaitable[Response]:
+        """Store a click and start on it. Return its response, to await after acknowledging."""
         typed = click.values and {name: storable(text) for name, text in click.values.items()}
         click = replace(click, ref=storable(click.ref), values=typed)
         # Opening a dialog changes nothing, and a link form holds a secret: neither is kept.
@@ -77,13 +81,13 @@ class Reception:
         self.handling.start(f"home {chat_id}", pending.show_home(self._bot, chat_id))
 
     async def scheduled(self, run: Scheduled) -> None:
-        """Every process offers each run, and its unique key gives it to one."""
+        """Start a scheduled run. Every process offers it, and its unique key gives it to one."""
         gate = self._bot.gate
         if await gate.store.write(lambda tx: run.claim(tx, gate.clock()) and self._store(tx, run)):
             self.handling.start(run.key, run_scheduled(self._bot, run))
 
     async def take_up_lapsed(self) -> None:
-        """Handle what a crashed process acknowledged."""
+        """Handle the events that a process acknowledged and then left unfinished, as in a crash."""
         gate = self._bot.gate
         now = gate.clock()
         keys = await gate.store.read(lambda tx: inbox.lapsed(tx, now))
@@ -97,6 +101,7 @@ class Reception:
             self.handling.start(event.key, self._resume(event, attempts))
 
     def _store(self, tx: Tx, event: Event, *, counted_for: str | None = None) -> bool:
+        """Add an event to the inbox under a lease. Return False if it is a repeat."""
         gate, body = self._bot.gate, _EVENT.dump_json(event).decode()
         now = gate.clock()
         return inbox.add(
@@ -104,6 +109,7 @@ class Reception:
         )
 
     def _over_a_limit(self, tx: Tx, message: Message) -> str:
+        """Return what to tell the sender if the message is past a limit, or an empty string."""
         if len(message.text) > limits.MESSAGE_CHARACTERS:
             return f"That is too long: I read up to {limits.MESSAGE_CHARACTERS:,} characters."
         if len(message.attachments) > limits.ATTACHMENTS_PER_MESSAGE:
@@ -114,17 +120,18 @@ class Reception:
             return f"That is more than {most} messages in a minute. Send that one again shortly."
         return ""
 
-    def _occasion(self, event: Message | Click, person: Person) -> Interaction:
+    def _interaction(self, event: Message | Click, person: Person) -> Interaction:
         if isinstance(event, Click):
             return Interaction(self._bot, event.key, person, event.place)
         return Interaction(self._bot, event.key, person, event.place, event.text, event.in_reply)
 
     async def _resume(self, event: Event, attempts: int) -> None:
+        """Handle an event again after its lease lapsed. A click's response is sent privately."""
         gate = self._bot.gate
         if isinstance(event, Scheduled):
             await run_scheduled(self._bot, event, give_up=attempts > MOST_ATTEMPTS)
         elif attempts > MOST_ATTEMPTS:
-            await self._occasion(event, Person(event.sender, "", ())).reply_privately(FAULT)
+            await self._interaction(event, Person(event.sender, "", ())).reply_privately(FAULT)
         elif isinstance(event, Message):
             await self._answer(event)
         elif isinstance(response := await self._respond(event, True), Notice | Form):
@@ -134,7 +141,8 @@ class Reception:
             await gate.change(lambda tx: outbox.put(tx, event.place, word, gate.clock()))
 
     async def _answer(self, message: Message) -> None:
-        interaction = self._occasion(message, Person(message.sender, "", ()))
+        """Handle a message, posting a placeholder first if the reply is slow."""
+        interaction = self._interaction(message, Person(message.sender, "", ()))
         placeholder = asyncio.get_running_loop().call_later(
             PATIENCE_SECONDS,
             lambda: self.handling.start(f"working {message.key}", interaction.show_working()),
@@ -155,7 +163,8 @@ class Reception:
             placeholder.cancel()
 
     async def _respond(self, event: Click, stored: bool) -> Response:
-        bot, interaction = self._bot, self._occasion(event, Person(event.sender, "", ()))
+        """Handle a click and return its response. `stored` says whether it is in the inbox."""
+        bot, interaction = self._bot, self._interaction(event, Person(event.sender, "", ()))
         response: Response
         try:
             if event.copy:

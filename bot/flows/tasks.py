@@ -1,4 +1,4 @@
-"""Work in flight, by key, so that it is not started twice and can be waited for at shutdown."""
+"""Tracking running tasks by key, so that none starts twice and shutdown can wait for them."""
 
 import asyncio
 import logging
@@ -12,6 +12,7 @@ Result = TypeVar("Result")
 
 
 def report(error: BaseException, *, doing: str) -> None:
+    """Log a fault, with its traceback unless it is only an outage of the database."""
     if isinstance(error, DatabaseUnavailable):
         log.error("%s", error, extra={"doing": doing})
     else:
@@ -29,7 +30,7 @@ class Tasks:
         return key in self._running
 
     def start(self, key: str, work: Coroutine[Any, Any, Result]) -> "asyncio.Task[Result]":
-        """If that key is already running, `work` is dropped and the running task returned."""
+        """Run `work` as a task. If the key already has a task, drop `work` and return that."""
         if key in self._running:
             work.close()
         else:

@@ -1,4 +1,4 @@
-"""What a finished write means for other things that the store remembers."""
+"""Updating the rest of the store after a write: features' records, and the cases that it undoes."""
 
 from dataclasses import replace
 
@@ -11,6 +11,10 @@ from okayed.store import case_queries
 
 
 def applied(gate: Gate, tx: Tx, case: Case) -> None:
+    """Run the features' hooks for a recorded write, and mark the writes that it reverses as undone.
+
+    Undoing a write that a standing approval made also suspends that operation's promotion.
+    """
     proposal = case.proposal
     for hooks in gate.hooks_for(proposal):
         hooks.applied(gate, tx, proposal)
@@ -24,7 +28,7 @@ def applied(gate: Gate, tx: Tx, case: Case) -> None:
 
 
 def lasting_writes(gate: Gate, tx: Tx, *, target: str, number: str) -> list[Case]:
-    """The writes to a document that have not been undone, oldest first."""
+    """Return the writes to a document that have not been undone, oldest first."""
 
     def lasts(case: Case) -> bool:
         operation = gate.operation(case.proposal.target, case.proposal.operation)
@@ -35,7 +39,11 @@ def lasting_writes(gate: Gate, tx: Tx, *, target: str, number: str) -> list[Case
 
 
 def _reversed_by(gate: Gate, tx: Tx, undo: Case, number: str) -> list[Case]:
-    """Reopening an order undoes its closing, and not the order. A dependant goes whole."""
+    """Return the writes to this document that an undo reverses.
+
+    These are the writes whose reversal it is: reopening an order undoes its closing, and not the
+    order. If there are none, the document depended on another, and all its writes are undone.
+    """
     target = undo.proposal.target
     writes = lasting_writes(gate, tx, target=target, number=number)
     writes = [case for case in writes if case.proposal.id != undo.proposal.id]

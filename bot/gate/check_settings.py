@@ -1,4 +1,4 @@
-"""Holding the rules and promotions in the settings to the operations that really exist."""
+"""Checking the rules and promotions in the settings against the operations that really exist."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,10 @@ from okayed.bot.settings import Settings
 
 
 def rulebook_for(settings: Settings, targets: Mapping[str, Target]) -> Rulebook:
-    """Raise OkayedError, naming the key, for a rule or promotion that could not work as written."""
+    """Build the rulebook from the settings.
+
+    Raise OkayedError, naming the key, for a rule or promotion that could not work as written.
+    """
     rules: list[Rule] = []
     for number, written in enumerate(settings.rules):
         key = f"rules[{number}]"
@@ -45,7 +48,7 @@ def rulebook_for(settings: Settings, targets: Mapping[str, Target]) -> Rulebook:
 async def check_approvers(gate: Gate, settings: Settings) -> None:
     """Raise OkayedError if a rule names someone who has no working account in a shop.
 
-    Only a shop can say at once who exists. Elsewhere people must first link, through us.
+    Only a shop can say at once who exists. Other targets may not know a person until they link.
     """
     for number, rule in enumerate(settings.rules):
         for account in rule.approvers:
@@ -56,6 +59,7 @@ async def check_approvers(gate: Gate, settings: Settings) -> None:
 
 
 def _contradict(one: Rule, other: Rule) -> bool:
+    """Return whether two like rules ask fewer approvals for a larger or equal amount."""
     if (one.operation, one.currency, one.approvers) != (
         other.operation,
         other.currency,
@@ -80,6 +84,7 @@ def _check_promotions(settings: Settings, targets: Mapping[str, Target]) -> None
 
 
 def may_be_promoted(operation: Operation) -> bool:
+    """Return whether a standing approval may cover it: only a draft that can be undone."""
     return operation.effect is Effect.DRAFT and bool(operation.reversal) and not operation.reverses
 
 

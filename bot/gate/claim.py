@@ -1,4 +1,4 @@
-"""The step that settles a race: one conditional update, made only if nothing forbids it."""
+"""Recording an approval with one conditional update, so that only one of several clicks wins."""
 
 from dataclasses import replace
 
@@ -19,6 +19,7 @@ PAUSED = Refusal(
 
 
 def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
+    """Return the status that these approvals give the case: still pending, marked or executing."""
     status = replace(case.status, approvals=approvals)
     if gate.rulebook.requirement(case.proposal).missing(approvals):
         return status
@@ -30,14 +31,18 @@ def signed(gate: Gate, case: Case, approvals: tuple[Approval, ...]) -> Status:
 
 
 def stopped(gate: Gate, tx: Tx) -> Refusal | None:
-    """Why nothing may be approved or written just now: a pause, or settings that are in doubt."""
+    """Return why nothing may be approved or written now: a pause, or settings not in force."""
     return PAUSED if switches.paused(tx) else gate.live.objection(tx)
 
 
 def claim(
     gate: Gate, tx: Tx, case: Case, status: Status, *, checked_under: Policy
 ) -> Case | Refusal | None:
-    """One conditional update. None means that the case or the settings changed since the check."""
+    """Move the case to `status` if nothing forbids it, and return the case as it then stands.
+
+    Return None if the case or the settings changed since the checks, which must then be made again.
+    A case that a feature finds out of date is replaced instead.
+    """
     if refusal := stopped(gate, tx):
         return refusal
     if checked_under is not gate.policy or not case.is_open(gate.clock()):

@@ -1,4 +1,4 @@
-"""What every button shares: finding the case behind it, and auditing a refusal."""
+"""The steps that every button shares: finding the case behind it, and auditing a refusal."""
 
 from okayed.bot.cards.outcome import too_late
 from okayed.bot.domain.people import Actor, Person
@@ -17,7 +17,7 @@ _TOO_LATE = {
 
 
 async def find_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] | Refusal:
-    """The case that a button names, and the account that the clicker has in its target."""
+    """Return the case that a button names, and the clicker's account in its target."""
     case = await gate.store.read(lambda tx: proposals.load(tx, ref.partition(".")[0]))
     if case is None or case.ref != ref:
         return Refusal("That button doesn't match any proposal of mine.", code=Code.UNKNOWN_BUTTON)
@@ -28,6 +28,7 @@ async def find_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] 
 
 
 async def open_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] | Refusal:
+    """Find a button's case as `find_case` does, and refuse if it can no longer be decided."""
     found = await find_case(gate, person, ref)
     if isinstance(found, Refusal) or found[0].is_open(gate.clock()):
         return found
@@ -36,7 +37,7 @@ async def open_case(gate: Gate, person: Person, ref: str) -> tuple[Case, Actor] 
 
 
 async def refused(gate: Gate, person: Person, ref: str, attempt: str, refusal: Refusal) -> Refusal:
-    """Audit a refusal, and hand it back."""
+    """Audit a refusal and return it. `attempt` names what the person tried to do."""
     data = {
         "attempt": attempt,
         "accounts": [*map(str, person.accounts)],

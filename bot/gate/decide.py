@@ -1,4 +1,4 @@
-"""A person's yes: check, then claim. Only the click that wins the claim goes on to commit."""
+"""Approving a proposal: check the approver, claim the case, and commit if this click won it."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from okayed.bot.gate.revise import replace_if_stale
 
 
 async def approve(gate: Gate, person: Person, ref: str) -> Case | Refusal:
-    """Return the case as this click left it."""
+    """Approve as this person, and return the case as this click left it, or the audited refusal."""
     while True:
         outcome = await _check_and_claim(gate, person, ref)
         if isinstance(outcome, Refusal):
@@ -26,6 +26,7 @@ async def approve(gate: Gate, person: Person, ref: str) -> Case | Refusal:
 
 
 async def _check_and_claim(gate: Gate, person: Person, ref: str) -> Case | Refusal | None:
+    """Make every check and record the approval. Return None if it must be tried again."""
     policy = gate.policy
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
@@ -44,7 +45,7 @@ async def _check_and_claim(gate: Gate, person: Person, ref: str) -> Case | Refus
 
 
 async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...] | Refusal:
-    """Every approval that stands, with this person's last."""
+    """Return the approvals that the case would have with this person's, which comes last."""
     approval = await rights.signature(gate, approver, case)
     if isinstance(approval, Refusal):
         return approval
@@ -58,18 +59,21 @@ async def _check(gate: Gate, approver: Actor, case: Case) -> tuple[Approval, ...
         )
     earlier = [a for a in case.status.approvals if a.approver.account != approver.account]
     if not gate.rulebook.requirement(case.proposal).missing([*earlier, approval]):
-        standing = await _still_valid(gate, case, earlier)
-        if isinstance(standing, Refusal):
-            return standing
-        earlier = standing
+        valid = await _still_valid(gate, case, earlier)
+        if isinstance(valid, Refusal):
+            return valid
+        earlier = valid
     return (*earlier, approval)
 
 
 async def _still_valid(
     gate: Gate, case: Case, earlier: Sequence[Approval]
 ) -> list[Approval] | Refusal:
-    """At the last click, drop the signatures of those who have since left or lost the right."""
-    standing = []
+    """Return the earlier approvals, less those of people who have since left or lost the right.
+
+    This runs at the last click, and refuses if any of them cannot be checked.
+    """
+    valid = []
     for approval in earlier:
         accounts = filter(None, (approval.approver.account, approval.stands_in_for))
         refusals = [
@@ -80,8 +84,8 @@ async def _still_valid(
             reason = f"I couldn't check that {approval.approver} may still approve this."
             return Refusal(reason, code=Code.UNAVAILABLE)
         if not any(refusals):
-            standing.append(approval)
-    return standing
+            valid.append(approval)
+    return valid
 
 
 def _operation_changed(gate: Gate, case: Case) -> bool:

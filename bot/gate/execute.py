@@ -1,4 +1,4 @@
-"""Commit a claimed case in its target, then record what the target said."""
+"""Committing a claimed case in its target, and recording what the target answered."""
 
 import asyncio
 import hashlib
@@ -22,13 +22,13 @@ from okayed.store import originals, outbox, proposals
 
 log = logging.getLogger(__name__)
 
-# Past this the attempt counts as unanswered, which is always safe to say.
+# A commit that takes longer counts as unanswered, which is always a safe thing to assume.
 COMMIT_SECONDS = 180
 RESEND_FOR = timedelta(hours=1)
 
 
 async def execute(gate: Gate, case: Case) -> Case | Refusal:
-    """Return the case as it now stands, or the target's refusal of the approver or content."""
+    """Commit a claimed case. Return it as it now stands, or the target's refusal."""
     gate.committing.add(case.proposal.id)
     try:
         approved_change = await _approved_change(gate, case)
@@ -50,7 +50,11 @@ async def _approved_change(gate: Gate, case: Case) -> ApprovedChange:
 
 
 async def _commit(gate: Gate, approved_change: ApprovedChange) -> Receipt | Stale | Refusal | None:
-    """None is no answer: the write may exist, so reporting failure would invite a second."""
+    """Send the change to its target, and return the answer, or None if there was none.
+
+    A fault also counts as no answer: the write may exist, so reporting failure would invite a
+    second.
+    """
     about = {"proposal": approved_change.proposal.id}
     try:
         async with asyncio.timeout(COMMIT_SECONDS):
@@ -69,34 +73,17 @@ def _record(
     approved_change: ApprovedChange,
     answer: Receipt | Stale | Refusal | None,
 ) -> Case | None:
-    """Anything but a receipt counts only if no later attempt has taken the case over."""
-    status, approver = case.status, case.status.approvals[-1].approver
+    """Move the case to the state that the target's answer calls for.
+
+    Anything but a receipt counts only if no later attempt has taken the case over.
+    """
     match answer:
         case Receipt():
             return record_receipt(gate, tx, case, answer, sent=approved_change)
         case Stale():
-            return supersede_stale(gate, tx, case, approver, answer)
-        case Refusal(cause=Cause.INVALID):
-            failed = replace(status, state=State.FAILED, unproven=answer.unproven)
-            detail = json.dumps(answer.reason)
-            return move(
-                gate, tx, case, failed, event="failed", by=approver, detail=detail, code=answer.code
-            )
+            return supersede_stale(gate, tx, case, case.status.approvals[-1].approver, answer)
         case Refusal():
-            reopened = replace(
-                status, state=State.PENDING, approvals=status.approvals[:-1], unanswered=0
-            )
-            detail = json.dumps(answer.reason)
-            return move(
-                gate,
-                tx,
-                case,
-                reopened,
-                event="refused",
-                by=approver,
-                detail=detail,
-                code=answer.code,
-            )
+            return _record_refusal(gate, tx, case, answer)
         case None:
             return _record_silence(gate, tx, case)
 
@@ -104,7 +91,7 @@ def _record(
 def record_receipt(
     gate: Gate, tx: Tx, case: Case, receipt: Receipt, *, sent: ApprovedChange | None = None
 ) -> Case:
-    """A receipt is the truth, whatever was believed meanwhile."""
+    """Mark the case as applied, whatever state it has reached, since a receipt proves the write."""
     # An earlier attempt that landed late may have had another approver.
     approvals = sent.approvals if sent and sent.record == receipt.record else receipt.approvals
     detail = f'{{"receipt":"{hashlib.sha256(receipt.record.encode()).hexdigest()}"}}'
@@ -120,7 +107,24 @@ def record_receipt(
     return case
 
 
+def _record_refusal(gate: Gate, tx: Tx, case: Case, refusal: Refusal) -> Case | None:
+    """Fail the case if its content was refused. Otherwise reopen it without its last approval."""
+    approvals = case.status.approvals
+    if refusal.cause is Cause.INVALID:
+        event = "failed"
+        status = replace(case.status, state=State.FAILED, unproven=refusal.unproven)
+    else:
+        event = "refused"
+        status = replace(case.status, state=State.PENDING, approvals=approvals[:-1], unanswered=0)
+    by, detail = approvals[-1].approver, json.dumps(refusal.reason)
+    return move(gate, tx, case, status, event=event, by=by, detail=detail, code=refusal.code)
+
+
 def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
+    """Schedule another attempt after an unanswered commit, or give up.
+
+    Only a target that keeps receipts can be sent the change again safely.
+    """
     now, status = gate.clock(), case.status
     too_long = status.unanswered and now - status.approvals[-1].at > RESEND_FOR
     if too_long or not gate._writers[case.proposal.target].keeps_receipts:
@@ -135,6 +139,7 @@ def _record_silence(gate: Gate, tx: Tx, case: Case) -> Case | None:
 
 
 def give_up(gate: Gate, tx: Tx, case: Case) -> Case | None:
+    """Mark the outcome as unknown, and ask the approver to find out what happened."""
     status, approver = replace(case.status, state=State.UNKNOWN), case.status.approvals[-1].approver
     moved = move(gate, tx, case, status, event="unknown", by=None)
     if moved and approver.chat_id not in ("", case.proposal.origin.requester.chat_id):

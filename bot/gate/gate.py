@@ -1,4 +1,4 @@
-"""What every step of the gate works with."""
+"""The `Gate`: the store, targets, settings and clock that every step of an approval uses."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +19,7 @@ from okayed.bot.settings import Settings
 
 @dataclass(frozen=True)
 class Policy:
-    """Settings and the rulebook made from them, which are only ever replaced together."""
+    """The settings and the rulebook made from them, which are only ever replaced together."""
 
     settings: Settings
     rulebook: Rulebook
@@ -31,20 +31,22 @@ class Live:
 
     policy: Policy
     objection: Callable[[Tx], Refusal | None] = lambda _: None
-    """Says why nothing may be approved under this policy just now, if that is so."""
+    """Returns why nothing may be approved under this policy just now, or None."""
 
 
 @dataclass(frozen=True)
 class Gate:
+    """All that the gate's functions work with. Each of them takes it as its first argument."""
+
     store: Database
     targets: Mapping[str, Target]
     _writers: Mapping[str, Writer]
-    """Private to this package, which the linter holds every other one to."""
+    """Only this package may use the writers, and the linter enforces that."""
     live: Live
     clock: Clock
     lease: timedelta
     hooks: Mapping[str, Sequence[Hooks]] = field(default_factory=dict)
-    """Those of the features that serve each target."""
+    """The hooks of the features that serve each target, by the target's name."""
     committing: set[str] = field(default_factory=set)
     """The proposals that this process is sending now, whose leases it keeps renewing."""
     changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -63,7 +65,10 @@ class Gate:
         return self.policy.rulebook
 
     async def change(self, unit: Callable[[Tx], Result], *, bulky: bool = False) -> Result:
-        """A store transaction that may leave something in the outbox. `bulky` if it holds files."""
+        """Run a store transaction, and wake the sender for any message that it queued.
+
+        Pass `bulky` if it stores files.
+        """
         result = await (self.store.write_alone if bulky else self.store.write)(unit)
         self.changed.set()
         return result
@@ -79,6 +84,7 @@ class Gate:
         return self.clock().astimezone(self.settings.timezone).date()
 
     def next_reminder(self, now: datetime, *, expires_at: datetime) -> datetime:
+        """Return when to remind people next, in working hours, and no later than the expiry."""
         reminders = self.settings.reminders
         pause = timedelta(hours=reminders.every_hours)
         return min(expires_at, reminders.working_hours.after(now, pause, self.settings.timezone))

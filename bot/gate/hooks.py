@@ -22,9 +22,10 @@ class RejectOptions:
 
 
 class Hooks:
-    """Does nothing. A feature overrides what it needs, and is called only for its own targets.
+    """A feature's part in the gate's steps. Each hook does nothing until a feature overrides it.
 
-    A hook that takes a `Tx` runs inside the step's own transaction, and must touch only the store.
+    Hooks are called only for the feature's own targets. One that takes a `Tx` runs inside the
+    step's own transaction, and must touch only the store.
     """
 
     def flags(self, gate: "Gate", tx: Tx, proposal: Proposal) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Standing approvals: the one way through the gate without a click, and off by default."""
+"""Approving under a standing approval, which is off by default and the only way without a click."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,12 +13,12 @@ from okayed.bot.gate.gate import Gate
 from okayed.bot.settings import Promotion
 from okayed.store import case_queries, key_values
 
-REJECTIONS_STAND = timedelta(days=30)
+REJECTION_HOLDS_FOR = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
 class PromotionStatus:
-    """Whether an operation has the record that a promotion needs."""
+    """How an operation's past decisions compare with what a promotion needs."""
 
     operation: str
     decisions: int
@@ -26,7 +26,7 @@ class PromotionStatus:
     unedited: float
     qualifies: bool
     promotion: str
-    """none, active, suspended, expired or waiting (for its record)."""
+    """One of none, active, suspended, expired, or waiting for enough decisions."""
 
     @property
     def sentence(self) -> str:
@@ -40,13 +40,14 @@ class PromotionStatus:
 
 
 def promotion_status(gate: Gate, tx: Tx, operation: str) -> PromotionStatus:
+    """Return an operation's status, judged by the default thresholds if it has no promotion."""
     promotion = _promotion_of(gate, operation)
     needed, share = (
         getattr(promotion, name) if promotion else Promotion.model_fields[name].default
         for name in ("min_decisions", "min_unedited")
     )
-    decisions, plain = case_queries.decision_counts(tx, operation=operation, most=needed)
-    qualifies = decisions >= needed and plain >= round(share * decisions, 6)
+    decisions, unedited = case_queries.decision_counts(tx, operation=operation, most=needed)
+    qualifies = decisions >= needed and unedited >= round(share * decisions, 6)
     if promotion is None:
         state = "none"
     elif gate.today() > promotion.expires:
@@ -55,7 +56,8 @@ def promotion_status(gate: Gate, tx: Tx, operation: str) -> PromotionStatus:
         state = "suspended"
     else:
         state = "active" if qualifies else "waiting"
-    return PromotionStatus(operation, decisions, needed, plain / (decisions or 1), qualifies, state)
+    unedited_share = unedited / decisions if decisions else 0.0
+    return PromotionStatus(operation, decisions, needed, unedited_share, qualifies, state)
 
 
 async def promote(gate: Gate, case: Case) -> bool:
@@ -94,12 +96,12 @@ async def promote(gate: Gate, case: Case) -> bool:
 
 
 def _recently_rejected(gate: Gate, tx: Tx, proposal: Proposal) -> bool:
-    """A standing approval never overrules a person who has just said no to the same thing."""
+    """Return whether a person has lately rejected the same thing, which no promotion overrules."""
     keys = {line.key for line in proposal.preview.lines}
     return any(
         case.proposal.full_name == proposal.full_name
         and (not keys or any(line.key in keys for line in case.proposal.preview.lines))
-        for case in case_queries.rejections(tx, since=gate.clock() - REJECTIONS_STAND)
+        for case in case_queries.rejections(tx, since=gate.clock() - REJECTION_HOLDS_FOR)
     )
 
 
@@ -108,7 +110,10 @@ def _promotion_of(gate: Gate, operation: str) -> Promotion | None:
 
 
 def _approver(promotion: Promotion, proposal: Proposal) -> Actor | None:
-    """Whatever a model wrote runs only with the rights of the person who asked for it."""
+    """Return the account in whose name a promotion would approve, or None if it may not.
+
+    Whatever a model wrote runs only with the rights of the person who asked for it.
+    """
     if proposal.origin.kind == "sweep":
         return Actor(promotion.owner)
     return (

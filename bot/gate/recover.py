@@ -1,4 +1,4 @@
-"""Cases that time has caught up with: lapsed leases, expiry, and unknown outcomes."""
+"""Handling cases that were left unfinished: unanswered commits, expiry and unknown outcomes."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ _ALREADY_SETTLED = Refusal("This has already been settled.", code=Code.ALREADY_D
 
 
 async def resend(gate: Gate, case: Case) -> None:
-    """Send a case whose lease has lapsed again, under the same key.
+    """Commit a case again, under the same key, once its lease has lapsed.
 
     Looking first and then retrying would not be safe: a slow first attempt may still land.
     """
@@ -54,7 +54,10 @@ async def resend(gate: Gate, case: Case) -> None:
 
 
 async def look_for_receipt(gate: Gate, case: Case) -> None:
-    """It only reads, so an unknown outcome can be looked for as long as it takes."""
+    """Ask the target for the receipt of an unknown outcome, and record it if there is one.
+
+    This only reads, so it can be repeated for as long as it takes.
+    """
     now = gate.clock()
     if not await gate.store.write(
         lambda tx: proposals.reschedule(tx, case, until=now + LOOK_AGAIN, if_due_by=now)
@@ -74,7 +77,10 @@ def expire(gate: Gate, tx: Tx, cases: list[Case]) -> None:
 async def settle(
     gate: Gate, person: Person, ref: str, *, document: str | None, note: str
 ) -> Case | Refusal:
-    """Record a person's finding on an unknown outcome: the document made, or None for nothing."""
+    """Record what a person found out about an unknown outcome.
+
+    `document` is the number of what was made, or None if nothing was. A receipt overrules them.
+    """
     found = await find_case(gate, person, ref)
     if isinstance(found, Refusal):
         return await refused(gate, person, ref, "settle", found)

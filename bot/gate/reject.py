@@ -1,4 +1,4 @@
-"""A person's no, with a note for the requester and perhaps a quick reason."""
+"""Rejecting a proposal, with a note for the requester and perhaps a quick reason."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,6 +18,7 @@ _USUAL_OPTIONS = RejectOptions(("Wrong details", "Not needed", "Duplicate"))
 
 
 def options_for(gate: Gate, proposal: Proposal) -> RejectOptions:
+    """Return what the Reject form offers for this proposal: a feature's options, or the usual."""
     own = (hooks.reject_options(proposal) for hooks in gate.hooks_for(proposal))
     return next(filter(None, own), _USUAL_OPTIONS)
 
@@ -35,7 +36,7 @@ async def reject(gate: Gate, person: Person, ref: str, values: Mapping[str, str]
 async def _try(
     gate: Gate, person: Person, ref: str, values: Mapping[str, str]
 ) -> Case | Refusal | None:
-    """Return None if someone else moved the case first."""
+    """Check and record a rejection. Return None if someone else moved the case first."""
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
         return opened

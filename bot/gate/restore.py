@@ -1,4 +1,4 @@
-"""Making a store safe to use after it has gone back in time."""
+"""Making a store safe to use after it has been restored from a backup."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -23,7 +23,10 @@ class Restored:
 
 
 def record_restore(tx: Tx, *, source: str, at: datetime) -> Restored:
-    """Pause, and distrust all that may have ended since the backup. `source` is for the trail."""
+    """Pause, revoke every token and put every unsettled case in doubt.
+
+    Any of them may have ended since the backup. `source` names the backup in the audit trail.
+    """
     # A queued click may have been handled already, and whoever made it saw no warning.
     dropped = inbox.drop_unhandled(tx)
     audit.append(tx, "restored", at, actor=_BY, data={"from": source, "dropped_events": dropped})

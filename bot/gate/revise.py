@@ -35,7 +35,10 @@ async def prepare_edit(
     arguments: Mapping[str, Any],
     grounds: Grounds | None,
 ) -> tuple[Case, Proposal] | Refusal:
-    """Check an edit as its editor. `grounds` replace the old ones. Then call `supersede`."""
+    """Check an edit as its editor, and return the old case and its successor, for `supersede`.
+
+    Any `grounds` replace the old ones.
+    """
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
         return await refused(gate, person, ref, "edit", opened)
@@ -66,7 +69,7 @@ async def prepare_edit(
 
 
 async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
-    """Price an unpriced request as its reviewer. Return the new case."""
+    """Price an unpriced request as its reviewer, and return the new case."""
     opened = await open_case(gate, person, ref)
     if isinstance(opened, Refusal):
         return await refused(gate, person, ref, "review", opened)
@@ -87,33 +90,37 @@ async def review(gate: Gate, person: Person, ref: str) -> Case | Refusal:
     priced = await _successor(gate, case, preview, revision, old.grounds, old.preview)
     if isinstance(priced, Refusal):
         return priced
-    moved = await gate.change(lambda tx: supersede(gate, tx, case, priced))
-    return (
-        await gate.store.read(lambda tx: proposals.get(tx, priced.id))
-        if moved
-        else DECIDED_MEANWHILE
-    )
+    if not await gate.change(lambda tx: supersede(gate, tx, case, priced)):
+        return DECIDED_MEANWHILE
+    return await gate.store.read(lambda tx: proposals.get(tx, priced.id))
 
 
 async def replace_if_stale(gate: Gate, case: Case, approver: Actor) -> Case | Refusal | None:
-    """None when the card is still true."""
+    """Preview the case again, and replace it if the facts have changed.
+
+    Return the replaced case, or None if the card is still true.
+    """
     old, operation = case.proposal, _operation(gate, case)
     current = await _preview(gate, case, approver, old.preview.arguments)
-    if isinstance(current, Refusal) or operation is None:
-        return current if isinstance(current, Refusal) else None
-    if (stale := staleness(operation, old, current)) is None:
+    if isinstance(current, Refusal):
+        return current
+    if operation is None or (stale := staleness(operation, old, current)) is None:
         return None
     moved = await gate.change(lambda tx: supersede_stale(gate, tx, case, approver, stale))
     return moved or DECIDED_MEANWHILE
 
 
 def supersede_stale(gate: Gate, tx: Tx, case: Case, by: Actor, stale: Stale) -> Case | None:
+    """Replace an out-of-date case with a proposal that has the current preview."""
     revision = Revision(case.proposal.id, "stale", by, stale.changes)
     return supersede(gate, tx, case, _renewed(gate, case, stale.current, revision))
 
 
 def supersede(gate: Gate, tx: Tx, case: Case, successor: Proposal) -> Case | None:
-    """Return the old case as it now stands, or None if it had already moved."""
+    """Close a case, file its successor and show that wherever the old card was.
+
+    Return the old case as it now stands, or None if it had already moved.
+    """
     revision, now = successor.revisions[-1], successor.created_at
     status = replace(
         case.status,
@@ -129,11 +136,12 @@ def supersede(gate: Gate, tx: Tx, case: Case, successor: Proposal) -> Case | Non
     filed = intake.file(gate, tx, successor)
     if case.status.restored:
         put_in_doubt(tx, filed, at=now)
-    for hooks in gate.hooks_for(successor) if revision.cause == "edit" else ():
-        hooks.edited(gate, tx, successor)
+    if revision.cause == "edit":
+        for hooks in gate.hooks_for(successor):
+            hooks.edited(gate, tx, successor)
     copies = outbox.copies(tx, case.proposal.id)
     if revision.cause == "review":
-        # An unpriced card has no Approve to be caught out by, so it turns into the priced one.
+        # An unpriced card has no Approve to press by mistake, so it can turn into the priced one.
         for copy in copies:
             outbox.show(tx, key=copy.key, proposal_id=successor.id)
         return moved
@@ -156,6 +164,7 @@ async def _preview(
 
 
 def _renewed(gate: Gate, case: Case, preview: Preview, revision: Revision) -> Proposal:
+    """Return a copy of the proposal with this preview, a new id and a new expiry."""
     old, now, operation = case.proposal, gate.clock(), _operation(gate, case)
     return replace(
         old,
@@ -178,6 +187,7 @@ async def _successor(
     grounds: Grounds,
     unpriced: Preview | None,
 ) -> Proposal | Refusal:
+    """Return the proposal that would replace this case, once each feature has revised it."""
     old = case.proposal
     renewed = _renewed(gate, case, preview, revision)
     successor = replace(renewed, grounds=grounds, unpriced=unpriced)

@@ -1,4 +1,4 @@
-"""May this person decide this proposal? The target is asked, now, and then the rules."""
+"""Checking whether a person may decide a proposal: first with the target, then by the rules."""
 
 import asyncio
 import logging
@@ -21,7 +21,10 @@ ANSWER_SECONDS = 90
 
 
 async def call_target(gate: Gate, target: str, call: Awaitable[Answer]) -> Answer | Refusal:
-    """What the target says, or a refusal if it says nothing. Never for a write."""
+    """Return a target's answer, or a refusal if none comes in time.
+
+    Never use this for a write, which may have happened although no answer came.
+    """
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             return await call
@@ -32,6 +35,7 @@ async def call_target(gate: Gate, target: str, call: Awaitable[Answer]) -> Answe
 
 
 def actor_for(person: Person, target: str) -> Actor | Refusal:
+    """Return the person's account in a target, or a refusal if they are linked to none."""
     return person.actor_in(target) or Refusal(
         f"You aren't linked to an account in {target}. Send me “link” to prove which is yours.",
         Cause.FORBIDDEN,
@@ -40,7 +44,7 @@ def actor_for(person: Person, target: str) -> Actor | Refusal:
 
 
 async def unusable(gate: Gate, account: Account) -> Refusal | None:
-    """Why an account cannot even read, if it cannot."""
+    """Return why an account cannot even read its target, or None if it can."""
     if account.target not in gate.targets:
         return Refusal("The settings no longer have that target.", code=Code.NOT_OFFERED)
     reader = gate.targets[account.target].reader(account.login)
@@ -49,6 +53,7 @@ async def unusable(gate: Gate, account: Account) -> Refusal | None:
 
 
 async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal | None:
+    """Ask the target whether this login may make the change. Return None if it may."""
     operation = gate.operation(proposal.target, proposal.operation)
     if operation is None:
         return Refusal(f"{proposal.full_name} is no longer offered.", code=Code.NOT_OFFERED)
@@ -59,15 +64,15 @@ async def target_refusal(gate: Gate, login: str, proposal: Proposal) -> Refusal 
 async def why_no_longer_approver(
     gate: Gate, account: Account, proposal: Proposal
 ) -> Refusal | None:
-    """For someone who is not the clicker: have they left, or lost the right?"""
+    """Return a refusal if an account, not the clicker's, is now unlinked or lacks the right."""
     if all(linked != account for _, linked in await gate.store.read(identities.everyone)):
         return Refusal(f"Nobody is linked to {account}.", Cause.FORBIDDEN, code=Code.NOT_LINKED)
     return await target_refusal(gate, account.login, proposal)
 
 
 async def signature(gate: Gate, actor: Actor, case: Case) -> Approval | Refusal:
-    """The approval that this person could add now."""
-    # The target first: what a rule says would tell someone without the right about the amount.
+    """Return the approval that this person could add now, or why they cannot. Nothing is stored."""
+    # Ask the target first: a rule's refusal would reveal the amount to someone without the right.
     if refusal := await target_refusal(gate, actor.account.login, case.proposal):
         return refusal
     requirement = gate.rulebook.requirement(case.proposal)
@@ -76,17 +81,20 @@ async def signature(gate: Gate, actor: Actor, case: Case) -> Approval | Refusal:
 
 
 async def approver_refusal(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
-    """Rejecting and editing need the right to approve, even of someone who has signed."""
+    """Return why this person is not one of the case's approvers, or None if they are.
+
+    Rejecting and editing need this. Unlike `signature`, it passes someone who has already signed.
+    """
     if refusal := await target_refusal(gate, actor.account.login, case.proposal):
         return refusal
     requirement = gate.rulebook.requirement(case.proposal)
     refuse = partial(Requirement(requirement.rules).refuse, earlier=())
-    seated = await _approval_with_stand_in(gate, actor, case, requirement, refuse)
-    return seated if isinstance(seated, Refusal) else None
+    approval = await _approval_with_stand_in(gate, actor, case, requirement, refuse)
+    return approval if isinstance(approval, Refusal) else None
 
 
 async def why_cannot_edit(gate: Gate, actor: Actor, case: Case) -> Refusal | None:
-    """A requester may also withdraw or edit their own proposal."""
+    """Return why this person may not edit or withdraw the case. Its requester always may."""
     requester = case.proposal.origin.requester
     if requester.chat_id and requester.account == actor.account:
         return None
@@ -100,14 +108,17 @@ async def _approval_with_stand_in(
     requirement: Requirement,
     refuse: Callable[[Approval], Refusal | None],
 ) -> Approval | Refusal:
-    """An approval in the person's own name, filling the seat of whoever they stand in for."""
+    """Return an approval in the person's own name, if `refuse` allows it.
+
+    It also counts for a named approver who is away, if this person stands in for them.
+    """
     named = [account for rule in requirement.rules for account in rule.approvers]
     seat = doubt = None
     # Standing in never lets someone second their own request.
     if named and actor.account not in case.proposal.authors:
         stand_ins = await gate.store.read(lambda tx: identities.stand_ins(tx, gate.today()))
         for away in (*requirement.awaited(case.status.approvals), *named):
-            # Nobody can lend a seat that they could not take themselves.
+            # A stand-in counts only for someone who could have approved it themselves.
             if stand_ins.get(away) != actor.account or away in requirement.barred:
                 continue
             if not (refusal := await why_no_longer_approver(gate, away, case.proposal)):

@@ -1,4 +1,4 @@
-"""What becomes of open proposals when the rules or promotions change."""
+"""Updating open proposals when the rules or promotions change."""
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.proposals import Case, State

@@ -23,6 +23,7 @@ def pause_after_restore(tx: Tx, *, by: str, at: datetime) -> None:
 
 
 def links_unchecked(tx: Tx) -> bool:
+    """Return whether the store was restored and no operator has checked its links since."""
     return key_values.get(tx, "links unchecked") is not None
 
 

@@ -1,4 +1,4 @@
-"""Undo is a proposal like any other. This finds the intent for it."""
+"""Finding the intent that reverses a document. An undo is then a proposal like any other."""
 
 from functools import partial
 
@@ -13,7 +13,10 @@ from okayed.store import case_queries
 
 
 async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal:
-    """NUMBER, or TARGET:NUMBER where two targets use the same numbers."""
+    """Return the intent that would undo a document, as its target plans it for this person.
+
+    `number` is NUMBER, or TARGET:NUMBER where two targets use the same numbers.
+    """
     named, _, rest = number.partition(":")
     accounts = [account for account in person.accounts if account.target in gate.targets]
     if only := [account for account in accounts if account.target == named]:
@@ -44,7 +47,10 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
 
 
 def undone_already(gate: Gate, tx: Tx, undo: Proposal) -> bool:
-    """A target without receipts cannot tell that a second undo is a repeat, so the store must."""
+    """Return whether this undo repeats one that is done or under way.
+
+    A target without receipts cannot tell that a second undo is a repeat, so the store must.
+    """
     if not undo.preview.undoes or gate._writers[undo.target].keeps_receipts:
         return False
     number = undo.preview.undoes[-1]

@@ -16,6 +16,8 @@ from okayed.store.proposals import STATUS
 
 @dataclass
 class Verification:
+    """What `verify` counted, and the problems that it found."""
+
     events: int = 0
     writes: int = 0
     head: str = ""
@@ -37,6 +39,10 @@ class _Story:
 
 
 async def verify(gate: Gate, *, known_head: str = "") -> Verification:
+    """Check the trail, the cases and every target's receipts against each other.
+
+    `known_head` is a head that an earlier check gave, which must still be in the chain.
+    """
     found = Verification()
     stories: dict[str, _Story] = {}
     targets = await gate.store.scan(partial(_check_store, found, stories, known_head))
@@ -64,7 +70,10 @@ def problems_in_store(tx: Tx) -> list[str]:
 def _check_store(
     found: Verification, stories: dict[str, _Story], known_head: str, tx: Tx
 ) -> dict[str, tuple[str, str]]:
-    """Return the target and approver of each write that should have a receipt."""
+    """Check the chain and each stored case, adding any problems to `found`.
+
+    Return the target and approver of each write that should have a receipt.
+    """
     _check_chain(found, stories, known_head, tx)
     receipted, seen, after = {}, set(), 0
     while rows := case_queries.raw_page(tx, after=after):
@@ -89,6 +98,7 @@ def _check_store(
 
 
 def _says(row: case_queries.Raw, story: _Story) -> bool:
+    """Return whether a stored case has the status that the trail last recorded for it."""
     try:
         status = json.loads(row.status)
     except ValueError:
@@ -97,6 +107,7 @@ def _says(row: case_queries.Raw, story: _Story) -> bool:
 
 
 def _check_chain(found: Verification, stories: dict[str, _Story], known_head: str, tx: Tx) -> None:
+    """Check each event's hash against the one before, and gather each proposal's story."""
     previous, seq, anchored = "", 0, not known_head
     while events := audit.page(tx, after=seq):
         for event in events:
@@ -118,6 +129,7 @@ def _check_chain(found: Verification, stories: dict[str, _Story], known_head: st
 
 
 def _follow(stories: dict[str, _Story], event: audit.Event) -> None:
+    """Update a proposal's story with one event."""
     data = json.loads(event.data)
     if "fingerprint" not in data:
         return
@@ -138,7 +150,10 @@ async def _check_receipts(
     expected: set[str],
     logins: dict[str, set[str]],
 ) -> AsyncIterator[str]:
-    """A receipt for a case that was still in hand when the trail was read is no mismatch."""
+    """Yield each mismatch between a target's receipts and the trail.
+
+    A receipt for a case that was still unsettled when the trail was read is no mismatch.
+    """
     writer = gate._writers[name]
     if not writer.keeps_receipts:
         return

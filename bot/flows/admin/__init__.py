@@ -1,1 +1,1 @@
-"""What operators see: the record, the health checks and news about okayed itself."""
+"""What operators see and do: the audit trail, health checks, changed settings and changed tools."""

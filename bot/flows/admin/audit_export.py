@@ -1,4 +1,4 @@
-"""The record as an operator reads it: every proposal, every write, and one document's story."""
+"""Exporting the audit trail: every proposal, every write, and the history of one document."""
 
 import json
 from collections.abc import AsyncIterator
@@ -19,14 +19,17 @@ WRITE_FIELDS = (
     *("proposal", "operation", "title", "question", "requested_by", "approved_by", "approved_at"),
     *("standing_approval", "document", "undone_by", "model", "rationale", "evidence"),
 )
-"""Those that suit a spreadsheet's cells."""
+"""The fields of a write's record that suit a spreadsheet's cells."""
 EVENT_FIELDS = audit.Event._fields
 
 
 async def every_proposal(
     bot: Bot, *, newest: int | None = None
 ) -> AsyncIterator[case_queries.CaseSummary]:
-    """One whose time is up reads as expired, although no server may have marked it yet."""
+    """Yield a summary of each proposal, or of only the `newest` few, oldest first.
+
+    One whose time is up reads as expired, although no server may have marked it yet.
+    """
     now = bot.gate.clock()
     after = await bot.store.read(partial(case_queries.before_newest, count=newest)) if newest else 0
     while page := await bot.store.read(partial(case_queries.summaries, after=after, now=now)):
@@ -53,6 +56,7 @@ async def every_event(bot: Bot) -> AsyncIterator[dict[str, Any]]:
 
 
 def write_record(case: Case) -> dict[str, Any]:
+    """Return the export's record of one applied case."""
     proposal, status = case.proposal, case.status
     body = json.loads(proposal.json)
     return {
@@ -76,6 +80,7 @@ def write_record(case: Case) -> dict[str, Any]:
 
 
 async def cases_behind(bot: Bot, number: str) -> list[Case]:
+    """Return the cases that wrote to a document, or raise OkayedError if there are none."""
     if cases := await bot.store.read(lambda tx: case_queries.by_document(tx, number)):
         return cases
     raise OkayedError(
@@ -84,4 +89,5 @@ async def cases_behind(bot: Bot, number: str) -> list[Case]:
 
 
 def story(bot: Bot, case: Case) -> list[Part]:
+    """Return the full explanation of a case, with nothing hidden, for an operator."""
     return list(explanation(replace(case_view(bot, case, Visibility.FULL), hears_note=True)))

@@ -14,13 +14,15 @@ from okayed.store import pins
 
 @dataclass(frozen=True, slots=True)
 class ToolChange:
+    """An MCP tool's accepted definition, and the different one that its server now offers."""
+
     target: str
     tool: str
     before: Definition
     after: Definition
 
     def difference(self) -> str:
-        """A unified diff, with invisible characters spelt out, since a model would read them."""
+        """Return a unified diff that spells out invisible characters, since a model reads them."""
         before, after = list(_lines(self.before)), list(_lines(self.after))
         return "\n".join(difflib.unified_diff(before, after, "accepted", "offered", lineterm=""))
 

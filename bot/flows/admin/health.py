@@ -1,4 +1,4 @@
-"""How the bot is doing, for metrics and for `okayed doctor`. Every process sees the same."""
+"""Measuring the bot's health, for metrics and `okayed doctor`. Every process sees the same."""
 
 from collections.abc import AsyncIterator
 
@@ -16,6 +16,7 @@ from okayed.store import audit, case_queries, identities, inbox, key_values, sen
 
 
 def gauges(bot: Bot, tx: Tx) -> list[tuple[str, str, float]]:
+    """Return the name, description and value of each metric."""
     in_hand, (unsent, failures) = case_queries.in_hand_by_state(tx), sending.backlog(tx)
     return [
         *((f"proposals_{s}", f"Proposals that are {s}.", in_hand.get(s, 0)) for s in UNSETTLED),
@@ -30,12 +31,14 @@ def gauges(bot: Bot, tx: Tx) -> list[tuple[str, str, float]]:
 
 
 async def check_up(bot: Bot) -> AsyncIterator[Finding]:
+    """Yield findings on the targets, named accounts, links, pinned tools, model and backlog."""
     yield Finding("ok", "settings", "They are valid, and the store is up to date.")
     for name, target in bot.targets.items():
         found = await call_target(bot.gate, name, target.diagnose())
-        for finding in (
-            [Finding("error", name, found.reason)] if isinstance(found, Refusal) else found
-        ):
+        if isinstance(found, Refusal):
+            yield Finding("error", name, found.reason)
+            continue
+        for finding in found:
             yield finding
     for key, account in bot.settings.named_accounts():
         if refusal := await unusable(bot.gate, account):

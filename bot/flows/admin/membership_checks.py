@@ -1,4 +1,4 @@
-"""What `okayed doctor` says about linked people who have gone, and about who is in each channel."""
+"""The `okayed doctor` checks on linked people who have left, and on who is in each channel."""
 
 from collections.abc import AsyncIterator, Mapping
 
@@ -40,6 +40,7 @@ async def check_trust(bot: Bot) -> AsyncIterator[Finding]:
 
 
 async def _lapsed_links(chat: Chat, links: Links) -> AsyncIterator[Finding]:
+    """Yield a warning for each linked person who is no longer a full member of the workspace."""
     own = [chat_id for chat_id in links if platform_of(chat_id) == chat.platform]
     try:
         memberships = await chat.memberships(own) if own else {}
@@ -57,6 +58,7 @@ async def _lapsed_links(chat: Chat, links: Links) -> AsyncIterator[Finding]:
 async def _readers(
     bot: Bot, subject: str, channel: Channel, links: Links
 ) -> AsyncIterator[Finding]:
+    """Yield warnings about a channel's guests, and members who may read less than it shows."""
     chat = bot.chats[platform_of(channel.id)]
     try:
         if await chat.has_outsiders(channel.id, allow_guests=True):

@@ -1,4 +1,4 @@
-"""Settings as lines of `key = value`, so that two versions can be compared and shown."""
+"""Comparing two versions of the settings, by writing each as lines of `key = value`."""
 
 import hashlib
 import json
@@ -10,7 +10,7 @@ _FIXED_AT_START = ("targets", "timezone", "outside_agents.hosts")
 
 
 def lines_of(settings: Settings) -> tuple[str, ...]:
-    """One line for each rule, channel, sweep and so on. Comments and layout make no difference."""
+    """Return a line for each rule, channel, sweep and so on, whatever the file's layout."""
     lines = []
     for key, value in settings.written.items():
         if key == "targets":
@@ -26,6 +26,7 @@ def lines_of(settings: Settings) -> tuple[str, ...]:
 
 
 def _spelt(value: object) -> str:
+    """Write a value on one line, with a table's `operation` first and its other keys sorted."""
     if not isinstance(value, dict):
         return json.dumps(value, default=str, ensure_ascii=False)
     keys = sorted(value, key=lambda key: (key != "operation", key))
@@ -37,14 +38,15 @@ def digest_of(value: object) -> str:
 
 
 def changed_keys(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """The keys that the two do not agree on, such as `rules` or `channels.floor`."""
+    """Return the keys on which two sets of lines differ, such as `rules` or `channels.floor`."""
     return sorted({line.partition(" = ")[0] for line in {*old} ^ {*new}})
 
 
 def keys_under(keys: Iterable[str], tables: Sequence[str]) -> list[str]:
+    """Return the keys that are one of these tables, or lie in one."""
     return [key for key in keys if key in tables or key.partition(".")[0] in tables]
 
 
 def needing_restart(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """The changed keys that targets and routes are built from."""
+    """Return the changed keys that need a restart, since targets and routes are built from them."""
     return keys_under(changed_keys(old, new), _FIXED_AT_START)

@@ -1,4 +1,4 @@
-"""The store's record of the settings in force, which lets many processes report a change once."""
+"""Recording which settings are in force, so that many processes report a change only once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def recorded_digest(tx: Tx) -> str | None:
 
 
 def recorded_problem(tx: Tx) -> str | None:
-    """Why a server last refused the settings file, unless one has accepted it since."""
+    """Return why a server last refused the settings file, unless one has accepted it since."""
     return key_values.get(tx, _PROBLEM)
 
 
@@ -96,7 +96,7 @@ def record_problem(gate: Gate, tx: Tx, problem: str) -> None:
 
 
 def check_in_force(gate: Gate, tx: Tx) -> Finding:
-    """For `doctor`: whether the file that it has read is the one that a server last accepted."""
+    """Tell `doctor` whether the file that it has read is the one that a server last accepted."""
     subject, old, lines = "settings in force", recorded(tx), lines_of(gate.settings)
     if old is None:
         return Finding("ok", subject, "None yet. These take effect when okayed serve starts.")

@@ -1,1 +1,1 @@
-"""The agent at work: for a person in chat, and for an outside agent over MCP."""
+"""Running the agent for a person in chat, and serving its tools to an outside agent over MCP."""

@@ -1,4 +1,4 @@
-"""What the agent is told besides the question: the cards at hand, and recent rejections."""
+"""Gathering what the agent is told besides the question: nearby cards and recent rejections."""
 
 import json
 from dataclasses import replace
@@ -20,7 +20,7 @@ from okayed.store import case_queries, outbox
 
 _MOST_REJECTIONS = 3
 _MOST_LINES = 40
-"""A model cannot be trusted to copy out more than this without dropping one."""
+"""The most lines that the agent may revise. It might drop one when it copies out more."""
 
 
 async def cards_nearby(interaction: Interaction) -> list[CaseView]:
@@ -52,6 +52,7 @@ async def cards_nearby(interaction: Interaction) -> list[CaseView]:
 
 
 async def context_for(interaction: Interaction, nearby: list[CaseView]) -> list[ContextItem]:
+    """Return the nearby cards and a few recent rejections that this person may see."""
     bot = interaction.bot
     since, known = bot.gate.clock() - timedelta(days=30), {s.case.proposal.id for s in nearby}
     rejected = await bot.store.read(lambda tx: case_queries.rejections(tx, since=since, most=6))
@@ -65,14 +66,15 @@ async def context_for(interaction: Interaction, nearby: list[CaseView]) -> list[
         # An aside must not force an answer out of a channel that could have shown it.
         channel = await Audience.of_place(bot, interaction.place)
         asides = [a for a in asides if not channel.accounts or await channel.may_see(a.sources)]
-    background = [*(_card(bot, shown) for shown in nearby), *asides[:_MOST_REJECTIONS]]
+    context = [*(_card(bot, shown) for shown in nearby), *asides[:_MOST_REJECTIONS]]
     if interaction.place.person:
         # No rationale is passed on, so what made one private need not make the next one so.
-        return [replace(one, sources=without_private(one.sources)) for one in background]
-    return background
+        return [replace(one, sources=without_private(one.sources)) for one in context]
+    return context
 
 
 def _card(bot: Bot, shown: CaseView) -> ContextItem:
+    """Describe a card to the agent, with its arguments and id only if the agent may revise it."""
     proposal, preview = shown.case.proposal, shown.preview
     told = [preview.title, f"Operation: {proposal.operation}"]
     short = len(preview.lines) <= _MOST_LINES

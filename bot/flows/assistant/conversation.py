@@ -1,4 +1,4 @@
-"""A message in a person's own words: one turn of the agent, and its answer or cards."""
+"""Answering a message in a person's own words with one turn of the agent."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -19,14 +19,14 @@ from okayed.store import conversations
 
 
 async def converse(interaction: Interaction) -> None:
+    """Run the agent on a message, and reply with its answer or with a card for each intent."""
     bot, person = interaction.bot, interaction.person
     if bot.model is None:
         return await interaction.reply([Note.public(NO_MODEL)])
     nearby = await cards_nearby(interaction)
-    background = await context_for(interaction, nearby)
-    request = Request(
-        interaction.text, bot.gate.today(), await _history(interaction), tuple(background)
-    )
+    context = await context_for(interaction, nearby)
+    history = await _history(interaction)
+    request = Request(interaction.text, bot.gate.today(), history, tuple(context))
     turn = await run_agent(bot, person.accounts, request)
     outcome = turn.outcome
     if isinstance(outcome, TurnFailed):
@@ -76,6 +76,7 @@ def _without_private_reply(exchange: Exchange) -> Exchange:
 def _remember(
     interaction: Interaction, tx: Tx, turn: Turn, said: str, replies: list[Content]
 ) -> list[Content]:
+    """Add this exchange to the conversation's history, and return `replies` unchanged."""
     sources = tuple({repr(source): source for source in turn.sources}.values())
     exchange = Exchange(interaction.text, said, sources)
     conversations.add(
@@ -87,6 +88,7 @@ def _remember(
 async def _draft(
     interaction: Interaction, intent: Intent, nearby: list[Case], model: str
 ) -> propose.Draft | Refusal:
+    """Check an agent's intent as an edit of a nearby card, or else as a new proposal."""
     # The question is kept with the proposal, and the rationale may repeat it.
     channel = "" if interaction.place.person else interaction.place.channel
     words = [

@@ -1,4 +1,4 @@
-"""An outside agent's token: making it, revoking it, and checking it at every request."""
+"""Making and revoking an outside agent's token, and checking it at every request."""
 
 import hashlib
 import math
@@ -27,7 +27,7 @@ _BAD_TOKEN = Denial(
 
 
 async def create_token(bot: Bot, chat_id: str, *, name: str, days: int) -> tuple[Token, str]:
-    """Also returns its secret, which cannot be had again."""
+    """Make a token for a linked person. Return it with its secret, which cannot be had again."""
     if not (name.strip() and name.isprintable() and len(name) <= _NAME_CHARACTERS):
         raise OkayedError(f"A token's name is one line of 1 to {_NAME_CHARACTERS} characters.")
     now, secret = bot.gate.clock(), f"okayed_{secrets.token_urlsafe(32)}"
@@ -54,7 +54,10 @@ async def revoke_token(bot: Bot, token_id: str) -> Token:
 
 
 async def admit(bot: Bot, secret: str) -> McpRequest | Denial:
-    """Nothing is cached, so a revocation in any process holds from the next request."""
+    """Check a secret, and return the request that it may make, or why it is denied.
+
+    Nothing is cached, so a revocation in any process holds from the next request.
+    """
     try:
         return await _admit(bot, secret)
     except DatabaseUnavailable as error:
@@ -82,6 +85,7 @@ async def _admit(bot: Bot, secret: str) -> McpRequest | Denial:
 
 
 def _count(bot: Bot, tx: Tx, token_id: str, now: datetime) -> Denial | None:
+    """Count a request against the token's rate limit, unless the token is denied."""
     token = tokens.get(tx, token_id)
     if denial := _denial(bot, token, now):
         return denial
@@ -102,10 +106,11 @@ def _denial(bot: Bot, token: Token, now: datetime) -> Denial | None:
 
 
 def _this_minute(token: Token, now: datetime) -> tuple[datetime, int]:
+    """Return when the token's current minute began, and how many requests it has made since."""
     since = token.counted_since
     return (since, token.requests) if since and abs(now - since) < _MINUTE else (now, 0)
 
 
 def _digest(secret: str) -> str:
-    """A secret is 256 random bits, so it needs neither a salt nor a slow hash."""
+    """Hash a secret for storage. It is 256 random bits, so it needs no salt and no slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

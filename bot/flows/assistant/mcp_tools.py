@@ -1,4 +1,4 @@
-"""An outside agent's calls: it reads and proposes as one person, and follows its own proposals."""
+"""An outside agent's tools, to read and propose as one person and to follow its own proposals."""
 
 import hashlib
 import json
@@ -62,6 +62,8 @@ _OWN_TOOLS = (
 
 @dataclass(frozen=True)
 class TokenRequest:
+    """One MCP request whose token has been checked. It acts as that token's person."""
+
     bot: Bot
     token: Token
     person: Person
@@ -136,7 +138,10 @@ class TokenRequest:
         return await self._told(case) | {"already_proposed": case.proposal.id != proposal.id}
 
     def _file(self, tx: Tx, proposal: Proposal) -> Case | Refusal:
-        """Writers take turns, so simultaneous calls cannot file twice or pass the cap."""
+        """File a proposal and queue its card, or return the same one if it is already open.
+
+        Store writers take turns, so simultaneous calls cannot file twice or pass the cap.
+        """
         gate = self.bot.gate
         if tokens.get(tx, self.token.id).state(gate.clock()) != "active":
             return Refusal("This token no longer works. Nothing was proposed.")
@@ -154,15 +159,18 @@ class TokenRequest:
         return case
 
     def _in_hand(self, tx: Tx) -> list[Case]:
+        """Return this token's cases that are neither settled nor expired."""
         cases = tokens.in_hand(tx, self.token)
         return [case for case in cases if self._state(case) is not State.EXPIRED]
 
     def _state(self, case: Case) -> State:
-        """A proposal expires on time, even if that has yet to be recorded."""
+        """Return a case's state, which is expired once its time is up, even if not yet recorded."""
         lapsed = case.status.state is State.PENDING and not case.is_open(self.bot.gate.clock())
         return State.EXPIRED if lapsed else case.status.state
 
     async def _status(self, proposal_id: str) -> Json | Refusal:
+        """Describe the newest revision of a proposal, if this token made it."""
+
         def newest(tx: Tx) -> Case | None:
             case = proposals.load(tx, proposal_id)
             while case and case.status.successor:
@@ -177,7 +185,7 @@ class TokenRequest:
         return {"proposals": [await self._told(case) for case in cases]}
 
     async def _told(self, case: Case) -> Json:
-        """No more than the person's own card would show now."""
+        """Describe a case, with no more than the person's own card would show now."""
         shown = await Audience.of_person(self.bot, self.person).case_view(case)
         told: Json = {"proposal_id": case.proposal.id, "state": self._state(case).value}
         return told | _particulars(shown) if shown else told
@@ -185,13 +193,13 @@ class TokenRequest:
 
 def _particulars(shown: CaseView) -> Json:
     document = shown.case.status.document
-    standing = None if shown.is_open else shown.outcome
+    outcome = None if shown.is_open else shown.outcome
     particulars = {
         "title": shown.preview.title,
         "lines": [line.text for line in shown.preview.lines],
         "remarks": [*shown.preview.notes],
         "changes": [change for revision in shown.revisions for change in revision.changes],
-        "outcome": standing and f"{standing.label}: {standing.text}",
+        "outcome": outcome and f"{outcome.label}: {outcome.text}",
         "note": shown.note,
         "document": document and document.number,
     }
@@ -199,13 +207,13 @@ def _particulars(shown: CaseView) -> Json:
 
 
 def _without_replaces(tool: Tool) -> Tool:
-    """To replace a proposal is to edit it, which takes a person."""
+    """Remove a tool's `replaces` argument. Replacing is editing, which only a person may do."""
     fields = {key: value for key, value in tool.schema["properties"].items() if key != "replaces"}
     return replace(tool, schema={**tool.schema, "properties": fields})
 
 
 def _call_key(accepted: AcceptedIntent) -> str:
-    """The same for two calls that the target took for the same change, whatever their rationale."""
+    """Return a key that calls share if they ask for the same change, whatever their rationale."""
     intent = accepted.intent
     change = _text([intent.target, intent.operation, accepted.preview.arguments])
     return hashlib.sha256(change.encode()).hexdigest()[:24]

@@ -22,6 +22,8 @@ async def may_spend(gate: Gate) -> bool:
 
 @dataclass(frozen=True)
 class MeteredModel:
+    """A model that adds each call's cost to the day's total, and refuses at the cap."""
+
     model: Model
     gate: Gate
 

@@ -45,6 +45,7 @@ def _catalogue(bot: Bot, accounts: Sequence[Account]) -> dict[str, dict[str, Ope
 
 
 def _additions(bot: Bot, accounts: Sequence[Account]) -> Additions:
+    """Gather the guidance, queries and main operations that features add for these accounts."""
     served = [(a, feature) for a in sorted(accounts) for feature in bot.features_in(a.target)]
     return Additions(
         guidance=" ".join(f.guidance for f in bot.features_for(accounts) if f.guidance),

@@ -48,6 +48,7 @@ async def away(interaction: Interaction, rest: str | None) -> None:
 def _leave(
     interaction: Interaction, tx: Tx, pairs: dict[Account, Account], until: date, told: set[str]
 ) -> list[Content]:
+    """Record each account's stand-in, tell the people in `told`, and return the reply."""
     now, last_day = interaction.bot.gate.clock(), f"{until:%A} {until.day} {until:%B}"
     for account, stand_in in pairs.items():
         identities.leave(tx, account, stand_in=stand_in, until=until, at=now)

@@ -146,6 +146,7 @@ async def _take_files(interaction: Interaction, message: Message) -> None:
 def _recognised(
     typed: str, commands: Sequence[Command]
 ) -> tuple[Command | None, tuple[str | None, ...]]:
+    """Return the first command that matches the text, and the groups of its pattern."""
     for command in commands:
         # Phones add a full stop.
         text = typed if command.verbatim else typed.rstrip(".!? ")

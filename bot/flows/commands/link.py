@@ -19,7 +19,7 @@ from okayed.store import identities
 
 
 async def link_account(bot: Bot, chat_id: str, account: Account) -> None:
-    """On the operator's word."""
+    """Link a chat id to a working account on the operator's word, with no proof from the person."""
     if account.target not in bot.targets:
         known = listed([*bot.targets], joiner="or")
         raise OkayedError(f"There is no target named '{account.target}'. Use {known}.")
@@ -29,6 +29,7 @@ async def link_account(bot: Bot, chat_id: str, account: Account) -> None:
 
 
 async def unlink(bot: Bot, chat_id: str) -> tuple[Account, ...]:
+    """Remove a chat id's links, and return the accounts that it had."""
     now = bot.gate.clock()
     accounts = await bot.store.write(
         lambda tx: identities.unlink(tx, chat_id, by="operator", at=now)
@@ -46,6 +47,7 @@ async def _link(bot: Bot, chat_id: str, account: Account, *, by: str) -> None:
 
 
 async def _forget_unused(bot: Bot, accounts: tuple[Account, ...]) -> None:
+    """Have targets forget the credentials of those accounts to which nobody is linked any more."""
     in_use = {account for _, account in await bot.store.read(identities.everyone)}
     for account in set(accounts) - in_use:
         if linker := _linkers(bot).get(account.target):
@@ -70,6 +72,7 @@ async def whoami(interaction: Interaction) -> None:
 
 
 async def offer(interaction: Interaction, code: str | None) -> None:
+    """Answer `link` with a button for each target, or link at once if a code came with it."""
     bot, linkers = interaction.bot, _linkers(interaction.bot)
     if not linkers:
         chat_id = interaction.person.chat_id
@@ -90,6 +93,7 @@ async def offer(interaction: Interaction, code: str | None) -> None:
 
 
 async def dialog(interaction: Interaction, click: Click) -> Response:
+    """Show a target's link form, or check the proof that was submitted with it."""
     bot, target = interaction.bot, click.ref
     if (linker := _linkers(bot).get(target)) is None:
         return notice(Refusal("That system is no longer connected.", code=Code.NOT_OFFERED))
@@ -109,6 +113,7 @@ async def dialog(interaction: Interaction, click: Click) -> Response:
 async def _prove(
     interaction: Interaction, target: str, values: Mapping[str, str]
 ) -> Notice | Refusal:
+    """Have the target check a person's proof, and link them to the account that it names."""
     bot, person = interaction.bot, interaction.person
     login = await call_target(bot.gate, target, _linkers(bot)[target].prove(person.chat_id, values))
     if isinstance(login, Refusal):

@@ -35,7 +35,10 @@ STILL_PAUSED = (
 
 
 async def switch(interaction: Interaction, verb: str, operation: str | None) -> None:
-    """`resume OPERATION` lifts the suspension of that operation's promotion."""
+    """Pause or resume all changes, for an operator.
+
+    `resume OPERATION` instead lifts the suspension of that operation's promotion.
+    """
     bot, gate, pausing = interaction.bot, interaction.bot.gate, verb.lower() == "pause"
     operator = next((a for a in interaction.person.accounts if a in bot.settings.operators), None)
     refusal = await unusable(gate, operator) if operator else NOT_AN_OPERATOR
@@ -67,6 +70,7 @@ def sweeps_for(bot: Bot, person: Person) -> dict[str, Sweep]:
 
 
 async def sweep(interaction: Interaction, name: str | None) -> None:
+    """Run the named sweep now, or the usual one, and reply with its digest."""
     bot = interaction.bot
     offered = sweeps_for(bot, interaction.person)
     usual = [n for n, s in offered.items() if kind_of(bot, s).usual] or list(offered)
@@ -95,6 +99,7 @@ async def sweep(interaction: Interaction, name: str | None) -> None:
 async def statistics(
     bot: Bot, targets: Collection[str], *, days: int = STATS_DAYS
 ) -> tuple[list[Record], list[promote.PromotionStatus]]:
+    """Return how these targets' proposals have fared, and each draft's status for promotion."""
     drafts = [
         f"{name}.{operation.name}"
         for name in targets
@@ -103,20 +108,20 @@ async def statistics(
     ]
     since = bot.gate.clock() - timedelta(days=days)
     tallies = await bot.store.scan(lambda tx: case_queries.tallies(tx, since=since))
-    standings = await bot.store.scan(
+    promotions = await bot.store.scan(
         lambda tx: [promote.promotion_status(bot.gate, tx, o) for o in drafts]
     )
     found = records(t for t in tallies if t.operation.partition(".")[0] in targets)
-    return found, [s for s in standings if s.decisions or s.promotion != "none"]
+    return found, [s for s in promotions if s.decisions or s.promotion != "none"]
 
 
 async def stats(interaction: Interaction) -> None:
-    """Counts and quick reasons only: no amount, name or note."""
-    found, standings = await statistics(
+    """Reply with counts and quick reasons. They hold no amount, name or note."""
+    found, promotions = await statistics(
         interaction.bot, [a.target for a in interaction.person.accounts]
     )
     entries = [_entry(record) for record in found]
-    entries += [Entry(f"Promotion of {s.operation}", s.sentence) for s in standings]
+    entries += [Entry(f"Promotion of {s.operation}", s.sentence) for s in promotions]
     parts = [Bullets(tuple(entries)) if entries else Text("Nothing has been decided yet.")]
     await interaction.reply(notes(f"The last {STATS_DAYS} days", parts, ()))
 

@@ -1,4 +1,4 @@
-"""A person's inbox: what they can decide, oldest first."""
+"""Listing what a person can decide, oldest first, for `pending` and for the Home tab."""
 
 import asyncio
 from functools import partial
@@ -45,6 +45,7 @@ async def show_home(bot: Bot, chat_id: str) -> None:
 async def _decidable(
     bot: Bot, person: Person, *, most: int
 ) -> tuple[list[tuple[Case, Visibility]], str]:
+    """Return the oldest cases that a person can decide, and a remark to put above them."""
     rows: list[tuple[Case, Visibility]] = []
     own = unchecked = after = 0
     for _ in range(_MOST_CHECKED // _AT_ONCE):
@@ -52,11 +53,12 @@ async def _decidable(
         verdicts = await asyncio.gather(*(_verdict(bot, person, case) for _, case in batch))
         for (_, case), verdict in zip(batch, verdicts, strict=True):
             if isinstance(verdict, Visibility):
-                rows += [] if verdict is Visibility.HIDDEN else [(case, verdict)]
+                if verdict is not Visibility.HIDDEN:
+                    rows.append((case, verdict))
             elif verdict.cause is Cause.UNAVAILABLE:
                 unchecked += 1
-            else:
-                own += case.proposal.origin.requester.account in person.accounts
+            elif case.proposal.origin.requester.account in person.accounts:
+                own += 1
         if len(batch) < _AT_ONCE or len(rows) > most or unchecked >= _AT_ONCE:
             break
         after = batch[-1][0]
@@ -67,7 +69,7 @@ async def _decidable(
 
 
 async def _verdict(bot: Bot, person: Person, case: Case) -> Visibility | Refusal:
-    """How they would see it if they can decide it, or why they cannot."""
+    """Return how much of a case the person may see if they can decide it, or why they cannot."""
     gate, actor = bot.gate, person.actor_in(case.proposal.target)
     if actor and case.status.state is State.UNKNOWN:
         refusal: Approval | Refusal | None = await rights.approver_refusal(gate, actor, case)
@@ -85,11 +87,13 @@ async def _verdict(bot: Bot, person: Person, case: Case) -> Visibility | Refusal
 def _remarks(found: int, most: int, own: int, unchecked: int) -> str:
     if found > most:
         return f"The oldest {most}. More will show as you decide these."
-    told = [
-        f"{counted(found, 'proposal')}, oldest first." if found else "Nothing is waiting for you."
-    ]
+    told = []
+    if found:
+        told.append(f"{counted(found, 'proposal')}, oldest first.")
+    elif not unchecked:
+        told.append("Nothing is waiting for you.")
     if unchecked:
-        told = [*told[:found], "A system gave no answer, so there may be some that I can't show."]
+        told.append("A system gave no answer, so there may be some that I can't show.")
     if own:
         told.append(f"Waiting for someone else: {counted(own, 'request')} of your own.")
     return " ".join(told)

@@ -12,7 +12,10 @@ from okayed.store import case_queries
 
 
 async def why(interaction: Interaction, number: str) -> None:
-    """A document that the asker may not see reads the same as one that does not exist."""
+    """Reply with how a document came about.
+
+    A document that the asker may not see gets the same reply as one that does not exist.
+    """
     bot, person = interaction.bot, interaction.person
     audience = Audience.of_person(bot, person)
     parts: list[Part] = []

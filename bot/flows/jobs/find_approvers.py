@@ -1,4 +1,4 @@
-"""Who could sign a proposal now. A check that went unanswered is not a refusal."""
+"""Finding who could sign a proposal now. A check that went unanswered is not a refusal."""
 
 import asyncio
 from collections.abc import Sequence
@@ -18,6 +18,8 @@ PAUSE_SECONDS = 1
 
 
 class Approvers(NamedTuple):
+    """The people who were found able to sign one case."""
+
     chat_ids: Sequence[str] = ()
     cut_short: bool = False
     """The target stopped answering, so there may be others."""
@@ -48,7 +50,11 @@ async def find_approvers(gate: Gate, cases: Sequence[Case]) -> list[Approvers]:
 
 
 async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Actor]) -> Approvers:
-    """`troubled` gathers those whose failure is their own, so that each costs only one pause."""
+    """Return which of these people can sign, asking again for any whose check went unanswered.
+
+    `troubled` gathers those for whom the target fails while it answers for others, so that each
+    costs only one pause.
+    """
     actors = [actor for actor in present if actor.account.target == case.proposal.target]
     able, unanswered = await _ask(gate, case, actors)
     while unanswered and not (able and troubled.issuperset(unanswered)):
@@ -67,7 +73,7 @@ async def _search(gate: Gate, case: Case, present: list[Actor], troubled: set[Ac
 
 
 async def _ask(gate: Gate, case: Case, actors: list[Actor]) -> tuple[list[Actor], list[Actor]]:
-    """Those who may sign, and those who could not be checked."""
+    """Return those who may sign, and those who could not be checked."""
     able, unanswered = [], []
     for start in range(0, len(actors), _AT_ONCE):
         some = actors[start : start + _AT_ONCE]

@@ -35,7 +35,10 @@ async def hidden_rationale_notice(
 
 
 async def _has_new_rationale(bot: Bot, case: Case) -> bool:
-    """Return False after a signature or a revision that kept it, so that nobody is told twice."""
+    """Return whether the case has a rationale that approvers are getting for the first time.
+
+    After a signature, or a revision that kept it, it is not new, so nobody is told twice.
+    """
     rationale, revisions = case.proposal.grounds.rationale, case.proposal.revisions
     if not rationale or case.status.approvals:
         return False

@@ -1,4 +1,4 @@
-"""Which scheduled runs are due, and running one."""
+"""Finding the scheduled sweeps that are due, and running one."""
 
 import logging
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ _SKEW = timedelta(minutes=1)
 
 @dataclass(frozen=True, slots=True)
 class Scheduled:
+    """One run of a sweep at its scheduled time. It goes through the inbox, as a message does."""
+
     sweep: str
     due_at: datetime
     kind: Literal["scheduled"] = "scheduled"
@@ -46,14 +48,17 @@ class Scheduled:
         return last is not None
 
     def _last_run(self, tx: Tx, now: datetime) -> datetime | None:
-        """None also for a run that a wrong clock dated in the future, so the count starts again."""
+        """Return when the sweep last ran, or None if it never has.
+
+        A run that a wrong clock dated in the future also gives None, so the count starts again.
+        """
         text = key_values.get(tx, last_run_key(self.sweep))
         last = datetime.fromisoformat(text) if text else None
         return last if last and last <= now + _SKEW else None
 
 
 async def due_runs(bot: Bot) -> list[Scheduled]:
-    """Only the latest time of each sweep, so that any number of missed runs is caught up once."""
+    """Return each sweep's latest run if it is unclaimed, so that missed runs are caught up once."""
     now, zone = bot.gate.clock(), bot.settings.timezone
     runs = [
         Scheduled(name, s.at.latest(now, zone)) for name, s in bot.settings.sweeps.items() if s.at
@@ -64,6 +69,7 @@ async def due_runs(bot: Bot) -> list[Scheduled]:
 
 
 async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> None:
+    """Run a scheduled sweep, and tell its channel if it fails. With `give_up`, only tell it."""
     try:
         if not give_up:
             await run_sweep(bot, run.sweep, event=run.key)

@@ -51,7 +51,10 @@ def check_sweeps(bot: Bot, settings: Settings) -> None:
 async def run_sweep(
     bot: Bot, name: str, *, as_of: date | None = None, dry_run: bool = False, event: str = ""
 ) -> SweepResult:
-    """`event` is the inbox key of a scheduled run, which ends with the same transaction."""
+    """Run a sweep and, unless it is a dry run, file its proposals and post its digest.
+
+    `event` is the inbox key of a scheduled run, which is finished in the same transaction.
+    """
     if (sweep := bot.settings.sweeps.get(name)) is None:
         known = listed(list(bot.settings.sweeps)) or "none; add one under [sweeps]"
         raise OkayedError(f"There is no sweep named '{name}'. The settings have {known}.")
@@ -69,6 +72,7 @@ async def run_sweep(
 
 
 def _store(bot: Bot, name: str, result: SweepResult, mark: int, event: str, tx: Tx) -> bool:
+    """File a sweep's result. Return False if one of its lines has been proposed since `mark`."""
     for proposal in result.proposals:
         since = case_queries.keys_proposed(tx, proposal.full_name, after=mark)
         if any(line.key in since for line in proposal.preview.lines):
@@ -90,6 +94,7 @@ def last_run_key(name: str) -> str:
 
 
 def post(bot: Bot, tx: Tx, name: str, contents: list[Content]) -> None:
+    """Queue messages for a sweep's channel, if it has one."""
     sweep = bot.settings.sweeps.get(name)  # It may have been taken out while it ran.
     if sweep and (channel := bot.settings.channels.get(sweep.post_to or "")):
         for content in contents:

@@ -1,4 +1,4 @@
-"""The work that a serving process keeps doing. Any number of processes may do it at once."""
+"""The loops that a serving process keeps running. Any number of processes may run them at once."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -25,6 +25,8 @@ REPEATS_FOR = timedelta(days=2)
 
 
 class Workers:
+    """One process's event handling, message sending and timed work."""
+
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
         self.reception = Reception(bot)
@@ -33,6 +35,7 @@ class Workers:
         self.clock_watch = ClockWatch(bot)
 
     async def look_for_work(self) -> None:
+        """Start whatever is due: events that a crashed process left, cases and scheduled sweeps."""
         now = self.bot.gate.clock()
         trusted = await self.clock_watch.trusts(now)
         await self.reception.take_up_lapsed()
@@ -41,6 +44,7 @@ class Workers:
             await self.reception.scheduled(run)
 
     async def renew_leases(self) -> None:
+        """Extend the leases on this process's work in hand, so that no other takes it over."""
         gate = self.bot.gate
         events, messages = list(self.reception.handling.keys()), list(self.sender.sending)
         commits = list(gate.committing)
@@ -55,6 +59,7 @@ class Workers:
             await gate.store.write(renew)
 
     async def forget_the_old(self) -> None:
+        """Delete old conversations, messages and events, unless the clock may be wrong."""
         now = self.bot.gate.clock()
         if not await self.clock_watch.trusts(now):
             return
@@ -85,10 +90,11 @@ class Workers:
 
     @asynccontextmanager
     async def running(self, stop_listening: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+        """Run the loops until the block ends, and then let the work in hand finish."""
         chores = Tasks()
 
         async def repeat(chore: Callable[[], Coroutine[Any, Any, None]], seconds: float) -> None:
-            """The event loop's timers are monotonic, so a change of the clock cannot stall them."""
+            """Start a chore at intervals, by a monotonic timer that no clock change can stall."""
             while True:
                 chores.start(chore.__name__, chore())
                 await asyncio.sleep(seconds)
@@ -116,6 +122,7 @@ class Workers:
     async def _drain(
         self, stop_listening: Callable[[], Awaitable[None]], sender: "asyncio.Task[None]"
     ) -> None:
+        """Stop taking events, wait for those in hand, and then send their replies."""
         handling = self.reception.handling
         await asyncio.gather(
             stop_listening(), handling.drain(DRAIN_SECONDS), self.attending.drain(DRAIN_SECONDS)

@@ -13,12 +13,17 @@ from okayed.store.outbox import Outgoing
 
 
 async def track_duplicate_post(bot: Bot, copy: Copy) -> None:
+    """Adopt the copy of a message that someone has clicked, if the outbox does not know it."""
     if await bot.store.read(lambda tx: _strayed_from(tx, copy)):
         await bot.gate.change(lambda tx: adopt(tx, copy, bot.gate.clock()))
 
 
 def adopt(tx: Tx, copy: Copy, now: datetime) -> None:
-    """If the message has been posted again, the copy becomes a message too, judged afresh."""
+    """Record an unknown copy's handle, so that it is updated from now on.
+
+    If the message has been posted again, the copy becomes a message too, and who may see it is
+    judged afresh.
+    """
     if not (message := _strayed_from(tx, copy)):
         return
     key = message.key
@@ -29,6 +34,7 @@ def adopt(tx: Tx, copy: Copy, now: datetime) -> None:
 
 
 def _strayed_from(tx: Tx, copy: Copy) -> Outgoing | None:
+    """Return the message of which this is an unrecorded copy, or None if it is not one."""
     message, posted = outbox.load(tx, copy.key), copy.posted
     if message is None or message.handle == posted.handle:
         return None

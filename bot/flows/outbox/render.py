@@ -17,11 +17,13 @@ from okayed.store import proposals
 from okayed.store.outbox import Outgoing
 
 FRAME = ""
-"""In a message's views, stands for all that is not a proposal."""
+"""The key, in a message's views, for all of the message that is not a proposal."""
 
 
 @dataclass(frozen=True, slots=True)
 class Rendered:
+    """A message's card, and the visibility at which each of its proposals was drawn."""
+
     card: Card
     views: dict[str, Visibility]
     withheld: bool = False
@@ -29,7 +31,7 @@ class Rendered:
 
 
 def shown_cases(tx: Tx, proposal_ids: Sequence[str]) -> list[Case]:
-    """A request that has been priced is shown as the priced proposal."""
+    """Load the cases to show for these ids. A request that has been priced gives the priced one."""
     cases = [proposals.get(tx, proposal_id) for proposal_id in proposal_ids]
     return [
         proposals.get(tx, case.status.successor)
@@ -40,14 +42,19 @@ def shown_cases(tx: Tx, proposal_ids: Sequence[str]) -> list[Case]:
 
 
 async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendered:
-    """What was found fit for a place once stays so, and an outage cannot freeze its cards."""
+    """Draw a message's card as its place may see it. With `small`, draw a shorter one.
+
+    What a place was once found able to see is not checked again, so an outage cannot freeze its
+    cards.
+    """
     content = message.content
     assert isinstance(content, Note | ProposalCard | Listing)
     if isinstance(content, Note) and content.sources is None:
         return Rendered(_fitted(content.card, small), message.views)
     cases = await bot.store.read(lambda tx: shown_cases(tx, proposals_in(content)))
     keys = [case.proposal.id for case in cases]
-    keys += [] if isinstance(content, ProposalCard) else [FRAME]
+    if not isinstance(content, ProposalCard):
+        keys.append(FRAME)
     views, unchecked = message.views, False
     if unjudged := not views.keys() >= set(keys):
         audience = await Audience.of_place(bot, message.place)
@@ -72,13 +79,13 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
                 card = replace(card, parts=(*card.parts, *stub.parts))
     if unchecked:
         # What an outage hid is judged again when the message next changes.
-        views = {
-            key: view for key, view in views.items() if view is Visibility.FULL
-        } | message.views
+        full = {key: view for key, view in views.items() if view is Visibility.FULL}
+        views = full | message.views
     return Rendered(card, views, withheld=unjudged and not whole)
 
 
 async def _row(bot: Bot, message: Outgoing, case: Case, view: Visibility) -> CaseView | None:
+    """Return one case as the message's place may see it, or None if it is hidden there."""
     if view is Visibility.HIDDEN:
         return None
     shown = case_view(bot, case, view, to=message.place.person)
@@ -94,6 +101,7 @@ async def _row(bot: Bot, message: Outgoing, case: Case, view: Visibility) -> Cas
 async def judge(
     audience: Audience, content: Note | ProposalCard | Listing, cases: Sequence[Case]
 ) -> dict[str, Visibility]:
+    """Return how much the audience may see of each proposal in a message, and of its FRAME."""
     views = {case.proposal.id: await audience.view_of(case.proposal) for case in cases}
     if not isinstance(content, ProposalCard):
         views[FRAME] = (
@@ -103,6 +111,7 @@ async def judge(
 
 
 def _fitted(card: Card, small: bool) -> Card:
+    """Return the card, or if `small` only the start of its text."""
     if not small:
         return card
     words = " ".join(part.text for part in card.parts if isinstance(part, Text))

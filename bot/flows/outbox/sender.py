@@ -30,11 +30,13 @@ log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 60
 MOST_REFUSALS = 7 * 24 * 60
-"""A week of them."""
+"""Stop retrying a refused message after a week of tries a minute apart."""
 Bookkeeping = Callable[[Tx], None]
 
 
 class Sender:
+    """Sends queued messages. Each conversation is a lane, which one task empties in order."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self.lanes = Tasks()
@@ -50,6 +52,7 @@ class Sender:
                 task.add_done_callback(lambda _: bot.gate.changed.set())
 
     async def _empty(self, lane: str) -> None:
+        """Send a lane's messages until none is ready, recording each as the next is taken."""
         gate = self._bot.gate
 
         def next_after(record: Bookkeeping | None, tx: Tx) -> Outgoing | None:
@@ -69,7 +72,7 @@ class Sender:
                 self.sending.discard(key)
 
     async def _insist(self, unit: Callable[[Tx], Outgoing | None]) -> Outgoing | None:
-        """A post that goes unrecorded is posted again, so this waits out the store's outage."""
+        """Run a store write, waiting out any outage, since an unrecorded post is posted again."""
         while True:
             try:
                 return await self._bot.store.write(unit)
@@ -78,6 +81,7 @@ class Sender:
                 await asyncio.sleep(0.5)
 
     async def _attempt(self, message: Outgoing) -> Bookkeeping:
+        """Try to send one message, and return the store write that records how it went."""
         about = {"message_key": message.key, "lane": message.lane, "attempts": message.attempts}
         try:
             try:
@@ -125,11 +129,13 @@ class Sender:
             self._found(message, posted, tx)
 
     def _found(self, message: Outgoing, posted: Posted, tx: Tx) -> None:
+        """Adopt a copy that was posted and not recorded, and queue the message to be updated."""
         now = self._bot.gate.clock()
         adopt(tx, Copy(message.key, posted), now)
         sending.retry(tx, message, at=now, attempts=0)
 
     async def _send_privately(self, message: Outgoing) -> None:
+        """Queue a private copy of a channel's message for the person whom it answers, if any."""
         if message.reader and not message.place.person:
             gate, place = self._bot.gate, Place(person=message.reader)
             key = f"{message.key}p"
@@ -138,6 +144,7 @@ class Sender:
             )
 
     async def _refused(self, message: Outgoing) -> Bookkeeping:
+        """Handle a message that the platform refused: send it privately, or try it later."""
         fleeting = isinstance(message.content, Whisper)
         if fleeting or message.attempts > MOST_REFUSALS or (message.reader and not message.handle):
             await self._send_privately(message)
@@ -146,6 +153,7 @@ class Sender:
         return self._later(message, LONGEST_WAIT, attempts=sending.PATIENCE)
 
     def _later(self, message: Outgoing, seconds: float | None, *, attempts: int = 0) -> Bookkeeping:
+        """Return the write that schedules a retry, after `seconds` or else a growing wait."""
         if seconds is None:
             seconds = min(0.1 * 2 ** min(message.attempts, 12), LONGEST_WAIT)
         retry_at = self._bot.gate.clock() + timedelta(seconds=max(seconds, 0.05))
