@@ -30,9 +30,7 @@ class CaseView:
     now: datetime
     to_requester: bool = False
     hears_note: bool = False
-    """Whether these readers may see the decision's note, because they can read all that its writer
-    can.
-    """
+    """Whether these readers can read all that the note's writer can, and so may see the note."""
     next_step: str = ""
     """What a feature suggests doing now that this is decided."""
     shadow: bool = False
