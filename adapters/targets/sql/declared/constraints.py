@@ -88,10 +88,14 @@ def _fields(violation: Violation, recipe: CheckedOperation) -> Iterator[str]:
 def _names(violation: Violation, move: CheckedStep) -> list[str]:
     if move.relation:
         written = move.shown | move.late if violation.table in ("", move.relation.name) else {}
-        return [name for column in violation.columns for name in names_in(written.get(column, ""))]
+        names = [name for column in violation.columns for name in names_in(written.get(column, ""))]
+        picked_by = move.step.where if violation.kind == "wrong type" else ""
+        if not names and picked_by and words_in(picked_by) & {*map(str.lower, violation.columns)}:
+            return [*names_in(picked_by)]
+        return names
     statement = str(move.step.sql)
     table = violation.table.lower()
     if violation.kind != "in use" and table and table not in words_in(statement):
         return []
-    names = names_in(statement)
-    return [name for name in names if name in violation.columns] or [*names]
+    names = [*names_in(statement)]
+    return [name for name in names if name in violation.columns] or names

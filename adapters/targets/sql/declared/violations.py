@@ -43,7 +43,8 @@ _POSTGRES_LENGTHS = sa.text("""
     ORDER BY 1, a.attnum
 """)
 _POSTGRES_OUT_OF_RANGE = "22003"
-_POSTGRES_BAD_TEXT = "22P02"
+_POSTGRES_BAD_TEXT = ("22P02", "22007", "22008")
+_POSTGRES_VALUE = re.compile(r': ".*|value ".*"', re.S)
 _POSTGRES_CHOICES = sa.text("""
     SELECT enumlabel FROM pg_enum WHERE enumtypid = to_regtype(:type) ORDER BY enumsortorder
 """)
@@ -93,7 +94,8 @@ def _on_postgres(
         return Violation("empty", table, (error.column,))
     if error.code == _POSTGRES_TOO_LONG:
         return _too_long(tx, error, recipe, schema)
-    if error.code in (_POSTGRES_OUT_OF_RANGE, _POSTGRES_BAD_TEXT):
+    of_a_domain = error.constraint and not table
+    if of_a_domain or error.code in (_POSTGRES_OUT_OF_RANGE, *_POSTGRES_BAD_TEXT):
         return _wrong_type(tx, error, recipe)
     if not (error.constraint and (kind := _POSTGRES_KINDS.get(error.code))):
         return None
@@ -120,14 +122,14 @@ def _too_long(
 
 
 def _wrong_type(tx: Tx, error: DatabaseRefused, recipe: CheckedOperation) -> Violation | None:
-    """PostgreSQL names only the type, so this gives the written columns that have it."""
-    named = words_in(re.sub(r'(?s)".*"', "", str(error)))
+    """PostgreSQL names only the type, so this gives the operation's columns that have it."""
+    named = words_in(_POSTGRES_VALUE.sub("", str(error)))
     suspects = [
         (table, name, column.type.sql)
         for table, relation in recipe.layout.relations.items()
         for name, column in relation.columns.items()
         if named & {column.base.lower(), column.type.sql}
-        and any(_sets(move, table, [name], undoing=False) for move in recipe.moves)
+        and any(_uses(move, table, name) for move in recipe.moves)
     ]
     if not suspects:
         return None
@@ -137,9 +139,17 @@ def _wrong_type(tx: Tx, error: DatabaseRefused, recipe: CheckedOperation) -> Vio
     return Violation("wrong type", tables[0], columns, _demand(tx, error, types[0]))
 
 
+def _uses(move: CheckedStep, table: str, column: str) -> bool:
+    """Whether the step sets this column, or picks its rows by it."""
+    picks = move.step.update == table and column.lower() in words_in(move.step.where or "")
+    return picks or _sets(move, table, [column], undoing=False)
+
+
 def _demand(tx: Tx, error: DatabaseRefused, type_name: str) -> str:
     """What a value of this type must do, such as "be small or large"."""
-    if error.code == _POSTGRES_BAD_TEXT:
+    if error.constraint:
+        return f"pass the check {error.constraint}"
+    if error.code in _POSTGRES_BAD_TEXT:
         choices = [choice for (choice,) in tx.rows(_POSTGRES_CHOICES, type=type_name)]
         return f"be {listed(choices, joiner='or', most=20) or f'a valid {type_name}'}"
     if bits := _INTEGER_BITS.get(type_name):

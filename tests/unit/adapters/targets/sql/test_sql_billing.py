@@ -340,29 +340,43 @@ async def test_names_follow_the_grants_of_those_who_could_see_the_card(tmp_path,
 
 
 async def test_a_value_that_its_postgres_column_cannot_hold_names_its_field(tmp_path, postgres_url):
-    schema = """CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE box (
-        id serial PRIMARY KEY, size size, shelf smallint, price numeric(5, 2), tag uuid
+    schema = """CREATE TYPE "Size" AS ENUM ('small', 'large'); CREATE TYPE hue AS ENUM ('red');
+    CREATE DOMAIN percent AS real CHECK (VALUE <= 100); CREATE TABLE box (
+        id serial PRIMARY KEY, size "Size", shelf smallint, price numeric(5, 2), tag uuid,
+        due date, filled percent, hue hue
     );"""
     operation = f"""
         arguments.size = {{ default = "small" }}
         arguments.shelf = {{ type = "integer", default = 1, title = "Shelf number" }}
         arguments.price = {{ type = "decimal", default = 1 }}
         arguments.tag = {{ optional = true }}
+        arguments.due = {{ optional = true }}
+        arguments.filled = {{ type = "integer", default = 1 }}
+        arguments.like = {{ default = "red" }}
+        {STEP}
+        update = "box"
+        where = "hue = CAST(:like AS hue)"
+        values = {{ due = ":due", filled = ":filled" }}
         {STEP}
         insert = "box"
         values = {{ size = ":size", shelf = ":shelf", price = ":price", tag = ":tag" }}
     """
     settings = HEAD.replace('"staff", "customer", "invoice", "line", "remark"', '"box"') + operation
     wrong = ({"size": "huge"}, {"shelf": 40_000}, {"price": "1000"}, {"tag": "x"})
+    wrong += ({"due": "soon"}, {"filled": 101}, {"like": "blue"})
     async with (
         set_up_either(postgres_url, tmp_path, settings, schema, "kim") as (*parts, _),
         open_site(*parts, "kim") as site,
     ):
+        await site.run("INSERT INTO box (hue) VALUES ('red')")
         assert [(await site.preview("it", asked)).reason for asked in wrong] == [
             "The size in box must be small or large. Change “Size”.",
             "The shelf in box must be between -32,768 and 32,767. Change “Shelf number”.",
             "The price in box must have at most 3 digits before the point. Change “Price”.",
             "The tag in box must be a valid uuid. Change “Tag”.",
+            "The due in box must be a valid date. Change “Due”.",
+            "The filled in box must pass the check percent_check. Change “Filled”.",
+            "The hue in box must be red. Change “Like”.",
         ]
 
 
