@@ -1,4 +1,4 @@
-"""From intent to proposal: the target's own acceptor checks it, and then it is stored."""
+"""Turning an intent into a proposal: the target checks it, and then it is stored."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,12 +18,14 @@ from okayed.store.proposals import FIRST_LOOK
 
 
 class CheckedPreview(NamedTuple):
+    """A preview that the target accepted, and whether that account could make the change itself."""
+
     preview: Preview
     has_right: bool
 
 
 async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refusal:
-    """Check an intent as its requester. Nothing is stored until `file`."""
+    """Check an intent as its requester, and return the proposal. Nothing is stored until `file`."""
     operation = gate.operation(intent.target, intent.operation)
     requester = origin.requester.account
     if operation is None or requester.target != intent.target:
@@ -52,14 +54,12 @@ async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refu
 async def accept(
     gate: Gate, account: Account, operation: Operation, arguments: Mapping[str, Any]
 ) -> CheckedPreview | Refusal:
-    """Preview as this account, and rehearse too if it has the right to write."""
+    """Preview a change as this account, and rehearse it too if the account may write it."""
     parsed = operation.parse(arguments)
     if isinstance(parsed, Refusal):
         return parsed
-    reader, writer = (
-        gate.targets[account.target].reader(account.login),
-        gate._writers[account.target],
-    )
+    reader = gate.targets[account.target].reader(account.login)
+    writer = gate._writers[account.target]
 
     async def consult() -> CheckedPreview | Refusal:
         preview = await reader.preview(operation, parsed)
@@ -68,17 +68,19 @@ async def accept(
         if preview.unpriced or await writer.check(account.login, operation, preview):
             return CheckedPreview(preview, has_right=False)
         rehearsed = await writer.rehearse(account.login, operation, preview)
-        return (
-            rehearsed
-            if isinstance(rehearsed, Refusal)
-            else CheckedPreview(rehearsed, has_right=True)
-        )
+        if isinstance(rehearsed, Refusal):
+            return rehearsed
+        return CheckedPreview(rehearsed, has_right=True)
 
     return await call_target(gate, account.target, consult())
 
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
-    """Flags are found here, so that two halves of a split order cannot miss each other."""
+    """Store a proposal as a pending case, with its flags and the time when it is first due.
+
+    Flags are found inside this transaction, so that two halves of a split order cannot miss each
+    other.
+    """
     added = (flag for hooks in gate.hooks_for(proposal) for flag in hooks.flags(gate, tx, proposal))
     flags = (*added, *_flags(gate, tx, proposal))
     if flags != proposal.flags:
@@ -91,6 +93,7 @@ def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:
 
 
 def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
+    """Return the warnings that come from comparing the amount with earlier ones for that party."""
     preview, operation = proposal.preview, proposal.full_name
     if preview.amount is None or not preview.party or preview.undoes:
         return ()
@@ -102,7 +105,7 @@ def _flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
 
 
 def needs_others(gate: Gate, proposal: Proposal) -> bool:
-    """Whether approvers must be sought out, because they may not be where the card is."""
+    """Return whether approvers must be sought out, because they may not be where the card is."""
     rules = gate.rulebook.requirement(proposal).rules
     if not proposal.origin.requester.chat_id:
         return any(rule.approvers for rule in rules)

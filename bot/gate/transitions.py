@@ -37,12 +37,15 @@ def move(
     detail: str = "null",
     code: str = "",
 ) -> Case | None:
-    """Write the state, the audit event and the outbox rows, or nothing if the case has moved."""
+    """Store a case's new status with its audit event and messages, and return the moved case.
+
+    If someone else has moved the case first, write nothing and return None.
+    """
     now, proposal = gate.clock(), case.proposal
     due_at: int | None
     match status.state:
         case State.PENDING if needs_others(gate, proposal):
-            # A first look again, in case this move overtook the one that was under way.
+            # Seek its approvers again, in case this move overtook a search that was under way.
             due_at = millis(FIRST_LOOK)
         case State.PENDING:
             due_at = millis(gate.next_reminder(now, expires_at=proposal.expires_at))

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from okayed.bot.domain.clock import utc_now
+from okayed.bot.domain.refusals import Code
 from okayed.bot.main.site import Site
 from okayed.store import inbox
 from tests.support.cli import CommandLine
@@ -96,7 +97,7 @@ async def test_someone_who_left_since_the_backup_can_do_nothing_after_a_restore(
 
     okayed = await restore(world, backup)
 
-    await world.told("bob", card, "Approve", "paused")
+    await world.refused("bob", card, "Approve", Code.PAUSED)
     assert [token["state"] for token in await okayed.json("token", "list", "--json")] == ["revoked"]
     assert "restored" in await world.events()
     assert "lacks what followed that backup" in await okayed("audit", "verify")
@@ -106,7 +107,7 @@ async def test_someone_who_left_since_the_backup_can_do_nothing_after_a_restore(
         assert words in refusal.output
     await world.say("mia", "pause")
     assert "Still paused" in (await world.ask("mia", "resume")).text
-    await world.told("bob", card, "Approve", "paused")
+    await world.refused("bob", card, "Approve", Code.PAUSED)
     assert await numbers(okayed) == []
 
     await okayed("unlink", leaver)
@@ -224,7 +225,7 @@ async def test_data_restored_by_other_means_is_made_safe_in_place(tmp_path, post
         assert "Tokens revoked: 1" in await okayed("restore", "--in-place")
 
         await world.start()
-        await world.told("bea", card, "Approve", "paused")
+        await world.refused("bea", card, "Approve", Code.PAUSED)
         assert MAY_BE_DONE in world.now(card).text
         assert "--links-checked" in await okayed.error("resume")
         await okayed("resume", "--links-checked")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from okayed.bot.domain.refusals import Code
 from tests.support import shop
 
 ORDERS = '[[rules]]\noperation = "shop.purchase_order"\n'
@@ -49,7 +50,7 @@ async def test_reopening_an_order_undoes_its_closing_and_not_the_order(world):
     assert "undone" not in world.now(made).text
     why = await world.ask("mia", "why PO-0001", channel=None)
     assert "PO-0001 has since been undone" not in why.text
-    await world.told("mia", closing, "Approve", "since been undone")
+    await world.refused("mia", closing, "Approve", Code.ALREADY_DECIDED, saying="since been undone")
 
 
 @pytest.mark.settings(MANAGER_AND_BUYER)

@@ -1,6 +1,7 @@
-"""Cases whose time has come: a first look, a reminder, expiry, or a lapsed lease.
+"""Handling each case that is due: a first look, a reminder, expiry, or a lapsed lease.
 
-Silence never approves: only a first look can find that a promotion applies.
+A first look approves a new case under a promotion, or sends it to its approvers. Silence never
+approves, since only a first look can find that a promotion applies.
 """
 
 import asyncio
@@ -22,7 +23,7 @@ from okayed.store import case_queries, identities, outbox, proposals
 from okayed.store.proposals import FIRST_LOOK
 
 OUTAGE_SECONDS = 3
-# What lasts longer, such as an expired token, may last for days. Reminders then take over.
+# A longer outage, such as an expired token, may last for days, so reminders then take over.
 BRIEF_OUTAGE = timedelta(minutes=10)
 # Reminders are many and in no hurry, so they press less on a target that is down.
 OUTAGE_REMINDER = timedelta(minutes=5)
@@ -39,9 +40,10 @@ ALL_AWAY = Note.public(
 async def handle_due_cases(
     bot: Bot, tasks: Tasks, now: datetime, *, may_expire: bool = True
 ) -> None:
+    """Start the work that each due case needs, and expire those whose time is up."""
     gate = bot.gate
     waiting, expired = [], []
-    # Before the read: a batch that ends during it would still look due, and be checked again.
+    # Look before the read: a batch that ends during it would still seem due, and be checked again.
     reminding = "reminders" in tasks
     for due_at, case in await bot.store.read(
         lambda tx: case_queries.due(tx, now, with_expired=may_expire)
@@ -71,6 +73,7 @@ def _put_off(bot: Bot, tx: Tx, case: Case, now: datetime, *, due_by: datetime) -
 
 
 async def _promote_or_notify(bot: Bot, case: Case) -> None:
+    """Take the first look at a case: approve it under a promotion, or tell its approvers."""
     gate, proposal = bot.gate, case.proposal
     if await promote.promote(gate, case):
         return
@@ -106,6 +109,7 @@ async def _promote_or_notify(bot: Bot, case: Case) -> None:
 
 
 async def _wait_out_outage(bot: Bot, case: Case) -> None:
+    """Delay the next search for approvers: by seconds at first, and by minutes in a long outage."""
     now, approvals, created_at = bot.gate.clock(), case.status.approvals, case.proposal.created_at
     if now - (approvals[-1].at if approvals else created_at) < BRIEF_OUTAGE:
         await asyncio.sleep(OUTAGE_SECONDS)  # It stays due, and is looked at again after this.
@@ -114,6 +118,7 @@ async def _wait_out_outage(bot: Bot, case: Case) -> None:
 
 
 async def _remind(bot: Bot, cases: list[Case]) -> None:
+    """Send each approver one list of what waits for them, and escalate whatever is overdue."""
     gate, rules, zone = bot.gate, bot.settings.reminders, bot.settings.timezone
     now = gate.clock()
     # After an outage they may fall due at night.
@@ -124,9 +129,8 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
     seniors = [chat_id for chat_id, account in links if account in rules.escalate_to]
     patience = timedelta(hours=rules.escalate_after_hours)
     ready, unchecked = [], []
-    for case, (approvers, cut_short, _) in zip(
-        cases, await find_approvers(gate, cases), strict=True
-    ):
+    found = await find_approvers(gate, cases)
+    for case, (approvers, cut_short, _) in zip(cases, found, strict=True):
         overdue = rules.working_hours.after(case.proposal.created_at, patience, zone) <= now
         escalations = dict.fromkeys(seniors if overdue else (), True)
         if (people := dict.fromkeys(approvers, False) | escalations) or not cut_short:
@@ -138,8 +142,9 @@ async def _remind(bot: Bot, cases: list[Case]) -> None:
         _wait_until(gate.clock() + OUTAGE_REMINDER, unchecked, now, tx)
         lists: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
         for case, people in ready:
-            for recipient in people.items() if _put_off(bot, tx, case, now, due_by=now) else ():
-                lists[recipient].append(case.proposal.id)
+            if _put_off(bot, tx, case, now, due_by=now):
+                for recipient in people.items():
+                    lists[recipient].append(case.proposal.id)
         for (chat_id, escalated), ids in lists.items():
             why = f"Nobody has decided these in {rules.escalate_after_hours:g} working hours."
             frame = (
