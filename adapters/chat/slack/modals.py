@@ -49,7 +49,7 @@ def modal(shown: Dialog | Form, origin: ModalOrigin, uploads: Uploads) -> Json:
 
 
 def typed_values(view: Json) -> dict[str, str]:
-    values = {block["block_id"]: "" for block in view["blocks"] if block["type"] == "input"}
+    values = {block.get("block_id", ""): "" for block in view["blocks"] if block["type"] == "input"}
     for name, elements in view.get("state", {}).get("values", {}).items():
         for state in elements.values():
             option = state.get("selected_option") or state

@@ -100,7 +100,7 @@ def open_modal(body: Json) -> Json | None:
 
 def _copy(key: str, container: Json, place: Place) -> Copy | None:
     """A card that someone forwarded is an attachment of their message, which is not ours."""
-    if not key or container.get("type") != "message":
+    if not key or container.get("type") != "message" or "message_ts" not in container:
         return None
     return Copy(key, posted_at(place, container["message_ts"]))
 

@@ -80,7 +80,7 @@ class SlackPlatform(SlackChat):
             check_payload(await request.text())
             parsed = await to_bolt_request(request)
         except ValueError:
-            return web.Response(status=400, text="The body is not valid JSON, or is past a limit.")
+            return web.Response(status=400, text="The body is malformed, or is past a limit.")
         return await to_aiohttp_response(await app.async_dispatch(parsed))
 
     async def _take_envelope(

@@ -1,7 +1,9 @@
-"""Refusing a payload that is nested or sized past anything that Slack sends."""
+"""Refusing a payload that is malformed, or nested or sized past anything that Slack sends."""
 
 import json
 from urllib.parse import parse_qsl
+
+from okayed.adapters.chat.slack.shapes import check_shape
 
 _MOST_CHARACTERS = 2**20
 _MOST_DEPTH = 64
@@ -11,7 +13,7 @@ _IDS = {"channel", "id", "team", "ts", "user"}
 
 
 def check_payload(body: str) -> None:
-    """Raise ValueError unless a request's body or a socket's frame is within the limits."""
+    """Raise ValueError if a request's body or a socket's frame is malformed or past a limit."""
     if len(body) > _MOST_CHARACTERS:
         raise ValueError("it is too large")
     form = {"payload": body} if body.startswith(("{", "[")) else dict(parse_qsl(body))
@@ -21,6 +23,8 @@ def check_payload(body: str) -> None:
         raise ValueError("it is nested too deeply") from None
     if not isinstance(payload, dict) or not _is_within_limits(payload, depth=0):
         raise ValueError("it is not an object, is nested too deeply, or has too long an id")
+    in_frame = payload.get("payload")
+    check_shape(in_frame if isinstance(in_frame, dict) else payload)
 
 
 def _is_within_limits(value: object, *, depth: int) -> bool:
