@@ -52,7 +52,7 @@ async def resume(config: Path, links_checked: bool) -> None:
             "Still paused. Run `okayed unlink CHAT_ID` for anyone who should not be linked, and "
             "then `okayed resume --links-checked`."
         )
-    print_text("Resumed. Approvals work again.")
+    print_text("Resumed. The pause is lifted.")
 
 
 COMMANDS = [pause, resume]

@@ -59,7 +59,7 @@ async def switch(interaction: Interaction, verb: str, operation: str | None) -> 
             switches.pause(tx, by=str(operator), at=gate.clock())
             return [Note.public(PAUSED)]
         resumed = switches.resume(tx, by=str(operator), at=gate.clock())
-        return [Note.public("Resumed. Approvals work again." if resumed else STILL_PAUSED)]
+        return [Note.public("Resumed. The pause is lifted." if resumed else STILL_PAUSED)]
 
     return await interaction.commit_and_reply(flip)
 
