@@ -2,7 +2,7 @@
 
 import re
 
-from okayed.bot.buying.flows.inventory import holds_after_lifting
+from okayed.bot.buying.flows.item_holds import holds_after_lifting
 from okayed.store import key_values
 from tests.support import shop
 
