@@ -88,7 +88,7 @@ async def test_an_item_is_discontinued_by_the_name_that_the_digest_shows(world):
 
     await world.fill("bob", card, "Reject", {"Quick": "Discontinued", "Only": "salted  butter"})
 
-    assert await holds_after_lifting(world.bot, ()) == [("shop", "BUTTER", "discontinued")]
+    assert await holds_after_lifting(world.bot.gate, ()) == [("shop", "BUTTER", "discontinued")]
 
 
 async def test_one_items_stock_leaves_out_how_the_whole_sweep_fared(world):
