@@ -107,3 +107,18 @@ def pytest_generate_tests(metafunc):
     if "setting" in metafunc.fixturenames and "setting" not in chosen:
         in_scenarios = metafunc.definition.path.parent.name == "scenarios"
         metafunc.parametrize("setting", SURFACES if in_scenarios else STORES)
+
+
+SERVERS = {"chromium", "outside_data", "postgres_url", "tryton"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as quick the first test in each file of unit and contract tests that needs no server."""
+    folders = [Path(__file__).with_name(name) for name in ("unit", "contract")]
+    first = {}
+    for item in items:
+        if any(map(item.path.is_relative_to, folders)) and SERVERS.isdisjoint(item.fixturenames):
+            first.setdefault(item.path, item)
+    for item in first.values():
+        item.add_marker("quick")
