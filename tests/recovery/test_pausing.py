@@ -1,5 +1,6 @@
 """Pausing a running server from the command line."""
 
+from okayed.bot.domain.refusals import Code
 from tests.support.cli import CommandLine
 
 
@@ -8,7 +9,7 @@ async def test_the_command_line_pauses_and_resumes_a_running_server(world):
     card = await world.order()
 
     await okayed("pause")
-    await world.told("bea", card, "Approve", "paused")
+    await world.refused("bea", card, "Approve", Code.PAUSED)
     assert await world.nothing_was_written()
 
     await okayed("resume")
