@@ -9,8 +9,9 @@ from typing import Any, NoReturn, TypedDict
 
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.options import ErpnextOptions
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
+from okayed.adapters.targets.erpnext.session import ErpnextSession, Record
 from okayed.adapters.targets.erpnext.views import CANCELLED, DocTypeView
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.plans import Filter, Plan, Source
 from okayed.bot.domain.refusals import Cause
 

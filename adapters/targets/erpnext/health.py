@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint, call
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite
+from okayed.adapters.targets.erpnext.session import ErpnextSession, ErpnextSite
 from okayed.adapters.targets.erpnext.write_paths import route_for, spare_key
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.refusals import TargetUnreachable
 from okayed.bot.ports.health import Finding
 

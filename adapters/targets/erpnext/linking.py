@@ -14,9 +14,10 @@ from aiohttp import web
 from okayed.adapters.targets.erpnext.calls import Complaint, call
 from okayed.adapters.targets.erpnext.credentials import OAUTH, Credential, api_key
 from okayed.adapters.targets.erpnext.options import callback_path
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite
+from okayed.adapters.targets.erpnext.session import ErpnextSession, ErpnextSite
 from okayed.bot.domain.cards import Card, Input, Link, Text
 from okayed.bot.domain.clock import Clock
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.ports.link import Challenge

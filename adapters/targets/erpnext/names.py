@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from okayed.adapters.targets.erpnext.desk import Desk, Row, where
-from okayed.adapters.targets.erpnext.session import Declined
 from okayed.adapters.targets.erpnext.views import CANCELLED, HEADS, ITEMS, KINDS, SUPPLIERS
 from okayed.bot.buying.model.records import Item
 from okayed.bot.domain import limits
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.plans import Filter
 from okayed.bot.domain.wording import listed
 

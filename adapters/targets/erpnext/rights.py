@@ -7,8 +7,9 @@ from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.desk import Desk, Stamps, where
 from okayed.adapters.targets.erpnext.names import Unseen
 from okayed.adapters.targets.erpnext.operations.change import Change, Offering, Step
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, together
+from okayed.adapters.targets.erpnext.session import ErpnextSession, together
 from okayed.adapters.targets.erpnext.views import SUPPLIERS
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.refusals import Cause, Refusal
 

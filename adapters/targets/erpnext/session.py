@@ -10,24 +10,14 @@ from okayed.adapters.targets.erp.http import JsonClient, NeverSent
 from okayed.adapters.targets.erpnext.calls import Complaint, call
 from okayed.adapters.targets.erpnext.credentials import Credential, Credentials
 from okayed.adapters.targets.erpnext.options import ErpnextOptions
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Source
 from okayed.bot.domain.refusals import Cause, Refusal
 
 Result = TypeVar("Result")
 Record = dict[str, Any]
 
 PAGE = 10_000
-
-
-class Declined(Exception):
-    """An expected no, on its way out to become a Refusal."""
-
-    def __init__(
-        self, reason: str, cause: Cause = Cause.INVALID, sources: tuple[Source, ...] | None = None
-    ) -> None:
-        super().__init__(reason)
-        self.refusal = Refusal(reason, cause, sources)
 
 
 @dataclass

@@ -6,7 +6,8 @@ import logging
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import PROMISED, Offering, creation_of
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
+from okayed.adapters.targets.erpnext.session import ErpnextSession, Record
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.refusals import TargetUnreachable

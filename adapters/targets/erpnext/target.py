@@ -60,7 +60,8 @@ class ErpnextReader:
         return change if isinstance(change, Refusal) else change.preview
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
-        return await self._at_desk(lambda desk: plan_undo(desk, number, made))
+        offerings = self._offerings.values()
+        return await self._at_desk(lambda desk: plan_undo(desk, number, made, offerings))
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
         return await self._at_desk(lambda desk: visibility.may_see(desk.session, sources)) is True

@@ -8,8 +8,9 @@ from typing import Any
 from okayed.adapters.targets.erp.plans import columns_used
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.desk import visible_columns
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, together
+from okayed.adapters.targets.erpnext.session import ErpnextSession, together
 from okayed.adapters.targets.erpnext.views import VIEWS
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.plans import Plan, Source
 
 _SAMPLE = 500

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from okayed.adapters.targets.erpnext.desk import Row
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
+from okayed.adapters.targets.erpnext.session import ErpnextSession, Record
 from okayed.adapters.targets.erpnext.views import CANCELLED, SUBMITTED
+from okayed.bot.domain.declined import Declined
 
 _REFUSING = re.compile("reject|declin|refus|den(y|ied)", re.IGNORECASE)
 """Many workflows give their Rejected state the same status as Approved."""

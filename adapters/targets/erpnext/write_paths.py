@@ -9,7 +9,8 @@ from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.erpnext import audit
 from okayed.adapters.targets.erpnext.calls import Complaint
 from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Step
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, Record
+from okayed.adapters.targets.erpnext.session import ErpnextSession, Record
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.refusals import TargetUnreachable
 
 _SCRIPT, _SCRIPT_VERSION = "okayed_commit", 2

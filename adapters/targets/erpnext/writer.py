@@ -7,9 +7,10 @@ from okayed.adapters.targets.erp.http import NeverSent
 from okayed.adapters.targets.erpnext import audit, rights
 from okayed.adapters.targets.erpnext.calls import CHANGED, DUPLICATE, Complaint
 from okayed.adapters.targets.erpnext.operations.change import Offering
-from okayed.adapters.targets.erpnext.session import Declined, ErpnextSession, ErpnextSite, Record
+from okayed.adapters.targets.erpnext.session import ErpnextSession, ErpnextSite, Record
 from okayed.adapters.targets.erpnext.settling import receipt_for
 from okayed.adapters.targets.erpnext.write_paths import route_for
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable

@@ -70,7 +70,7 @@ def fetch_order_book(desk: Desk, number: str | None) -> Callable[[], OrderBook]:
 
 
 def dealings_with(desk: Desk, name: str) -> SupplierDocuments:
-    supplier, priced = find_supplier(desk.tx, name), desk.role.sees_costs
+    supplier, priced = find_supplier(desk, name), desk.role.sees_costs
     booked = desk.tx.rows(_BOOKED, supplier=supplier) if priced else ()
     return SupplierDocuments(
         open_orders(desk.tx.rows(_OPEN_WITH, supplier=supplier), priced=priced),

@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import settings, tables
 from okayed.adapters.targets.shop.amounts import PLACES
-from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.desk import Desk
+from okayed.adapters.targets.shop.sources import DOCUMENTS, Reads
+from okayed.bot.buying.model.documents import Heading
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Row, Tx
-from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Line
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.proposals import Document
 
 DRAFT, SUBMITTED, RECEIVED, INVOICED = "draft", "submitted", "received", "invoiced"
@@ -180,10 +180,7 @@ def _is_billed(lines: list[Ordered], invoices: list[Invoice]) -> bool:
     return unitemised or all(line.invoiced >= line.received * 10**PLACES for line in lines)
 
 
-def goods_line(
-    sku: str, name: str, quantity: int, cost: Money | None = None, pack_size: int | None = None
-) -> Line:
-    text = f"{quantity:,} × {name} ({sku})"
-    if cost:
-        text += f" at {cost} = {Money(cost.amount * quantity, cost.currency).rounded()}"
-    return Line(sku, text, Decimal(quantity), cost.amount if cost else None, pack_size, name)
+def heading_of(desk: Desk, order: Order, reveals: Reads = DOCUMENTS) -> Heading:
+    """Describe an order for buying's shared rules and cards."""
+    draft, halted = order.status == DRAFT, "closed" if order.closed_on else ""
+    return Heading(order.number, order.supplier, desk.sources(reveals), draft, halted)

@@ -5,11 +5,11 @@ from typing import NoReturn
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.shop.desk import Declined
+from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.sources import NAMES
 from okayed.adapters.targets.shop.tables import items, key_of, suppliers
 from okayed.adapters.targets.sql.reading import contains
-from okayed.bot.buying.model.records import Item, ItemQuantity
+from okayed.bot.buying.model.records import Item
 from okayed.bot.database.statements import as_list, folded, one_of
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain import limits
@@ -34,35 +34,26 @@ _NEAR_SUPPLIERS = _around(suppliers, "name")
 _NEAR_ITEMS = _around(items, "sku")
 
 
-def find_supplier(tx: Tx, name: str) -> str:
-    found: str | None = tx.value(_SUPPLIER, key=key_of(name))
+def find_supplier(desk: Desk, name: str) -> str:
+    found: str | None = desk.tx.value(_SUPPLIER, key=key_of(name))
     if found is None:
-        hint = _suggestion(tx, _NEAR_SUPPLIERS, name)
-        raise Declined(f"The shop has no supplier called '{name}'.{hint}", NAMES)
+        hint = _suggestion(desk.tx, _NEAR_SUPPLIERS, name)
+        desk.decline(f"The shop has no supplier called '{name}'.{hint}", NAMES)
     return found
 
 
-def find_skus(tx: Tx, given: Sequence[str]) -> dict[str, str]:
+def find_skus(desk: Desk, given: Sequence[str]) -> dict[str, str]:
     """The shop's spelling of each, by its key."""
-    found = {row[0]: row[1] for row in tx.rows(_SKUS, keys=as_list(map(key_of, given)))}
+    found = {row[0]: row[1] for row in desk.tx.rows(_SKUS, keys=as_list(map(key_of, given)))}
     if unknown := [sku for sku in given if key_of(sku) not in found]:
-        decline_skus(tx, unknown)
+        decline_skus(desk, unknown)
     return found
 
 
-def decline_skus(tx: Tx, unknown: Sequence[str]) -> NoReturn:
+def decline_skus(desk: Desk, unknown: Sequence[str]) -> NoReturn:
     named = listed([f"'{sku}'" for sku in unknown], joiner="or")
-    hint = _suggestion(tx, _NEAR_ITEMS, unknown[0])
-    raise Declined(f"The shop has no item with the SKU {named}.{hint}", NAMES)
-
-
-def merged(lines: Iterable[ItemQuantity]) -> dict[str, int]:
-    """Quantities by each SKU's key, in the order of first mention."""
-    totals: dict[str, int] = {}
-    for line in lines:
-        key = key_of(line.sku)
-        totals[key] = totals.get(key, 0) + line.quantity
-    return totals
+    hint = _suggestion(desk.tx, _NEAR_ITEMS, unknown[0])
+    desk.decline(f"The shop has no item with the SKU {named}.{hint}", NAMES)
 
 
 def item_with_sku(tx: Tx, text: str) -> list[Item]:

@@ -7,16 +7,15 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.plans import Column, ColumnKind, Plan, Table
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.wording import listed
 
 
-class BadPlan(Exception):
-    """Carries a refusal out of the compiler. It names tables and columns, never their contents."""
-
-    def __init__(self, reason: str, cause: Cause = Cause.INVALID) -> None:
-        self.refusal = Refusal(reason, cause, sources=())
+def bad_plan(reason: str, cause: Cause = Cause.INVALID) -> Declined:
+    """Refuse a plan. Anyone may see why, since it names tables and columns and not their contents."""
+    return Declined(reason, cause, sources=())
 
 
 @dataclass(frozen=True)
@@ -97,14 +96,14 @@ class Catalogue:
         view = self._views.get(plan.table)
         if view is None:
             names = listed([table.name for table in self.tables], most=50)
-            raise BadPlan(f"There is no table '{plan.table}'. You can read {names}.")
+            raise bad_plan(f"There is no table '{plan.table}'. You can read {names}.")
         if not self.readable(view):
-            raise BadPlan(f"Your account may not read {view.name}.", Cause.FORBIDDEN)
+            raise bad_plan(f"Your account may not read {view.name}.", Cause.FORBIDDEN)
         offered = self._joins(view) if plan.joins else {}
         for name in plan.joins:
             if name not in offered:
                 choice = listed(list(offered)) or "nothing"
-                raise BadPlan(f"{view.name} can't be joined to '{name}'. It joins to {choice}.")
+                raise bad_plan(f"{view.name} can't be joined to '{name}'. It joins to {choice}.")
         return Scope(self, view, {name: offered[name] for name in plan.joins})
 
     def permits(self, plan: Plan) -> bool:
@@ -117,7 +116,7 @@ class Catalogue:
             implied = [] if explicit else scope.names(lambda view: view.fields)
             for name in (*implied, *touched(plan)):
                 scope.locate(name)
-        except BadPlan:
+        except Declined:
             return False
         return True
 
@@ -150,12 +149,12 @@ class Scope:
         table, _, column = name.rpartition(".")
         view = self.joins[table].view if table in self.joins else self.view
         if table not in ("", self.view.name, *self.joins):
-            raise BadPlan(f"To use '{name}', add '{table}' to the joins.")
+            raise bad_plan(f"To use '{name}', add '{table}' to the joins.")
         if column not in view.fields:
             names = listed(self.readable(), most=50)
-            raise BadPlan(f"There is no column '{name}'. You can read {names}.")
+            raise bad_plan(f"There is no column '{name}'. You can read {names}.")
         if self.catalogue.masks(view, column):
-            raise BadPlan(
+            raise bad_plan(
                 f"Your account may not read, filter or sort by {column} in {view.name}.",
                 Cause.FORBIDDEN,
             )

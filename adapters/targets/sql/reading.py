@@ -7,11 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import BadPlan, Catalogue, Scope, SqlField, Term
+from okayed.adapters.targets.sql.catalogue import Catalogue, Scope, SqlField, Term, bad_plan
 from okayed.adapters.targets.sql.titles import title_of
 from okayed.adapters.targets.sql.values import bound, cell
 from okayed.bot.database.statements import folded
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Aggregate, Evidence, Filter, Plan, Source
 from okayed.bot.domain.refusals import Refusal
@@ -47,7 +48,7 @@ def compile_plan(plan: Plan, catalogue: Catalogue, dialect: str) -> Compiled | R
             explicit = plan.model_copy(update={"columns": scope.readable()})
         outputs = _outputs(scope, explicit, dialect)
         statement = _select(scope, explicit, outputs)
-    except BadPlan as complaint:
+    except Declined as complaint:
         return complaint.refusal
     dates = {name for name in scope.readable() if scope.term(name).field.kind in _DATES}
     return Compiled(scope, explicit, title_of(plan, dates=dates), outputs, statement)
@@ -82,12 +83,12 @@ def _outputs(scope: Scope, plan: Plan, dialect: str) -> dict[str, _Output]:
     groups = [scope.term(name) for name in plan.group_by]
     dated = [term for term in groups if term.field.kind in _DATES]
     if plan.period and not dated:
-        raise BadPlan("A period needs a date column in group_by.")
+        raise bad_plan("A period needs a date column in group_by.")
     if not (groups or plan.aggregates):
         return {term.name: _Output(term.column, term.field) for term in shown}
     for term in shown:
         if not any(term.column is group.column for group in groups):
-            raise BadPlan(f"Add {term.name} to group_by, or leave it out of the columns.")
+            raise bad_plan(f"Add {term.name} to group_by, or leave it out of the columns.")
     outputs = {term.name: _Output(term.column, term.field) for term in groups}
     if plan.period:
         for term in dated:
@@ -112,7 +113,7 @@ def _aggregate(scope: Scope, wanted: Aggregate) -> _Output:
     function = wanted.function
     if wanted.column is None:
         if function != "count":
-            raise BadPlan(f"{function} needs a column.")
+            raise bad_plan(f"{function} needs a column.")
         return _Output(sa.func.count(), SqlField("integer"))
     term = scope.term(wanted.column)
     if function == "count_distinct":
@@ -122,9 +123,9 @@ def _aggregate(scope: Scope, wanted: Aggregate) -> _Output:
     if function in ("min", "max"):
         return _Output(getattr(sa.func, function)(term.column), term.field)
     if term.field.kind not in ("integer", "decimal"):
-        raise BadPlan(f"{function} needs a column of numbers, which {term.name} is not.")
+        raise bad_plan(f"{function} needs a column of numbers, which {term.name} is not.")
     if term.joined:
-        raise BadPlan(
+        raise bad_plan(
             f"The {function} of {term.name} would count it again for every row of "
             f"{scope.view.name}. Read its own table instead."
         )
@@ -142,7 +143,7 @@ def _condition(term: Term, wanted: Filter) -> sa.ColumnElement[bool]:
         return column.is_(None) if wanted.op == "is_null" else column.is_not(None)
     if wanted.op == "contains":
         if term.field.kind != "text":
-            raise BadPlan(f"'contains' needs a column of text, which {term.name} is not.")
+            raise bad_plan(f"'contains' needs a column of text, which {term.name} is not.")
         return contains(column, bound(term, wanted.value))
     if wanted.op in _COMPARISONS:
         compared: sa.ColumnElement[bool] = _COMPARISONS[wanted.op](
@@ -165,7 +166,7 @@ def _sort_key(
         return outputs[name].expression
     if not (plan.group_by or plan.aggregates):
         return scope.term(name).column
-    raise BadPlan(f"Sort these groups by one of: {', '.join(outputs)}.")
+    raise bad_plan(f"Sort these groups by one of: {', '.join(outputs)}.")
 
 
 def _select(scope: Scope, plan: Plan, outputs: dict[str, _Output]) -> sa.Select[Any]:

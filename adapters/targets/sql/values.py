@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from okayed.adapters.targets.sql.catalogue import BadPlan, SqlField, Term
+from okayed.adapters.targets.sql.catalogue import SqlField, Term, bad_plan
 from okayed.bot.domain.plans import Cell
 
 _EXPECTED = {
@@ -34,7 +34,7 @@ def bound(term: Term, value: Cell | list[Cell]) -> Any:
     try:
         return _convert(term, value)
     except (ValueError, InvalidOperation):
-        raise BadPlan(f"Compare {term.name} with {_EXPECTED[term.field.kind]}.") from None
+        raise bad_plan(f"Compare {term.name} with {_EXPECTED[term.field.kind]}.") from None
 
 
 def _convert(term: Term, value: Cell | list[Cell]) -> Any:
@@ -59,14 +59,14 @@ def _number(term: Term, number: Decimal) -> int | Decimal:
     if not number.is_finite():
         raise ValueError
     if number.adjusted() + places >= 18:
-        raise BadPlan(f"That number is too large to compare with {term.name}.")
+        raise bad_plan(f"That number is too large to compare with {term.name}.")
     if term.field.kind == "decimal" and not places:
         return number
     whole = number.scaleb(places)
     if whole == int(whole):
         return int(whole)
     if places:
-        raise BadPlan(f"{term.name} has at most {places} decimal places.")
+        raise bad_plan(f"{term.name} has at most {places} decimal places.")
     raise ValueError
 
 

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, CheckedPlan, Row, resolve
 from okayed.adapters.targets.tryton import position
-from okayed.adapters.targets.tryton.operations import UNDOING
-from okayed.adapters.targets.tryton.previews import preview_of
-from okayed.adapters.targets.tryton.server import Declined, TrytonServer, TrytonSession, or_refusal
+from okayed.adapters.targets.tryton.operations.offered import UNDOING, preview_of
+from okayed.adapters.targets.tryton.server import TrytonServer, TrytonSession, or_refusal
+from okayed.bot.buying.model.operations.cancelling import naming
 from okayed.bot.buying.model.records import (
     CatalogueNames,
     Item,
@@ -23,6 +23,7 @@ from okayed.bot.buying.model.records import (
     SupplierDocuments,
 )
 from okayed.bot.domain import limits
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Column, Evidence, Plan, Source, Table
@@ -87,18 +88,17 @@ class TrytonReader:
         return preview_of(operation, answer["figures"], sources, today=self._today())
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
-        """The acceptor is run here too, so that what cannot be undone is named at once."""
+        """Propose undoing a document. Its preview runs now, so that any obstacle is named at once."""
         if (undoing := UNDOING.get(number[:3].upper())) is None:
             return Refusal(
                 f"Tryton has no document '{clipped(number, 60)}'. Give the number from its card, "
                 "which looks like TP-1.",
                 sources=(),
             )
-        operation, argument = undoing
-        preview = await self._preview(operation, {argument: number})
+        preview = await self._preview(undoing.name, naming(undoing, number))
         if isinstance(preview, Refusal):
             return preview
-        return Intent(self.account.target, operation, preview.arguments)
+        return Intent(self.account.target, undoing.name, preview.arguments)
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
         others = [source for source in sources if source.account != self.account]
@@ -152,7 +152,7 @@ async def _pages(
     pages = session.pages("rows", table=reading.plan.table, columns=list(columns), filters=filters)
     async for page in pages:
         if (page["in_all"] or 0) > MOST_ROWS:
-            raise Declined(TOO_MANY)
+            raise Declined(TOO_MANY.reason, TOO_MANY.cause, TOO_MANY.sources)
         yield [
             {
                 name: parse(cell) if parse and cell is not None else cell

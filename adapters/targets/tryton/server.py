@@ -9,6 +9,7 @@ from okayed.adapters.targets.erp.complaints import plain_complaint
 from okayed.adapters.targets.erp.http import JsonClient, NeverSent
 from okayed.adapters.targets.erp.keys import exchange
 from okayed.adapters.targets.tryton.sources import TrytonReads
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.ports.memory import Memory
@@ -17,13 +18,6 @@ Answer = dict[str, Any]
 Result = TypeVar("Result")
 
 NO_COMPANION = "Tryton has no such database, or okayed's module is not activated in it."
-
-
-class Declined(Exception):
-    """Carries Tryton's refusal out of a run of calls."""
-
-    def __init__(self, refusal: Refusal) -> None:
-        self.refusal = refusal
 
 
 @dataclass(frozen=True)
@@ -108,12 +102,12 @@ class TrytonSession:
         if refusal := answer.get("refusal"):
             # Tryton's words can hold anything that this account may read, so they stay private.
             reason = plain_complaint(escape(refusal["reason"]))
-            raise Declined(Refusal(reason, Cause(refusal["cause"])))
+            raise Declined(reason, Cause(refusal["cause"]))
         return answer
 
 
 def _turned_away(reason: str) -> Declined:
-    return Declined(Refusal(reason, Cause.UNAVAILABLE, sources=()))
+    return Declined(reason, Cause.UNAVAILABLE, sources=())
 
 
 async def or_refusal(work: Awaitable[Result]) -> Result | Refusal:

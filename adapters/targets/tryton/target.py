@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 
 from okayed.adapters.targets.tryton.linking import KeyLinker
-from okayed.adapters.targets.tryton.operations import OPERATIONS
+from okayed.adapters.targets.tryton.operations.offered import OPERATIONS
 from okayed.adapters.targets.tryton.reader import TrytonReader
 from okayed.adapters.targets.tryton.server import TrytonServer, or_refusal
 from okayed.bot.domain.clock import Clock

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from okayed.adapters.targets.erp.http import NeverSent
-from okayed.adapters.targets.tryton.operations import KINDS, OPERATIONS
-from okayed.adapters.targets.tryton.previews import preview_of
-from okayed.adapters.targets.tryton.server import Answer, Declined, TrytonServer, or_refusal
+from okayed.adapters.targets.tryton.operations.offered import KINDS, OPERATIONS, preview_of
+from okayed.adapters.targets.tryton.server import Answer, TrytonServer, or_refusal
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.refusals import Cause, Refusal

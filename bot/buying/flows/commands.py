@@ -1,11 +1,13 @@
 """The table of buying's typed commands."""
 
 from collections.abc import Callable
+from functools import partial
 
 from okayed.bot.buying.flows import document_commands, open_order_commands, stock_commands
 from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.order_commands import make_it, order
 from okayed.bot.buying.model import records
+from okayed.bot.buying.model.declarations import OperationCommand, declared_commands
 from okayed.bot.domain.people import Person
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import DOCUMENT, Command
@@ -16,6 +18,17 @@ _QUANTITY = r"(-?[\d.,]++)"
 def offering(*operations: str) -> Callable[[Bot, Person], bool]:
     """Return a test of whether a person's targets offer any of these operations."""
     return lambda bot, person: any(targets_offering(bot, person, name) for name in operations)
+
+
+def _command_for(declared: OperationCommand) -> Command:
+    return Command(
+        declared.pattern.replace("{document}", DOCUMENT),
+        partial(document_commands.propose_typed, declared.operation),
+        declared.usage,
+        declared.summary,
+        verbatim=declared.verbatim,
+        offered=offering(declared.operation.name),
+    )
 
 
 COMMANDS = (
@@ -61,13 +74,6 @@ COMMANDS = (
         offered=offering(records.GOODS_RECEIPT),
     ),
     Command(
-        rf"close {DOCUMENT}",
-        document_commands.close,
-        "close ORDER",
-        "Propose not waiting for the rest of an order",
-        offered=offering(records.CLOSE_ORDER),
-    ),
-    Command(
         rf"invoice {DOCUMENT}(?: (\S+))?",
         open_order_commands.invoice,
         "invoice ORDER NUMBER",
@@ -75,12 +81,5 @@ COMMANDS = (
         example="invoice PO-0001 INV-1042",
         offered=offering(records.SUPPLIER_INVOICE),
     ),
-    Command(
-        r"message ([^:]+): ?(.+)",
-        document_commands.message,
-        "message SUPPLIER: TEXT",
-        "Get words approved, to send yourself",
-        verbatim=True,
-        offered=offering(records.MESSAGE_SUPPLIER),
-    ),
+    *map(_command_for, declared_commands()),
 )

@@ -1,7 +1,8 @@
-"""The commands that propose one operation directly: submit, close and message."""
+"""The commands that propose one operation directly: `submit`, and those that it declares."""
 
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.port import buys
+from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Person
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.refusals import Refusal
@@ -18,7 +19,7 @@ def targets_offering(bot: Bot, person: Person, operation: str) -> list[str]:
 
 
 async def propose_on(
-    interaction: Interaction, number: str, operation: str, **arguments: object
+    interaction: Interaction, number: str, operation: str, /, **arguments: object
 ) -> None:
     """In the target that okayed made the document in, if it made it."""
     made = await interaction.bot.store.read(lambda tx: case_queries.by_document(tx, number))
@@ -37,11 +38,11 @@ async def submit(interaction: Interaction, number: str) -> None:
     return await propose_on(interaction, number, records.SUBMIT_ORDER, order=number)
 
 
-async def close(interaction: Interaction, number: str) -> None:
-    await propose_on(interaction, number, records.CLOSE_ORDER, order=number)
+async def propose_typed(operation: Operation, interaction: Interaction, *typed: str | None) -> None:
+    """Propose an operation with the words typed, as its arguments in their declared order.
 
-
-async def message(interaction: Interaction, supplier: str, text: str) -> None:
-    await propose_on(
-        interaction, "", records.MESSAGE_SUPPLIER, supplier=supplier.strip(), text=text.strip()
-    )
+    If the first is the number of a document that okayed made, that chooses the target.
+    """
+    pairs = zip(operation.arguments.model_fields, typed, strict=False)
+    arguments = {name: words.strip() for name, words in pairs if words is not None}
+    await propose_on(interaction, next(iter(arguments.values()), ""), operation.name, **arguments)

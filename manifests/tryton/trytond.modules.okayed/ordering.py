@@ -40,6 +40,7 @@ def accept_order(
     figures = _figures(order, lines, priced) | {"needed_by": needed_by}
     for row, line in zip(figures["lines"], lines, strict=True):
         row |= {"asked": asked[line.product], "latest_order": latest.get(line.product.id)}
+        row["min_order"] = math.ceil(_least(line.product, terms[line.product]))
 
     def write() -> dict[str, Any]:
         values = values_of(order, _HEADER)
@@ -69,6 +70,11 @@ def _terms(desk: Desk, party: Record, products: list[Record], priced: bool) -> d
     return terms
 
 
+def _least(product: Record, term: Record) -> Decimal:
+    """Return the minimum order in pieces, which is the lowest price break."""
+    return units.pieces(product, min(price.quantity for price in term.prices), product.purchase_uom)
+
+
 def _line(order: Record, product: Record, term: Record, pieces: int) -> Record:
     """Tryton prices it, as it would on its own form. `create` alone would leave it at nothing."""
     if not product.purchasable:
@@ -79,7 +85,7 @@ def _line(order: Record, product: Record, term: Record, pieces: int) -> Record:
             f"How many {product.name} are in one {unit.name}? Set that unit's factor in Tryton to "
             f"a whole number of {product.default_uom.name}, and ask again."
         )
-    least = units.pieces(product, min(price.quantity for price in term.prices), unit)
+    least = _least(product, term)
     quantity = units.in_unit(product, math.ceil(max(pieces, least) / Decimal(pack)) * pack, unit)
     line = Pool().get(ORDER_LINES.model)(
         purchase=order,

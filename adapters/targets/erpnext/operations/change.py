@@ -8,14 +8,19 @@ from typing import Any, Literal
 from okayed.adapters.targets.erpnext.desk import Desk, Row, Stamps
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import per_piece
-from okayed.adapters.targets.erpnext.views import INVOICE, ORDER
+from okayed.adapters.targets.erpnext.views import DRAFT, INVOICE, ORDER
 from okayed.adapters.targets.erpnext.workflows import Transition
+from okayed.bot.buying.model.documents import Heading, Vocabulary
+from okayed.bot.buying.model.goods import Goods, Price
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Effect, Fact, Line, Operation, Preview
+from okayed.bot.domain.operations import Effect, Fact, Operation, Preview
+from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.wording import number
 
 GOODS = "line sku name units unit pieces_per_unit warehouse"
-"""The columns of a document's line that `stored_line` needs."""
+"""The columns of a document's line that `stored_goods` needs."""
+# A site's own notifications may write to a supplier, so the promise is about okayed alone.
+WORDS = Vocabulary("ERPNext", nothing_sent="okayed sends nothing to the supplier.")
 PROMISED = {ORDER: "total", INVOICE: "grand_total"}
 """The field that must equal a card's amount: an order's is before tax, and an invoice's after."""
 _CREATION = "The creation of {}"
@@ -85,6 +90,8 @@ class Offering:
     doctype: str
     scripted: bool = False
     """The stock API can't keep its receipt in the same transaction."""
+    instead: Callable[[Desk, str, Row], Awaitable[Intent | None]] | None = None
+    """Is given the type and head of each document to undo, and may propose something else."""
 
     @property
     def creates(self) -> bool:
@@ -92,22 +99,33 @@ class Offering:
         return self.operation.effect is not Effect.POSTED
 
 
-def goods_line(
+def heading_of(desk: Desk, head: Row) -> Heading:
+    """Describe a document for buying's shared rules and cards, with the reads made so far."""
+    halted = head.status.lower() if head.status in ("Closed", "On Hold") else ""
+    return Heading(head.number, head.supplier, desk.sources, head.stage == DRAFT, halted)
+
+
+def goods_in_units(
     sku: str, name: str, *, units: Decimal, unit: str, pieces: Decimal, rate: Money | None
-) -> Line:
-    """4 × Box of 12 (48) Oat milk (OAT) at £30.00 = £120.00. `pieces` is for one unit."""
-    quantity = Decimal(f"{(units * pieces).normalize():f}")
-    text = f"{number(units)} × {name} ({sku})"
-    if pieces != 1:
-        text = f"{number(units)} × {unit} of {number(pieces)} ({number(quantity)}) {name} ({sku})"
+) -> Goods:
+    """Describe goods that are bought by some unit. `pieces` and `rate` are for one such unit."""
+    price = None
     if rate:
-        text += f" at {rate} = {Money(rate.amount * units, rate.currency).rounded()}"
-    cost = per_piece(rate.amount, pieces) if rate else None
-    return Line(sku, text, quantity, cost, int(pieces) if pieces == int(pieces) else None, name)
+        amount = Money(rate.amount * units, rate.currency).rounded()
+        price = Price(rate, per_piece(rate.amount, pieces), amount)
+    return Goods(
+        sku,
+        name,
+        Decimal(f"{(units * pieces).normalize():f}"),
+        price,
+        pack_size=int(pieces) if pieces == int(pieces) else None,
+        bought_as=(units, f"{unit} of {number(pieces)}") if pieces != 1 else None,
+    )
 
 
-def stored_line(line: Row, *, units: Decimal | None = None, rate: Money | None = None) -> Line:
+def stored_goods(line: Row, *, units: Decimal | None = None, rate: Money | None = None) -> Goods:
+    """Describe a document's line, or only some `units` of it."""
     units = line.units if units is None else units
-    return goods_line(
+    return goods_in_units(
         line.sku, line.name, units=units, unit=line.unit, pieces=line.pieces_per_unit, rate=rate
     )

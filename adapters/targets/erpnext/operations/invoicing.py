@@ -8,7 +8,13 @@ from babel.numbers import get_currency_precision
 from okayed.adapters.targets.erpnext.buying import billed_pieces
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, where
 from okayed.adapters.targets.erpnext.names import find_document, find_supplier, require_skus
-from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Offering
+from okayed.adapters.targets.erpnext.operations.change import (
+    WORDS,
+    Change,
+    Draft,
+    Offering,
+    heading_of,
+)
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import by_sku
 from okayed.adapters.targets.erpnext.views import (
@@ -19,9 +25,9 @@ from okayed.adapters.targets.erpnext.views import (
     ORDER,
     ORDER_LINES,
 )
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.previews import bill_preview
-from okayed.bot.buying.model.records import SUPPLIER_INVOICE, InvoiceLine, SupplierInvoice, bill_key
+from okayed.bot.buying.model.documents import Heading
+from okayed.bot.buying.model.operations import invoicing
+from okayed.bot.buying.model.records import InvoiceLine, SupplierInvoice
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import clipped, number
 
@@ -50,18 +56,13 @@ async def accept_invoice(desk: Desk, given: SupplierInvoice) -> Change:
         return document
 
     shown = currency if desk.priced else None
-    holder = "a new draft in ERPNext"
-    preview = bill_preview(invoice, holder=holder, currency=shown, sources=desk.sources)
+    preview = invoicing.bill_preview(invoice, WORDS, currency=shown, sources=desk.sources)
     return Change(preview, Draft(INVOICE, values, invoice.total))
 
 
 def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
-    if currency != desk.options.currency:
-        desk.decline(f"That invoice is in {currency}; okayed books only {desk.options.currency}.")
-    net = sum((line.amount for line in invoice.lines), Decimal(0))
-    if net + invoice.tax != invoice.total:
-        both, total = Money(net + invoice.tax, currency), Money(invoice.total, currency)
-        desk.decline(f"The lines and tax come to {both}, but the total is {total}.")
+    invoicing.check_currency(currency, booked_in=desk.options.currency, sources=desk.sources)
+    invoicing.check_total(invoice, currency, desk.sources)
     for amount in (invoice.tax, *(line.amount for line in invoice.lines)):
         if Money(amount, currency).rounded().amount != amount:
             desk.decline(f"ERPNext can't book {Money(amount, currency)}. Round it to a whole coin.")
@@ -70,15 +71,13 @@ def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
 
 
 async def _check_not_booked(desk: Desk, invoice: SupplierInvoice, supplier: str) -> None:
-    """ERPNext's own check is off by default, and takes INV 7 and INV-7 for different bills."""
-    wanted, key = [*where(supplier=supplier), LIVE], bill_key(invoice.number)
+    """Refuse a second copy. ERPNext's check is off by default, and tells INV 7 from INV-7."""
+    wanted = [*where(supplier=supplier), LIVE]
+    key = invoicing.booking_key(invoice.number, invoice.issued_on)
     booked = await desk.cost_rows(INVOICES, "number supplier_number issued_on date total", wanted)
     for row in booked:
-        same_year = (row.issued_on or row.date).year == invoice.issued_on.year
-        if same_year and bill_key(row.supplier_number or "") == key:
-            desk.decline(
-                f"Invoice {invoice.number} from {supplier} is already booked as {row.number}."
-            )
+        if invoicing.booking_key(row.supplier_number or "", row.issued_on or row.date) == key:
+            invoicing.decline_as_booked(invoice, Heading(row.number, supplier, desk.sources))
 
 
 async def _order_for(
@@ -88,8 +87,7 @@ async def _order_for(
     if not invoice.order:
         return None, {}
     order = await find_document(desk, ORDER, invoice.order)
-    if order.supplier != supplier:
-        desk.decline(f"{order.number} was ordered from {order.supplier}, not {supplier}.")
+    invoicing.check_same_supplier(heading_of(desk, order), supplier)
     if order.stage == DRAFT:
         desk.decline(f"{order.number} is still a draft. Submit it, or book this without an order.")
     columns = "line sku quantity unit pieces_per_unit project warehouse"
@@ -192,4 +190,4 @@ def _values(desk: Desk, invoice: SupplierInvoice, rows: list[Record]) -> Record:
     }
 
 
-OFFERINGS = [Offering(BUYING_OPERATIONS[SUPPLIER_INVOICE], accept_invoice, INVOICE)]
+OFFERINGS = [Offering(invoicing.BOOK_INVOICE, accept_invoice, INVOICE)]

@@ -1,7 +1,5 @@
 """Accepting a new purchase order, and a message to a supplier."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -9,25 +7,27 @@ from functools import partial
 
 from okayed.adapters.targets.erpnext.desk import Desk
 from okayed.adapters.targets.erpnext.names import find_supplier, require_skus
-from okayed.adapters.targets.erpnext.operations.change import Change, Draft, Offering, goods_line
+from okayed.adapters.targets.erpnext.operations.change import (
+    WORDS,
+    Change,
+    Draft,
+    Offering,
+    goods_in_units,
+)
 from okayed.adapters.targets.erpnext.session import Record
 from okayed.adapters.targets.erpnext.terms import Goods, fetch_goods
 from okayed.adapters.targets.erpnext.views import ORDER
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.previews import lateness_notes, message_preview, rounding_notes
-from okayed.bot.buying.model.quantities import MOST_PIECES, goods_in_words
+from okayed.bot.buying.model.goods import item_key, pieces_by_item
+from okayed.bot.buying.model.operations import ordering
+from okayed.bot.buying.model.operations.messaging import MESSAGE, message_preview
 from okayed.bot.buying.model.records import (
-    MESSAGE_SUPPLIER,
-    PURCHASE_ORDER,
     PurchaseOrder,
     SupplierMessage,
-    round_up_to_packs,
 )
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Fact, Line, Preview, Tolerance
+from okayed.bot.domain.operations import Fact
 from okayed.bot.domain.wording import listed
 
-_LATEST_ORDER = "latest order"
 _TAXES = "Purchase Taxes and Charges Template"
 _CONTROLLER = "erpnext.controllers.accounts_controller"
 
@@ -47,12 +47,13 @@ class _Wanted:
         return self.quantity // self.pack_size
 
     @property
-    def line(self) -> Line:
+    def line(self) -> ordering.OrderedGoods:
         item, unit = self.goods.item, self.goods.unit
         packs, pieces = Decimal(self.packs), Decimal(self.pack_size)
-        return goods_line(
+        goods = goods_in_units(
             item.sku, item.name, units=packs, unit=unit, pieces=pieces, rate=self.rate
         )
+        return ordering.OrderedGoods(goods, self.asked, self.goods.min_order, item.lead_time_days)
 
 
 async def accept_order(desk: Desk, order: PurchaseOrder) -> Change:
@@ -65,22 +66,21 @@ async def accept_order(desk: Desk, order: PurchaseOrder) -> Change:
     wanted = await _all_wanted(desk, order, supplier)
     amounts = (Money(w.rate.amount * w.packs, currency).rounded().amount for w in wanted if w.rate)
     total = Money(sum(amounts, Decimal(0)), currency)
-    goods = goods_in_words(wanted[0].goods.item.name, wanted[0].quantity, lines=len(wanted))
-    preview = Preview(
-        title=f"Order {goods} from {supplier}" + (f" for {total}" if desk.priced else ""),
-        afterwards="a draft purchase order exists in ERPNext. Nothing is sent to the supplier.",
-        arguments={
-            "supplier": supplier,
-            "items": [{"sku": w.goods.item.sku, "quantity": w.quantity} for w in wanted],
-            "needed_by": order.needed_by.isoformat() if order.needed_by else None,
-        },
-        sources=desk.sources,
-        lines=tuple(one.line for one in wanted),
-        party=supplier,
-        amount=total if desk.priced else None,
-        facts=tuple(fact for one in wanted for fact in _facts(one)),
-        notes=tuple(_notes(order, wanted, desk.session.site.today())),
-        unpriced=not desk.priced,
+    new = ordering.NewOrder(
+        supplier,
+        [one.line for one in wanted],
+        order.needed_by,
+        total if desk.priced else None,
+        desk.sources,
+        merged=len(wanted) < len(order.items),
+    )
+    places = sorted({one.warehouse for one in wanted if one.warehouse})
+    preview = ordering.order_preview(
+        new,
+        WORDS,
+        today=desk.session.site.today(),
+        facts=(fact for one in wanted for fact in _facts(one)),
+        notes=[f"For delivery to {listed(places)}."] if places else [],
     )
     values = partial(_values, desk, supplier, wanted, order.needed_by)
     return Change(preview, Draft(ORDER, values, total.amount))
@@ -88,11 +88,9 @@ async def accept_order(desk: Desk, order: PurchaseOrder) -> Change:
 
 async def _all_wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
     skus = [line.sku for line in order.items]
-    found = {goods.item.sku.casefold(): goods for goods in await fetch_goods(desk, skus)}
+    found = {item_key(goods.item.sku): goods for goods in await fetch_goods(desk, skus)}
     require_skus(desk, skus, [goods.item for goods in found.values()])
-    asked: Counter[str] = Counter()
-    for line in order.items:
-        asked[line.sku.casefold()] += line.quantity
+    asked = pieces_by_item(order.items)
     return [_wanted(desk, found[key], pieces, supplier) for key, pieces in asked.items()]
 
 
@@ -113,9 +111,9 @@ def _wanted(desk: Desk, goods: Goods, asked: int, supplier: str) -> _Wanted:
     warehouse = goods.warehouse or options.warehouse
     if item.stocked and not warehouse:
         desk.decline(f"{named} has no default warehouse. Give it one in ERPNext.")
-    quantity = round_up_to_packs(asked, pack_size=pack, min_order=goods.min_order)
-    if quantity > MOST_PIECES:
-        desk.decline(f"One order can hold at most {MOST_PIECES:,} of {item.name}.")
+    quantity = ordering.quantity_to_order(
+        item.name, asked, pack_size=pack, min_order=goods.min_order, sources=desk.sources
+    )
     price = Money(rate, options.currency) if rate else None
     return _Wanted(goods, asked, quantity, pack, warehouse, price)
 
@@ -130,21 +128,11 @@ def _facts(wanted: _Wanted) -> list[Fact]:
             Decimal(f"{datetime.fromisoformat(last.created):%Y%m%d%H%M%S.%f}"),
         )
     facts = [
-        Fact(f"The latest order for {sku}", latest, _LATEST_ORDER, made),
+        Fact(f"The latest order for {sku}", latest, ordering.LATEST_ORDER, made),
         Fact(f"The unit of {sku}", f"{goods.unit} of {wanted.pack_size:,}"),
         Fact(f"The warehouse for {sku}", wanted.warehouse or "none"),
     ]
     return facts + ([Fact(f"The price of {sku}", str(wanted.rate))] if wanted.rate else [])
-
-
-def _notes(order: PurchaseOrder, wanted: list[_Wanted], today: date) -> Iterator[str]:
-    for one in wanted:
-        name, pack = one.goods.item.name, one.pack_size
-        yield from rounding_notes(name, asked=one.asked, ordered=one.quantity, pack_size=pack)
-    if places := sorted({one.warehouse for one in wanted if one.warehouse}):
-        yield f"For delivery to {listed(places)}."
-    days = max(one.goods.item.lead_time_days or 0 for one in wanted)
-    yield from lateness_notes(order.needed_by, today=today, lead_days=days)
 
 
 async def _values(desk: Desk, supplier: str, wanted: list[_Wanted], needed: date | None) -> Record:
@@ -200,13 +188,11 @@ async def accept_message(desk: Desk, message: SupplierMessage) -> Change:
 
 
 _ORDERING = replace(
-    BUYING_OPERATIONS[PURCHASE_ORDER],
+    ordering.ORDER,
     description="Order or buy goods from one supplier, as a draft. Prices are ERPNext's, and"
     " quantities are rounded up to whole purchase units.",
-    # A newer order spoils a card. One that has been cancelled since does not.
-    tolerances={_LATEST_ORDER: Tolerance(fall=None)},
 )
 OFFERINGS = [
     Offering(_ORDERING, accept_order, ORDER),
-    Offering(BUYING_OPERATIONS[MESSAGE_SUPPLIER], accept_message, ORDER),
+    Offering(MESSAGE, accept_message, ORDER),
 ]

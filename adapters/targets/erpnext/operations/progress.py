@@ -1,17 +1,19 @@
 """Accepting the steps of an existing document: submitting, closing and reopening it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from okayed.adapters.targets.erpnext import workflows
 from okayed.adapters.targets.erpnext.desk import Desk, Row, where
 from okayed.adapters.targets.erpnext.names import find_document
 from okayed.adapters.targets.erpnext.operations.change import (
     GOODS,
+    WORDS,
     Change,
     Offering,
     Step,
-    stored_line,
+    heading_of,
+    stored_goods,
 )
 from okayed.adapters.targets.erpnext.views import (
     DRAFT,
@@ -21,144 +23,101 @@ from okayed.adapters.targets.erpnext.views import (
     RECEIPT_LINES,
     SUBMITTED,
 )
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model.goods import Goods
+from okayed.bot.buying.model.operations import closing, receiving, submitting
 from okayed.bot.buying.model.records import (
-    CLOSE_ORDER,
-    POST_RECEIPT,
-    REOPEN_ORDER,
-    SUBMIT_ORDER,
     OrderNumber,
     ReceiptNumber,
 )
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Line, Preview
-from okayed.bot.domain.wording import counted, listed, number
-
-CLOSED = "Closed"
-_NOT_SENT = "okayed sends nothing to the supplier."
-
-
-def goods_in(lines: Sequence[Line]) -> str:
-    """48 of OAT, or 3 items."""
-    if len(lines) == 1:
-        return f"{number(lines[0].quantity or 0)} of {lines[0].key}"
-    return counted(len(lines), "item")
-
-
-async def awaiting_goods(desk: Desk, order: str) -> Row:
-    head = await find_document(desk, ORDER, order)
-    if head.stage == DRAFT:
-        desk.decline(f"{head.number} is still a draft. Submit it first.")
-    if head.status in (CLOSED, "On Hold"):
-        desk.decline(f"{head.number} is {head.status.lower()}.")
-    return head
-
-
-async def _submitting(desk: Desk, doctype: str, head: Row, done: str) -> tuple[Step, str]:
-    """The step, and what will be true after it."""
-    if head.stage != DRAFT:
-        desk.decline(f"{head.number} has already been submitted.")
-    workflow = await workflows.governing(desk.session, doctype)
-    move = await workflows.transition(desk.session, workflow, head, SUBMITTED) if workflow else None
-    if move:
-        taken = f"{head.number} is {move.state.lower()}, by the workflow step {move.action}"
-        done = f"{taken}: {done}" if move.arrives else f"{taken}. It is not yet submitted."
-    return Step("submit", doctype, head, move), done
+from okayed.bot.domain.operations import Preview
+from okayed.bot.domain.proposals import Intent
 
 
 async def accept_submission(desk: Desk, named: OrderNumber) -> Change:
     head = await find_document(desk, ORDER, named.order, costs="net_total total")
-    done = f"the order counts as placed, and goods can be received against it. {_NOT_SENT}"
-    step, afterwards = await _submitting(desk, ORDER, head, done)
     lines = await desk.rows(ORDER_LINES, GOODS, where(order=head.number), costs="rate")
     total = Money(head.net_total, head.currency) if desk.priced else None
-    taxed = total and head.total != head.net_total
-    preview = Preview(
-        title=f"Submit {head.number} to {head.supplier}" + (f" for {total}" if total else ""),
-        afterwards=afterwards,
-        arguments={"order": head.number},
-        sources=desk.sources,
-        lines=tuple(
-            stored_line(line, rate=Money(line.rate, head.currency) if total else None)
-            for line in lines
-        ),
-        party=head.supplier,
-        amount=total,
-        facts=step.facts,
-        notes=(f"With tax it comes to {Money(head.total, head.currency)}.",) if taxed else (),
-        unpriced=not desk.priced,
-    )
-    return Change(preview, steps=[step])
+    goods = [stored_goods(o, rate=Money(o.rate, head.currency) if total else None) for o in lines]
+    preview = submitting.submission_preview(heading_of(desk, head), goods, total, WORDS)
+    if total and head.total != head.net_total:
+        with_tax = Money(head.total, head.currency)
+        preview = replace(preview, notes=(f"With tax it comes to {with_tax}.",))
+    return await _submit(desk, ORDER, head, preview)
 
 
 async def accept_posting(desk: Desk, named: ReceiptNumber) -> Change:
     head = await find_document(desk, RECEIPT, named.receipt)
-    step, afterwards = await _submitting(desk, RECEIPT, head, "the goods are on hand.")
-    arrivals = await desk.rows(RECEIPT_LINES, GOODS, where(receipt=head.number))
-    lines = tuple(map(stored_line, arrivals))
-    places = sorted({line.warehouse for line in arrivals if line.warehouse})
-    preview = Preview(
-        title=f"Post {head.number}: add {goods_in(lines)} from {head.supplier} to stock",
-        afterwards=afterwards,
-        arguments={"receipt": head.number},
-        sources=desk.sources,
-        lines=lines,
-        party=head.supplier,
-        facts=step.facts,
-        notes=(f"The goods go to {listed(places)}.",) if places else (),
-    )
-    return Change(preview, steps=[step])
+    lines = await desk.rows(RECEIPT_LINES, f"{GOODS} order", where(receipt=head.number))
+    arrivals = [(stored_goods(line), line.warehouse) for line in lines]
+    orders = (line.order for line in lines if line.order)
+    preview = receiving.posting_preview(heading_of(desk, head), arrivals, orders)
+    return await _submit(desk, RECEIPT, head, preview)
+
+
+async def _submit(desk: Desk, doctype: str, head: Row, preview: Preview) -> Change:
+    """Submit a draft, or take the next step of the workflow that governs it and say so."""
+    workflow = await workflows.governing(desk.session, doctype)
+    move = await workflows.transition(desk.session, workflow, head, SUBMITTED) if workflow else None
+    if move:
+        taken = f"{head.number} is {move.state.lower()}, by the workflow step {move.action}"
+        result = f": {preview.afterwards}" if move.arrives else ". It is not yet submitted."
+        preview = replace(preview, afterwards=taken + result)
+    return _taking(Step("submit", doctype, head, move), preview)
 
 
 async def accept_closing(desk: Desk, named: OrderNumber) -> Change:
-    head = await awaiting_goods(desk, named.order)
-    if not (missing := await still_to_come(desk, head)):
-        desk.decline(f"Everything on {head.number} has arrived, so there is nothing to close.")
+    head = await find_document(desk, ORDER, named.order)
+    missing = await _still_to_come(desk, head)
     drafts = await desk.rows(RECEIPT_LINES, "receipt", where(order=head.number, stage=DRAFT))
-    if numbers := sorted({line.receipt for line in drafts}):
-        desk.decline(f"Post or undo {listed(numbers)} before closing {head.number}.")
-    title = f"Close {head.number} from {head.supplier}, dropping {goods_in(missing)} still to come"
-    afterwards = "what has arrived stays, and the rest no longer counts as on order."
-    return _about_the_rest(desk, Step("close", ORDER, head), missing, title, afterwards)
+    numbers = sorted({line.receipt for line in drafts})
+    preview = closing.closing_preview(heading_of(desk, head), missing, numbers, WORDS)
+    return _taking(Step("close", ORDER, head), preview)
 
 
 async def accept_reopening(desk: Desk, named: OrderNumber) -> Change:
     head = await find_document(desk, ORDER, named.order)
-    if head.status != CLOSED:
-        desk.decline(f"{head.number} is not closed.")
-    missing, title = await still_to_come(desk, head), f"Reopen {head.number} from {head.supplier}"
-    afterwards = "what has not arrived counts as on order again."
-    change = _about_the_rest(desk, Step("reopen", ORDER, head), missing, title, afterwards)
-    return replace(change, preview=replace(change.preview, undoes=(head.number,)))
+    missing = await _still_to_come(desk, head)
+    preview = closing.reopening_preview(heading_of(desk, head), missing, WORDS)
+    return _taking(Step("reopen", ORDER, head), preview)
 
 
-async def still_to_come(desk: Desk, order: Row) -> tuple[Line, ...]:
+def _taking(step: Step, preview: Preview) -> Change:
+    return Change(replace(preview, facts=step.facts), steps=[step])
+
+
+async def _reopen_or_close(desk: Desk, doctype: str, head: Row) -> Intent | None:
+    """Answer `undo` of an order that is closed, or that has partly arrived."""
+    if doctype != ORDER or head.stage != SUBMITTED:
+        return None
+    target = desk.session.site.name
+    if head.status == "Closed":
+        return closing.reopen_instead(target, heading_of(desk, head))
+    posted = where(order=head.number, stage=SUBMITTED)
+    arrived = await desk.rows(RECEIPT_LINES, "receipt quantity", posted)
+    if not arrived or not (missing := await _still_to_come(desk, head)):
+        return None
+    return closing.close_instead(
+        target,
+        heading_of(desk, head),
+        sorted({line.receipt for line in arrived}),
+        arrived=sum((line.quantity or 0 for line in arrived), Decimal(0)),
+        missing=sum((goods.pieces for goods in missing), Decimal(0)),
+    )
+
+
+async def _still_to_come(desk: Desk, order: Row) -> list[Goods]:
     lines = await desk.rows(ORDER_LINES, f"{GOODS} units_received", where(order=order.number))
-    return tuple(
-        stored_line(line, units=line.units - line.units_received)
+    return [
+        stored_goods(line, units=line.units - line.units_received)
         for line in lines
         if line.units_received < line.units
-    )
-
-
-def _about_the_rest(
-    desk: Desk, step: Step, missing: tuple[Line, ...], title: str, afterwards: str
-) -> Change:
-    preview = Preview(
-        title=title,
-        afterwards=f"{afterwards} {_NOT_SENT}",
-        arguments={"order": step.head.number},
-        sources=desk.sources,
-        lines=missing,
-        party=step.head.supplier,
-        facts=step.facts,
-    )
-    return Change(preview, steps=[step])
+    ]
 
 
 OFFERINGS = [
-    Offering(BUYING_OPERATIONS[SUBMIT_ORDER], accept_submission, ORDER, scripted=True),
-    Offering(BUYING_OPERATIONS[POST_RECEIPT], accept_posting, RECEIPT, scripted=True),
-    Offering(BUYING_OPERATIONS[CLOSE_ORDER], accept_closing, ORDER, scripted=True),
-    Offering(BUYING_OPERATIONS[REOPEN_ORDER], accept_reopening, ORDER, scripted=True),
+    Offering(submitting.SUBMIT, accept_submission, ORDER, scripted=True),
+    Offering(receiving.POST, accept_posting, RECEIPT, scripted=True),
+    Offering(closing.CLOSE, accept_closing, ORDER, scripted=True),
+    Offering(closing.REOPEN, accept_reopening, ORDER, scripted=True, instead=_reopen_or_close),
 ]

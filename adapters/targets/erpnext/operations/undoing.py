@@ -4,9 +4,8 @@ ERPNext's own list of linked documents leaves out drafts, payments and stock tha
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from functools import partial
 
 from pydantic import BaseModel
@@ -14,8 +13,13 @@ from pydantic import BaseModel
 from okayed.adapters.targets.erpnext import workflows
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, where
 from okayed.adapters.targets.erpnext.names import HEAD, find_document
-from okayed.adapters.targets.erpnext.operations.change import Change, Offering, Step
-from okayed.adapters.targets.erpnext.operations.progress import CLOSED, still_to_come
+from okayed.adapters.targets.erpnext.operations.change import (
+    WORDS,
+    Change,
+    Offering,
+    Step,
+    heading_of,
+)
 from okayed.adapters.targets.erpnext.views import (
     CANCELLED,
     DRAFT,
@@ -31,40 +35,35 @@ from okayed.adapters.targets.erpnext.views import (
     STOCK,
     SUBMITTED,
 )
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.records import (
-    CANCEL_INVOICE,
-    CANCEL_ORDER,
-    CANCEL_RECEIPT,
-    CLOSE_ORDER,
-    REOPEN_ORDER,
-)
-from okayed.bot.domain.operations import Line, Preview
-from okayed.bot.domain.proposals import Document, Grounds, Intent
-from okayed.bot.domain.wording import listed, number
+from okayed.bot.buying.model.operations import cancelling
+from okayed.bot.domain.proposals import Document, Intent
+from okayed.bot.domain.wording import number
 
 _ARGUMENT = {ORDER: "order", RECEIPT: "receipt", INVOICE: "invoice"}
 """Also the column by which lines name such a document."""
-_CANCELLATIONS = {ORDER: CANCEL_ORDER, RECEIPT: CANCEL_RECEIPT, INVOICE: CANCEL_INVOICE}
+_CANCELLATIONS = {
+    ORDER: cancelling.CANCEL_ORDER,
+    RECEIPT: cancelling.CANCEL_RECEIPT,
+    INVOICE: cancelling.CANCEL_INVOICE,
+}
 _LINES = {INVOICE: INVOICE_LINES, RECEIPT: RECEIPT_LINES}
 _DEPENDANTS = {ORDER: (INVOICE, RECEIPT), RECEIPT: (INVOICE,), INVOICE: ()}
 
 
-async def plan_undo(desk: Desk, name: str, made: Document | None) -> Intent:
+async def plan_undo(
+    desk: Desk, name: str, made: Document | None, offerings: Iterable[Offering]
+) -> Intent:
+    """Propose undoing a document. Its acceptor runs now, so that any obstacle is named at once."""
     handle = made.handle if made else {}
     doctype = handle.get("doctype") or await _doctype_of(desk, name)
     head = await find_document(desk, doctype, name)
     if handle and head.created != handle["creation"]:
         desk.decline(f"The {name} that okayed made was deleted; another document has its number.")
-    intent = partial(Intent, desk.session.site.name, arguments={_ARGUMENT[doctype]: head.number})
-    if doctype == ORDER and head.stage == SUBMITTED and desk.options.server_script:
-        if head.status == CLOSED:
-            summary = f"{head.number} was closed. This undoes the closing."
-            return intent(REOPEN_ORDER, grounds=Grounds(summary, sources=desk.sources))
-        if summary := await _partly_arrived(desk, head):
-            return intent(CLOSE_ORDER, grounds=Grounds(summary, sources=desk.sources))
-    await _cancellation(doctype, desk, head.number)
-    return intent(_CANCELLATIONS[doctype])
+    for offering in offerings:
+        if offering.instead and (intent := await offering.instead(desk, doctype, head)):
+            return intent
+    change = await _cancellation(doctype, desk, head.number)
+    return Intent(desk.session.site.name, _CANCELLATIONS[doctype].name, change.preview.arguments)
 
 
 async def _doctype_of(desk: Desk, name: str) -> str:
@@ -72,19 +71,6 @@ async def _doctype_of(desk: Desk, name: str) -> str:
         if await desk.apart().rows_if_allowed(view, "number", where(number=name)):
             return doctype
     return desk.decline(f"ERPNext shows you no order, goods receipt or supplier invoice '{name}'.")
-
-
-async def _partly_arrived(desk: Desk, order: Row) -> str:
-    posted = where(order=order.number, stage=SUBMITTED)
-    arrived = await desk.rows(RECEIPT_LINES, "receipt quantity", posted)
-    if not arrived or not (missing := await still_to_come(desk, order)):
-        return ""
-    receipts = listed(sorted({line.receipt for line in arrived}))
-    came, rest = (sum((n.quantity or 0 for n in ns), Decimal(0)) for ns in (arrived, missing))
-    return (
-        f"{order.number} can't be undone, as {number(came)} of its {number(came + rest)} pieces "
-        f"arrived on {receipts}. You can close the other {number(rest)}, or undo {receipts} first."
-    )
 
 
 async def accept_cancellation(doctype: str, desk: Desk, named: BaseModel) -> Change:
@@ -99,10 +85,13 @@ async def _cancellation(doctype: str, desk: Desk, name: str) -> Change:
             "okayed undoes only drafts."
         )
     documents = [*await _dependants(desk, doctype, head), (doctype, head)]
-    if obstacles := await _obstacles(desk, [pair for pair in documents if pair[1].stage != DRAFT]):
-        desk.decline(f"{head.number} can't be undone: {listed(obstacles)}.")
+    obstacles = await _obstacles(desk, [pair for pair in documents if pair[1].stage != DRAFT])
+    heading = heading_of(desk, head)
+    cancelling.check_no_obstacles(heading, obstacles)
     steps = await _steps(desk, documents)
-    return Change(_preview(desk, steps), steps=steps)
+    removals = [_removal(step) for step in steps]
+    preview = cancelling.cancellation_preview(_CANCELLATIONS[doctype], heading, removals, WORDS)
+    return Change(preview, steps=steps)
 
 
 async def _dependants(desk: Desk, doctype: str, head: Row) -> list[tuple[str, Row]]:
@@ -115,7 +104,7 @@ async def _dependants(desk: Desk, doctype: str, head: Row) -> list[tuple[str, Ro
         for line in await desk.rows(view, f"{own} {link}", where(**{own: numbers})):
             if getattr(line, link) not in (None, head.number):
                 shared = f"{getattr(line, own)} also covers {getattr(line, link)}"
-                desk.decline(f"{head.number} can't be undone: {shared}.")
+                cancelling.check_no_obstacles(heading_of(desk, head), [shared])
         heads = await desk.rows(HEADS[kind], HEAD, where(number=numbers))
         found += [(kind, dependant) for dependant in reversed(heads)]
     return found
@@ -167,34 +156,12 @@ async def _steps(desk: Desk, documents: Sequence[tuple[str, Row]]) -> list[Step]
     return [await step(kind, head) for kind, head in documents]
 
 
-def _preview(desk: Desk, steps: Sequence[Step]) -> Preview:
-    last, numbers = steps[-1], tuple(step.head.number for step in steps)
-    dependants = f", with {listed(numbers[:-1], most=3)}" if steps[1:] else ""
-    verbs = {"delete": "Delete the draft", "cancel": "Cancel"}
-    fates = [
-        f"{listed(named)} {'is' if len(named) == 1 else 'are'} {fate}"
-        for action, fate in (("cancel", "cancelled"), ("delete", "deleted"))
-        if (named := [step.head.number for step in steps if step.action == action])
-    ]
-    placed = last.doctype == ORDER and last.action == "cancel"
-    told = f"{last.head.supplier} is not told. If they have the order, cancel it with them too."
-    return Preview(
-        title=f"{verbs[last.action]} {last.head.number} from {last.head.supplier}{dependants}",
-        afterwards=f"{', and '.join(fates)} in ERPNext.",
-        arguments={_ARGUMENT[last.doctype]: last.head.number},
-        sources=desk.sources,
-        lines=tuple(
-            Line(step.head.number, f"{verbs[step.action]} {KINDS[step.doctype]} {step.head.number}")
-            for step in steps
-        ),
-        party=last.head.supplier,
-        facts=tuple(fact for step in steps for fact in step.facts),
-        notes=(told,) if placed else (),
-        undoes=numbers,
-    )
+def _removal(step: Step) -> cancelling.Removal:
+    deletes = step.action == "delete"
+    return cancelling.Removal(step.head.number, KINDS[step.doctype], step.facts, deletes)
 
 
 OFFERINGS = [
-    Offering(BUYING_OPERATIONS[name], partial(accept_cancellation, doctype), doctype)
-    for doctype, name in _CANCELLATIONS.items()
+    Offering(operation, partial(accept_cancellation, doctype), doctype)
+    for doctype, operation in _CANCELLATIONS.items()
 ]

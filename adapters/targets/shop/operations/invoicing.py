@@ -1,14 +1,13 @@
 """Accepting a supplier's invoice, and marking one as paid."""
 
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import to_stored
 from okayed.adapters.targets.shop.database import Shop
-from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.desk import WORDS, Desk
 from okayed.adapters.targets.shop.documents import (
     CANCELLED,
     DRAFT,
@@ -17,6 +16,7 @@ from okayed.adapters.targets.shop.documents import (
     PAID,
     Invoice,
     Order,
+    heading_of,
     invoices_of,
     refresh_status,
 )
@@ -26,15 +26,15 @@ from okayed.adapters.targets.shop.roles import ACCOUNTANT
 from okayed.adapters.targets.shop.sources import DOCUMENTS, PRICED_DOCUMENTS
 from okayed.adapters.targets.shop.tables import invoice_lines, invoices, key_of
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.buying.model import records
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.previews import bill_preview
-from okayed.bot.buying.model.records import SupplierInvoice, bill_key
+from okayed.bot.buying.model.documents import Heading
+from okayed.bot.buying.model.operations import invoicing
+from okayed.bot.buying.model.records import SupplierInvoice
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Preview
+from okayed.bot.domain.plans import Source
 from okayed.bot.domain.proposals import Document
 
 _SAME_BILL = sa.select(invoices.c.number).where(
@@ -46,14 +46,16 @@ _ADD_LINE = insert_into(invoice_lines)
 
 
 def accept_invoice(desk: Desk, given: SupplierInvoice) -> Accepted:
-    supplier = find_supplier(desk.tx, given.supplier)
-    _check_figures(desk, given)
+    supplier, currency = find_supplier(desk, given.supplier), desk.shop.currency
+    plain = desk.sources(DOCUMENTS)
+    invoicing.check_currency(given.currency, booked_in=currency, sources=plain)
+    invoicing.check_total(given, currency, _sources(desk))
     if booked := desk.tx.value(_SAME_BILL, supplier=supplier, key=_key(given)):
-        raise Declined(f"Invoice {given.number} from {supplier} is already booked as {booked}.")
+        invoicing.decline_as_booked(given, Heading(booked, supplier, plain))
     order = Order(*ORDERS.find(desk.tx, given.order)) if given.order else None
-    if order and order.supplier != supplier:
-        raise Declined(f"{order.number} was ordered from {order.supplier}, not {supplier}.")
-    skus = find_skus(desk.tx, [line.sku for line in given.lines if line.sku])
+    if order:
+        invoicing.check_same_supplier(heading_of(desk, order), supplier)
+    skus = find_skus(desk, [line.sku for line in given.lines if line.sku])
     lines = [
         line.model_copy(update={"sku": skus[key_of(line.sku)]}) if line.sku else line
         for line in given.lines
@@ -63,35 +65,17 @@ def accept_invoice(desk: Desk, given: SupplierInvoice) -> Accepted:
     return Accepted(_preview(desk, invoice, order), partial(_write, desk, invoice, order))
 
 
-def _check_figures(desk: Desk, invoice: SupplierInvoice) -> None:
-    currency = desk.shop.currency
-    if invoice.currency not in (None, currency):
-        raise Declined(f"That invoice is in {invoice.currency}; the shop books only {currency}.")
-    net = sum((line.amount for line in invoice.lines), Decimal(0))
-    if net + invoice.tax != invoice.total:
-        lines, tax, both, total = (
-            Money(amount, currency)
-            for amount in (net, invoice.tax, net + invoice.tax, invoice.total)
-        )
-        raise Declined(
-            f"The lines ({lines}) and tax ({tax}) come to {both}, but the total is {total}.",
-            PRICED_DOCUMENTS if desk.role.sees_costs else DOCUMENTS,
-        )
+def _sources(desk: Desk) -> tuple[Source, ...]:
+    return desk.sources(PRICED_DOCUMENTS if desk.role.sees_costs else DOCUMENTS)
 
 
 def _key(invoice: SupplierInvoice) -> str:
-    """A supplier may start its numbers again each year."""
-    return f"{invoice.issued_on.year} {bill_key(invoice.number)}"
+    return invoicing.booking_key(invoice.number, invoice.issued_on)
 
 
 def _preview(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Preview:
-    priced = desk.role.sees_costs
-    preview = bill_preview(
-        invoice,
-        holder="a new draft in the shop",
-        currency=desk.shop.currency if priced else None,
-        sources=desk.sources(PRICED_DOCUMENTS if priced else DOCUMENTS),
-    )
+    currency = desk.shop.currency if desk.role.sees_costs else None
+    preview = invoicing.bill_preview(invoice, WORDS, currency=currency, sources=_sources(desk))
     return replace(preview, notes=tuple(_notes(desk, invoice, order))) if order else preview
 
 
@@ -135,7 +119,7 @@ def _write(desk: Desk, invoice: SupplierInvoice, order: Order | None) -> Documen
 
 
 async def mark_paid(shop: Shop, invoice_number: str, *, paid: bool) -> Document:
-    """The operator's record of a payment made elsewhere."""
+    """Record, for an operator, that an invoice was paid elsewhere or that it was not."""
 
     def mark(tx: Tx) -> Document:
         invoice = Invoice(*INVOICES.find(tx, invoice_number))
@@ -143,8 +127,8 @@ async def mark_paid(shop: Shop, invoice_number: str, *, paid: bool) -> Document:
 
     try:
         return await shop.database.write(mark)
-    except Declined as complaint:
-        raise OkayedError(f"{complaint.reason} Give a live invoice, such as PI-0001.") from None
+    except Declined as declined:
+        raise OkayedError(f"{declined} Give a live invoice, such as PI-0001.") from None
 
 
-OFFERINGS = (Offering(BUYING_OPERATIONS[records.SUPPLIER_INVOICE], accept_invoice, ACCOUNTANT),)
+OFFERINGS = (Offering(invoicing.BOOK_INVOICE, accept_invoice, ACCOUNTANT),)

@@ -4,21 +4,33 @@ from pydantic import BaseModel
 
 from okayed.adapters.targets.offerings import offerings_in
 from okayed.adapters.targets.shop import operations
-from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.operations.offering import Offering
 from okayed.adapters.targets.shop.roles import MANAGER, ROLES
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.operations.cancelling import naming
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
 
+_EVERYDAY = (
+    records.PURCHASE_ORDER,
+    records.SUBMIT_ORDER,
+    records.CLOSE_ORDER,
+    records.GOODS_RECEIPT,
+    records.POST_RECEIPT,
+    records.SUPPLIER_INVOICE,
+    records.MESSAGE_SUPPLIER,
+)
+"""These come first in forms and in the agent's menu. Any others follow."""
+
 
 def _gather() -> dict[str, Offering]:
     found = offerings_in(operations)
-    # Forms and the agent's menu follow this order, which puts the everyday ones first.
-    return {name: found[name] for name in BUYING_OPERATIONS if name in found} | found
+    return {name: found[name] for name in _EVERYDAY} | found
 
 
 _OFFERINGS = _gather()
@@ -34,7 +46,7 @@ def may_approve(role: str, operation: str) -> bool:
 
 
 def missing_right(operation: Operation, preview: Preview, desk: Desk) -> Refusal | None:
-    """An undo also needs the right to cancel each dependant."""
+    """Refuse a role that may not approve this. An undo needs the right to cancel each dependant."""
     dependants = (_cancellation_of(number).operation.name for number in preview.undoes[:-1])
     needed = sorted({operation.name, *dependants})
     lacking = [OPERATIONS[name].title for name in needed if not may_approve(desk.role.name, name)]
@@ -50,13 +62,13 @@ def missing_right(operation: Operation, preview: Preview, desk: Desk) -> Refusal
 
 
 def plan_undo(desk: Desk, number: str) -> Intent:
-    """The acceptor is run here too, so that what cannot be undone is named at once."""
+    """Propose undoing a document. Its acceptor runs now, so that any obstacle is named at once."""
+    for offering in _OFFERINGS.values():
+        if offering.instead and (intent := offering.instead(desk, number)):
+            return intent
     reversal = _cancellation_of(number)
-    if reversal.instead and (intent := reversal.instead(desk, number)):
-        return intent
-    model = reversal.operation.arguments
-    (field,) = model.model_fields
-    accepted = reversal.accept(desk, model.model_construct(None, **{field: number}))
+    named = naming(reversal.operation, number)
+    accepted = reversal.accept(desk, reversal.operation.arguments.model_construct(None, **named))
     return Intent(desk.shop.name, reversal.operation.name, accepted.preview.arguments)
 
 

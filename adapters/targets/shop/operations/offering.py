@@ -19,4 +19,4 @@ class Offering:
     cancels: str = ""
     """For a reversal: how the numbers of its documents begin. The number is its one argument."""
     instead: Callable[[Desk, str], Intent | None] | None = None
-    """For a reversal: what to propose for a document that should not simply be cancelled."""
+    """Is asked first on every `undo`, and returns what to propose in place of a cancellation."""

@@ -1,6 +1,5 @@
 """Accepting a new purchase order."""
 
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
@@ -8,28 +7,22 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import LARGEST, to_stored
-from okayed.adapters.targets.shop.desk import Declined, Desk
-from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS, goods_line
-from okayed.adapters.targets.shop.names import decline_skus, find_supplier, merged
+from okayed.adapters.targets.shop.desk import WORDS, Desk
+from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS
+from okayed.adapters.targets.shop.names import decline_skus, find_supplier
 from okayed.adapters.targets.shop.operations.offering import Offering
 from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import OFFERS, PRICED_OFFERS
 from okayed.adapters.targets.shop.tables import items, key_of, order_lines, orders, prices
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.buying.model import records
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.previews import lateness_notes
-from okayed.bot.buying.model.quantities import MOST_PIECES, goods_in_words
-from okayed.bot.buying.model.records import PurchaseOrder, round_up_to_packs
+from okayed.bot.buying.model.goods import Goods, Price, pieces_by_item
+from okayed.bot.buying.model.operations import ordering
+from okayed.bot.buying.model.records import PurchaseOrder
 from okayed.bot.database.statements import as_list, insert_into, one_of
 from okayed.bot.domain.money import Money
-from okayed.bot.domain.operations import Fact, Preview, Tolerance
+from okayed.bot.domain.operations import Fact, Preview
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.wording import listed
-
-_LATEST_ORDER = "latest order"
-_TOLERANCES = {_LATEST_ORDER: Tolerance(fall=None)}
-"""The latest order's serial rises only with a new order, and falls only with a cancellation."""
 
 _LATEST = (
     sa.select(order_lines.c.order_id)
@@ -69,55 +62,51 @@ class _Wanted(NamedTuple):
 
 
 def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
-    supplier = find_supplier(desk.tx, order.supplier)
+    supplier = find_supplier(desk, order.supplier)
     wanted = _wanted(desk, order, supplier)
     priced = desk.role.sees_costs
     exact = desk.shop.money(sum(line.unit_cost * line.quantity for line in wanted))
     # Refusing a clerk here would let them find a cost by trying quantities.
     if priced and exact.amount >= LARGEST:
-        raise Declined("That order's total is too large for the shop.", PRICED_OFFERS)
+        desk.decline("That order's total is too large for the shop.", PRICED_OFFERS)
     total = exact.rounded()
     costs = [desk.shop.money(line.unit_cost) if priced else None for line in wanted]
-    goods = goods_in_words(wanted[0].name, wanted[0].quantity, lines=len(wanted))
-    preview = Preview(
-        title=f"Order {goods} from {supplier}" + (f" for {total}" if priced else ""),
-        afterwards="a draft purchase order exists in the shop. Nothing is sent to the supplier.",
-        arguments={
-            "supplier": supplier,
-            "items": [{"sku": line.sku, "quantity": line.quantity} for line in wanted],
-            "needed_by": order.needed_by.isoformat() if order.needed_by else None,
-        },
-        sources=desk.sources(PRICED_OFFERS if priced else OFFERS),
-        lines=tuple(
-            goods_line(line.sku, line.name, line.quantity, cost, line.pack_size)
-            for line, cost in zip(wanted, costs, strict=True)
-        ),
-        party=supplier,
-        amount=total if priced else None,
-        facts=tuple(fact for pair in map(_facts, wanted, costs) for fact in pair),
-        notes=_notes(desk, order, wanted),
-        unpriced=not priced,
+    new = ordering.NewOrder(
+        supplier,
+        list(map(_ordered_goods, wanted, costs)),
+        order.needed_by,
+        total if priced else None,
+        desk.sources(PRICED_OFFERS if priced else OFFERS),
+        merged=len(wanted) < len(order.items),
     )
+    facts = (fact for pair in map(_facts, wanted, costs) for fact in pair)
+    preview = ordering.order_preview(new, WORDS, today=desk.shop.today(), facts=facts)
     return Accepted(preview, partial(_write, desk, preview, wanted, total))
 
 
+def _ordered_goods(line: _Wanted, cost: Money | None) -> ordering.OrderedGoods:
+    price = Price.of_pieces(cost, line.quantity) if cost else None
+    goods = Goods(line.sku, line.name, Decimal(line.quantity), price, line.pack_size)
+    return ordering.OrderedGoods(goods, line.asked, line.min_order, line.lead_time_days)
+
+
 def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
-    asked = merged(order.items)
+    asked = pieces_by_item(order.items)
     found = {
         row[0]: row[1:] for row in desk.tx.rows(_TERMS, supplier=supplier, keys=as_list(asked))
     }
     if len(found) < len(asked):
-        decline_skus(desk.tx, [line.sku for line in order.items if key_of(line.sku) not in found])
-    wanted = []
+        decline_skus(desk, [line.sku for line in order.items if key_of(line.sku) not in found])
+    wanted, sources = [], desk.sources(OFFERS)
     for key, pieces in asked.items():
         sku, name, cost, pack, minimum, lead_time, serial, number = found[key]
         if cost is None:
             sellers = listed([seller for (seller,) in desk.tx.rows(_SELLERS, sku=sku)], joiner="or")
             cure = f"Order it from {sellers}." if sellers else "Import a price for it first."
-            raise Declined(f"{supplier} has no price for {name} ({sku}). {cure}", OFFERS)
-        quantity = round_up_to_packs(pieces, pack_size=pack or 1, min_order=minimum)
-        if quantity > MOST_PIECES:
-            raise Declined(f"One order can hold at most {MOST_PIECES:,} of {name}.", OFFERS)
+            desk.decline(f"{supplier} has no price for {name} ({sku}). {cure}", OFFERS)
+        quantity = ordering.quantity_to_order(
+            name, pieces, pack_size=pack, min_order=minimum, sources=sources
+        )
         wanted.append(
             _Wanted(sku, name, cost, pack, minimum, lead_time, serial, number, pieces, quantity)
         )
@@ -127,7 +116,9 @@ def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
 def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
     serial = line.latest_order or 0
     latest = line.latest_number or "none"
-    facts = [Fact(f"The latest order for {line.sku}", latest, _LATEST_ORDER, Decimal(serial))]
+    facts = [
+        Fact(f"The latest order for {line.sku}", latest, ordering.LATEST_ORDER, Decimal(serial))
+    ]
     if cost:
         facts.append(Fact(f"The unit cost of {line.sku}", str(cost), number=cost.amount))
     return facts
@@ -136,29 +127,6 @@ def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
 def _lead_time(wanted: list[_Wanted]) -> int | None:
     known = (line.lead_time_days for line in wanted if line.lead_time_days is not None)
     return max(known, default=None)
-
-
-def _notes(desk: Desk, order: PurchaseOrder, wanted: list[_Wanted]) -> tuple[str, ...]:
-    notes = [
-        f"{line.name}: rounded up from {line.asked:,} to {line.quantity:,}, as {_rule(line)}."
-        for line in wanted
-        if line.quantity != line.asked
-    ]
-    if unpacked := [line.name for line in wanted if line.pack_size is None]:
-        notes.append(f"No pack size is known for {listed(unpacked)}. Check that the pieces fit.")
-    if len(wanted) < len(order.items):
-        notes.append("Lines for the same item were added together.")
-    if order.needed_by:
-        days = _lead_time(wanted) or 0
-        notes += lateness_notes(order.needed_by, today=desk.shop.today(), lead_days=days)
-    return tuple(notes)
-
-
-def _rule(line: _Wanted) -> str:
-    rules = [f"the minimum order is {line.min_order:,}"] if line.asked < line.min_order else []
-    if line.quantity > line.min_order:
-        rules.append(f"it comes in packs of {line.pack_size:,}")
-    return listed(rules)
 
 
 def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) -> Document:
@@ -186,10 +154,4 @@ def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) ->
     return document
 
 
-OFFERINGS = (
-    Offering(
-        replace(BUYING_OPERATIONS[records.PURCHASE_ORDER], tolerances=_TOLERANCES),
-        accept_order,
-        BUYER,
-    ),
-)
+OFFERINGS = (Offering(ordering.ORDER, accept_order, BUYER),)

@@ -1,13 +1,14 @@
 """Accepting goods receipts, and moving stock when one is posted or taken back."""
 
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
-from okayed.adapters.targets.shop.desk import Declined, Desk
+from okayed.adapters.targets.shop.desk import WORDS, Desk
 from okayed.adapters.targets.shop.documents import (
     DELIVERIES,
     DRAFT,
@@ -15,26 +16,21 @@ from okayed.adapters.targets.shop.documents import (
     POSTED,
     Delivery,
     Order,
-    Ordered,
     deliveries_of,
-    goods_line,
+    heading_of,
     lines_of,
     refresh_status,
 )
-from okayed.adapters.targets.shop.names import merged
 from okayed.adapters.targets.shop.operations.offering import Offering
-from okayed.adapters.targets.shop.operations.progress import awaiting_goods
 from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import DOCUMENTS
-from okayed.adapters.targets.shop.tables import key_of
 from okayed.adapters.targets.sql.receipts import Accepted
-from okayed.bot.buying.model import records
-from okayed.bot.buying.model.operations import BUYING_OPERATIONS
-from okayed.bot.buying.model.quantities import goods_in_words
+from okayed.bot.buying.model.documents import Heading
+from okayed.bot.buying.model.goods import Goods
+from okayed.bot.buying.model.operations import receiving
 from okayed.bot.buying.model.records import GoodsReceipt, ReceiptNumber
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.operations import Preview
 from okayed.bot.domain.proposals import Document
 
 
@@ -46,6 +42,10 @@ class Arrival(NamedTuple):
     """Where the goods went, or would go: the warehouse that holds most of the item."""
     on_hand: int
     stock_before: int | None
+
+    @property
+    def goods(self) -> Goods:
+        return Goods(self.sku, self.name, Decimal(self.quantity))
 
 
 _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
@@ -108,27 +108,12 @@ _ADD_RECEIVED = (
 
 
 def accept_receipt(desk: Desk, receipt: GoodsReceipt) -> Accepted:
-    order = awaiting_goods(desk, receipt.order)
-    reference = receipt.reference.strip()
-    for earlier in deliveries_of(desk.tx, order):
-        if reference and key_of(earlier.reference) == key_of(reference):
-            raise Declined(f"Delivery note {reference} is already recorded as {earlier.number}.")
-    arriving = _arriving(desk.tx, order, receipt)
-    first, quantity = arriving[0]
-    goods = goods_in_words(first.name, quantity, lines=len(arriving))
-    preview = Preview(
-        title=f"Receive {goods} from {order.supplier} on {order.number}",
-        afterwards="a draft goods receipt exists in the shop. "
-        "Next, post it: stock rises only then.",
-        arguments={
-            "order": order.number,
-            "items": [{"sku": line.sku, "quantity": pieces} for line, pieces in arriving],
-            "reference": reference,
-        },
-        sources=desk.sources(DOCUMENTS),
-        lines=tuple(goods_line(line.sku, line.name, pieces) for line, pieces in arriving),
-        party=order.supplier,
-    )
+    order, reference = Order(*ORDERS.find(desk.tx, receipt.order)), receipt.reference.strip()
+    heading, awaited = heading_of(desk, order), _awaited(desk.tx, order)
+    references = {earlier.number: earlier.reference for earlier in deliveries_of(desk.tx, order)}
+    arriving = receiving.arriving_pieces(receipt, heading, awaited, references)
+    goods = [Goods(awaited[n].sku, awaited[n].name, pieces) for n, pieces in arriving.items()]
+    preview = receiving.receipt_preview(heading, goods, reference, WORDS)
 
     def write() -> Document:
         serial, made = DELIVERIES.create(
@@ -141,43 +126,26 @@ def accept_receipt(desk: Desk, receipt: GoodsReceipt) -> Accepted:
     return Accepted(preview, write)
 
 
-def _arriving(tx: Tx, order: Order, receipt: GoodsReceipt) -> list[tuple[Ordered, int]]:
-    # Drafts count, so that no two receipts can claim the same goods.
+def _awaited(tx: Tx, order: Order) -> list[receiving.AwaitedLine]:
     drafted = {sku: int(pieces) for sku, pieces in tx.rows(_DRAFTED, order=order.id)}
-    lines = {key_of(line.sku): line for line in lines_of(tx, order)}
-    due = {key: o.quantity - o.received - drafted.get(o.sku, 0) for key, o in lines.items()}
-    counting = ", counting its draft goods receipts" if drafted else ""
-    for given in receipt.items:
-        if key_of(given.sku) not in lines:
-            raise Declined(f"'{given.sku}' is not on {order.number}.")
-    asked = merged(receipt.items) or {key: pieces for key, pieces in due.items() if pieces}
-    if not asked:
-        raise Declined(f"Nothing more is due on {order.number}{counting}.")
-    for key, pieces in asked.items():
-        if pieces > due[key]:
-            raise Declined(
-                f"{order.number} has {due[key]:,} of {lines[key].name} still due{counting}, "
-                f"so {pieces:,} can't be received."
-            )
-    return [(lines[key], pieces) for key, pieces in asked.items()]
+    return [
+        receiving.AwaitedLine(
+            line.sku,
+            line.name,
+            outstanding=Decimal(line.quantity - line.received),
+            drafted=Decimal(drafted.get(line.sku, 0)),
+        )
+        for line in lines_of(tx, order)
+    ]
 
 
 def accept_posting(desk: Desk, named: ReceiptNumber) -> Accepted:
     delivery = Delivery(*DELIVERIES.find(desk.tx, named.receipt))
-    if delivery.status != DRAFT:
-        raise Declined(f"{delivery.number} has already been posted.")
     order = Order(*ORDERS.get(desk.tx, delivery.order_id))
-    arrivals = arrivals_of(desk.tx, delivery)
-    goods = goods_in_words(arrivals[0].name, arrivals[0].quantity, lines=len(arrivals))
-    preview = Preview(
-        title=f"Post {delivery.number}: add {goods} from {order.supplier} to stock",
-        afterwards=f"the goods are on hand, and count as received on {order.number}.",
-        arguments={"receipt": delivery.number},
-        sources=desk.sources(DOCUMENTS),
-        lines=tuple(goods_line(line.sku, line.name, line.quantity) for line in arrivals),
-        party=order.supplier,
-        notes=tuple(f"{a.name} goes to {a.warehouse}." for a in arrivals if a.warehouse),
-    )
+    arrivals, draft = arrivals_of(desk.tx, delivery), delivery.status == DRAFT
+    heading = Heading(delivery.number, order.supplier, desk.sources(DOCUMENTS), draft)
+    placed = [(arrival.goods, arrival.warehouse) for arrival in arrivals]
+    preview = receiving.posting_preview(heading, placed, [order.number])
     return Accepted(preview, partial(_post, desk, delivery, arrivals))
 
 
@@ -224,6 +192,6 @@ def move_stock(tx: Tx, delivery: Delivery, arrivals: list[Arrival], *, sign: int
 
 
 OFFERINGS = (
-    Offering(BUYING_OPERATIONS[records.GOODS_RECEIPT], accept_receipt, BUYER),
-    Offering(BUYING_OPERATIONS[records.POST_RECEIPT], accept_posting, BUYER),
+    Offering(receiving.RECEIVE, accept_receipt, BUYER),
+    Offering(receiving.POST, accept_posting, BUYER),
 )

@@ -19,12 +19,15 @@ from okayed.adapters.targets.sql.declared.layout import Layout
 from okayed.adapters.targets.sql.declared.offers import OPEN_ORDERS
 from okayed.adapters.targets.sql.declared.recipes import StartupQuery
 from okayed.adapters.targets.sql.declared.resolving import Given
-from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import digest
 from okayed.adapters.targets.sql.declared.settings import BuyingQueries
 from okayed.adapters.targets.sql.reading import contains
 from okayed.bot.buying.model import records
+from okayed.bot.buying.model.goods import Goods
+from okayed.bot.buying.model.operations import ordering
+from okayed.bot.buying.model.snapshot_builder import StockSnapshotBuilder
 from okayed.bot.database.statements import as_list, folded, one_of
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.operations import Fact
 from okayed.bot.domain.plans import Source
@@ -125,22 +128,20 @@ class Stockroom:
         names, priced = {sku: name for sku, name, _ in stock}, self._priced(desk)
         on_order = self._rows(desk, "on_order", self._about(desk, "on_order", skus))
         first, last = self._span(desk, as_of)
-        return records.StockSnapshot(
-            as_of=as_of,
+        offers = self._offers(desk, skus) if priced else []
+        sold = self._sales(desk, as_of, days, skus)
+        builder = StockSnapshotBuilder(
             currency=str(desk.currency),
             items=[records.Item(sku, name) for sku, name in names.items()],
+            orders=_open_orders(on_order, names),
             stock=[records.Stock(sku, "", on_hand, 0) for sku, _, on_hand in stock],
-            offers=self._offers(desk, skus) if priced else [],
-            open_orders=_open_orders(on_order, names),
-            sales=_daily(self._sales(desk, as_of, days, skus), list(names), as_of),
+            offers=offers,
+            sold=((sku, (as_of - day).days, quantity) for sku, day, quantity in sold),
             first_sale=first,
             last_sale=last,
-            priced=priced,
-            stock_sources=self._sources(
-                desk, "items", "sales", "on_order", *(["offers"] if priced else [])
-            ),
-            cost_sources=(),
         )
+        read = self._sources(desk, "items", "sales", "on_order", *(["offers"] if priced else []))
+        return builder.position(as_of, plain=read, costs=() if priced else None)
 
     def _sales(self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None) -> list[Any]:
         sales = self._mapped(desk, "sales").c
@@ -208,20 +209,23 @@ class Stockroom:
         """Round a purchase order's quantities up. Return notes that say so, and their sources."""
         supplier, lines = order.scope["supplier"].spelt(desk.zone), order.lines["items"]
         offers = self._offers(desk, [line.json["sku"] for line in lines])
-        terms = {offer.sku: offer for offer in offers if offer.supplier == supplier}
-        notes = []
+        # Of several offers for an item the first applies, as it does in a stock snapshot.
+        terms = {offer.sku: offer for offer in reversed(offers) if offer.supplier == supplier}
+        ordered = []
         for line in lines:
             asked, name = line.json["quantity"], line.scope["sku"].spelt(desk.zone)
             if (offer := terms.get(line.json["sku"])) is None:
                 raise Declined(f"{supplier} has no price for {name}.")
-            fitted = records.round_up_to_packs(
-                asked, pack_size=offer.pack_size or 1, min_order=offer.min_order
+            pack, least = offer.pack_size, offer.min_order
+            fitted = ordering.quantity_to_order(
+                name, asked, pack_size=pack, min_order=least, sources=None
             )
+            goods = Goods(offer.sku, name, Decimal(fitted), pack_size=pack)
+            ordered.append(ordering.OrderedGoods(goods, asked, least))
             if fitted != asked:
-                notes.append(f"{name}: rounded up from {asked:,} to {fitted:,}, as it is sold.")
                 line.json["quantity"] = fitted
                 line.scope["quantity"] = value_of(fitted, line.scope["quantity"].type, desk.zone)
-        return notes, self._sources(desk, "offers")
+        return list(ordering.rounding_notes(ordered)), self._sources(desk, "offers")
 
 
 def _text(column: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:
@@ -261,15 +265,3 @@ def _open_orders(rows: list[Any], names: dict[str, str]) -> list[records.OpenOrd
         )
         for (number, supplier, day), lines in groupby(rows, key=lambda row: row[:3])
     ]
-
-
-def _daily(rows: list[Any], skus: list[str], as_of: date) -> records.DailySales:
-    import numpy as np
-
-    index = {sku: n for n, sku in enumerate(skus)}
-    known = [row for row in rows if row[0] in index]
-    return records.DailySales(
-        item=np.array([index[sku] for sku, _, _ in known], dtype=np.int32),
-        days_ago=np.array([(as_of - day).days for _, day, _ in known], dtype=np.int32),
-        quantity=np.array([quantity for *_, quantity in known], dtype=np.float64),
-    )

@@ -1,0 +1,133 @@
+"""Ordering goods from a supplier."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.documents import Vocabulary
+from okayed.bot.buying.model.goods import Goods, as_items, card_lines, in_words
+from okayed.bot.domain import limits
+from okayed.bot.domain.declined import Declined
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.operations import Effect, Fact, Operation, Preview, Tolerance
+from okayed.bot.domain.plans import Source
+from okayed.bot.domain.wording import counted, listed, number
+
+LATEST_ORDER = "latest order"
+"""The kind of a fact whose number rises with each new order for an item."""
+
+ORDER = Operation(
+    name=records.PURCHASE_ORDER,
+    version=1,
+    title="create purchase orders",
+    description="Order or buy goods from one supplier, as a draft. Prices are the system's, and"
+    " quantities are rounded up to the supplier's packs.",
+    arguments=records.PurchaseOrder,
+    effect=Effect.DRAFT,
+    reversal=records.CANCEL_ORDER,
+    approve_label="Approve order",
+    # A newer order spoils a card. One that has been cancelled since does not.
+    tolerances={LATEST_ORDER: Tolerance(fall=None)},
+)
+
+
+@dataclass(frozen=True, slots=True)
+class OrderedGoods:
+    """One line of a new order, with the supplier's terms that set its quantity."""
+
+    goods: Goods
+    asked: int
+    min_order: int | None
+    """None when the target applied a minimum without reporting it."""
+    lead_time_days: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class NewOrder:
+    """An order as a target would write it."""
+
+    supplier: str
+    lines: Sequence[OrderedGoods]
+    needed_by: date | None
+    total: Money | None
+    """None when the account may not see prices."""
+    sources: tuple[Source, ...]
+    merged: bool = False
+    """Whether the request named an item more than once."""
+
+
+def quantity_to_order(
+    name: str,
+    asked: int,
+    *,
+    pack_size: int | None,
+    min_order: int,
+    sources: tuple[Source, ...] | None,
+) -> int:
+    """Round a quantity up to the supplier's minimum and packs, and refuse one that is too large."""
+    quantity = records.round_up_to_packs(asked, pack_size=pack_size or 1, min_order=min_order)
+    if quantity > limits.QUANTITY:
+        reason = f"One order can hold at most {limits.QUANTITY:,} of {name}."
+        raise Declined(reason, sources=sources)
+    return quantity
+
+
+def rounding_notes(lines: Iterable[OrderedGoods]) -> Iterator[str]:
+    """Say of each line that was rounded up which of the supplier's terms raised it."""
+    for line in lines:
+        name, pieces = line.goods.name, line.goods.pieces
+        if pieces != line.asked:
+            yield f"{name}: rounded up from {line.asked:,} to {number(pieces)}, as {_why(line)}."
+
+
+def _why(line: OrderedGoods) -> str:
+    pack, least = line.goods.pack_size or 1, line.min_order
+    packs = f"it comes in packs of {pack:,}"
+    if least is None:
+        packed = records.round_up_to_packs(line.asked, pack_size=pack, min_order=0)
+        return packs if packed == line.goods.pieces else "the supplier has a minimum order"
+    reasons = [f"the minimum order is {least:,}"] if line.asked < least else []
+    return listed([*reasons, packs] if line.goods.pieces > least else reasons)
+
+
+def order_preview(
+    order: NewOrder,
+    words: Vocabulary,
+    *,
+    today: date,
+    facts: Iterable[Fact],
+    notes: Iterable[str] = (),
+) -> Preview:
+    """Word a new order. The target's own `notes` follow the shared ones."""
+    goods = [line.goods for line in order.lines]
+    return Preview(
+        title=f"Order {in_words(goods)} from {order.supplier}"
+        + (f" for {order.total}" if order.total else ""),
+        afterwards=f"a draft {words.order} exists in {words.system}. {words.nothing_sent}",
+        arguments={
+            "supplier": order.supplier,
+            "items": as_items(goods),
+            "needed_by": order.needed_by.isoformat() if order.needed_by else None,
+        },
+        sources=order.sources,
+        lines=card_lines(goods),
+        party=order.supplier,
+        amount=order.total,
+        facts=tuple(facts),
+        notes=(*_notes(order, today), *notes),
+        unpriced=order.total is None,
+    )
+
+
+def _notes(order: NewOrder, today: date) -> Iterator[str]:
+    yield from rounding_notes(order.lines)
+    if unpacked := [line.goods.name for line in order.lines if line.goods.pack_size is None]:
+        yield f"No pack size is known for {listed(unpacked)}. Check that the pieces fit."
+    if order.merged:
+        yield "Lines for the same item were added together."
+    needed_by, days = order.needed_by, max(line.lead_time_days or 0 for line in order.lines)
+    if needed_by and needed_by < today:
+        yield f"It is needed by {needed_by}, which has passed."
+    elif needed_by and (needed_by - today).days < days:
+        yield f"It is needed by {needed_by}, but delivery takes {counted(days, 'day')}."

@@ -1,0 +1,163 @@
+"""Recording a delivery against an order, and posting it to the stock."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from okayed.bot.buying.model import records
+from okayed.bot.buying.model.documents import Heading, Vocabulary
+from okayed.bot.buying.model.goods import (
+    Goods,
+    as_items,
+    card_lines,
+    in_words,
+    item_key,
+    pieces_by_item,
+    pieces_by_sku,
+)
+from okayed.bot.domain.operations import Effect, Operation, Preview
+from okayed.bot.domain.wording import listed, number
+
+RECEIVE = Operation(
+    name=records.GOODS_RECEIPT,
+    version=1,
+    title="create goods receipts",
+    description="Record a delivery against a submitted order, as a draft goods receipt.",
+    arguments=records.GoodsReceipt,
+    effect=Effect.DRAFT,
+    reversal=records.CANCEL_RECEIPT,
+    approve_label="Approve receipt",
+)
+POST = Operation(
+    name=records.POST_RECEIPT,
+    version=1,
+    title="post goods receipts",
+    description="Post a draft goods receipt, which adds its goods to the stock.",
+    arguments=records.ReceiptNumber,
+    effect=Effect.POSTED,
+    reversal=records.CANCEL_RECEIPT,
+    approve_label="Approve and post",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitedLine:
+    """One line of an order, in pieces."""
+
+    sku: str
+    name: str
+    outstanding: Decimal
+    """Ordered, and on no posted receipt."""
+    drafted: Decimal
+    """On draft receipts. They count, so that no two receipts can claim the same goods."""
+    unit: tuple[Decimal, str] | None = None
+    """The size and name of the unit, where the target receives only whole ones."""
+
+    @property
+    def due(self) -> Decimal:
+        return self.outstanding - self.drafted
+
+
+def check_awaits_goods(order: Heading) -> None:
+    """Refuse an order that is not placed yet, or on which no more goods are expected."""
+    if order.draft:
+        order.decline(f"{order.number} is still a draft. Submit it first.")
+    if order.halted:
+        cure = " Undo the closing first." if order.halted == "closed" else ""
+        order.decline(f"{order.number} is {order.halted}.{cure}")
+
+
+def arriving_pieces(
+    receipt: records.GoodsReceipt,
+    order: Heading,
+    lines: Sequence[AwaitedLine],
+    references: Mapping[str, str],
+) -> dict[int, Decimal]:
+    """Check a delivery, and return the pieces that it brings by each line's index in `lines`.
+
+    `references` gives the delivery note of each of the order's live receipts, by its number.
+    """
+    check_awaits_goods(order)
+    reference = receipt.reference.strip()
+    for earlier, note in references.items():
+        if reference and note.strip().casefold() == reference.casefold():
+            order.decline(f"Delivery note {reference} is already recorded as {earlier}.")
+    counting = ", counting its draft goods receipts" if any(o.drafted for o in lines) else ""
+    if not receipt.items:
+        if not (due := {index: line.due for index, line in enumerate(lines) if line.due > 0}):
+            order.decline(f"Nothing more is due on {order.number}{counting}.")
+        return due
+    by_item: dict[str, dict[int, AwaitedLine]] = {}
+    for index, line in enumerate(lines):
+        by_item.setdefault(item_key(line.sku), {})[index] = line
+    for given in receipt.items:
+        if item_key(given.sku) not in by_item:
+            order.decline(f"'{given.sku}' is not on {order.number}.")
+    arriving: dict[int, Decimal] = {}
+    for key, asked in pieces_by_item(receipt.items).items():
+        arriving |= _share_out(order, by_item[key], Decimal(asked), counting)
+    return arriving
+
+
+def _share_out(
+    order: Heading, lines: Mapping[int, AwaitedLine], asked: Decimal, counting: str
+) -> dict[int, Decimal]:
+    """Fill one item's lines in turn."""
+    left, shares = asked, {}
+    for index, line in lines.items():
+        if (taken := min(left, line.due)) <= 0:
+            continue
+        left, shares[index] = left - taken, taken
+        if line.unit and taken % line.unit[0] and taken != line.due:
+            size, unit = line.unit
+            order.decline(
+                f"{line.name} was ordered by the {unit} of {number(size)}, so {number(taken)} "
+                f"can't be received; {number((taken // size + 1) * size)} can."
+            )
+    if left:
+        name = next(iter(lines.values())).name
+        order.decline(
+            f"{order.number} has {number(asked - left)} of {name} still due{counting}, "
+            f"so {number(asked)} can't be received."
+        )
+    return shares
+
+
+def receipt_preview(
+    order: Heading, goods: Sequence[Goods], reference: str, words: Vocabulary
+) -> Preview:
+    """Word a new goods receipt against this order."""
+    # `items` holds whole numbers. A fraction comes only of asking for all that is due.
+    whole = not any(count % 1 for count in pieces_by_sku(goods).values())
+    return Preview(
+        title=f"Receive {in_words(goods)} from {order.supplier} on {order.number}",
+        afterwards=f"a draft {words.receipt} exists in {words.system}. "
+        f"Next, {words.how_to_post}: stock rises only then.",
+        arguments={
+            "order": order.number,
+            "items": as_items(goods) if whole else [],
+            "reference": reference.strip(),
+        },
+        sources=order.sources,
+        lines=card_lines(goods),
+        party=order.supplier,
+    )
+
+
+def posting_preview(
+    receipt: Heading, arrivals: Sequence[tuple[Goods, str]], orders: Iterable[str]
+) -> Preview:
+    """Word the posting of a draft receipt. Each arrival comes with its warehouse, if it has one."""
+    if not receipt.draft:
+        receipt.decline(f"{receipt.number} has already been posted.")
+    goods, against = [one for one, _ in arrivals], listed(sorted(set(orders)))
+    return Preview(
+        title=f"Post {receipt.number}: add {in_words(goods)} from {receipt.supplier} to stock",
+        afterwards="the goods are on hand"
+        + (f", and count as received on {against}." if against else "."),
+        arguments={"receipt": receipt.number},
+        sources=receipt.sources,
+        lines=card_lines(goods),
+        party=receipt.supplier,
+        notes=tuple(f"{one.name} goes to {place}." for one, place in arrivals if place),
+    )
