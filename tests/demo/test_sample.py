@@ -19,7 +19,7 @@ DAYS = [datetime(2028, 1, 7, 12, tzinfo=UTC) + timedelta(days=53 * n) for n in r
 
 
 async def totals_to_order(shop):
-    buying = as_target(shop).target.reader("viewer").buying
+    buying = as_target(shop).target.buying("viewer")
     position = await buying.position(as_of=shop.today(), days=HISTORY_DAYS)
     assessment = assess(
         position, StoredSupply(), calibrate(position, StoredSupply(), fill_rate=0.95)

@@ -45,7 +45,7 @@ _SALES_PAGE = 50_000
 
 
 async def position(
-    desk: Desk, as_of: date, days: int, skus: Collection[str] | None
+    desk: Desk, as_of: date, days: int, skus: Collection[str] | None = None
 ) -> StockSnapshot:
     named = list(skus) if skus is not None and len(skus) <= limits.FILTER_VALUES else None
     goods = await fetch_goods(desk, named)
@@ -167,7 +167,7 @@ async def billed_pieces(desk: Desk, orders: list[str]) -> Counter[str]:
     return billed
 
 
-async def order_book(desk: Desk, number: str | None) -> OrderBook:
+async def order_book(desk: Desk, number: str | None = None) -> OrderBook:
     orders = await _open_orders(desk, where(order=number))
     costs = tuple(desk.cost_sources) if desk.priced else None
     return OrderBook(desk.options.currency, orders, tuple(desk.plain_sources), costs)

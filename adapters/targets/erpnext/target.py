@@ -1,8 +1,8 @@
 """ERPNext as a target, and reading it as one account."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from typing import Concatenate, ParamSpec
 
 from pydantic import BaseModel
 
@@ -14,13 +14,8 @@ from okayed.adapters.targets.erpnext.linking import ErpnextLinker
 from okayed.adapters.targets.erpnext.operations.change import Offering
 from okayed.adapters.targets.erpnext.operations.undoing import plan_undo
 from okayed.adapters.targets.erpnext.session import ErpnextSite, Result
-from okayed.bot.buying.model.records import (
-    CatalogueNames,
-    Item,
-    OrderBook,
-    StockSnapshot,
-    SupplierDocuments,
-)
+from okayed.adapters.targets.no_queries import NoQueries
+from okayed.bot.buying.model.port import Buying
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -29,18 +24,16 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.read import Schema
 
+Given = ParamSpec("Given")
+
 
 @dataclass(frozen=True)
-class ErpnextReader:
+class ErpnextReader(NoQueries):
     """ERPNext has no read-only token, so what keeps this from writing is the calls it makes."""
 
     _site: ErpnextSite
     _offerings: Mapping[str, Offering]
     account: Account
-
-    @property
-    def buying(self) -> "ErpnextReader":
-        return self
 
     async def _at_desk(self, work: Callable[[Desk], Awaitable[Result]]) -> Result | Refusal:
         return await self._site.run_as(self.account.login, lambda session: work(Desk(session)))
@@ -50,9 +43,6 @@ class ErpnextReader:
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
         return await self._at_desk(lambda desk: queries.read(desk.session, plan))
-
-    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
-        return Refusal(f"ERPNext has no query called '{query}'.", sources=())
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         accept = self._offerings[operation.name].accept
@@ -65,23 +55,6 @@ class ErpnextReader:
 
     async def may_see(self, sources: Sequence[Source]) -> bool:
         return await self._at_desk(lambda desk: visibility.may_see(desk.session, sources)) is True
-
-    async def find_items(self, text: str) -> list[Item] | Refusal:
-        return await self._at_desk(lambda desk: names.find_items(desk, text))
-
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        return await self._at_desk(lambda desk: buying.position(desk, as_of, days, skus))
-
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        return await self._at_desk(lambda desk: buying.order_book(desk, number))
-
-    async def directory(self) -> CatalogueNames | Refusal:
-        return await self._at_desk(buying.directory)
-
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
-        return await self._at_desk(lambda desk: buying.dealings(desk, supplier))
 
 
 class ErpnextTarget:
@@ -99,6 +72,20 @@ class ErpnextTarget:
 
     def reader(self, login: str) -> ErpnextReader:
         return ErpnextReader(self._site, self._offerings, Account(self.name, login))
+
+    def buying(self, login: str) -> Buying:
+        def bound(
+            read: Callable[Concatenate[Desk, Given], Awaitable[Result]],
+        ) -> Callable[Given, Awaitable[Result | Refusal]]:
+            return lambda *a, **k: self._site.run_as(login, lambda s: read(Desk(s), *a, **k))
+
+        return Buying(
+            find_items=bound(names.find_items),
+            position=bound(buying.position),
+            open_orders=bound(buying.order_book),
+            directory=bound(buying.directory),
+            dealings=bound(buying.dealings),
+        )
 
     async def diagnose(self) -> list[Finding]:
         return await diagnose(self._site)

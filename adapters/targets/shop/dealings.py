@@ -60,7 +60,7 @@ def fetch_directory(desk: Desk) -> Callable[[], CatalogueNames]:
     )
 
 
-def fetch_order_book(desk: Desk, number: str | None) -> Callable[[], OrderBook]:
+def fetch_order_book(desk: Desk, number: str | None = None) -> Callable[[], OrderBook]:
     tx, priced = desk.tx, desk.role.sees_costs
     rows = tx.rows(OPEN_LINES) if number is None else tx.rows(_NUMBERED, number=number.upper())
     costs = desk.sources(PRICED_DOCUMENTS) if priced else None

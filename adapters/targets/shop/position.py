@@ -53,7 +53,7 @@ _SPAN = sa.select(
 
 
 def fetch(
-    desk: Desk, as_of: date, days: int, skus: Collection[str] | None
+    desk: Desk, as_of: date, days: int, skus: Collection[str] | None = None
 ) -> Callable[[], StockSnapshot]:
     """The result builds the position, and is slow enough to belong on another thread."""
     tx, priced, last = desk.tx, desk.role.sees_costs, as_of.toordinal()

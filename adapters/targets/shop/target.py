@@ -1,13 +1,14 @@
 """The shop as a target, and reading it as one account."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
+from typing import Concatenate, ParamSpec
 
 from pydantic import BaseModel
 
+from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.shop import dealings, names, position
 from okayed.adapters.targets.shop.accounts import CodeLinker
 from okayed.adapters.targets.shop.database import Shop
@@ -15,12 +16,9 @@ from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.health import diagnose
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, plan_undo
 from okayed.adapters.targets.sql import reading
+from okayed.bot.buying.model.port import Buying
 from okayed.bot.buying.model.records import (
-    CatalogueNames,
     Item,
-    OrderBook,
-    StockSnapshot,
-    SupplierDocuments,
 )
 from okayed.bot.database.transactions import Result
 from okayed.bot.domain.operations import Operation, Preview
@@ -31,17 +29,15 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.read import Schema
 
+Given = ParamSpec("Given")
+
 
 @dataclass(frozen=True)
-class ShopReader:
+class ShopReader(NoQueries):
     """Its transactions are read-only in the database itself."""
 
     _shop: Shop
     account: Account
-
-    @property
-    def buying(self) -> "ShopReader":
-        return self
 
     async def _look_up(self, work: Callable[[Desk], Result]) -> Result | Refusal:
         return await self._shop.read(partial(at_desk, self._shop, self.account, work))
@@ -49,10 +45,16 @@ class ShopReader:
     async def _scan(self, work: Callable[[Desk], Result]) -> Result | Refusal:
         return await self._shop.scan(partial(at_desk, self._shop, self.account, work))
 
-    async def _build(self, fetch: Callable[[Desk], Callable[[], Result]]) -> Result | Refusal:
-        """Fetch rows in one snapshot, and make objects of them off the event loop."""
-        build = await self._scan(fetch)
-        return build if isinstance(build, Refusal) else await asyncio.to_thread(build)
+    def _built(
+        self, fetch: Callable[Concatenate[Desk, Given], Callable[[], Result]]
+    ) -> Callable[Given, Awaitable[Result | Refusal]]:
+        """Make a read that fetches rows in one snapshot, and builds objects off the event loop."""
+
+        async def read(*args: Given.args, **kwargs: Given.kwargs) -> Result | Refusal:
+            build = await self._scan(lambda desk: fetch(desk, *args, **kwargs))
+            return build if isinstance(build, Refusal) else await asyncio.to_thread(build)
+
+        return read
 
     async def schema(self) -> Schema | Refusal:
         role = await self._look_up(lambda desk: desk.role)
@@ -65,9 +67,6 @@ class ShopReader:
             return reading.read(desk.tx, plan, catalogue=desk.role.catalogue, account=self.account)
 
         return await self._scan(work)
-
-    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
-        return Refusal(f"The shop has no query called '{query}'.", sources=())
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         accepted = await self._look_up(partial(accept, operation, arguments))
@@ -84,23 +83,18 @@ class ShopReader:
 
         return await self._look_up(lambda desk: all(passes(desk, s) for s in sources)) is True
 
-    async def find_items(self, text: str) -> list[Item] | Refusal:
+    async def _find_items(self, text: str) -> list[Item] | Refusal:
         by_sku = await self._look_up(lambda desk: names.item_with_sku(desk.tx, text))
         return by_sku or await self._scan(lambda desk: names.items_named(desk.tx, text))
 
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        return await self._build(lambda desk: position.fetch(desk, as_of, days, skus))
-
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        return await self._build(lambda desk: dealings.fetch_order_book(desk, number))
-
-    async def directory(self) -> CatalogueNames | Refusal:
-        return await self._build(dealings.fetch_directory)
-
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
-        return await self._scan(lambda desk: dealings.dealings_with(desk, supplier))
+    def buying(self) -> Buying:
+        return Buying(
+            find_items=self._find_items,
+            position=self._built(position.fetch),
+            open_orders=self._built(dealings.fetch_order_book),
+            directory=self._built(dealings.fetch_directory),
+            dealings=lambda name: self._scan(lambda desk: dealings.dealings_with(desk, name)),
+        )
 
 
 class ShopTarget:
@@ -115,6 +109,9 @@ class ShopTarget:
 
     def reader(self, login: str) -> ShopReader:
         return ShopReader(self._shop, Account(self.name, login))
+
+    def buying(self, login: str) -> Buying:
+        return self.reader(login).buying()
 
     async def diagnose(self) -> list[Finding]:
         return await diagnose(self._shop)

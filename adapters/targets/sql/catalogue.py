@@ -14,7 +14,7 @@ from okayed.bot.domain.wording import listed
 
 
 def bad_plan(reason: str, cause: Cause = Cause.INVALID) -> Declined:
-    """Refuse a plan. Anyone may see why, since it names tables and columns and not their contents."""
+    """Refuse a plan. Anyone may see why, since it names only tables and columns."""
     return Declined(reason, cause, sources=())
 
 

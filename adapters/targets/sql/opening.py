@@ -9,7 +9,7 @@ from okayed.adapters.targets.sql.declared.deciding import Acceptor
 from okayed.adapters.targets.sql.declared.ledger import ReceiptTable
 from okayed.adapters.targets.sql.declared.settings import OperationSettings, SqlOptions
 from okayed.adapters.targets.sql.declared.system import DeclaredSystem
-from okayed.adapters.targets.sql.declared.target import SqlTarget
+from okayed.adapters.targets.sql.declared.target import SqlBuyingTarget, SqlTarget
 from okayed.adapters.targets.sql.declared.writer import SqlWriter
 from okayed.bot.buying.model.records import PURCHASE_ORDER
 from okayed.bot.database.errors import DatabaseUnavailable, ReadTooSlow
@@ -68,6 +68,7 @@ async def open_target(context: TargetContext) -> AsyncIterator[OpenTarget]:
         with suppress(DatabaseUnavailable, ReadTooSlow):
             await system.check_settings()
         acceptor = Acceptor(system, ReceiptTable(system.name, system.schema))
-        yield OpenTarget(SqlTarget(acceptor), SqlWriter(acceptor))
+        target = SqlBuyingTarget(acceptor) if options.buying else SqlTarget(acceptor)
+        yield OpenTarget(target, SqlWriter(acceptor))
     finally:
         await database.close()

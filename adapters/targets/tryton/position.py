@@ -22,11 +22,19 @@ from okayed.bot.buying.model.records import (
     SupplierDocuments,
 )
 from okayed.bot.buying.model.snapshot_builder import StockSnapshotBuilder
+from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 
 
+async def find_items(session: TrytonSession, text: str) -> list[Item]:
+    if not text.strip() or len(text) > limits.NAME_CHARACTERS:
+        return []
+    answer = await session.read("items", text=text.strip())
+    return [Item(*row) for row in answer["rows"]]
+
+
 async def position(
-    session: TrytonSession, as_of: date, days: int, skus: Collection[str] | None
+    session: TrytonSession, as_of: date, days: int, skus: Collection[str] | None = None
 ) -> StockSnapshot:
     named = None if skus is None else list(skus)
     orders = await _open_orders(session, None)
@@ -54,7 +62,7 @@ async def position(
     )
 
 
-async def order_book(session: TrytonSession, number: str | None) -> OrderBook:
+async def order_book(session: TrytonSession, number: str | None = None) -> OrderBook:
     profile, orders = await session.read("profile"), await _open_orders(session, None)
     return OrderBook(
         profile["currency"],

@@ -1,28 +1,19 @@
 """Reading Tryton as one account."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from itertools import starmap
 from typing import Any
 
 from pydantic import BaseModel
 
 from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, CheckedPlan, Row, resolve
-from okayed.adapters.targets.tryton import position
+from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.tryton.operations.offered import UNDOING, preview_of
 from okayed.adapters.targets.tryton.server import TrytonServer, TrytonSession, or_refusal
 from okayed.bot.buying.model.operations.cancelling import naming
-from okayed.bot.buying.model.records import (
-    CatalogueNames,
-    Item,
-    OrderBook,
-    StockSnapshot,
-    SupplierDocuments,
-)
-from okayed.bot.domain import limits
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
@@ -36,14 +27,10 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {"decimal": Decimal, "date": date.fr
 
 
 @dataclass(frozen=True)
-class TrytonReader:
+class TrytonReader(NoQueries):
     _server: TrytonServer
     account: Account
     _today: Callable[[], date]
-
-    @property
-    def buying(self) -> "TrytonReader":
-        return self
 
     def _session(self) -> TrytonSession:
         return self._server.session(self.account.login)
@@ -73,9 +60,6 @@ class TrytonReader:
             return evidence
         return replace(evidence, sources=session.reads.sources(plan=reading.plan))
 
-    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
-        return Refusal(f"Tryton has no query called '{query}'.", sources=())
-
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         return await self._preview(operation.name, arguments.model_dump(mode="json"))
 
@@ -88,7 +72,7 @@ class TrytonReader:
         return preview_of(operation, answer["figures"], sources, today=self._today())
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
-        """Propose undoing a document. Its preview runs now, so that any obstacle is named at once."""
+        """Propose undoing a document. It is previewed now, to name any obstacle at once."""
         if (undoing := UNDOING.get(number[:3].upper())) is None:
             return Refusal(
                 f"Tryton has no document '{clipped(number, 60)}'. Give the number from its card, "
@@ -122,26 +106,6 @@ class TrytonReader:
         if isinstance(await or_refusal(session.read("rows", **asked, after=0, size=1)), Refusal):
             return []
         return [source.arguments | {"rows": None} for source in session.reads.sources()]
-
-    async def find_items(self, text: str) -> list[Item] | Refusal:
-        if not text.strip() or len(text) > limits.NAME_CHARACTERS:
-            return []
-        answer = await or_refusal(self._session().read("items", text=text.strip()))
-        return answer if isinstance(answer, Refusal) else list(starmap(Item, answer["rows"]))
-
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        return await or_refusal(position.position(self._session(), as_of, days, skus))
-
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        return await or_refusal(position.order_book(self._session(), number))
-
-    async def directory(self) -> CatalogueNames | Refusal:
-        return await or_refusal(position.directory(self._session()))
-
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
-        return await or_refusal(position.dealings(self._session(), supplier))
 
 
 async def _pages(

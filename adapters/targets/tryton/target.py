@@ -1,17 +1,22 @@
 """Tryton as a target, and what `okayed doctor` says about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
+from typing import Concatenate, ParamSpec
 
+from okayed.adapters.targets.tryton import position
 from okayed.adapters.targets.tryton.linking import KeyLinker
 from okayed.adapters.targets.tryton.operations.offered import OPERATIONS
 from okayed.adapters.targets.tryton.reader import TrytonReader
-from okayed.adapters.targets.tryton.server import TrytonServer, or_refusal
+from okayed.adapters.targets.tryton.server import Result, TrytonServer, TrytonSession, or_refusal
+from okayed.bot.buying.model.port import Buying
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.ports.health import Finding
+
+Given = ParamSpec("Given")
 
 _PROTOCOL = 1
 _INSTALL = "Install manifests/tryton from this release of okayed, as docs/tryton.md says."
@@ -32,6 +37,20 @@ class TrytonTarget:
 
     def reader(self, login: str) -> TrytonReader:
         return TrytonReader(self._server, Account(self.name, login), self._today)
+
+    def buying(self, login: str) -> Buying:
+        def bound(
+            read: Callable[Concatenate[TrytonSession, Given], Awaitable[Result]],
+        ) -> Callable[Given, Awaitable[Result | Refusal]]:
+            return lambda *a, **k: or_refusal(read(self._server.session(login), *a, **k))
+
+        return Buying(
+            find_items=bound(position.find_items),
+            position=bound(position.position),
+            open_orders=bound(position.order_book),
+            directory=bound(position.directory),
+            dealings=bound(position.dealings),
+        )
 
     async def diagnose(self) -> list[Finding]:
         subject, findings = f"targets.{self.name}", []

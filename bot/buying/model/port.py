@@ -1,6 +1,7 @@
 """The reads that a target which buys gives, besides those of every target."""
 
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
 from datetime import date
 from typing import Protocol, runtime_checkable
 
@@ -15,36 +16,44 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.read import Target
 
 
-class Buying(Protocol):
-    """The reads on which reordering and invoice capture are written, once."""
+class ReadSnapshot(Protocol):
+    def __call__(
+        self, as_of: date, days: int, skus: Collection[str] | None = None
+    ) -> Awaitable[StockSnapshot | Refusal]: ...
 
-    async def find_items(self, text: str) -> list[Item] | Refusal:
-        """The item with this SKU or whole name, or else up to 20 whose names hold every word."""
 
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        """Stock and supply now, with the sales of the `days` days that end on `as_of`."""
+class ReadOrders(Protocol):
+    def __call__(self, number: str | None = None) -> Awaitable[OrderBook | Refusal]: ...
 
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        """All of them, or just the one with this number in any letter case."""
 
-    async def directory(self) -> CatalogueNames | Refusal: ...
+@dataclass(frozen=True, slots=True)
+class Buying:
+    """One account's reads. Reordering and invoice capture use these, and so work on any target."""
 
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal: ...
+    find_items: Callable[[str], Awaitable[list[Item] | Refusal]]
+    """Returns the item with this SKU or whole name, or up to 20 whose names hold every word."""
+    position: ReadSnapshot
+    """Returns stock and supply now, with the sales of the `days` days that end on `as_of`."""
+    open_orders: ReadOrders
+    """Returns all open orders, or only the one with this number in any letter case."""
+    directory: Callable[[], Awaitable[CatalogueNames | Refusal]]
+    """Returns the names of all items and suppliers."""
+    dealings: Callable[[str], Awaitable[SupplierDocuments | Refusal]]
+    """Returns the named supplier's open orders and booked invoices."""
 
 
 @runtime_checkable
-class _BuyingReader(Protocol):
-    @property
-    def buying(self) -> Buying | None: ...
+class BuyingTarget(Protocol):
+    """What a target has besides `Target`, if it buys."""
+
+    def buying(self, login: str) -> Buying:
+        """Return the reads of this account. Each checks its rights when it is called."""
 
 
 def buying_reads(target: Target, login: str) -> Buying | None:
     """Return one account's reads, or None if the target does not buy."""
-    reader = target.reader(login)
-    return reader.buying if isinstance(reader, _BuyingReader) else None
+    return target.buying(login) if isinstance(target, BuyingTarget) else None
 
 
 def buys(target: Target) -> bool:
-    return buying_reads(target, "") is not None
+    return isinstance(target, BuyingTarget)

@@ -1,4 +1,4 @@
-"""What every target that buys goods has in common: its operations, and the facts behind them.
+"""The records that every target which buys has in common, and its operations' arguments.
 
 Quantities are pieces and costs are per piece, whatever units the target keeps.
 """
@@ -161,9 +161,9 @@ class DailySales:
     """Units sold less returns, one entry for each item and day that had any. In no order."""
 
     item: "NDArray[np.int32]"
-    """Indexes Position.items."""
+    """An index into the snapshot's `items`."""
     days_ago: "NDArray[np.int32]"
-    """0 is the position's own day."""
+    """Days before the snapshot's `as_of`."""
     quantity: "NDArray[np.float64]"
     """Negative on a day of net returns."""
 
@@ -181,11 +181,11 @@ class StockSnapshot:
     sales: DailySales
     first_sale: date | None
     last_sale: date | None
-    """Of any item, up to `as_of`: the span that the sales records cover."""
+    """The first and last sale of any item up to `as_of`, which the sales records span."""
     priced: bool
     """False when the account may not see costs."""
     stock_sources: tuple[Source, ...]
-    """Behind items, stock, sales, quantities on order and the offers' terms."""
+    """The reads behind the items, stock, sales, quantities on order and offers' terms."""
     cost_sources: tuple[Source, ...]
 
 
@@ -201,7 +201,7 @@ class CatalogueNames:
 
 @dataclass(frozen=True)
 class OrderBook:
-    """Open orders, without the stock and sales that a position also reads."""
+    """Open orders, without the stock and sales that a stock snapshot also holds."""
 
     currency: str
     orders: list[OpenOrder]
@@ -220,10 +220,11 @@ class SupplierDocuments:
 
 
 def round_up_to_packs(quantity: int, *, pack_size: int, min_order: int) -> int:
+    """Return the least whole number of packs, in pieces, that covers both quantities."""
     return -(-max(quantity, min_order) // pack_size) * pack_size
 
 
 def bill_key(number: str) -> str:
-    """The same for every spelling of one bill's number: 003411 is 3411, and INV-7 is inv 7."""
+    """Return one text for every spelling of a bill's number: 003411 is 3411, INV-7 is inv 7."""
     parts = re.findall(r"\d+|[^\W\d_]+", number.casefold())
     return " ".join(part.lstrip("0") or "0" for part in parts) or number

@@ -1,4 +1,4 @@
-"""Putting an ERP's rows together as the position that reordering reads."""
+"""Putting a target's rows together as the stock snapshot that reordering reads."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from okayed.bot.domain.plans import Source
 
 @dataclass(frozen=True)
 class StockSnapshotBuilder:
-    """What was read. Read `orders` before `stock`: a delivery in between is then not lost."""
+    """The rows that were read. Read `orders` before `stock`, so as not to miss a delivery."""
 
     currency: str
     items: list[Item]
@@ -26,7 +26,7 @@ class StockSnapshotBuilder:
     def position(
         self, as_of: date, *, plain: Sequence[Source], costs: Sequence[Source] | None
     ) -> StockSnapshot:
-        """`costs` is None for an account that may not read them. Run it off the event loop."""
+        """Build the snapshot, off the event loop. `costs` is None if the account sees none."""
         index = {item.sku: n for n, item in enumerate(self.items)}
         offers: dict[tuple[str, str], Offer] = {}
         for offer in self.offers:

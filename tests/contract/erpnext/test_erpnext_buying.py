@@ -16,7 +16,7 @@ BOTH_ROUTES = pytest.mark.parametrize("scripted", [True, False], ids=["script", 
 
 
 async def position(harness, login=MANAGER, days=30):
-    buying = harness.target.reader(login).buying
+    buying = harness.target.buying(login)
     return await buying.position(
         as_of=date.fromisoformat(day(0)), days=days, skus=[harness.erp.oat]
     )
@@ -28,14 +28,24 @@ async def test_forty_pieces_are_four_boxes_of_twelve(erp, harness):
     made = (await harness.writer.commit(approved_change)).document
 
     (shown,) = approved_change.proposal.preview.lines
-    assert shown.text.startswith("4 × Box of 12 (48) Oat milk")
-    assert shown.text.endswith("at £30.00 = £120.00")
+    assert shown.text.startswith("48 × Oat milk")
+    assert shown.text.endswith(", as 4 × Box of 12 at £30.00 = £120.00")
     order = await erp.get(ORDER, made.number)
     (line,) = order["items"]
     assert (line["qty"], line["uom"], line["stock_qty"], line["rate"]) == (4, "Box", 48, 30)
     assert (line["warehouse"], line["schedule_date"]) == (STORES, day(5))
     assert (order["owner"], order["okayed_proposal"]) == (MANAGER, approved_change.proposal.id)
     assert (made.state, made.url) == ("draft", f"{erp.line_url}/app/purchase-order/{made.number}")
+
+
+async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(erp, harness):
+    await erp.change("Item", erp.oat, min_order_qty=30)
+
+    preview = await harness.preview("purchase_order", harness.ordering(5))
+
+    assert preview.notes[0].endswith(
+        ": rounded up from 5 to 36, as the minimum order is 30 and it comes in packs of 12."
+    )
 
 
 async def test_a_missing_factor_is_asked_about_and_never_taken_as_one(erp, harness):
@@ -221,7 +231,7 @@ async def test_an_invoice_against_an_order_is_booked_in_its_boxes(erp, harness):
 
     (line,) = (await erp.get(INVOICE, made.number))["items"]
     assert (line["qty"], line["uom"], line["stock_qty"], line["rate"]) == (2, "Box", 24, 30)
-    dealings = await harness.target.reader(MANAGER).buying.dealings(erp.dairy)
+    dealings = await harness.target.buying(MANAGER).dealings(erp.dairy)
     assert dealings.open_orders[0].lines[0].invoiced == 24
     assert [(i.document, i.total.amount) for i in dealings.invoices] == [(made.number, 72)]
 

@@ -84,7 +84,7 @@ async def test_a_hidden_field_is_neither_zero_nor_a_filter(erp, hidden_rates):
     await erp.order()
     harness = await erp.open(price_list=None)
     dear = about_oats(erp, {"column": "rate", "op": ">", "value": 1})
-    buying = harness.target.reader(BUYER).buying
+    buying = harness.target.buying(BUYER)
 
     whole = await read(harness, BUYER, "order_lines", filters=about_oats(erp))
     probing = await read(harness, BUYER, "order_lines", columns=["order"], filters=dear)
@@ -136,7 +136,7 @@ async def test_what_someone_types_is_not_for_those_who_see_fewer_rows(erp, harne
 
 async def test_one_open_order_is_read_by_its_number(erp, harness):
     numbers = [await erp.order() for _ in range(2)]
-    buying = harness.target.reader(BUYER).buying
+    buying = harness.target.buying(BUYER)
 
     book = await buying.open_orders(numbers[0].lower())
 
@@ -161,7 +161,7 @@ async def test_an_approver_held_to_other_rows_writes_nothing(erp, held_to):
 
 
 async def test_items_are_found_by_code_name_or_words(erp, harness):
-    find = harness.target.reader(CLERK).buying.find_items
+    find = harness.target.buying(CLERK).find_items
 
     for text in (erp.oat.lower(), f"oat milk {erp.tag}", f"{erp.tag} MILK"):
         assert [item.sku for item in await find(text)] == [erp.oat]
@@ -189,7 +189,7 @@ async def test_version_16s_sums_and_masks_are_understood(erp, harness):
     order["items"][0]["rate"] = "XXXXXXXX"
     erp.double.put(order)
     erp.double.version = "16.0.0"
-    buying = harness.target.reader(MANAGER).buying
+    buying = harness.target.buying(MANAGER)
 
     position = await buying.position(as_of=date.fromisoformat(day(0)), days=7)
 
@@ -220,7 +220,7 @@ async def test_a_name_with_a_comma_is_one_name(erp, harness):
 
 async def test_a_hidden_name_cannot_be_guessed_by_searching_for_it(erp, harness):
     await hide(erp, "Item", "item_name")
-    find = harness.target.reader(CLERK).buying.find_items
+    find = harness.target.buying(CLERK).find_items
 
     right, wrong = await find(f"milk {erp.tag}"), await find(f"cream {erp.tag}")
 

@@ -121,8 +121,8 @@ async def test_a_sweep_of_two_thousand_items_reads_in_bulk(erp, tmp_path):
         erp.line.methods.clear()
         await (
             world.bot.targets["erp"]
-            .reader(BUYER)
-            .buying.position(as_of=date.fromisoformat(day(0)), days=365)
+            .buying(BUYER)
+            .position(as_of=date.fromisoformat(day(0)), days=365)
         )
         assert len(erp.line.methods) == 17
         erp.line.methods.clear()

@@ -15,8 +15,9 @@ def plan(table, column, value, **more):
     return Plan.model_validate({"table": table, "filters": filters, **more})
 
 
-async def position(reader, *skus):
-    return await reader.position(as_of=utc_now().date(), days=30, skus=skus or None)
+async def position(harness, login, *skus):
+    buying = harness.target.buying(login)
+    return await buying.position(as_of=utc_now().date(), days=30, skus=skus or None)
 
 
 async def test_only_what_reached_a_customer_is_demand(harness, office):
@@ -27,7 +28,7 @@ async def test_only_what_reached_a_customer_is_demand(harness, office):
     await office.sell(goods, 50, steps="wait cancel")
     await office.sell(goods, 18, steps="wait")
 
-    found = await position(viewer, goods.sku.lower())
+    found = await position(harness, "viewer", goods.sku.lower())
 
     assert sorted(zip(found.sales.days_ago, found.sales.quantity, strict=True)) == [
         (2, -6),
@@ -44,7 +45,7 @@ async def test_offers_are_by_the_piece_and_drafts_count_as_supply(harness, offic
     confirmed = await harness.order(goods, 24, confirmed=True)
     draft = await harness.order(goods)
 
-    found = await position(harness.target.reader("viewer"), goods.sku, crated.sku)
+    found = await position(harness, "viewer", goods.sku, crated.sku)
 
     assert found.offers == [
         Offer(goods.sku, goods.supplier, 2.5, 12, 24, 7, 1, 2.5, 0),
@@ -59,15 +60,14 @@ async def test_offers_are_by_the_piece_and_drafts_count_as_supply(harness, offic
 
 
 async def test_supply_that_cannot_be_read_is_not_taken_for_none(harness, office):
-    goods, clerk = await office.goods(), harness.target.reader("clerk")
 
-    assert (await position(clerk, goods.sku)).cause == Cause.FORBIDDEN
+    assert (await position(harness, "clerk", goods.sku)).cause == Cause.FORBIDDEN
     unpriced = await harness.preview("purchase_order", order_of(goods), "clerk")
     assert unpriced.unpriced and "£" not in repr(unpriced)
 
 
 async def test_names_and_dealings_serve_invoice_capture(harness, office):
-    goods, accountant = await office.goods(), harness.target.reader("accountant")
+    goods, accountant = await office.goods(), harness.target.buying("accountant")
     number = await harness.order(goods, confirmed=True)
     bill = bill_of(goods)
     await harness.carry_out("supplier_invoice", bill)
@@ -105,7 +105,7 @@ async def test_a_hidden_field_cannot_be_read_filtered_or_shown(harness, office):
         office.keeping("ir.model.field.access", group=group, **hidden),
     ):
         refusal = await buyer2.read(plan("prices", "unit_cost", "2.50", columns=["sku"]))
-        found = await position(buyer2, goods.sku)
+        found = await position(harness, "buyer2", goods.sku)
         shown = [await buyer2.may_see(evidence.sources) for evidence in (costs, terms)]
 
     assert "There is no column 'unit_cost'" in refusal.reason
@@ -119,7 +119,10 @@ async def test_record_rules_decide_who_is_shown_which_rows(harness, office):
         await harness.order(goods)
     viewer, buyer2 = map(harness.target.reader, ("viewer", "buyer2"))
     reads = [await viewer.read(plan("order_lines", "sku", g.sku)) for g in (secret, usual)]
-    sources = [*(evidence.sources for evidence in reads), (await position(viewer)).stock_sources]
+    sources = [
+        *(evidence.sources for evidence in reads),
+        (await position(harness, "viewer")).stock_sources,
+    ]
 
     async with office.rule("buyer2", PURCHASE, [["party", "!=", secret.party]]):
         own = await buyer2.read(plan("orders", "supplier", secret.supplier))
@@ -140,7 +143,7 @@ async def test_what_someone_types_is_not_for_those_who_see_fewer_rows(harness, o
 
 async def test_one_open_order_is_read_by_its_number(harness, office):
     numbers = [await harness.order(await office.goods()) for _ in range(2)]
-    buying = harness.target.reader("buyer").buying
+    buying = harness.target.buying("buyer")
 
     book = await buying.open_orders(numbers[0].lower())
 
@@ -158,15 +161,15 @@ async def test_small_pages_give_the_same_position(tryton, harness, office):
         return found.items, found.stock, found.offers, found.open_orders, sorted(sold)
 
     async with open_tryton(tryton, page_size=2) as paged:
-        small = await position(paged.target.reader("viewer"))
+        small = await position(paged, "viewer")
 
-    assert figures(small) == figures(await position(harness.target.reader("viewer")))
+    assert figures(small) == figures(await position(harness, "viewer"))
 
 
 async def test_an_item_without_a_code_is_found_wherever_it_stands_in_a_list(harness, office):
     goods = await office.goods(coded=False)
 
-    found = await position(harness.target.reader("viewer"), *map(str, range(30)), goods.sku)
+    found = await position(harness, "viewer", *map(str, range(30)), goods.sku)
 
     assert found.items == [Item(goods.sku, goods.name)]
     assert (await harness.preview("purchase_order", order_of(goods))).lines[0].name == goods.name
@@ -189,7 +192,7 @@ async def test_a_read_by_number_or_name_fetches_only_those_rows(tryton, harness,
 
 
 async def test_showing_a_whole_position_takes_one_request(tryton, harness):
-    found = await position(harness.target.reader("viewer"))
+    found = await position(harness, "viewer")
 
     async with line_to(tryton.url) as line, open_tryton(tryton, url=line.url) as opened:
         buyer = opened.target.reader("buyer")

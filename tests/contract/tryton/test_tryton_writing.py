@@ -281,3 +281,14 @@ async def test_a_receipt_is_its_writer_s_and_an_auditor_s_and_nobody_changes_it(
         await office.change("okayed.receipt", receipt, record="{}")
     with pytest.raises(AssertionError, match="nobody changes them"):
         await office.delete("okayed.receipt", receipt)
+
+
+async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(harness, office):
+    goods = await office.goods(least=2.5)
+
+    approved_change = await harness.approved_change("purchase_order", order_of(goods, 5), "buyer")
+
+    (note,) = approved_change.proposal.preview.notes
+    assert note.endswith(
+        ": rounded up from 5 to 36, as the minimum order is 30 and it comes in packs of 12."
+    )

@@ -101,7 +101,7 @@ async def _reopen_or_close(desk: Desk, doctype: str, head: Row) -> Intent | None
         target,
         heading_of(desk, head),
         sorted({line.receipt for line in arrived}),
-        arrived=sum((line.quantity or 0 for line in arrived), Decimal(0)),
+        arrived=sum((Decimal(line.quantity or 0) for line in arrived), Decimal(0)),
         missing=sum((goods.pieces for goods in missing), Decimal(0)),
     )
 

@@ -12,10 +12,10 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import filled, names_in
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.resolving import Given
-from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.declared.settings import Check
 from okayed.bot.domain import limits
+from okayed.bot.domain.declined import Declined
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class Stockroom:
         ]
 
     def position(
-        self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None
+        self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None = None
     ) -> records.StockSnapshot:
         stock = self._rows(desk, "items", self._about(desk, "items", skus))
         names, priced = {sku: name for sku, name, _ in stock}, self._priced(desk)
@@ -175,7 +175,7 @@ class Stockroom:
             self._sources(desk, "items", "offers"),
         )
 
-    def order_book(self, desk: Desk, number: str | None) -> records.OrderBook:
+    def order_book(self, desk: Desk, number: str | None = None) -> records.OrderBook:
         orders = self._orders(desk, "number", number)
         costs = () if self._priced(desk) else None
         read = self._sources(desk, "items", "on_order")

@@ -5,10 +5,10 @@ import re
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared.layout import RECEIPTS
-from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.undoing import Earlier
 from okayed.adapters.targets.sql.receipts import SqlReceipts, receipt_from, receipts_table
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.wording import clipped
 
 
@@ -40,7 +40,7 @@ class ReceiptTable:
         earlier = Earlier.of(receipt_from(row[:3]), *row[3:]) if row else None
         if earlier is None or earlier.proposal.target != self._target:
             missing = f"okayed has made no {clipped(number, 40)} in {self._target}."
-            raise Declined(f"{missing} Its numbers look like {self.number(1)}.", public=True)
+            raise Declined(f"{missing} Its numbers look like {self.number(1)}.", sources=())
         if made_by not in (None, earlier.proposal.operation):
             raise Declined(f"{earlier.number} was made by another operation.")
         return earlier

@@ -12,10 +12,11 @@ from okayed.adapters.targets.sql.declared.cells import Type, Value
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope
 from okayed.adapters.targets.sql.declared.reflection import ReflectedColumn, Relation
-from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound
+from okayed.adapters.targets.sql.declared.rights import RowNotFound
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.reading import contains
 from okayed.bot.database.statements import as_list, folded, one_of
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.wording import clipped, listed
 
 _SHAPES = {

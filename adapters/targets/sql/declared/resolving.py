@@ -12,9 +12,9 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.naming import named
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, type_of
 from okayed.adapters.targets.sql.declared.reflection import Relation
-from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.rows import Found
 from okayed.adapters.targets.sql.declared.settings import Argument
+from okayed.bot.domain.declined import Declined
 
 
 @dataclass
@@ -72,7 +72,7 @@ def _add_value(desk: Desk, given: Given, name: str, argument: Argument, value: o
     try:
         given.scope[name] = value_of(value, type_of(argument, desk.dialect), desk.zone)
     except OverflowError:
-        raise Declined(f"That {name} is out of range.", public=True) from None
+        raise Declined(f"That {name} is out of range.", sources=()) from None
 
 
 def _add_row(

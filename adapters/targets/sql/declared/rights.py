@@ -5,15 +5,9 @@ from dataclasses import dataclass
 
 from okayed.adapters.targets.sql.declared.layout import Cells, Layout, unknown
 from okayed.adapters.targets.sql.declared.settings import ListedPerson
-from okayed.bot.domain.refusals import Cause, Refusal
+from okayed.bot.domain.declined import Declined
+from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.wording import listed
-
-
-class Declined(Exception):
-    """Carries a refusal out of a transaction, which it rolls back."""
-
-    def __init__(self, reason: str, cause: Cause = Cause.INVALID, *, public: bool = False) -> None:
-        self.refusal = Refusal(reason, cause, () if public else None)
 
 
 class RowNotFound(Declined):
@@ -25,7 +19,7 @@ class RowNotFound(Declined):
 
 
 def forbidden(reason: str) -> Declined:
-    return Declined(reason, Cause.FORBIDDEN, public=True)
+    return Declined(reason, Cause.FORBIDDEN, sources=())
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.declared.fragments import quoted
 from okayed.adapters.targets.sql.declared.layout import Cells, Layout
-from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden
+from okayed.adapters.targets.sql.declared.rights import Rights, forbidden
 from okayed.bot.database.transactions import Row, Tx
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.domain.wording import listed
 

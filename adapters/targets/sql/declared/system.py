@@ -19,12 +19,13 @@ from okayed.adapters.targets.sql.declared.layout import Cells, Layout
 from okayed.adapters.targets.sql.declared.offers import UNDO, offered
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, StartupQuery, recipe_for
 from okayed.adapters.targets.sql.declared.reflection import reflect
-from okayed.adapters.targets.sql.declared.rights import Declined, Rights, forbidden, listed_rights
+from okayed.adapters.targets.sql.declared.rights import Rights, forbidden, listed_rights
 from okayed.adapters.targets.sql.declared.settings import SqlOptions
 from okayed.adapters.targets.sql.declared.violations import violation_of
 from okayed.bot.database.errors import DatabaseRefused, DatabaseUnavailable, ReadTooSlow
 from okayed.bot.database.transactions import Database, Result, Tx
 from okayed.bot.domain import limits
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.refusals import Cause, Refusal

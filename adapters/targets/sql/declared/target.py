@@ -1,27 +1,22 @@
 """A declared database as a target, and reading it as one person."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from typing import Concatenate, ParamSpec
 
 from pydantic import BaseModel
 
+from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.sql import reading
 from okayed.adapters.targets.sql.declared.buying import Stockroom
 from okayed.adapters.targets.sql.declared.deciding import Acceptor
 from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.health import diagnose
 from okayed.adapters.targets.sql.declared.offers import UNDO, DocumentNumber
-from okayed.adapters.targets.sql.declared.rights import Declined
 from okayed.adapters.targets.sql.declared.sources import may_see, read_sources
-from okayed.bot.buying.model.records import (
-    CatalogueNames,
-    Item,
-    OrderBook,
-    StockSnapshot,
-    SupplierDocuments,
-)
+from okayed.bot.buying.model.port import Buying
 from okayed.bot.database.transactions import Result, Tx
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -30,17 +25,15 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.read import Schema
 
+Given = ParamSpec("Given")
+
 
 @dataclass(frozen=True)
-class SqlReader:
+class SqlReader(NoQueries):
     """Its transactions are read-only in the database itself."""
 
     _acceptor: Acceptor
     account: Account
-
-    @property
-    def buying(self) -> "SqlReader | None":
-        return self if self._acceptor.system.options.buying else None
 
     async def _read(self, work: Callable[[Desk], Result]) -> Result | Refusal:
         system = self._acceptor.system
@@ -58,9 +51,6 @@ class SqlReader:
             return replace(found, sources=tuple(behind))
 
         return await self._read(work)
-
-    async def ask(self, query: str, arguments: BaseModel) -> Evidence | Refusal:
-        return Refusal(f"There is no query called '{query}'.", sources=())
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         return await self._acceptor.system.read(
@@ -89,31 +79,6 @@ class SqlReader:
     async def may_see(self, sources: Sequence[Source]) -> bool:
         return await self._read(lambda desk: all(may_see(desk, s) for s in sources)) is True
 
-    async def _in_stockroom(self, work: Callable[[Stockroom, Desk], Result]) -> Result | Refusal:
-        def with_queries(desk: Desk) -> Result:
-            stockroom = self._acceptor.system.checked.stockroom
-            assert stockroom is not None
-            return work(stockroom, desk)
-
-        return await self._read(with_queries)
-
-    async def find_items(self, text: str) -> list[Item] | Refusal:
-        return await self._in_stockroom(lambda room, desk: room.find_items(desk, text))
-
-    async def position(
-        self, *, as_of: date, days: int, skus: Collection[str] | None = None
-    ) -> StockSnapshot | Refusal:
-        return await self._in_stockroom(lambda room, desk: room.position(desk, as_of, days, skus))
-
-    async def open_orders(self, number: str | None = None) -> OrderBook | Refusal:
-        return await self._in_stockroom(lambda room, desk: room.order_book(desk, number))
-
-    async def directory(self) -> CatalogueNames | Refusal:
-        return await self._in_stockroom(Stockroom.directory)
-
-    async def dealings(self, supplier: str) -> SupplierDocuments | Refusal:
-        return await self._in_stockroom(lambda room, desk: room.dealings(desk, supplier))
-
 
 class SqlTarget:
     linker = None
@@ -129,3 +94,28 @@ class SqlTarget:
 
     async def diagnose(self) -> list[Finding]:
         return await diagnose(self._acceptor.system)
+
+
+class SqlBuyingTarget(SqlTarget):
+    """A declared database whose settings also give the queries of buying."""
+
+    def buying(self, login: str) -> Buying:
+        system = self._acceptor.system
+
+        def bound(
+            read: Callable[Concatenate[Stockroom, Desk, Given], Result],
+        ) -> Callable[Given, Awaitable[Result | Refusal]]:
+            def unit(tx: Tx, /, *args: Given.args, **kwargs: Given.kwargs) -> Result:
+                desk, stockroom = system.desk(tx, login), system.checked.stockroom
+                assert stockroom is not None
+                return read(stockroom, desk, *args, **kwargs)
+
+            return lambda *a, **k: system.read(lambda tx: unit(tx, *a, **k))
+
+        return Buying(
+            find_items=bound(Stockroom.find_items),
+            position=bound(Stockroom.position),
+            open_orders=bound(Stockroom.order_book),
+            directory=bound(Stockroom.directory),
+            dealings=bound(Stockroom.dealings),
+        )

@@ -14,9 +14,10 @@ from okayed.adapters.targets.sql.declared.offers import version_of
 from okayed.adapters.targets.sql.declared.previews import changes, label
 from okayed.adapters.targets.sql.declared.recipes import CheckedOperation, CheckedStep
 from okayed.adapters.targets.sql.declared.reflection import Reference
-from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound, forbidden
+from okayed.adapters.targets.sql.declared.rights import RowNotFound, forbidden
 from okayed.adapters.targets.sql.declared.row_names import RowNames
 from okayed.adapters.targets.sql.declared.traces import TRACES, Trace, rows_of
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.proposals import Proposal
 from okayed.bot.domain.wording import listed

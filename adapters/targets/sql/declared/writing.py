@@ -18,8 +18,9 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.fragments import Scope, filled, names_in, quoted, words_in
 from okayed.adapters.targets.sql.declared.recipes import CheckedStep
 from okayed.adapters.targets.sql.declared.reflection import Relation
-from okayed.adapters.targets.sql.declared.rights import Declined, RowNotFound
+from okayed.adapters.targets.sql.declared.rights import RowNotFound
 from okayed.adapters.targets.sql.declared.traces import Identity, Kind, Trace, rows_of
+from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.wording import clipped
 
 

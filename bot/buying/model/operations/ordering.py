@@ -7,7 +7,7 @@ from datetime import date
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.documents import Vocabulary
 from okayed.bot.buying.model.goods import Goods, as_items, card_lines, in_words
-from okayed.bot.domain import limits
+from okayed.bot.buying.model.quantities import MOST_PIECES
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Effect, Fact, Operation, Preview, Tolerance
@@ -67,8 +67,8 @@ def quantity_to_order(
 ) -> int:
     """Round a quantity up to the supplier's minimum and packs, and refuse one that is too large."""
     quantity = records.round_up_to_packs(asked, pack_size=pack_size or 1, min_order=min_order)
-    if quantity > limits.QUANTITY:
-        reason = f"One order can hold at most {limits.QUANTITY:,} of {name}."
+    if quantity > MOST_PIECES:
+        reason = f"One order can hold at most {MOST_PIECES:,} of {name}."
         raise Declined(reason, sources=sources)
     return quantity
 

@@ -10,7 +10,7 @@ TODAY = date(2026, 3, 2)
 
 
 async def test_the_position_holds_stock_terms_supply_and_daily_sales(either):
-    buying = either.target.reader("viewer").buying
+    buying = either.target.buying("viewer")
     order = await either.submitted()
     await either.received(order, 12)
     await sell(either.shop, "OAT", -5, TODAY + timedelta(1))
@@ -40,7 +40,7 @@ async def test_the_position_holds_stock_terms_supply_and_daily_sales(either):
 
 async def test_items_are_found_by_sku_then_whole_name_then_words(either):
     await execute(either.shop, "INSERT INTO items VALUES ('OAT2', 'oat2', 'Barista oat milk')")
-    buying = either.target.reader("clerk").buying
+    buying = either.target.buying("clerk")
 
     for text, skus in {
         " oat ": ["OAT"],
@@ -55,7 +55,7 @@ async def test_items_are_found_by_sku_then_whole_name_then_words(either):
 
 
 async def test_an_order_is_open_until_its_goods_and_invoices_have_come(desk):
-    buying = desk.target.reader("accountant").buying
+    buying = desk.target.buying("accountant")
     await desk.make("cancel_order", {"order": await desk.make("purchase_order", order_of(12))})
     await desk.make("close_order", {"order": await desk.submitted()})
     order = await desk.submitted()

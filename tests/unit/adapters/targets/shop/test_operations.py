@@ -44,6 +44,15 @@ async def test_an_order_is_rounded_to_packs_and_made_as_the_approver(either):
     ]
 
 
+async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(desk):
+    await execute(desk.shop, "UPDATE prices SET min_order = 30 WHERE sku = 'OAT'")
+
+    preview = await desk.preview("purchase_order", order_of(5))
+
+    said = "rounded up from 5 to 36, as the minimum order is 30 and it comes in packs of 12."
+    assert preview.notes == (f"Oat milk: {said}",)
+
+
 async def test_minimums_fine_costs_unknown_packs_and_tight_dates_are_shown(desk):
     beans = order_of(3, "BEANS", ROASTERS) | {"needed_by": "2026-03-04"}
     assert (await desk.preview("purchase_order", beans)).notes == (

@@ -155,10 +155,10 @@ async def test_all_that_a_clerk_gets_is_the_same_whatever_things_cost(desk):
             ]
         ]
         answers += [await read(desk, t.name, "clerk") for t in (await clerk.schema()).tables]
-        answers.append(await clerk.dealings(DAIRY))
+        answers.append(await desk.target.buying("clerk").dealings(DAIRY))
         for answer in answers:
             assert await clerk.may_see(answer.sources)
-        position = await clerk.position(as_of=date(2026, 3, 2), days=30)
+        position = await desk.target.buying("clerk").position(as_of=date(2026, 3, 2), days=30)
         assert not position.priced and await clerk.may_see(position.stock_sources)
         undo = await clerk.plan_undo(order, None)
         return to_json([answers, position.offers, position.open_orders, undo])
@@ -185,10 +185,10 @@ async def test_a_login_with_no_account_reads_nothing(desk):
     for answer in (
         await stranger.schema(),
         await stranger.read(Plan(table="items")),
-        await stranger.find_items("oat"),
-        await stranger.directory(),
-        await stranger.dealings(DAIRY),
-        await stranger.position(as_of=date(2026, 3, 2), days=30),
+        await desk.target.buying("stranger").find_items("oat"),
+        await desk.target.buying("stranger").directory(),
+        await desk.target.buying("stranger").dealings(DAIRY),
+        await desk.target.buying("stranger").position(as_of=date(2026, 3, 2), days=30),
         await stranger.plan_undo("PO-0001", None),
         await desk.preview("purchase_order", order_of(12), "stranger"),
     ):

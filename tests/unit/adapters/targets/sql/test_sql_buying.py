@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.model import tool
 from tests.support.sql import open_site, set_up_either
 from tests.support.world import WEDNESDAY_MORNING, open_world
 
@@ -54,9 +55,11 @@ async def test_the_sweep_orders_what_is_low_and_counts_it_once_ordered(tmp_path,
         await world.press("bea", await world.ask("bea", "pending", channel=None), "Approve")
         assert await database.rows("SELECT code, pieces FROM buy_lines") == [("TEA", line.quantity)]
         assert (await world.sweep("own")).proposals == []
-        (order,) = (await store.reader("kim").buying.open_orders()).orders
-        assert (await store.reader("kim").buying.open_orders(order.number)).orders == [order]
-        assert (await store.reader("kim").buying.open_orders("none")).orders == []
+        (order,) = (await store.target.buying(store.allowed).open_orders()).orders
+        assert (await store.target.buying(store.allowed).open_orders(order.number)).orders == [
+            order
+        ]
+        assert (await store.target.buying(store.allowed).open_orders("none")).orders == []
 
         card = await world.ask("bea", "order 7 plum jam", channel=None)
         assert "Order from Hilltop Growers for £24.00" in card.text
@@ -94,7 +97,7 @@ async def test_sales_are_counted_from_the_first_midnight_to_the_last_second(stor
         INSERT INTO till VALUES ('TEA', '2026-03-01 23:59:59', 1), ('TEA', '2026-03-02', 2),
             ('TEA', '2026-03-04 23:59:59', 4), ('TEA', '2026-03-05', 8), ('JAM', '2026-03-03', 16)
     """)
-    buying = store.reader("kim").buying
+    buying = store.target.buying(store.allowed)
     tea = await buying.position(as_of=date(2026, 3, 4), days=3, skus=["TEA"])
     assert sorted(zip(tea.sales.days_ago, tea.sales.quantity, strict=True)) == [(0, 4), (2, 2)]
     assert (tea.first_sale, tea.last_sale) == (date(2026, 3, 1), date(2026, 3, 4))
@@ -104,14 +107,27 @@ async def test_sales_are_counted_from_the_first_midnight_to_the_last_second(stor
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_sales_dated_by_julian_day_are_refused_and_not_taken_for_none(store):
     await store.run("UPDATE till SET sold_at = julianday(sold_at)")
-    refusal = await store.reader("kim").buying.position(as_of=DAYS[0], days=30)
+    refusal = await store.target.buying(store.allowed).position(as_of=DAYS[0], days=30)
     assert refusal.reason == "The query buying.sales gave an unusable date."
 
 
 async def test_dealings_are_one_suppliers_open_orders(store):
     order = {"supplier": "Hilltop", "items": [{"sku": "TEA", "quantity": 12}]}
     await store.carry_out("purchase_order", order)
-    buying = store.reader("kim").buying
+    buying = store.target.buying(store.allowed)
     (found,) = (await buying.dealings("hilltop growers")).open_orders
     assert (found.number, [line.name for line in found.lines]) == ("1", ["Green tea"])
     assert (await buying.dealings("Someone else")).open_orders == []
+
+
+async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(tmp_path, store):
+    settings = store.settings.replace("NULL AS min_order", "30 AS min_order")
+    async with open_world(tmp_path, tables=settings, environ=store.context.environ) as world:
+        await world.link("bea", f"store:{store.allowed}")
+        items = [{"sku": "TEA", "quantity": 5}]
+        world.model.reply(tool("purchase_order", {"supplier": "Hilltop Growers", "items": items}))
+
+        card = await world.ask("bea", "Get five green teas", channel=None)
+
+    said = "rounded up from 5 to 36, as the minimum order is 30 and it comes in packs of 12."
+    assert f"Green tea: {said}" in card.text
