@@ -66,7 +66,7 @@ async def test_a_slack_message_becomes_an_audited_draft_and_is_undone(erp, tmp_p
             ORDER, "name", "owner", "okayed_proposal", supplier=erp.dairy, docstatus=0
         )
         record = json.loads((await erp.get("Okayed Receipt", made["okayed_proposal"]))["record"])
-        assert "4 × Box of 12 (48)" in card.text and "£120.00" in card.text
+        assert "as 4 × Box of 12" in card.text and "£120.00" in card.text
         assert f"{made['name']} (draft)" in world.now(card).text
         assert made["owner"] == record["approvals"][0]["approver"]["account"]["login"] == MANAGER
         assert record["question"] == f"order 40 {erp.oat}"

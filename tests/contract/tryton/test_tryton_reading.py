@@ -60,6 +60,7 @@ async def test_offers_are_by_the_piece_and_drafts_count_as_supply(harness, offic
 
 
 async def test_supply_that_cannot_be_read_is_not_taken_for_none(harness, office):
+    goods = await office.goods()
 
     assert (await position(harness, "clerk", goods.sku)).cause == Cause.FORBIDDEN
     unpriced = await harness.preview("purchase_order", order_of(goods), "clerk")

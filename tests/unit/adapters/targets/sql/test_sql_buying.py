@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.model import tool
 from tests.support.sql import open_site, set_up_either
 from tests.support.world import WEDNESDAY_MORNING, open_world
 
@@ -122,12 +121,11 @@ async def test_dealings_are_one_suppliers_open_orders(store):
 
 async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(tmp_path, store):
     settings = store.settings.replace("NULL AS min_order", "30 AS min_order")
-    async with open_world(tmp_path, tables=settings, environ=store.context.environ) as world:
+    environ = store.context.environ
+    async with open_world(tmp_path, tables=settings, environ=environ, model=False) as world:
         await world.link("bea", f"store:{store.allowed}")
-        items = [{"sku": "TEA", "quantity": 5}]
-        world.model.reply(tool("purchase_order", {"supplier": "Hilltop Growers", "items": items}))
 
-        card = await world.ask("bea", "Get five green teas", channel=None)
+        card = await world.ask("bea", "order 5 green tea", channel=None)
 
     said = "rounded up from 5 to 36, as the minimum order is 30 and it comes in packs of 12."
     assert f"Green tea: {said}" in card.text
