@@ -1,4 +1,7 @@
-"""Answering a plan. No name, sort or sum of the plan's own is ever passed to ERPNext."""
+"""Answering a plan from ERPNext's records.
+
+No name, sort or sum of the plan's own is ever passed to ERPNext.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -22,15 +25,17 @@ async def _tables(session: ErpnextSession, views: Sequence[DocTypeView]) -> tupl
 
 
 async def schema(session: ErpnextSession) -> Schema:
+    """Return the tables and columns that the account may read, with its roles."""
     tables = await _tables(session, list(VIEWS.values()))
     return Schema(tables, rights=listed(sorted(await session.roles() - _EVERYONE)))
 
 
 async def read(session: ErpnextSession, plan: Plan) -> Evidence | Refusal:
+    """Run a plan as the session's account, or say why it cannot be run."""
     named = [view for name, view in VIEWS.items() if name in (plan.table, *plan.joins)]
     reading = resolve(plan, await _tables(session, named))
     if isinstance(reading, Refusal):
-        # So that the complaint can name every table that would do.
+        # Resolve it against all tables, so that the refusal can name every table that would do.
         reading = resolve(plan, await _tables(session, list(VIEWS.values())))
     if isinstance(reading, Refusal):
         return reading
@@ -40,6 +45,7 @@ async def read(session: ErpnextSession, plan: Plan) -> Evidence | Refusal:
 async def _fetch(
     session: ErpnextSession, reading: CheckedPlan
 ) -> AsyncIterator[list[dict[str, Any]]]:
+    """Yield the plan's rows a page at a time, with any joined item columns filled in."""
     plan = reading.plan
     view = VIEWS[plan.table]
     joined = [name.partition(".")[2] for name in reading.columns if "." in name]

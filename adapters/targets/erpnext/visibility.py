@@ -1,4 +1,4 @@
-"""Whether one account may read all that some reads gave another: the fields, and the rows."""
+"""Checking that one account may read every field and row that some reads gave another."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -22,12 +22,15 @@ _Limits = dict[tuple[str, str], set[str]]
 
 @dataclass(frozen=True, slots=True)
 class _Rows:
+    """The rows of one DocType that an account read, with its filters as JSON."""
+
     author: str
     doctype: str
     filters: str
 
 
 async def may_see(viewer: ErpnextSession, sources: Sequence[Source]) -> bool:
+    """Whether the viewer may read every column and row behind these sources."""
     columns: dict[str, set[str]] = {}
     rows: set[_Rows] = set()
     for source in sources:
@@ -63,6 +66,11 @@ def _columns(plan: Plan, table: str) -> Iterator[str]:
 
 
 async def _sees_rows(viewer: ErpnextSession, login: str, reads: Sequence[_Rows]) -> bool:
+    """Whether the viewer may read the rows that these reads give the account `login`.
+
+    A sample is compared by name. Larger reads are also counted, and the viewer's User Permissions
+    must be no narrower than the author's.
+    """
     try:
         author = await viewer.site.session(login)
         samples = await together(_names(author, r.doctype, json.loads(r.filters)) for r in reads)
@@ -96,7 +104,7 @@ async def _sees(viewer: ErpnextSession, doctype: str, names: list[str]) -> bool:
 
 
 async def _sees_others(viewer: ErpnextSession, doctype: str) -> bool:
-    """False for an account that may read only what it made itself."""
+    """Whether the account is free of the limit of reading only what it made itself."""
     others = await viewer.page(doctype, ["name"], [["owner", "!=", viewer.account.login]], most=1)
     return bool(others) or not await viewer.page(doctype, ["name"], [], most=1)
 
@@ -110,7 +118,7 @@ async def _counts_as_many(viewer: ErpnextSession, author: ErpnextSession, read: 
 
 
 async def _limits(session: ErpnextSession) -> _Limits:
-    """The account's User Permissions, less the two usual ones that hide nothing here."""
+    """Return the account's User Permissions, less the two usual ones that hide nothing here."""
     method = "frappe.core.doctype.user_permission.user_permission.get_user_permissions"
     granted: dict[str, list[dict[str, Any]]] = await session.ask(method) or {}
     limits: _Limits = {}

@@ -18,16 +18,19 @@ _INSERT_MANY = "frappe.client.insert_many"
 
 
 class Route(Protocol):
-    """Each method raises a Complaint of kind DUPLICATE when the proposal's key is taken."""
+    """One way of writing to ERPNext.
+
+    Each method raises a Complaint of kind DUPLICATE when the proposal's key is taken.
+    """
 
     async def try_key(self, proposal: str) -> None:
         """Wait for any attempt in progress, take the key, and give it back."""
 
     async def rehearse(self, change: Change) -> Decimal | None:
-        """Roll it back. Return a new document's total with tax, if that can be learnt."""
+        """Try the change and roll it back. Return a new document's total with tax, if known."""
 
     async def write(self, change: Change, proposal: str, record: str) -> Record | None:
-        """Return the result, if the outcome has been kept as well."""
+        """Write the change and its receipt. Return the result if the outcome was kept as well."""
 
 
 def route_for(session: ErpnextSession) -> Route:
@@ -35,6 +38,7 @@ def route_for(session: ErpnextSession) -> Route:
 
 
 def spare_key() -> str:
+    """Return a key that no proposal has, for a write that will be rolled back."""
     return f"rehearsal-{secrets.token_hex(8)}"
 
 
@@ -44,6 +48,8 @@ async def _document(draft: Draft, proposal: str) -> Record:
 
 @dataclass(frozen=True)
 class _Scripted:
+    """Writes through okayed's Server Script, which makes a whole change in one request."""
+
     session: ErpnextSession
 
     async def try_key(self, proposal: str) -> None:
@@ -83,7 +89,7 @@ class _Scripted:
 
 @dataclass(frozen=True)
 class _Stock:
-    """Creates drafts and deletes them, and nothing else."""
+    """Writes through ERPNext's standard API. It can only create drafts and delete them."""
 
     session: ErpnextSession
 
@@ -106,7 +112,10 @@ class _Stock:
             await self._delete(step, proposal)
 
     async def _delete(self, step: Step, proposal: str) -> None:
-        """Only the attempt that wrote the receipt gets here, since the number may be reused."""
+        """Delete a draft and keep the outcome.
+
+        Only the attempt that wrote the receipt gets here, since the number may be reused.
+        """
         head = step.head
         try:
             await self.session.call("frappe.client.delete", doctype=step.doctype, name=head.number)
@@ -125,7 +134,11 @@ class _Stock:
             raise TargetUnreachable("The draft is deleted, but its outcome is not kept.") from no
 
     async def _insert_and_roll_back(self, proposal: str, *documents: Record) -> None:
-        """Nothing can be born cancelled. Were that to change, the repeated key would still fail."""
+        """Insert a receipt and these documents, then make ERPNext roll them all back.
+
+        The batch holds a document that is born cancelled, which ERPNext refuses. Were that to
+        change, the repeated receipt's key would still fail.
+        """
         receipt = audit.receipt_row(proposal, "{}")
         impossible = {"doctype": "ToDo", "description": "okayed dry run", "docstatus": 2}
         try:

@@ -21,7 +21,10 @@ def targets_offering(bot: Bot, person: Person, operation: str) -> list[str]:
 async def propose_on(
     interaction: Interaction, number: str, operation: str, /, **arguments: object
 ) -> None:
-    """In the target that okayed made the document in, if it made it."""
+    """Propose an operation on a document, in the target where okayed made it.
+
+    If okayed did not make it, the person's first target with the operation is used.
+    """
     made = await interaction.bot.store.read(lambda tx: case_queries.by_document(tx, number))
     targets = targets_offering(interaction.bot, interaction.person, operation)
     targets = [case.proposal.target for case in made if case.proposal.target in targets] or targets
@@ -32,6 +35,7 @@ async def propose_on(
 
 
 async def submit(interaction: Interaction, number: str) -> None:
+    """Propose posting a goods receipt that okayed made, or else placing a draft order."""
     made = await interaction.bot.store.read(lambda tx: case_queries.by_document(tx, number))
     if made and made[0].proposal.operation == records.GOODS_RECEIPT:
         return await propose_on(interaction, number, records.POST_RECEIPT, receipt=number)
