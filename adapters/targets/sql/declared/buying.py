@@ -115,11 +115,13 @@ class Stockroom:
         return _among(sa.select(query).order_by(*query.c), query.c.sku, skus)
 
     def _offers(self, desk: Desk, skus: Collection[str] | None) -> list[records.Offer]:
+        """Return one offer for each item and supplier. Of several, the last in order applies."""
         found = self._rows(desk, "offers", self._about(desk, "offers", skus))
-        return [
-            records.Offer(sku, supplier, cost, pack or None, least or 1, lead_time)
+        offers = {
+            (sku, supplier): records.Offer(sku, supplier, cost, pack or None, least or 1, lead_time)
             for sku, supplier, cost, pack, least, lead_time in found
-        ]
+        }
+        return list(offers.values())
 
     def position(
         self, desk: Desk, as_of: date, days: int, skus: Collection[str] | None = None
@@ -209,8 +211,7 @@ class Stockroom:
         """Round a purchase order's quantities up. Return notes that say so, and their sources."""
         supplier, lines = order.scope["supplier"].spelt(desk.zone), order.lines["items"]
         offers = self._offers(desk, [line.json["sku"] for line in lines])
-        # Of several offers for an item the first applies, as it does in a stock snapshot.
-        terms = {offer.sku: offer for offer in reversed(offers) if offer.supplier == supplier}
+        terms = {offer.sku: offer for offer in offers if offer.supplier == supplier}
         ordered = []
         for line in lines:
             asked, name = line.json["quantity"], line.scope["sku"].spelt(desk.zone)
