@@ -73,12 +73,28 @@ class Content:
     currency: str | None = None
     order: str | None = None
     """The buyer's order, as the document refers to it."""
+    other_orders: tuple[str, ...] = ()
+    """Any further orders that the document names."""
+    due_on: datetime.date | None = None
+    """When a bill must be paid: its due date, or else its date plus the days in its terms."""
     lines: tuple[PrintedLine, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     tax: Decimal | None = None
     total: Decimal | None = None
     """The total with tax, before anything already paid is taken off."""
+    paid: Decimal | None = None
+    """The part of the total that is already paid, such as a deposit."""
     doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def orders(self) -> tuple[str, ...]:
+        """Every order that the document names."""
+        return tuple(dict.fromkeys(filter(None, (self.order, *self.other_orders))))
+
+    @property
+    def amount_due(self) -> Decimal | None:
+        """The total, less whatever is already paid."""
+        return None if self.total is None else self.total - (self.paid or 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +123,7 @@ def signed(content: Content) -> Content:
             adjustments=tuple(Adjustment(each.label, -each.amount) for each in content.adjustments),
             tax=_minus(content.tax),
             total=_minus(content.total),
+            paid=_minus(content.paid),
         )
     return replace(content, lines=tuple(map(_sign_on_quantity, content.lines)))
 
