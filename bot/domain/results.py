@@ -1,0 +1,48 @@
+"""The result of a SELECT: typed columns and rows, with the reads that lie behind them."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+
+from okayed.bot.domain.plans import Cell, ColumnKind, Evidence, Source
+
+Value = str | int | Decimal | date | datetime | bool | None
+"""A cell, of the type that its column's kind names. A time is the business's local time."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResultColumn:
+    name: str
+    kind: ColumnKind
+    currency: str = ""
+    """The currency's code if the column holds money, and otherwise empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class SelectResult:
+    """What one SELECT returned to some accounts. Only those who pass `sources` may see it."""
+
+    query: str
+    """The SELECT as it was written."""
+    columns: tuple[ResultColumn, ...]
+    rows: tuple[tuple[Value, ...], ...]
+    sources: tuple[Source, ...]
+    title: str = ""
+    """What was read, in plain words."""
+    truncated: bool = False
+    """The query gave more rows than were asked for. Every figure still covers all of its input."""
+    remarks: tuple[str, ...] = ()
+    """Sentences to show with the rows, such as that a code matches only in another letter case."""
+
+    def as_evidence(self) -> Evidence:
+        """Return the result in the form that a model is shown and a proposal stores."""
+        names = tuple(column.name for column in self.columns)
+        rows = tuple(tuple(map(json_cell, row)) for row in self.rows)
+        return Evidence(self.title, self.sources, names, rows, self.truncated)
+
+
+def json_cell(value: Value) -> Cell:
+    """Return a value as JSON holds it, with decimals and dates as text."""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return value.isoformat() if isinstance(value, date) else value
