@@ -1,7 +1,24 @@
 """What an operator may say about a file that does not speak for itself."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+from okayed.bot.domain.errors import OkayedError
+
+
+class ChoiceNeeded(OkayedError):
+    """The file can be imported once someone gives an option, which a form can ask for too."""
+
+    def __init__(
+        self, message: str, *, option: str, choices: Iterable[str] = (), field: str | None = None
+    ) -> None:
+        super().__init__(message)
+        self.option = option
+        """The name of the attribute of `Choices` that answers it."""
+        self.choices = tuple(choices)
+        """The possible answers. There are none for free text, or for an option that is a flag."""
+        self.field = field
+        """For `columns`, the field whose header is wanted."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,10 @@ class Header:
     positions: dict[str, int]
     """Of the fields that the file has."""
 
+    @property
+    def layout_name(self) -> str:
+        return ", ".join(sorted(filter(None, map(_plain, self.titles))))
+
     def title(self, field: str) -> str:
         return self.titles[self.positions[field]]
 

@@ -45,7 +45,10 @@ async def import_file(
         await shop.database.write_alone(load)
     except DatabaseUnavailable:
         raise
-    except (OkayedError, OSError) as error:
-        problem = f"{error.strerror}." if isinstance(error, OSError) else error
-        raise OkayedError(f"{path}: {problem} Nothing was imported.") from None
+    except OSError as error:
+        raise OkayedError(f"{path}: {error.strerror}. Nothing was imported.") from None
+    except OkayedError as error:
+        # Reworded in place, so that a ChoiceNeeded keeps its option and choices.
+        error.args = (f"{path}: {error} Nothing was imported.",)
+        raise
     return table.report

@@ -38,6 +38,11 @@ class FileTable:
         for name, title in self.report.columns.items():
             self._check_unit(name, unit_in(title))
 
+    @property
+    def layout(self) -> str:
+        """A name that all exports from one source share, whatever their lines and column order."""
+        return self._header.layout_name
+
     def has(self, field: str) -> bool:
         return field in self._header.positions
 
