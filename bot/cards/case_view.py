@@ -80,10 +80,11 @@ class CaseView:
         case, proposal = self.case, self.case.proposal
         if not self.priced:
             # Once a proposal has prices, its flags may rest on them.
-            return (*case.status_flags, *(proposal.flags if proposal.preview.unpriced else ()))
+            from_store = proposal.flags if proposal.preview.unpriced else ()
+            return (*case.status_flags, *self.preview.flags, *from_store)
         if self.view is not Visibility.FULL and proposal.grounds.flags:
             hidden = "This was flagged, for a reason that you can't see."
-            return (*case.status_flags, hidden, *proposal.flags)
+            return (*case.status_flags, *self.preview.flags, hidden, *proposal.flags)
         return case.all_flags
 
     @property

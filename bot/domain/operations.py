@@ -100,6 +100,8 @@ class Preview:
     """The text that a person would send themselves, for a mark-only operation."""
     undoes: tuple[str, ...] = ()
     """The numbers of the documents that this reverses, in order."""
+    flags: tuple[str, ...] = ()
+    """The target's reasons to look twice. Pin what they rest on as facts, to keep them true."""
 
 
 @dataclass(frozen=True, slots=True)

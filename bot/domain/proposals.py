@@ -129,7 +129,7 @@ class Proposal:
 
     @property
     def all_flags(self) -> tuple[str, ...]:
-        return (*self.grounds.flags, *self.flags)
+        return (*self.preview.flags, *self.grounds.flags, *self.flags)
 
     @property
     def authors(self) -> frozenset[Account]:
