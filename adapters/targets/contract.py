@@ -7,7 +7,7 @@ Subclass `TargetContract` with a name that starts with Test, and give it a fixtu
 import asyncio
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -16,6 +16,7 @@ from typing import Any
 import pytest
 
 from okayed.bot.domain.clock import utc_now
+from okayed.bot.domain.files import Original
 from okayed.bot.domain.operations import Effect, Preview
 from okayed.bot.domain.people import Account, Actor
 from okayed.bot.domain.plans import Source
@@ -46,6 +47,8 @@ class Harness(ABC):
     """A login that may not see some sample's preview, if the target hides anything."""
     pins_facts = True
     """False for a target whose previews rest on nothing that can change."""
+    originals: Sequence[Original] = ()
+    """The files that samples name by digest, for an operation that reads one."""
 
     def __init__(self, opened: OpenTarget) -> None:
         self.target = opened.target
@@ -67,7 +70,7 @@ class Harness(ABC):
         self, operation: str, arguments: Mapping[str, Any], login: str | None = None
     ) -> Preview | Refusal:
         offered = self.target.operations[operation]
-        parsed = offered.parse(arguments)
+        parsed = offered.parse(arguments, originals=self.originals)
         if isinstance(parsed, Refusal):
             return parsed
         return await self.target.reader(login or self.allowed).preview(offered, parsed)
@@ -94,8 +97,9 @@ class Harness(ABC):
             expires_at=now + timedelta(days=1),
         )
         approval = Approval(Actor(self.account(approver or self.allowed)), now)
+        originals = [file for file in self.originals if file.digest == arguments.get("digest")]
         # The gate commits what it read back from the store.
-        return ApprovedChange(Proposal.from_json(proposal.json), (approval,))
+        return ApprovedChange(Proposal.from_json(proposal.json), (approval,), originals)
 
     async def carry_out(self, operation: str, arguments: Mapping[str, Any]) -> Receipt:
         receipt = await self.writer.commit(await self.approved_change(operation, arguments))

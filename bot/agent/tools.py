@@ -181,7 +181,7 @@ class Toolbox:
                 Offered(target, operation)
                 for target in schemas
                 for operation in catalogue.get(target, {}).values()
-                if not operation.reverses
+                if operation.on_request
             ]
         )
         abridged = self._offer_tables() | self._offer_operations(additions.main_operations)

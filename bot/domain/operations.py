@@ -1,14 +1,16 @@
 """One kind of change in a target, and the target's account of what one change would do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, PrivateAttr, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import to_json
 
+from okayed.bot.domain.files import Original
 from okayed.bot.domain.misfits import explain, misfits_in
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Source
@@ -23,6 +25,24 @@ class Arguments(BaseModel):
     """
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class FileArguments(Arguments):
+    """The base of the arguments of an operation that reads a file which someone sent.
+
+    A proposal holds only the file's digest. The gate supplies the file itself at each check.
+    """
+
+    digest: SkipJsonSchema[str]
+    _original: Original | None = PrivateAttr(None)
+
+    def model_post_init(self, originals: Sequence[Original] | None, /) -> None:
+        self._original = next((o for o in originals or () if o.digest == self.digest), None)
+
+    @property
+    def original(self) -> Original | None:
+        """The file with this digest, if it was among those given to `Operation.parse`."""
+        return self._original
 
 
 class Effect(StrEnum):
@@ -124,13 +144,26 @@ class Operation:
     reverses: bool = False
     """Whether this undoes another. If so, it is never offered to the agent, and never edited."""
 
+    @property
+    def reads_file(self) -> bool:
+        return issubclass(self.arguments, FileArguments)
+
+    @property
+    def on_request(self) -> bool:
+        """Whether the agent and blank forms offer this. The rest start from an undo or a file."""
+        return not (self.reverses or self.reads_file)
+
     def parse(
-        self, arguments: Mapping[str, Any], *, labels: Mapping[str, str] | None = None
+        self,
+        arguments: Mapping[str, Any],
+        *,
+        labels: Mapping[str, str] | None = None,
+        originals: Sequence[Original] = (),
     ) -> BaseModel | Refusal:
         """Check the arguments. A refusal is for a person, and names lines by `labels`."""
         try:
             # Strict mode takes dates and decimals as text only when it reads JSON.
-            return self.arguments.model_validate_json(to_json(arguments))
+            return self.arguments.model_validate_json(to_json(arguments), context=originals or None)
         except ValidationError as error:
             return Refusal(
                 explain(misfits_in(error), self.arguments, arguments, labels=labels or {})

@@ -167,7 +167,7 @@ async def offer_forms(interaction: Interaction) -> None:
                 f"{target.name}.{name}",
             )
             for name, operation in target.operations.items()
-            if not operation.reverses
+            if operation.on_request
         ]
         parts += [Text(f"In {target.label}:")] if buttons else []
         parts += [Buttons(tuple(buttons[n : n + 5])) for n in range(0, len(buttons), 5)]
@@ -185,7 +185,7 @@ async def compose(interaction: Interaction, click: Click) -> Response:
             return await feature.forms[owner](interaction, click)
     target, _, name = click.ref.partition(".")
     operation = interaction.bot.gate.operation(target, name)
-    if operation is None or operation.reverses or not interaction.person.actor_in(target):
+    if operation is None or not operation.on_request or not interaction.person.actor_in(target):
         return notice(Refusal("That is not offered to you.", code=Code.NOT_OFFERED))
     inputs = inputs_for(operation.arguments, {}, labels={})
     form = Form(Action.COMPOSE, click.ref, "New proposal", "Propose", inputs)

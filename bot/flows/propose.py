@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.files import Original
 from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Case, Grounds, Intent, OriginKind, Proposal
 from okayed.bot.domain.refusals import Refusal
@@ -16,14 +17,19 @@ Draft = tuple[Case | None, Proposal]
 
 
 async def draft(
-    interaction: Interaction, intent: Intent, kind: OriginKind = "command", *, model: str = ""
+    interaction: Interaction,
+    intent: Intent,
+    kind: OriginKind = "command",
+    *,
+    model: str = "",
+    originals: Sequence[Original] = (),
 ) -> Draft | Refusal:
     """Check an intent as the person who sent it, and store nothing."""
     requester = rights.actor_for(interaction.person, intent.target)
     if isinstance(requester, Refusal):
         return requester
     origin = interaction.origin(kind, requester, model=model)
-    proposal = await intake.prepare(interaction.bot.gate, intent, origin)
+    proposal = await intake.prepare(interaction.bot.gate, intent, origin, originals)
     return proposal if isinstance(proposal, Refusal) else (None, proposal)
 
 

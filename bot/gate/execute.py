@@ -8,17 +8,17 @@ from dataclasses import replace
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.files import Original
 from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.gate import after_write
 from okayed.bot.gate.gate import Gate
+from okayed.bot.gate.intake import originals_of
 from okayed.bot.gate.revise import supersede_stale
 from okayed.bot.gate.transitions import move
 from okayed.bot.ports.write import ApprovedChange, Receipt, Stale
-from okayed.store import originals, outbox, proposals
+from okayed.store import outbox, proposals
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,8 @@ async def execute(gate: Gate, case: Case) -> Case | Refusal:
     """Commit a claimed case. Return it as it now stands, or the target's refusal."""
     gate.committing.add(case.proposal.id)
     try:
-        approved_change = await _approved_change(gate, case)
+        originals = await originals_of(gate, case.proposal)
+        approved_change = ApprovedChange(case.proposal, case.status.approvals, originals)
         answer = await _commit(gate, approved_change)
         if isinstance(answer, Refusal) and answer.cause is Cause.UNAVAILABLE:
             # That says nothing about an earlier attempt, which may have landed.
@@ -40,13 +41,6 @@ async def execute(gate: Gate, case: Case) -> Case | Refusal:
     finally:
         gate.committing.discard(case.proposal.id)
     return answer if isinstance(answer, Refusal) and moved else moved or case
-
-
-async def _approved_change(gate: Gate, case: Case) -> ApprovedChange:
-    files: list[Original] = []
-    if digests := case.proposal.grounds.files:
-        files = await gate.store.scan(lambda tx: [originals.get(tx, one) for one in digests])
-    return ApprovedChange(case.proposal, case.status.approvals, files)
 
 
 async def _commit(gate: Gate, approved_change: ApprovedChange) -> Receipt | Stale | Refusal | None:

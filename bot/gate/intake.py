@@ -1,19 +1,20 @@
 """Turning an intent into a proposal: the target checks it, and then it is stored."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.amount_flags import SPLIT_WINDOW, flags_for
+from okayed.bot.domain.files import Original
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Intent, Origin, Proposal, new_id
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.rights import call_target
-from okayed.store import case_changes, case_queries
+from okayed.store import case_changes, case_queries, originals
 from okayed.store.proposals import FIRST_LOOK
 
 
@@ -24,15 +25,20 @@ class CheckedPreview(NamedTuple):
     has_right: bool
 
 
-async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refusal:
-    """Check an intent as its requester, and return the proposal. Nothing is stored until `file`."""
+async def prepare(
+    gate: Gate, intent: Intent, origin: Origin, originals: Sequence[Original] = ()
+) -> Proposal | Refusal:
+    """Check an intent as its requester, and return the proposal. Nothing is stored until `file`.
+
+    `originals` holds the file that the operation reads, if it reads one.
+    """
     operation = gate.operation(intent.target, intent.operation)
     requester = origin.requester.account
     if operation is None or requester.target != intent.target:
         return Refusal(
             f"{intent.target}.{intent.operation} is not offered.", sources=(), code=Code.NOT_OFFERED
         )
-    accepted = await accept(gate, requester, operation, intent.arguments)
+    accepted = await accept(gate, requester, operation, intent.arguments, originals)
     if isinstance(accepted, Refusal):
         return accepted
     now = gate.clock()
@@ -52,10 +58,14 @@ async def prepare(gate: Gate, intent: Intent, origin: Origin) -> Proposal | Refu
 
 
 async def accept(
-    gate: Gate, account: Account, operation: Operation, arguments: Mapping[str, Any]
+    gate: Gate,
+    account: Account,
+    operation: Operation,
+    arguments: Mapping[str, Any],
+    originals: Sequence[Original],
 ) -> CheckedPreview | Refusal:
     """Preview a change as this account, and rehearse it too if the account may write it."""
-    parsed = operation.parse(arguments)
+    parsed = operation.parse(arguments, originals=originals)
     if isinstance(parsed, Refusal):
         return parsed
     reader = gate.targets[account.target].reader(account.login)
@@ -73,6 +83,13 @@ async def accept(
         return CheckedPreview(rehearsed, has_right=True)
 
     return await call_target(gate, account.target, consult())
+
+
+async def originals_of(gate: Gate, proposal: Proposal) -> Sequence[Original]:
+    """Return the stored files that a proposal was made from."""
+    if not (digests := proposal.grounds.files):
+        return ()
+    return await gate.store.scan(lambda tx: [originals.get(tx, digest) for digest in digests])
 
 
 def file(gate: Gate, tx: Tx, proposal: Proposal) -> Case:

@@ -159,7 +159,8 @@ async def _preview(
 ) -> Preview | Refusal:
     if (operation := _operation(gate, case)) is None:
         return Refusal(f"{case.proposal.full_name} is no longer offered.", code=Code.NOT_OFFERED)
-    accepted = await intake.accept(gate, actor.account, operation, arguments)
+    originals = await intake.originals_of(gate, case.proposal) if operation.reads_file else ()
+    accepted = await intake.accept(gate, actor.account, operation, arguments, originals)
     return accepted if isinstance(accepted, Refusal) else accepted.preview
 
 

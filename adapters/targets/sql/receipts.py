@@ -69,7 +69,7 @@ class SqlReceipts:
             return receipt_from(existing)
         if operation is None:
             return Refusal(f"The operation {proposal.operation} no longer exists.", sources=())
-        arguments = operation.parse(proposal.preview.arguments)
+        arguments = operation.parse(proposal.preview.arguments, originals=approved_change.originals)
         accepted = arguments if isinstance(arguments, Refusal) else accept(operation, arguments)
         if isinstance(accepted, Refusal):
             return accepted

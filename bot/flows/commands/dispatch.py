@@ -45,7 +45,7 @@ def _operations_to_list(interaction: Interaction) -> list[Text]:
         return []
     sentences = []
     for target in (bot.targets[account.target] for account in interaction.person.accounts):
-        if titles := [clipped(o.title, 80) for o in target.operations.values() if not o.reverses]:
+        if titles := [clipped(o.title, 80) for o in target.operations.values() if o.on_request]:
             asks = listed(titles, joiner="or", most=_MOST_OPERATIONS_LISTED)
             sentences.append(Text(f"In {target.label}, you can ask to {asks}."))
     return sentences
