@@ -13,7 +13,7 @@ from okayed.bot.domain.cards import Input
 from okayed.bot.domain.fields import FormField, as_text, fields_of
 from okayed.bot.domain.misfits import Misfit
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import clipped, listed, whole_number
+from okayed.bot.domain.wording import clipped, listed, typed_quantity, whole_number
 
 _INPUT_CHARACTERS = 3_000
 _MOST_CELLS = 30
@@ -190,8 +190,12 @@ def _set(arguments: dict[str, Any], field: FormField, typed: str, *, label: str)
     try:
         arguments[field.name] = _value(field, text)
     except ValueError:
-        demand = Misfit((), "type", field.type).demand()
+        demand = Misfit((), "type", "quantity" if _is_quantity(field) else field.type).demand()
         raise _Unreadable(f"{label} {demand}. You typed “{clipped(text, 40)}”.") from None
+
+
+def _is_quantity(field: FormField) -> bool:
+    return field.name == "quantity" and field.type == "number"
 
 
 def _value(field: FormField, text: str) -> Any:
@@ -199,6 +203,10 @@ def _value(field: FormField, text: str) -> Any:
         return text
     if field.type == "boolean":
         return {"yes": True, "no": False}.get(text.lower(), text)
+    if _is_quantity(field):
+        if (quantity := typed_quantity(text)) is None:
+            raise ValueError(text)
+        return float(quantity) if quantity % 1 else int(quantity)
     if field.type != "integer":
         return from_json(text, allow_inf_nan=False)
     if (count := whole_number(text)) is None:

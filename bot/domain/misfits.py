@@ -20,6 +20,7 @@ _MOST_TOLD = 5
 _KINDS = {
     "integer": "a whole number, such as 48",
     "number": "a plain number, such as 1200.50, with no commas or currency sign",
+    "quantity": "a number, such as 48 or 12.6",
     "string": "text",
     "boolean": "yes or no",
     "array": 'a list, such as ["a", "b"]',

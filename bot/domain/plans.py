@@ -1,6 +1,7 @@
 """Reads as data: what was asked of a target, and what came back."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,8 +14,16 @@ Cell = str | int | float | bool | None
 
 WORDS = "(their own words)"
 """The query name of a Source that stands for what a person typed, and not for a read."""
-ColumnKind = Literal["text", "integer", "decimal", "date", "datetime", "boolean"]
+ColumnKind = Literal["text", "integer", "quantity", "decimal", "date", "datetime", "boolean"]
+QUANTITY_PLACES = 3
+"""A quantity is exact to this many decimal places. Unlike a decimal, it is a number in JSON."""
 _Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
+
+
+def as_number(quantity: float | Decimal) -> int | float:
+    """Return a quantity as JSON and databases take it: an integer if it is whole."""
+    rounded = round(float(quantity), QUANTITY_PLACES)
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 class _Strict(BaseModel):

@@ -38,6 +38,17 @@ def whole_number(typed: str) -> int | None:
     return int(typed.replace(",", "")) if plain else None
 
 
+def typed_quantity(typed: str) -> Decimal | None:
+    """Read a quantity typed as 48, 1,200 or 12.6.
+
+    Return None for 12,6 and 1.000, since two countries would read them differently.
+    """
+    if (whole := whole_number(typed)) is not None:
+        return Decimal(whole)
+    plain = re.fullmatch(r"-?(?![1-9][0-9]{0,2}\.000$)[0-9]{0,9}\.[0-9]{1,6}", typed)
+    return Decimal(typed) if plain else None
+
+
 def duration(seconds: float) -> str:
     """Write a length of time in the largest unit of which it holds at least two."""
     for unit, size in (("day", 86_400), ("hour", 3_600), ("minute", 60)):

@@ -29,7 +29,7 @@ FILES = {
     "sales": "online-retail.csv.gz",
 }
 COPIED = {
-    "items": "sku || :n, key || :n, name",
+    "items": "sku || :n, key || :n, name, unit",
     "stock": "sku || :n, warehouse, on_hand, reserved",
     "prices": "sku || :n, supplier, unit_cost, pack_size, min_order, lead_time_days",
     "purchases": "date, supplier, sku || :n, quantity, unit_cost",

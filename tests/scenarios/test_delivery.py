@@ -48,7 +48,7 @@ async def test_every_line_of_a_long_order_can_be_read_before_approving(world):
     skus = [f"S{n:03}" for n in range(240)]
     await shop.execute(
         world.shop,
-        "INSERT INTO items VALUES "
+        "INSERT INTO items (sku, key, name) VALUES "
         + ",".join(
             f"('{s}', '{s.lower()}', 'Gift {s} with a long and winding name')" for s in skus
         ),

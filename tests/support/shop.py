@@ -65,7 +65,7 @@ async def fill_shop(shop, until: date | None = None):
     bought = (until - timedelta(30)).isoformat()
     rows = {
         tables.accounts: ACCOUNTS.items(),
-        tables.items: [(sku, tables.key_of(sku), name) for sku, name, *_ in ITEMS],
+        tables.items: [(sku, tables.key_of(sku), name, "") for sku, name, *_ in ITEMS],
         tables.stock: [(sku, "", on_hand, reserved) for sku, _, on_hand, reserved, *_ in ITEMS],
         tables.suppliers: [(name, tables.key_of(name)) for name in (DAIRY, WHOLESALE, ROASTERS)],
         tables.prices: [(sku, who, stored(cost), *terms) for who, sku, cost, *terms in PRICES],

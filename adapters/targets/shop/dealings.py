@@ -31,8 +31,9 @@ from okayed.bot.buying.model.records import (
     SupplierDocuments,
 )
 from okayed.bot.database.transactions import Row
+from okayed.bot.domain.plans import as_number
 
-ALL_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku)
+ALL_ITEMS = sa.select(*items.c["sku", "name", "unit"]).order_by(items.c.sku)
 OPEN_LINES = (
     ORDERED.add_columns(orders)
     .join(orders, orders.c.id == order_lines.c.order_id)
@@ -88,7 +89,7 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
     found = []
     for columns, group in groupby(rows, key=lambda row: row[width:]):
         order = Order(*columns)
-        lines = tuple(_line(Ordered(*row[:width]), priced) for row in group)
+        lines = tuple(_line(Ordered.read(row[:width]), priced) for row in group)
         closed = order.status in (CLOSED, RECEIVED)
         if closed and not any(line.received for line in lines):
             continue
@@ -105,7 +106,8 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
 def _line(line: Ordered, priced: bool) -> OrderLine:
     cost = from_stored(line.unit_cost) if priced else None
     invoiced = line.invoiced / 10**PLACES
-    return OrderLine(line.sku, line.name, line.quantity, line.received, cost, invoiced)
+    ordered, received = as_number(line.quantity), as_number(line.received)
+    return OrderLine(line.sku, line.name, ordered, received, cost, invoiced, line.unit)
 
 
 def _due(order: Order, placed: date) -> date | None:

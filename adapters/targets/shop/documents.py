@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.sources import DOCUMENTS, Reads
 from okayed.bot.buying.model.documents import Heading
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Row, Tx
 from okayed.bot.domain.declined import Declined
@@ -113,11 +115,18 @@ class Invoice(_Stored):
 class Ordered(NamedTuple):
     sku: str
     name: str
-    quantity: int
-    received: int
+    quantity: Decimal
+    received: Decimal
     unit_cost: int
     invoiced: int
     """In millionths of a piece."""
+    unit: str
+
+    @classmethod
+    def read(cls, row: Row) -> "Ordered":
+        """Make a line from a row of ORDERED."""
+        sku, name, quantity, received, *rest = row
+        return cls(sku, name, as_quantity(quantity), as_quantity(received), *rest)
 
 
 _line, _invoice, _billed = tables.order_lines.c, tables.invoices.c, tables.invoice_lines.c
@@ -130,7 +139,13 @@ _INVOICED = (
     .scalar_subquery()
 )
 ORDERED = sa.select(
-    _line.sku, tables.items.c.name, _line.quantity, _line.received, _line.unit_cost, _INVOICED
+    _line.sku,
+    tables.items.c.name,
+    _line.quantity,
+    _line.received,
+    _line.unit_cost,
+    _INVOICED,
+    tables.items.c.unit,
 ).select_from(tables.order_lines.join(tables.items))
 _LINES = ORDERED.where(_line.order_id == _ORDER).order_by(_line.position)
 
@@ -144,7 +159,7 @@ _DELIVERIES, _INVOICES = _standing(tables.goods_receipts), _standing(tables.invo
 
 
 def lines_of(tx: Tx, order: Order) -> list[Ordered]:
-    return [Ordered(*row) for row in tx.rows(_LINES, order=order.id)]
+    return [Ordered.read(row) for row in tx.rows(_LINES, order=order.id)]
 
 
 def deliveries_of(tx: Tx, order: Order) -> list[Delivery]:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.tables import order_lines, orders
+from okayed.bot.domain.plans import as_number
 
 _HEAD = ("number", "date", "supplier", "status", "created_by")
 _LINES = (
@@ -26,7 +27,12 @@ async def list_orders(shop: Shop) -> list[dict[str, Any]]:
             "total": from_stored(total),
             "currency": shop.currency,
             "lines": [
-                {"sku": sku, "quantity": pieces, "unit_cost": from_stored(cost), "received": came}
+                {
+                    "sku": sku,
+                    "quantity": as_number(pieces),
+                    "unit_cost": from_stored(cost),
+                    "received": as_number(came),
+                }
                 for *_, sku, pieces, cost, came in lines
             ],
         }

@@ -28,7 +28,7 @@ def _around(table: sa.Table, shown: str) -> tuple[sa.Executable, ...]:
 
 _SUPPLIER = sa.select(suppliers.c.name).where(suppliers.c.key == sa.bindparam("key"))
 _SKUS = sa.select(items.c.key, items.c.sku).where(one_of(items.c.key, "keys"))
-_ITEMS = sa.select(items.c.sku, items.c.name).order_by(items.c.sku).limit(_MOST_FOUND)
+_ITEMS = sa.select(*items.c["sku", "name", "unit"]).order_by(items.c.sku).limit(_MOST_FOUND)
 _ITEM = _ITEMS.where(items.c.key == sa.bindparam("key"))
 _NEAR_SUPPLIERS = _around(suppliers, "name")
 _NEAR_ITEMS = _around(items, "sku")

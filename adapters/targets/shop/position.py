@@ -3,33 +3,34 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
-from functools import cache
-from itertools import starmap
 from typing import Any
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
-from okayed.adapters.targets.shop.amounts import PLACES, from_stored
+from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.dealings import ALL_ITEMS, OPEN_LINES, open_orders
 from okayed.adapters.targets.shop.desk import Desk
+from okayed.adapters.targets.shop.offers import offers_from
 from okayed.adapters.targets.shop.sources import COSTS, STOCK
 from okayed.adapters.targets.shop.tables import key_of
-from okayed.bot.buying.model.records import DailySales, Item, Offer, Stock, StockSnapshot
+from okayed.bot.buying.model.records import DailySales, Item, Stock, StockSnapshot
 from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Row
+from okayed.bot.domain.plans import QUANTITY_PLACES, as_number
 
-_DAY_BITS = 22
-"""Enough for any date's ordinal."""
+_SCALE = 10**QUANTITY_PLACES
 
 _item, _price, _purchase = tables.items.c, tables.prices.c, tables.purchases.c
 _sale, _day = tables.sales.c, tables.daily_sales.c
 # A row for each item and day would cost the event loop most of a second a year. So the database
 # packs each day into one number, and each item's days into one text.
-_PACKED = sa.cast(_day.quantity * (1 << _DAY_BITS) + _day.day, sa.Text)
+_LAST, _DAYS = sa.bindparam("last", type_=sa.Integer), sa.bindparam("days", type_=sa.Integer)
+_SCALED = sa.cast(sa.func.round(_day.quantity * _SCALE), sa.BigInteger)
+_PACKED = sa.cast(_SCALED * _DAYS + (_LAST - _day.day), sa.Text)
 _ITEMS = ALL_ITEMS.add_columns(
     sa.select(sa.func.aggregate_strings(_PACKED, ","))
-    .where(_day.sku == _item.sku, _day.day.between(sa.bindparam("first"), sa.bindparam("last")))
+    .where(_day.sku == _item.sku, _day.day > _LAST - _DAYS, _day.day <= _LAST)
     .scalar_subquery()
 )
 _NAMED = _ITEMS.where(one_of(_item.key, "keys"))
@@ -57,7 +58,7 @@ def fetch(
 ) -> Callable[[], StockSnapshot]:
     """The result builds the position, and is slow enough to belong on another thread."""
     tx, priced, last = desk.tx, desk.role.sees_costs, as_of.toordinal()
-    period = {"first": max(0, last - days) + 1, "last": last}
+    period = {"days": min(days, last), "last": last}
     if skus is None:
         items = tx.rows(_ITEMS, **period)
     else:
@@ -75,11 +76,11 @@ def fetch(
     return lambda: StockSnapshot(
         as_of=as_of,
         currency=desk.shop.currency,
-        items=[Item(sku, name) for sku, name, _ in items],
-        stock=list(starmap(Stock, stock)),
-        offers=list(_offers(offers, priced=priced)),
+        items=[Item(sku, name, unit) for sku, name, unit, _ in items],
+        stock=[Stock(sku, place, as_number(n), as_number(held)) for sku, place, n, held in stock],
+        offers=list(offers_from(_with_history(offers, priced=priced), priced=priced)),
         open_orders=open_orders(on_order, priced=priced),
-        sales=_unpacked([days for _, _, days in items], last),
+        sales=_unpacked([item[-1] for item in items], period["days"]),
         first_sale=first_sale,
         last_sale=last_sale,
         priced=priced,
@@ -88,12 +89,9 @@ def fetch(
     )
 
 
-def _offers(offers: Sequence[Row], *, priced: bool) -> Iterator[Offer]:
-    amount = cache(from_stored)  # A catalogue has far fewer prices than offers.
-    for sku, supplier, stored, pack_size, min_order, lead_time, count, mean, square in offers:
-        cost = amount(stored) if priced and stored is not None else None
-        paid = (count, *_mean_and_deviation(mean, square)) if priced and count else ()
-        yield Offer(sku, supplier, cost, pack_size, min_order, lead_time, *paid)
+def _with_history(offers: Sequence[Row], *, priced: bool) -> Iterator[Row]:
+    for *terms, count, mean, square in offers:
+        yield (*terms, count, *_mean_and_deviation(mean, square)) if priced and count else terms
 
 
 def _mean_and_deviation(mean: float, square: float) -> tuple[float, float]:
@@ -101,14 +99,15 @@ def _mean_and_deviation(mean: float, square: float) -> tuple[float, float]:
     return round(mean) / 10**PLACES, round(deviation) / 10**PLACES
 
 
-def _unpacked(sales: Sequence[str | None], last: int) -> DailySales:
-    """From each item's packed days."""
+def _unpacked(sales: Sequence[str | None], period: int) -> DailySales:
+    """Unpack each item's days, which were packed for a period of this many days."""
     import numpy as np
 
     packed = np.fromstring(",".join(filter(None, sales)), dtype=np.int64, sep=",")
     counts = np.array([days.count(",") + 1 if days else 0 for days in sales], dtype=np.intp)
+    scaled, days_ago = np.divmod(packed, period)
     return DailySales(
         item=np.repeat(np.arange(len(sales), dtype=np.int32), counts),
-        days_ago=(last - (packed & ((1 << _DAY_BITS) - 1))).astype(np.int32),
-        quantity=(packed >> _DAY_BITS).astype(np.float64),
+        days_ago=days_ago.astype(np.int32),
+        quantity=scaled / _SCALE,
     )

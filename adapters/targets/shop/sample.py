@@ -134,7 +134,7 @@ def _records(
     stock = {"on_hand": product.on_hand or plenty, "reserved": product.reserved, "warehouse": ""}
     sale = {"sku": sku, "unit_price": _stored(round(product.pence * 1.7, -1) - 5), "warehouse": ""}
     return {
-        tables.items: [{"sku": sku, "key": tables.key_of(sku), "name": product.name}],
+        tables.items: [{"sku": sku, "key": tables.key_of(sku), "name": product.name, "unit": ""}],
         tables.stock: [{"sku": sku, **stock}],
         tables.prices: list(_offers(product, supplier)),
         tables.purchases: list(_purchases(product, supplier, sold)),
@@ -177,7 +177,9 @@ def _purchases(product: _Product, supplier: str, sold: dict[date, int]) -> Itera
     for start in range(0, _DAYS, _DAYS_BETWEEN_DELIVERIES):
         left -= sum(quantities[start : start + _DAYS_BETWEEN_DELIVERIES])
         if left < 0:
-            bought = round_up_to_packs(-left, pack_size=product.pack, min_order=product.min_order)
+            bought = int(
+                round_up_to_packs(-left, pack_size=product.pack, min_order=product.min_order)
+            )
             left += bought
             yield {
                 "date": days[start].isoformat(),

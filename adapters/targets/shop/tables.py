@@ -1,7 +1,10 @@
 """The shop's tables.
 
-Money is a whole number of millionths (see `amounts`), goods are whole pieces, and dates are ISO
-text. A `key` is `key_of` a name, and finds it in any letter case; every other table spells SKUs
+Money is a whole number of millionths (see `amounts`), and dates are ISO text. A quantity is in its
+item's unit: write it with `as_number`, read it with `as_quantity`, and wrap a sum that SQL stores
+or compares in `exact`.
+
+A `key` is `key_of` a name, and finds it in any letter case; every other table spells SKUs
 and suppliers exactly as `items` and `suppliers` do.
 """
 
@@ -10,6 +13,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.receipts import receipts_table
+from okayed.bot.domain.plans import QUANTITY_PLACES
 
 metadata = sa.MetaData()
 
@@ -24,6 +28,17 @@ def _text(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[st
 
 def _whole(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[int]:
     return sa.Column(name, sa.BigInteger, *references, **{"nullable": False, **options})
+
+
+def _quantity(name: str, **options: Any) -> sa.Column[Any]:
+    """SQLite keeps a fraction in an integer column as a float, whose 15 digits are enough."""
+    kind = sa.BigInteger().with_variant(sa.Numeric(22, QUANTITY_PLACES), "postgresql")
+    return sa.Column(name, kind, **{"nullable": False, **options})
+
+
+def exact(quantity: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """Round a computed quantity, since on SQLite 0.1 + 0.2 is not quite 0.3."""
+    return sa.func.round(quantity, sa.literal_column(str(QUANTITY_PLACES)), type_=quantity.type)
 
 
 def _document(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
@@ -57,7 +72,12 @@ link_codes = sa.Table(
 )
 
 items = sa.Table(
-    "items", metadata, _text("sku", primary_key=True), _text("key", unique=True), _text("name")
+    "items",
+    metadata,
+    _text("sku", primary_key=True),
+    _text("key", unique=True),
+    _text("name"),
+    _text("unit", server_default=""),  # Empty for an item that is counted in whole pieces.
 )
 
 stock = sa.Table(
@@ -65,22 +85,23 @@ stock = sa.Table(
     metadata,
     _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
     _text("warehouse", primary_key=True),  # Empty where none is named.
-    _whole("on_hand"),
-    _whole("reserved"),
+    _quantity("on_hand"),
+    _quantity("reserved"),
 )
 
 suppliers = sa.Table(
     "suppliers", metadata, _text("name", primary_key=True), _text("key", unique=True)
 )
 
+# Several rows for one item and supplier are price breaks.
 prices = sa.Table(
     "prices",
     metadata,
     _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
     _text("supplier", sa.ForeignKey("suppliers.name"), primary_key=True),
     _whole("unit_cost", nullable=True),
-    _whole("pack_size", nullable=True),
-    _whole("min_order"),
+    _quantity("pack_size", nullable=True),
+    _quantity("min_order", primary_key=True),
     _whole("lead_time_days", nullable=True),
     sa.CheckConstraint("pack_size > 0", name="packs_hold_something"),
 )
@@ -92,7 +113,7 @@ purchases = sa.Table(
     _text("date"),
     _text("supplier"),
     _text("sku"),
-    _whole("quantity"),
+    _quantity("quantity"),
     _whole("unit_cost"),
     sa.Index("purchases_by_offer", "sku", "supplier", "unit_cost"),
 )
@@ -102,7 +123,7 @@ sales = sa.Table(
     metadata,
     _text("date"),
     _text("sku"),
-    _whole("quantity"),
+    _quantity("quantity"),
     _whole("unit_price", nullable=True),
     _text("warehouse"),
     sa.Index("sales_by_date", "date"),
@@ -114,7 +135,7 @@ daily_sales = sa.Table(
     metadata,
     _text("sku", primary_key=True),
     sa.Column("day", sa.Integer, primary_key=True),  # date.toordinal()
-    _whole("quantity"),
+    _quantity("quantity"),
     sqlite_with_rowid=False,
 )
 
@@ -135,9 +156,9 @@ order_lines = sa.Table(
     _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
     _parent("order_id", "orders", primary_key=True),
     _whole("position"),
-    _whole("quantity"),
+    _quantity("quantity"),
     _whole("unit_cost"),
-    _whole("received"),
+    _quantity("received"),
     sa.Index("order_lines_by_order", "order_id"),
     sqlite_with_rowid=False,
 )
@@ -155,10 +176,10 @@ goods_receipt_lines = sa.Table(
     metadata,
     _parent("goods_receipt_id", "goods_receipts", primary_key=True),
     _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
-    _whole("quantity"),
+    _quantity("quantity"),
     # Set by posting: where the goods went, and how many were there already.
     _text("warehouse", nullable=True),
-    _whole("stock_before", nullable=True),
+    _quantity("stock_before", nullable=True),
 )
 
 invoices = _document(

@@ -42,7 +42,8 @@ def _view(
     return SqlView(name, select.select_from(rows).subquery(), fields, joins, about)
 
 
-_TEXT, _DATE, _WHOLE = SqlField("text"), SqlField("date"), SqlField("integer")
+_TEXT, _DATE, _QUANTITY = SqlField("text"), SqlField("date"), SqlField("quantity")
+_UNIT = SqlField("text", "Such as kg. Empty for an item that is counted in pieces.")
 _SKU, _SUPPLIER = _name_in(tables.items.c.sku), _name_in(tables.suppliers.c.name)
 _item, _stock, _price = tables.items.c, tables.stock.c, tables.prices.c
 _purchase, _sale, _order = tables.purchases.c, tables.sales.c, tables.orders.c
@@ -52,7 +53,7 @@ _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
 
 def _in_all_warehouses(column: sa.Column[int]) -> _Column:
     total = sa.select(sa.func.coalesce(sa.func.sum(column), 0)).where(_stock.sku == _item.sku)
-    return total.scalar_subquery(), _WHOLE
+    return tables.exact(total.scalar_subquery()), _QUANTITY
 
 
 # An item kept in two warehouses has two rows in `items`, which would double whatever was joined.
@@ -65,6 +66,7 @@ _TO_ITEM = Join(
         name=(_item.name, _TEXT),
         on_hand=_in_all_warehouses(_stock.on_hand),
         reserved=_in_all_warehouses(_stock.reserved),
+        unit=(_item.unit, _UNIT),
     ),
     on={"sku": "sku"},
 )
@@ -89,26 +91,27 @@ _TO_ORDER = Join(_ORDERS, on={"order": "number"})
 VIEWS = (
     _view(
         "items",
-        "Stock now, in pieces: a row for each item and warehouse. Joined to another table, it "
+        "Stock now: a row for each item and warehouse. Joined to another table, it "
         "has no warehouse and gives the totals of all.",
         tables.items.outerjoin(tables.stock),
         sku=(_item.sku, _SKU),
         name=(_item.name, _TEXT),
-        on_hand=(sa.func.coalesce(_stock.on_hand, 0), _WHOLE),
-        reserved=(sa.func.coalesce(_stock.reserved, 0), _WHOLE),
+        on_hand=(sa.func.coalesce(_stock.on_hand, 0), _QUANTITY),
+        reserved=(sa.func.coalesce(_stock.reserved, 0), _QUANTITY),
         warehouse=(sa.func.coalesce(_stock.warehouse, ""), _TEXT),
+        unit=(_item.unit, _UNIT),
     ),
     _view(
         "prices",
-        "Each supplier's current terms for an item.",
+        "Each supplier's current terms for an item. Several rows for one are price breaks.",
         tables.prices,
         _TO_ITEM,
         supplier=(_price.supplier, _SUPPLIER),
         sku=(_price.sku, _SKU),
-        unit_cost=(_price.unit_cost, _money("For one piece.")),
-        pack_size=(_price.pack_size, _WHOLE),
-        min_order=(_price.min_order, SqlField("integer", "In pieces.")),
-        lead_time_days=(_price.lead_time_days, _WHOLE),
+        unit_cost=(_price.unit_cost, _money("For one piece or unit.")),
+        pack_size=(_price.pack_size, _QUANTITY),
+        min_order=(_price.min_order, SqlField("quantity", "The least to which this row applies.")),
+        lead_time_days=(_price.lead_time_days, SqlField("integer")),
     ),
     _view(
         "purchases",
@@ -118,8 +121,8 @@ VIEWS = (
         date=(_purchase.date, _DATE),
         supplier=(_purchase.supplier, _SUPPLIER),
         sku=(_purchase.sku, _SKU),
-        quantity=(_purchase.quantity, _WHOLE),
-        unit_cost=(_purchase.unit_cost, _money("For one piece.")),
+        quantity=(_purchase.quantity, _QUANTITY),
+        unit_cost=(_purchase.unit_cost, _money("For one piece or unit.")),
     ),
     _view(
         "sales",
@@ -128,7 +131,7 @@ VIEWS = (
         _TO_ITEM,
         date=(_sale.date, _DATE),
         sku=(_sale.sku, _SKU),
-        quantity=(_sale.quantity, SqlField("integer", "Negative for a return.")),
+        quantity=(_sale.quantity, SqlField("quantity", "Negative for a return.")),
         unit_price=(_sale.unit_price, _money()),
         amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
         warehouse=(_sale.warehouse, _TEXT),
@@ -143,8 +146,8 @@ VIEWS = (
         _TO_ITEM,
         order=(_order.number, _TEXT),
         sku=(_line.sku, _SKU),
-        quantity=(_line.quantity, _WHOLE),
-        received=(_line.received, _WHOLE),
+        quantity=(_line.quantity, _QUANTITY),
+        received=(_line.received, _QUANTITY),
         unit_cost=(_line.unit_cost, _money()),
         amount=(_line.quantity * _line.unit_cost, _money()),
     ),
@@ -161,7 +164,7 @@ VIEWS = (
         reference=(_receipt.reference, SqlField("text", "The supplier's delivery note.")),
         created_by=(_receipt.created_by, _TEXT),
         sku=(_arrival.sku, _SKU),
-        quantity=(_arrival.quantity, _WHOLE),
+        quantity=(_arrival.quantity, _QUANTITY),
     ),
     _view(
         "supplier_invoices",

@@ -122,7 +122,7 @@ def _aggregate(scope: Scope, wanted: Aggregate) -> _Output:
         return _Output(sa.func.count(term.column), SqlField("integer"))
     if function in ("min", "max"):
         return _Output(getattr(sa.func, function)(term.column), term.field)
-    if term.field.kind not in ("integer", "decimal"):
+    if term.field.kind not in ("integer", "quantity", "decimal"):
         raise bad_plan(f"{function} needs a column of numbers, which {term.name} is not.")
     if term.joined:
         raise bad_plan(

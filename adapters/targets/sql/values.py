@@ -9,11 +9,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.catalogue import SqlField, Term, bad_plan
-from okayed.bot.domain.plans import Cell
+from okayed.bot.domain.plans import QUANTITY_PLACES, Cell, as_number
 
 _EXPECTED = {
     "text": "text",
     "integer": "a whole number",
+    "quantity": "a number",
     "decimal": "a number",
     "date": "a date, written as 2026-11-30",
     "datetime": "a time, written as 2026-11-30T09:00",
@@ -54,12 +55,16 @@ def _convert(term: Term, value: Cell | list[Cell]) -> Any:
     return _number(term, Decimal(text))
 
 
-def _number(term: Term, number: Decimal) -> int | Decimal:
+def _number(term: Term, number: Decimal) -> float | Decimal:
     places = term.field.places
     if not number.is_finite():
         raise ValueError
     if number.adjusted() + places >= 18:
         raise bad_plan(f"That number is too large to compare with {term.name}.")
+    if term.field.kind == "quantity":
+        if Decimal(str(as_number(number))) != number:
+            raise bad_plan(f"{term.name} has at most {QUANTITY_PLACES} decimal places.")
+        return as_number(number)
     if term.field.kind == "decimal" and not places:
         return number
     whole = number.scaleb(places)
@@ -83,6 +88,8 @@ def cell(field: SqlField, stored: Any) -> Cell:
         return str(stored)
     if field.kind == "integer" and stored == int(stored):
         return int(stored)
+    if field.kind == "quantity":
+        return as_number(stored)
     if field.kind == "boolean":
         return bool(stored)
     if field.kind == "decimal":

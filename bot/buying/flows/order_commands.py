@@ -48,7 +48,7 @@ async def order(interaction: Interaction, typed_quantity: str, rest: str) -> Non
             return await interaction.reply_privately(
                 "I can't tell how many are in a pack. Give pieces, or name the supplier."
             )
-        quantity *= size
+        quantity = int(quantity * size)
     intent = reorder.hand_order(
         assessment, inventory.account.target, sku=item.sku, quantity=quantity, supplier=supplier
     )

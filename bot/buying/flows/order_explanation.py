@@ -28,7 +28,7 @@ async def explain_order(bot: Bot, account: Account, intent: Intent) -> Intent:
     assessment = await inventory.assess(skus=[line.sku for line in order.items])
     if isinstance(assessment, Refusal):
         return intent
-    typed = {line.sku.casefold(): line.quantity for line in order.items}
+    typed = {line.sku.casefold(): int(line.quantity) for line in order.items}
     quantities = {sku: typed.get(sku.casefold(), 0) for sku in assessment.table.row_of}
     return replace(intent, grounds=_merged(intent.grounds, assessment, quantities, order.supplier))
 

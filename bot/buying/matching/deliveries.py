@@ -24,7 +24,7 @@ def compare_delivery(
 ) -> Comparison:
     """Compare each item's quantity on the note with what is proposed and what is due."""
     found, ordered, lines = Comparison(), lines_by_sku(order), captured.reading.lines
-    proposed: Counter[str] = Counter()
+    proposed: defaultdict[str, Decimal] = defaultdict(Decimal)
     for item in receipt.items:
         proposed[item.sku] += item.quantity
     read: defaultdict[str, Decimal] = defaultdict(Decimal)
@@ -48,7 +48,7 @@ def compare_delivery(
 
 
 def _corrected(
-    lines: Sequence[PrintedLine], skus: Sequence[str | None], proposed: Mapping[str, int]
+    lines: Sequence[PrintedLine], skus: Sequence[str | None], proposed: Mapping[str, Decimal]
 ) -> list[str | None]:
     """Return each line's SKU, allowing for matches that an editor has corrected.
 
@@ -57,7 +57,7 @@ def _corrected(
     """
     spare: defaultdict[Decimal | None, list[str]] = defaultdict(list)
     for unnamed in proposed.keys() - set(skus):
-        spare[Decimal(proposed[unnamed])].append(unnamed)
+        spare[proposed[unnamed]].append(unnamed)
     loose = Counter(x.quantity for x, sku in zip(lines, skus, strict=True) if sku not in proposed)
     return [
         spare[line.quantity][0]
@@ -68,7 +68,11 @@ def _corrected(
 
 
 def _add_item(
-    found: Comparison, sku: str, read: Decimal | None, proposed: int | None, line: OrderLine | None
+    found: Comparison,
+    sku: str,
+    read: Decimal | None,
+    proposed: Decimal | None,
+    line: OrderLine | None,
 ) -> None:
     """Add an item's row, with a blocker or a flag where its quantities disagree."""
     label = clipped(line.name, 60) if line else sku
@@ -81,10 +85,12 @@ def _add_item(
     found.add(label, _count(read), _count(proposed), ordered, differs=not read == proposed == due)
     says = f"{label}: the note says {number(read or 0)}"
     if (read or 0) != (proposed or 0):
-        found.blockers.append(f"{says}, but {proposed or 0:,} are proposed; {number(due)} are due.")
+        found.blockers.append(
+            f"{says}, but {number(proposed or 0)} are proposed; {number(due)} are due."
+        )
     elif read != due:
         found.flags.append(f"{says}, but {number(due)} are due.")
 
 
-def _count(quantity: Decimal | int | None) -> str:
+def _count(quantity: Decimal | None) -> str:
     return "" if quantity is None else number(quantity)

@@ -1,8 +1,10 @@
 """The records that every target which buys has in common, and its operations' arguments.
 
-Quantities are pieces and costs are per piece, whatever units the target keeps.
+Quantities are in an item's own unit, which is the piece unless it names another, such as kg. Costs
+are for one of that unit, whatever packs the target buys in.
 """
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from okayed.bot.buying.model.quantities import MOST_PIECES
+from okayed.bot.buying.model.quantities import Quantity, as_quantity
 from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Arguments
@@ -39,7 +41,7 @@ Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
 
 class ItemQuantity(Arguments):
     sku: Name
-    quantity: int = Field(gt=0, le=MOST_PIECES, description="In pieces.")
+    quantity: Quantity = Field(gt=0, description="Above 0, in whole pieces or the item's unit.")
 
 
 class PurchaseOrder(Arguments):
@@ -97,6 +99,8 @@ class SupplierMessage(Arguments):
 class Item:
     sku: str
     name: str
+    unit: str = ""
+    """Such as kg. Empty for an item that is counted in whole pieces."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,13 +119,27 @@ class Offer:
     sku: str
     supplier: str
     unit_cost: Decimal | None
-    pack_size: int | None
-    min_order: int
+    pack_size: float | None
+    min_order: float
     lead_time_days: int | None
     paid_count: int = 0
     """Past purchases of this item from this supplier, and the costs paid in them."""
     paid_mean: float | None = None
     paid_deviation: float | None = None
+    breaks: tuple["Offer", ...] = ()
+    """The supplier's terms for larger orders, by rising `min_order`."""
+
+    def rounded_up(self, quantity: float | Decimal) -> Decimal:
+        """Round a quantity up to this minimum and these packs."""
+        return round_up_to_packs(quantity, pack_size=self.pack_size or 1, min_order=self.min_order)
+
+    def terms_for(self, quantity: float | Decimal) -> "Offer":
+        """Return the last price break that a quantity reaches, once rounded up, or this offer."""
+        terms = self
+        for larger in self.breaks:
+            if terms.rounded_up(quantity) >= as_quantity(larger.min_order):
+                terms = larger
+        return terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +150,7 @@ class OrderLine:
     received: float
     unit_cost: Decimal | None
     invoiced: float = 0
+    unit: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,9 +238,13 @@ class SupplierDocuments:
     sources: tuple[Source, ...]
 
 
-def round_up_to_packs(quantity: int, *, pack_size: int, min_order: int) -> int:
-    """Return the least whole number of packs, in pieces, that covers both quantities."""
-    return -(-max(quantity, min_order) // pack_size) * pack_size
+def round_up_to_packs(quantity: float | Decimal, *, pack_size: float, min_order: float) -> Decimal:
+    """Return the contents of the fewest whole packs that cover both quantities.
+
+    A pack size of 1 means that the item is sold loose, so 12.6 kg stays 12.6 kg.
+    """
+    least, pack = as_quantity(max(quantity, min_order)), as_quantity(pack_size)
+    return least if pack == 1 else as_quantity(math.ceil(least / pack) * pack)
 
 
 def bill_key(number: str) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from okayed.bot.buying.model.records import Offer, round_up_to_packs
+from okayed.bot.buying.model.records import Offer
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.domain.wording import listed
 
@@ -77,7 +77,7 @@ def unit_value(offer: Offer | None) -> float:
 
 def fitted(quantity: int, offer: Offer) -> int:
     """Round a quantity up to the offer's minimum order and whole packs."""
-    return round_up_to_packs(quantity, pack_size=offer.pack_size or 1, min_order=offer.min_order)
+    return math.ceil(offer.rounded_up(quantity))
 
 
 def usable(offers: Sequence[Offer], *, priced: bool) -> list[Offer]:

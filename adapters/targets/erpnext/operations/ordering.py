@@ -35,8 +35,8 @@ _CONTROLLER = "erpnext.controllers.accounts_controller"
 @dataclass(frozen=True, slots=True)
 class _Wanted:
     goods: Goods
-    asked: int
-    quantity: int
+    asked: Decimal
+    quantity: Decimal
     pack_size: int
     warehouse: str | None
     rate: Money | None
@@ -44,7 +44,7 @@ class _Wanted:
 
     @property
     def packs(self) -> int:
-        return self.quantity // self.pack_size
+        return int(self.quantity // self.pack_size)
 
     @property
     def line(self) -> ordering.OrderedGoods:
@@ -94,7 +94,7 @@ async def _all_wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_
     return [_wanted(desk, found[key], pieces, supplier) for key, pieces in asked.items()]
 
 
-def _wanted(desk: Desk, goods: Goods, asked: int, supplier: str) -> _Wanted:
+def _wanted(desk: Desk, goods: Goods, asked: Decimal, supplier: str) -> _Wanted:
     item, options = goods.item, desk.options
     named = f"{item.name} ({item.sku})"
     if not item.purchased:

@@ -59,7 +59,7 @@ def _awaited(ordered: list[Row], earlier: list[Row]) -> list[receiving.AwaitedLi
             line.name,
             outstanding=(line.units - line.units_received) * line.pieces_per_unit,
             drafted=drafted[line.line] * line.pieces_per_unit,
-            unit=(line.pieces_per_unit, line.unit),
+            pack=(line.pieces_per_unit, line.unit),
         )
         for line in ordered
     ]

@@ -10,6 +10,7 @@ from okayed.adapters.targets.shop.amounts import LARGEST, to_stored
 from okayed.adapters.targets.shop.desk import WORDS, Desk
 from okayed.adapters.targets.shop.documents import CANCELLED, ORDERS
 from okayed.adapters.targets.shop.names import decline_skus, find_supplier
+from okayed.adapters.targets.shop.offers import offers_from
 from okayed.adapters.targets.shop.operations.offering import Offering
 from okayed.adapters.targets.shop.roles import BUYER
 from okayed.adapters.targets.shop.sources import OFFERS, PRICED_OFFERS
@@ -17,10 +18,11 @@ from okayed.adapters.targets.shop.tables import items, key_of, order_lines, orde
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model.goods import Goods, Price, pieces_by_item
 from okayed.bot.buying.model.operations import ordering
-from okayed.bot.buying.model.records import PurchaseOrder
+from okayed.bot.buying.model.records import Offer, PurchaseOrder
 from okayed.bot.database.statements import as_list, insert_into, one_of
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact, Preview
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.proposals import Document
 from okayed.bot.domain.wording import listed
 
@@ -31,17 +33,21 @@ _LATEST = (
     .order_by(order_lines.c.order_id.desc())
     .limit(1)
 )
-_OFFERED = (prices.c.sku == items.c.sku) & (prices.c.supplier == sa.bindparam("supplier"))
-_TERMS = (
-    sa.select(items.c.key, items.c.sku, items.c.name)
-    .add_columns(*prices.c["unit_cost", "pack_size", "min_order", "lead_time_days"])
-    .add_columns(_LATEST.scalar_subquery())
+_NAMED = one_of(items.c.key, "keys")
+_ITEMS = (
+    sa.select(*items.c["key", "sku", "name", "unit"], _LATEST.scalar_subquery())
     .add_columns(_LATEST.with_only_columns(orders.c.number).scalar_subquery())
-    .select_from(items.outerjoin(prices, _OFFERED))
-    .where(one_of(items.c.key, "keys"))
+    .where(_NAMED)
+)
+_OFFERS = (
+    sa.select(prices)
+    .join_from(items, prices)
+    .where(_NAMED, prices.c.supplier == sa.bindparam("supplier"))
+    .order_by(*prices.primary_key)
 )
 _SELLERS = (
     sa.select(prices.c.supplier)
+    .distinct()
     .where(prices.c.sku == sa.bindparam("sku"), prices.c.unit_cost.is_not(None))
     .order_by(prices.c.supplier)
 )
@@ -51,26 +57,28 @@ _ADD_LINE = insert_into(order_lines)
 class _Wanted(NamedTuple):
     sku: str
     name: str
-    unit_cost: int
-    pack_size: int | None
-    min_order: int
-    lead_time_days: int | None
+    unit: str
+    offer: Offer
+    terms: Offer
+    """The offer, or the price break of it that the quantity reaches."""
+    unit_cost: Decimal
     latest_order: int | None
     latest_number: str | None
-    asked: int
-    quantity: int
+    asked: Decimal
+    quantity: Decimal
 
 
 def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
     supplier = find_supplier(desk, order.supplier)
     wanted = _wanted(desk, order, supplier)
     priced = desk.role.sees_costs
-    exact = desk.shop.money(sum(line.unit_cost * line.quantity for line in wanted))
+    currency = desk.shop.currency
+    exact = Money(sum((line.unit_cost * line.quantity for line in wanted), Decimal(0)), currency)
     # Refusing a clerk here would let them find a cost by trying quantities.
     if priced and exact.amount >= LARGEST:
         desk.decline("That order's total is too large for the shop.", PRICED_OFFERS)
     total = exact.rounded()
-    costs = [desk.shop.money(line.unit_cost) if priced else None for line in wanted]
+    costs = [Money(line.unit_cost, currency) if priced else None for line in wanted]
     new = ordering.NewOrder(
         supplier,
         list(map(_ordered_goods, wanted, costs)),
@@ -86,29 +94,35 @@ def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
 
 def _ordered_goods(line: _Wanted, cost: Money | None) -> ordering.OrderedGoods:
     price = Price.of_pieces(cost, line.quantity) if cost else None
-    goods = Goods(line.sku, line.name, Decimal(line.quantity), price, line.pack_size)
-    return ordering.OrderedGoods(goods, line.asked, line.min_order, line.lead_time_days)
+    goods = Goods(line.sku, line.name, line.quantity, price, line.terms.pack_size, unit=line.unit)
+    return ordering.OrderedGoods(goods, line.asked, line.terms.min_order, line.terms.lead_time_days)
 
 
 def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:
     asked = pieces_by_item(order.items)
-    found = {
-        row[0]: row[1:] for row in desk.tx.rows(_TERMS, supplier=supplier, keys=as_list(asked))
-    }
+    found = {row[0]: row[1:] for row in desk.tx.rows(_ITEMS, keys=as_list(asked))}
     if len(found) < len(asked):
         decline_skus(desk, [line.sku for line in order.items if key_of(line.sku) not in found])
+    rows = desk.tx.rows(_OFFERS, supplier=supplier, keys=as_list(asked))
+    offers = {offer.sku: offer for offer in offers_from(rows, priced=True)}
     wanted, sources = [], desk.sources(OFFERS)
     for key, pieces in asked.items():
-        sku, name, cost, pack, minimum, lead_time, serial, number = found[key]
-        if cost is None:
+        sku, name, unit, serial, number = found[key]
+        terms = offers[sku].terms_for(pieces) if sku in offers else None
+        if terms is None or (cost := terms.unit_cost) is None:
             sellers = listed([seller for (seller,) in desk.tx.rows(_SELLERS, sku=sku)], joiner="or")
             cure = f"Order it from {sellers}." if sellers else "Import a price for it first."
             desk.decline(f"{supplier} has no price for {name} ({sku}). {cure}", OFFERS)
         quantity = ordering.quantity_to_order(
-            name, pieces, pack_size=pack, min_order=minimum, sources=sources
+            name,
+            pieces,
+            pack_size=terms.pack_size,
+            min_order=terms.min_order,
+            sources=sources,
+            unit=unit,
         )
         wanted.append(
-            _Wanted(sku, name, cost, pack, minimum, lead_time, serial, number, pieces, quantity)
+            _Wanted(sku, name, unit, offers[sku], terms, cost, serial, number, pieces, quantity)
         )
     return wanted
 
@@ -125,8 +139,8 @@ def _facts(line: _Wanted, cost: Money | None) -> list[Fact]:
 
 
 def _lead_time(wanted: list[_Wanted]) -> int | None:
-    known = (line.lead_time_days for line in wanted if line.lead_time_days is not None)
-    return max(known, default=None)
+    days = (line.terms.lead_time_days for line in wanted)
+    return max((known for known in days if known is not None), default=None)
 
 
 def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) -> Document:
@@ -144,8 +158,8 @@ def _write(desk: Desk, preview: Preview, wanted: list[_Wanted], total: Money) ->
             "order_id": serial,
             "position": position,
             "sku": line.sku,
-            "quantity": line.quantity,
-            "unit_cost": line.unit_cost,
+            "quantity": as_number(line.quantity),
+            "unit_cost": to_stored(line.unit_cost),
             "received": 0,
         }
         for position, line in enumerate(wanted)

@@ -25,6 +25,7 @@ from okayed.adapters.targets.shop.tables import orders
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model.goods import Goods, Price
 from okayed.bot.buying.model.operations import closing, submitting
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.buying.model.records import OrderNumber
 from okayed.bot.domain.operations import Fact, Preview
 from okayed.bot.domain.proposals import Document, Intent
@@ -41,8 +42,9 @@ def accept_submission(desk: Desk, named: OrderNumber) -> Accepted:
         Goods(
             line.sku,
             line.name,
-            Decimal(line.quantity),
+            line.quantity,
             Price.of_pieces(money(line.unit_cost), line.quantity) if priced else None,
+            unit=line.unit,
         )
         for line in lines_of(desk.tx, order)
     ]
@@ -87,7 +89,7 @@ def _reopen_or_close(desk: Desk, number: str) -> Intent | None:
 
 def _missing(desk: Desk, order: Order) -> list[Goods]:
     return [
-        Goods(line.sku, line.name, Decimal(line.quantity - line.received))
+        Goods(line.sku, line.name, as_quantity(line.quantity - line.received), unit=line.unit)
         for line in lines_of(desk.tx, order)
         if line.received < line.quantity
     ]

@@ -28,24 +28,27 @@ from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model.documents import Heading
 from okayed.bot.buying.model.goods import Goods
 from okayed.bot.buying.model.operations import receiving
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.buying.model.records import GoodsReceipt, ReceiptNumber
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.proposals import Document
 
 
 class Arrival(NamedTuple):
     sku: str
     name: str
-    quantity: int
+    quantity: Decimal
     warehouse: str
     """Where the goods went, or would go: the warehouse that holds most of the item."""
-    on_hand: int
-    stock_before: int | None
+    on_hand: Decimal
+    stock_before: Decimal
+    unit: str
 
     @property
     def goods(self) -> Goods:
-        return Goods(self.sku, self.name, Decimal(self.quantity))
+        return Goods(self.sku, self.name, self.quantity, unit=self.unit)
 
 
 _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
@@ -69,7 +72,7 @@ _WAREHOUSE = sa.func.coalesce(_arrival.warehouse, _FULLEST, "")
 _OF_RECEIPT = _arrival.goods_receipt_id == sa.bindparam("receipt")
 _ARRIVALS = (
     sa.select(_arrival.sku, tables.items.c.name, _arrival.quantity, _WAREHOUSE)
-    .add_columns(sa.func.coalesce(_stock.on_hand, 0), _arrival.stock_before)
+    .add_columns(sa.func.coalesce(_stock.on_hand, 0), _arrival.stock_before, tables.items.c.unit)
     .join_from(tables.goods_receipt_lines, tables.items)
     .outerjoin(tables.stock, (_stock.sku == _arrival.sku) & (_stock.warehouse == _WAREHOUSE))
     .where(_OF_RECEIPT)
@@ -98,12 +101,12 @@ _DATE = (
 _NEW_STOCK = insert_into(tables.stock)
 _ADD_STOCK = _NEW_STOCK.on_conflict_do_update(
     index_elements=list(tables.stock.primary_key),
-    set_={"on_hand": _stock.on_hand + _NEW_STOCK.excluded.on_hand},
+    set_={"on_hand": tables.exact(_stock.on_hand + _NEW_STOCK.excluded.on_hand)},
 )
 _ADD_RECEIVED = (
     tables.order_lines.update()
     .where(_line.order_id == sa.bindparam("order"), _line.sku == sa.bindparam("item"))
-    .values(received=_line.received + sa.bindparam("pieces"))
+    .values(received=tables.exact(_line.received + sa.bindparam("pieces")))
 )
 
 
@@ -112,7 +115,10 @@ def accept_receipt(desk: Desk, receipt: GoodsReceipt) -> Accepted:
     heading, awaited = heading_of(desk, order), _awaited(desk.tx, order)
     references = {earlier.number: earlier.reference for earlier in deliveries_of(desk.tx, order)}
     arriving = receiving.arriving_pieces(receipt, heading, awaited, references)
-    goods = [Goods(awaited[n].sku, awaited[n].name, pieces) for n, pieces in arriving.items()]
+    goods = [
+        Goods(awaited[n].sku, awaited[n].name, pieces, unit=awaited[n].unit)
+        for n, pieces in arriving.items()
+    ]
     preview = receiving.receipt_preview(heading, goods, reference, WORDS)
 
     def write() -> Document:
@@ -127,13 +133,14 @@ def accept_receipt(desk: Desk, receipt: GoodsReceipt) -> Accepted:
 
 
 def _awaited(tx: Tx, order: Order) -> list[receiving.AwaitedLine]:
-    drafted = {sku: int(pieces) for sku, pieces in tx.rows(_DRAFTED, order=order.id)}
+    drafted = {sku: as_quantity(pieces) for sku, pieces in tx.rows(_DRAFTED, order=order.id)}
     return [
         receiving.AwaitedLine(
             line.sku,
             line.name,
-            outstanding=Decimal(line.quantity - line.received),
-            drafted=Decimal(drafted.get(line.sku, 0)),
+            outstanding=as_quantity(line.quantity - line.received),
+            drafted=drafted.get(line.sku, Decimal(0)),
+            unit=line.unit,
         )
         for line in lines_of(tx, order)
     ]
@@ -151,7 +158,12 @@ def accept_posting(desk: Desk, named: ReceiptNumber) -> Accepted:
 
 def _post(desk: Desk, delivery: Delivery, arrivals: list[Arrival]) -> Document:
     places = [
-        {"receipt": delivery.id, "item": line.sku, "place": line.warehouse, "before": line.on_hand}
+        {
+            "receipt": delivery.id,
+            "item": line.sku,
+            "place": line.warehouse,
+            "before": as_number(line.on_hand),
+        }
         for line in arrivals
     ]
     desk.tx.run_many(_PLACE, places)
@@ -162,30 +174,39 @@ def _post(desk: Desk, delivery: Delivery, arrivals: list[Arrival]) -> Document:
 
 
 def arrivals_of(tx: Tx, delivery: Delivery) -> list[Arrival]:
-    return [Arrival(*row) for row in tx.rows(_ARRIVALS, receipt=delivery.id)]
+    return [
+        Arrival(sku, name, as_quantity(n), place, as_quantity(held), as_quantity(before or 0), unit)
+        for sku, name, n, place, held, before, unit in tx.rows(_ARRIVALS, receipt=delivery.id)
+    ]
 
 
-def sold_from(tx: Tx, delivery: Delivery, arrivals: list[Arrival]) -> dict[str, int]:
+def sold_from(tx: Tx, delivery: Delivery, arrivals: list[Arrival]) -> dict[str, Decimal]:
     """The pieces of a posted delivery that later days' sales took, once other stock ran out.
 
     Importing sales does not lower the stock, so the stock alone would not show this.
     """
     day = date.fromisoformat(delivery.posted_on or delivery.date).toordinal()
     beyond_elsewhere = {
-        sku: int(sold or 0) - max(0, int(elsewhere or 0))
+        sku: as_quantity(sold or 0) - max(Decimal(0), as_quantity(elsewhere or 0))
         for sku, sold, elsewhere in tx.rows(_SOLD_SINCE, receipt=delivery.id, day=day)
     }
-    taken = {a.sku: beyond_elsewhere[a.sku] - max(0, a.stock_before or 0) for a in arrivals}
+    taken = {a.sku: beyond_elsewhere[a.sku] - max(Decimal(0), a.stock_before) for a in arrivals}
     return {a.sku: min(taken[a.sku], a.quantity) for a in arrivals if taken[a.sku] > 0}
 
 
 def move_stock(tx: Tx, delivery: Delivery, arrivals: list[Arrival], *, sign: int) -> None:
     stock = [
-        {"sku": a.sku, "warehouse": a.warehouse, "on_hand": sign * a.quantity, "reserved": 0}
+        {
+            "sku": a.sku,
+            "warehouse": a.warehouse,
+            "on_hand": as_number(sign * a.quantity),
+            "reserved": 0,
+        }
         for a in arrivals
     ]
     received = [
-        {"order": delivery.order_id, "item": a.sku, "pieces": sign * a.quantity} for a in arrivals
+        {"order": delivery.order_id, "item": a.sku, "pieces": as_number(sign * a.quantity)}
+        for a in arrivals
     ]
     tx.run_many(_ADD_STOCK, stock)
     tx.run_many(_ADD_RECEIVED, received)

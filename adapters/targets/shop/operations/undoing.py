@@ -1,8 +1,9 @@
 """Cancelling a document after whatever depends on it: all of it, or none."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 from okayed.adapters.targets.shop.desk import WORDS, Desk
@@ -39,10 +40,14 @@ from okayed.bot.buying.model.operations.cancelling import (
     CANCEL_RECEIPT,
     Removal,
 )
+from okayed.bot.buying.model.quantities import with_unit
 from okayed.bot.buying.model.records import InvoiceNumber, OrderNumber, ReceiptNumber
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Fact, Operation
 from okayed.bot.domain.proposals import Document
+
+_Taken = defaultdict[tuple[str, str], Decimal]
+"""Quantities by SKU and warehouse."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +60,7 @@ class _Step:
 def accept_order_cancellation(desk: Desk, named: OrderNumber) -> Accepted:
     tx = desk.tx
     order = Order(*ORDERS.find(tx, named.order))
-    taken: Counter[tuple[str, str]] = Counter()
+    taken: _Taken = defaultdict(Decimal)
     removal = Removal(order.number, ORDERS.kind, _facts(order))
     steps = [
         *(_invoice_step(tx, invoice) for invoice in invoices_of(tx, order)),
@@ -70,7 +75,9 @@ def accept_receipt_cancellation(desk: Desk, named: ReceiptNumber) -> Accepted:
     order = Order(*ORDERS.get(desk.tx, delivery.order_id))
     heading = Heading(delivery.number, order.supplier, desk.sources(DOCUMENTS))
     notes = tuple(f"Invoice {bill.number} stays booked." for bill in invoices_of(desk.tx, order))
-    return _unwind(CANCEL_RECEIPT, heading, [_delivery_step(desk.tx, delivery, Counter())], notes)
+    return _unwind(
+        CANCEL_RECEIPT, heading, [_delivery_step(desk.tx, delivery, defaultdict(Decimal))], notes
+    )
 
 
 def accept_invoice_cancellation(desk: Desk, named: InvoiceNumber) -> Accepted:
@@ -97,20 +104,24 @@ def _invoice_step(tx: Tx, invoice: Invoice) -> _Step:
     return _Step(removal, obstacles, take)
 
 
-def _delivery_step(tx: Tx, delivery: Delivery, taken: Counter[tuple[str, str]]) -> _Step:
+def _delivery_step(tx: Tx, delivery: Delivery, taken: _Taken) -> _Step:
     """Plan a receipt's cancellation. `taken` counts the stock that earlier steps remove."""
     arrivals = arrivals_of(tx, delivery) if delivery.status == POSTED else []
     obstacles = []
     if arrivals:
         sold = sold_from(tx, delivery, arrivals)
         for line in arrivals:
-            brought = f"{delivery.number} brought {line.quantity:,} of {line.name}"
+            brought = (
+                f"{delivery.number} brought {with_unit(line.quantity, line.unit)} of {line.name}"
+            )
             left = line.on_hand - taken[line.sku, line.warehouse]
             taken[line.sku, line.warehouse] += line.quantity
             if line.sku in sold:
-                obstacles.append(f"{brought}, of which the shop has since sold {sold[line.sku]:,}")
+                gone = with_unit(sold[line.sku], line.unit)
+                obstacles.append(f"{brought}, of which the shop has since sold {gone}")
             elif left < line.quantity:
-                obstacles.append(f"{brought}, but the shop has only {max(left, 0):,} on hand")
+                held = with_unit(max(left, Decimal(0)), line.unit)
+                obstacles.append(f"{brought}, but the shop has only {held} on hand")
 
     def take() -> Document:
         move_stock(tx, delivery, arrivals, sign=-1)

@@ -214,18 +214,20 @@ class Stockroom:
         terms = {offer.sku: offer for offer in offers if offer.supplier == supplier}
         ordered = []
         for line in lines:
-            asked, name = line.json["quantity"], line.scope["sku"].spelt(desk.zone)
+            asked, name = Decimal(line.json["quantity"]), line.scope["sku"].spelt(desk.zone)
             if (offer := terms.get(line.json["sku"])) is None:
                 raise Declined(f"{supplier} has no price for {name}.")
             pack, least = offer.pack_size, offer.min_order
             fitted = ordering.quantity_to_order(
                 name, asked, pack_size=pack, min_order=least, sources=None
             )
-            goods = Goods(offer.sku, name, Decimal(fitted), pack_size=pack)
+            goods = Goods(offer.sku, name, fitted, pack_size=pack)
             ordered.append(ordering.OrderedGoods(goods, asked, least))
             if fitted != asked:
-                line.json["quantity"] = fitted
-                line.scope["quantity"] = value_of(fitted, line.scope["quantity"].type, desk.zone)
+                line.json["quantity"] = int(fitted)
+                line.scope["quantity"] = value_of(
+                    int(fitted), line.scope["quantity"].type, desk.zone
+                )
         return list(ordering.rounding_notes(ordered)), self._sources(desk, "offers")
 
 

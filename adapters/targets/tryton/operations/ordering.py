@@ -8,6 +8,7 @@ from decimal import Decimal
 from okayed.adapters.targets.tryton.operations.offering import WORDS, Offering, Report
 from okayed.bot.buying.model.documents import Heading
 from okayed.bot.buying.model.operations import messaging, ordering, submitting
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.domain.operations import Fact, Preview
 
 _NO_WAREHOUSE = (
@@ -18,7 +19,9 @@ _NO_WAREHOUSE = (
 def _order(report: Report) -> Preview:
     figures = report.figures
     lines = [
-        ordering.OrderedGoods(goods, line["asked"], line.get("min_order"), line["lead_time_days"])
+        ordering.OrderedGoods(
+            goods, as_quantity(line["asked"]), line.get("min_order"), line["lead_time_days"]
+        )
         for goods, line in zip(report.goods, figures["lines"], strict=True)
     ]
     needed_by = date.fromisoformat(figures["needed_by"]) if figures["needed_by"] else None

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.documents import Vocabulary
 from okayed.bot.buying.model.goods import Goods, as_items, card_lines, in_words
-from okayed.bot.buying.model.quantities import MOST_PIECES
+from okayed.bot.buying.model.quantities import MOST_PIECES, as_quantity, check_whole, with_unit
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Effect, Fact, Operation, Preview, Tolerance
 from okayed.bot.domain.plans import Source
-from okayed.bot.domain.wording import counted, listed, number
+from okayed.bot.domain.wording import counted, listed
 
 LATEST_ORDER = "latest order"
 """The kind of a fact whose number rises with each new order for an item."""
@@ -37,8 +38,8 @@ class OrderedGoods:
     """One line of a new order, with the supplier's terms that set its quantity."""
 
     goods: Goods
-    asked: int
-    min_order: int | None
+    asked: Decimal
+    min_order: float | None
     """None when the target applied a minimum without reporting it."""
     lead_time_days: int | None = None
 
@@ -59,13 +60,15 @@ class NewOrder:
 
 def quantity_to_order(
     name: str,
-    asked: int,
+    asked: Decimal,
     *,
-    pack_size: int | None,
-    min_order: int,
+    pack_size: float | None,
+    min_order: float,
     sources: tuple[Source, ...] | None,
-) -> int:
-    """Round a quantity up to the supplier's minimum and packs, and refuse one that is too large."""
+    unit: str = "",
+) -> Decimal:
+    """Round a quantity up to the supplier's minimum and packs, and refuse one that can't be had."""
+    check_whole(name, asked, unit=unit, sources=sources)
     quantity = records.round_up_to_packs(asked, pack_size=pack_size or 1, min_order=min_order)
     if quantity > MOST_PIECES:
         reason = f"One order can hold at most {MOST_PIECES:,} of {name}."
@@ -76,18 +79,20 @@ def quantity_to_order(
 def rounding_notes(lines: Iterable[OrderedGoods]) -> Iterator[str]:
     """Say of each line that was rounded up which of the supplier's terms raised it."""
     for line in lines:
-        name, pieces = line.goods.name, line.goods.pieces
-        if pieces != line.asked:
-            yield f"{name}: rounded up from {line.asked:,} to {number(pieces)}, as {_why(line)}."
+        goods = line.goods
+        if goods.pieces != line.asked:
+            asked, fitted = with_unit(line.asked, goods.unit), with_unit(goods.pieces, goods.unit)
+            yield f"{goods.name}: rounded up from {asked} to {fitted}, as {_why(line)}."
 
 
 def _why(line: OrderedGoods) -> str:
-    pack, least = line.goods.pack_size or 1, line.min_order
-    packs = f"it comes in packs of {pack:,}"
-    if least is None:
+    pack, unit = line.goods.pack_size or 1, line.goods.unit
+    packs = f"it comes in packs of {with_unit(pack, unit)}"
+    if line.min_order is None:
         packed = records.round_up_to_packs(line.asked, pack_size=pack, min_order=0)
         return packs if packed == line.goods.pieces else "the supplier has a minimum order"
-    reasons = [f"the minimum order is {least:,}"] if line.asked < least else []
+    least = as_quantity(line.min_order)
+    reasons = [f"the minimum order is {with_unit(least, unit)}"] if line.asked < least else []
     return listed([*reasons, packs] if line.goods.pieces > least else reasons)
 
 

@@ -15,6 +15,7 @@ from okayed.bot.buying.model.goods import (
     pieces_by_item,
     pieces_by_sku,
 )
+from okayed.bot.buying.model.quantities import check_whole
 from okayed.bot.domain.operations import Effect, Operation, Preview
 from okayed.bot.domain.wording import listed, number
 
@@ -50,8 +51,10 @@ class AwaitedLine:
     """Ordered, and on no posted receipt."""
     drafted: Decimal
     """On draft receipts. They count, so that no two receipts can claim the same goods."""
-    unit: tuple[Decimal, str] | None = None
-    """The size and name of the unit, where the target receives only whole ones."""
+    pack: tuple[Decimal, str] | None = None
+    """The size and name of the pack, where the target receives only whole ones."""
+    unit: str = ""
+    """The item's unit, such as kg. Empty for an item that is counted in whole pieces."""
 
     @property
     def due(self) -> Decimal:
@@ -95,7 +98,7 @@ def arriving_pieces(
             order.decline(f"'{given.sku}' is not on {order.number}.")
     arriving: dict[int, Decimal] = {}
     for key, asked in pieces_by_item(receipt.items).items():
-        arriving |= _share_out(order, by_item[key], Decimal(asked), counting)
+        arriving |= _share_out(order, by_item[key], asked, counting)
     return arriving
 
 
@@ -103,13 +106,15 @@ def _share_out(
     order: Heading, lines: Mapping[int, AwaitedLine], asked: Decimal, counting: str
 ) -> dict[int, Decimal]:
     """Fill one item's lines in turn."""
+    first = next(iter(lines.values()))
+    check_whole(first.name, asked, unit=first.unit, sources=order.sources)
     left, shares = asked, {}
     for index, line in lines.items():
         if (taken := min(left, line.due)) <= 0:
             continue
         left, shares[index] = left - taken, taken
-        if line.unit and taken % line.unit[0] and taken != line.due:
-            size, unit = line.unit
+        if line.pack and taken % line.pack[0] and taken != line.due:
+            size, unit = line.pack
             order.decline(
                 f"{line.name} was ordered by the {unit} of {number(size)}, so {number(taken)} "
                 f"can't be received; {number((taken // size + 1) * size)} can."
@@ -127,8 +132,9 @@ def receipt_preview(
     order: Heading, goods: Sequence[Goods], reference: str, words: Vocabulary
 ) -> Preview:
     """Word a new goods receipt against this order."""
-    # `items` holds whole numbers. A fraction comes only of asking for all that is due.
-    whole = not any(count % 1 for count in pieces_by_sku(goods).values())
+    # A fraction of an item with no unit can't be asked for, except as all that is due.
+    counted = pieces_by_sku(one for one in goods if not one.unit)
+    whole = not any(count % 1 for count in counted.values())
     return Preview(
         title=f"Receive {in_words(goods)} from {order.supplier} on {order.number}",
         afterwards=f"a draft {words.receipt} exists in {words.system}. "

@@ -39,7 +39,10 @@ async def test_the_position_holds_stock_terms_supply_and_daily_sales(either):
 
 
 async def test_items_are_found_by_sku_then_whole_name_then_words(either):
-    await execute(either.shop, "INSERT INTO items VALUES ('OAT2', 'oat2', 'Barista oat milk')")
+    await execute(
+        either.shop,
+        "INSERT INTO items (sku, key, name) VALUES ('OAT2', 'oat2', 'Barista oat milk')",
+    )
     buying = either.target.buying("clerk")
 
     for text, skus in {

@@ -56,7 +56,9 @@ async def test_periods_filters_and_averages_agree_on_both_databases(either):
         plan = {"group_by": ["date"], "period": period, "aggregates": figure("sum", "quantity")}
         assert (await read(either, "sales", filters=recent, **plan)).rows == expected
 
-    await execute(either.shop, "INSERT INTO items VALUES ('RYE', 'rye', 'CRÈME 100% a_b')")
+    await execute(
+        either.shop, "INSERT INTO items (sku, key, name) VALUES ('RYE', 'rye', 'CRÈME 100% a_b')"
+    )
     for filters, skus in [
         (where("name", "contains", "crÈme 100%"), ["RYE"]),
         (where("name", "contains", "%"), ["RYE"]),
@@ -103,7 +105,7 @@ async def test_every_table_and_join_in_the_schema_can_be_read(either):
         ("sales", {"columns": ["sku"], "aggregates": figure("count")}, "Add sku to group_by"),
         ("sales", {"group_by": ["sku"], "period": "week"}, "needs a date column"),
         ("sales", {"filters": where("date", ">", "last May")}, "a date"),
-        ("sales", {"filters": where("quantity", "=", True)}, "a whole number"),
+        ("sales", {"filters": where("quantity", "=", True)}, "a number"),
         ("sales", {"filters": where("amount", ">", "nan")}, "a number"),
         ("sales", {"filters": where("amount", ">", "1e999999")}, "too large"),
         ("sales", {"filters": where("sku", "=", ["OAT"])}, "with text"),

@@ -130,7 +130,7 @@ async def test_each_supplier_may_have_its_own_purchases_file(importer):
 async def test_items_update_what_they_name_and_stock_is_never_counted_twice(importer):
     others = [("00417", "", 1200, 0), ("10002", "", 3, 0)]
     await importer.load("items", "sku,name,on_hand\noat,Oat drink,9\nOAT,Oat drink,9\n")
-    assert ("OAT", "oat", "Oat drink") in await importer.rows("items")
+    assert ("OAT", "oat", "Oat drink", "") in await importer.rows("items")
     assert await importer.rows("stock") == [*others, ("OAT", "", 9, 2)]
 
     await importer.load("items", "sku,name,on_hand\nOAT,Oat drink,8\n", warehouse="Leeds")
