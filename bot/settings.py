@@ -173,6 +173,7 @@ class OutsideAgents(Section):
 
 
 class Settings(Section):
+    business_name: Annotated[str, Field(max_length=200)] = ""
     timezone: ZoneInfo = ZoneInfo("UTC")
     operators: Accounts = ()
     shadow: StrictBool = False

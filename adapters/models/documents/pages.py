@@ -1,5 +1,6 @@
 """A file's pages, as words and as pictures, within the stated limits."""
 
+import codecs
 import io
 import warnings
 from functools import cached_property
@@ -39,7 +40,29 @@ class Pages(Protocol):
 
 
 def open_pages(content: bytes) -> Pages:
-    return _Pdf(content) if b"%PDF-" in content[:1024] else _Photo(content)
+    start = content[:1024].removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith((b"<", codecs.BOM_UTF16_LE + b"<", codecs.BOM_UTF16_BE + b"\0<")):
+        return _Xml(content)
+    return _Pdf(content) if b"%PDF-" in start else _Photo(content)
+
+
+class _Xml:
+    """An e-invoice sent on its own, which is data with no pages."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+
+    def __len__(self) -> int:
+        return 0
+
+    def words(self, page: int) -> None:
+        raise IndexError(page)
+
+    def picture(self, page: int, *, side: int) -> Image.Image:
+        raise IndexError(page)
+
+    def attached_xml(self) -> list[bytes]:
+        return [self._content]
 
 
 class _Pdf:
@@ -111,7 +134,8 @@ class _Photo:
             ) from None
         except UnidentifiedImageError:
             raise UnreadableFile(
-                "This file is not a PDF, JPEG, PNG, WebP or HEIC. Send the document as one of them."
+                "This file is not a PDF, JPEG, PNG, WebP or HEIC, nor an e-invoice's XML. "
+                "Send the document as one of them."
             ) from None
 
     def __len__(self) -> int:

@@ -50,7 +50,7 @@ class Documents:
         if report.refusal:
             return Refusal(report.refusal)
         local = _local_reading(report)
-        if not (self._model and use_model) or _is_settled(local):
+        if not (self._model and use_model and report.pages) or _is_settled(local):
             return local
         answer = await self._look(self._model, original, pages=report.pages)
         if isinstance(answer, SourceFinding):

@@ -21,7 +21,7 @@ def number(given: str) -> Decimal | None:
 
 def day(given: str) -> date | None:
     with suppress(ValueError):
-        return date.fromisoformat(given.strip())
+        return date.fromisoformat(given.strip()[:10])  # XML may add a time zone.
     return None
 
 

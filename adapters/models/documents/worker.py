@@ -28,6 +28,11 @@ def read(pages: Pages, *, ocr: bool) -> JobResult:
             "Send just the pages of one document."
         )
     embedded = next(filter(None, map(read_einvoice, pages.attached_xml())), None)
+    if not (embedded or len(pages)):
+        raise UnreadableFile(
+            "This XML is damaged, or is not an invoice or credit note in UBL or CII. "
+            "Ask the supplier for a Peppol or XRechnung file, or for a PDF."
+        )
     findings = [SourceFinding(Method.E_INVOICE, embedded)] if embedded else []
     rows: list[Row] = []
     for page, cells in enumerate(words):

@@ -23,7 +23,8 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, number
 
-_HEADING = ("supplier", "number", "date", "currency", "order")
+_HEADING = ("supplier", "buyer", "number", "date", "currency", "order", "due_on")
+_MOST_NAMES = 100
 _TEXT_CHARACTERS = 500
 
 
@@ -36,9 +37,11 @@ def conclude(findings: Sequence[SourceFinding]) -> Reading | Refusal:
             "If it is one, send a sharper picture of the whole page."
         )
     method, content = min(found, key=lambda each: _mistrust(*each))
+    checks = [each for each in findings if each.method is not method]
+    for check in checks:
+        content = _with_lines(content, check.content) if check.content else content
     if len(content.lines) > limits.LINES_PER_PROPOSAL:
         return Refusal(f"This document has more than {limits.LINES_PER_PROPOSAL:,} lines.")
-    checks = [each for each in findings if each.method is not method]
     disputes = [doubt for check in checks for doubt in differences(content, method, check)]
     for check in checks:
         content = _filled(content, check.content) if check.content else content
@@ -54,6 +57,10 @@ def problems(content: Content) -> Iterator[Doubt]:
         if getattr(content, field) is None:
             needed = field == "supplier" or (bill and field != "currency")
             yield Doubt(field, f"The {field} could not be read.", blocks=needed)
+    if bill and content.number in content.orders:
+        yield Doubt("number", f"{content.number} is both its number and its order's.", False)
+    if content.due_on and content.date and content.due_on < content.date:
+        yield Doubt("date", f"It is dated {content.date}, but due on {content.due_on}.", False)
     if not content.lines:
         yield Doubt("lines", "No lines could be read.")
     elif bill and any(line.amount is None for line in content.lines):
@@ -98,7 +105,27 @@ def _filled(content: Content, other: Content) -> Content:
     """Fill the heading fields that were not read from another source, with its doubts on them."""
     gaps = [field for field in _HEADING if getattr(content, field) is None]
     doubts = (*content.doubts, *(doubt for doubt in other.doubts if doubt.field in gaps))
-    return replace(content, **{field: getattr(other, field) for field in gaps}, doubts=doubts)
+    content = replace(content, **{field: getattr(other, field) for field in gaps}, doubts=doubts)
+    names = dict.fromkeys((*content.other_names, other.supplier, *other.other_names))
+    orders = (*content.orders, *(other.orders if "order" in gaps else ()))
+    return replace(
+        content,
+        other_names=tuple(name for name in names if name and name != content.supplier),
+        other_orders=tuple(dict.fromkeys(orders))[1:],
+        paid=content.paid or (other.paid if other.total == content.total else None),
+    )
+
+
+def _with_lines(content: Content, other: Content) -> Content:
+    """Give content that has no lines another source's, if they come to its own total.
+
+    The smallest profiles of Factur-X leave the lines to the page.
+    """
+    whole = replace(content, lines=other.lines, adjustments=other.adjustments)
+    if content.lines or not reconcile(whole):
+        return content
+    doubts = (doubt for doubt in other.doubts if doubt.field == "lines")
+    return replace(whole, doubts=(*content.doubts, *doubts))
 
 
 def _unchecked(content: Content, sources: Sequence[Method]) -> Iterator[Doubt]:
@@ -118,6 +145,9 @@ def _clipped(content: Content) -> Content:
     def name(text: str | None) -> str | None:
         return text and clipped(text, limits.NAME_CHARACTERS)
 
+    def names(texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(clipped(text, limits.NAME_CHARACTERS) for text in texts[:_MOST_NAMES])
+
     def line(each: PrintedLine) -> PrintedLine:
         text = each.description or each.code or "No description"
         return replace(each, description=clipped(text, _TEXT_CHARACTERS), code=name(each.code))
@@ -125,6 +155,9 @@ def _clipped(content: Content) -> Content:
     return replace(
         content,
         supplier=name(content.supplier),
+        other_names=names(content.other_names),
+        buyer=name(content.buyer),
+        other_orders=names(content.other_orders),
         number=name(content.number),
         order=name(content.order),
         doubts=tuple(replace(d, text=clipped(d.text, _TEXT_CHARACTERS)) for d in content.doubts),

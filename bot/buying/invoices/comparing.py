@@ -29,6 +29,11 @@ def differences(content: Content, method: Method, check: SourceFinding) -> Itera
         ours, theirs = getattr(content, field), getattr(other, field)
         if ours and theirs and _bare(ours) != _bare(theirs) and field not in unsure:
             yield differ(field, f"The {field}", ours, theirs)
+    names = [_bare(name) for name in (content.supplier, other.supplier) if name]
+    guessed = method is not Method.E_INVOICE and "supplier" not in unsure
+    if guessed and len(names) == 2 and min(names, key=len) not in max(reversed(names), key=len):
+        dispute = differ("supplier", "The supplier", content.supplier, other.supplier)
+        yield Doubt(dispute.field, dispute.text, blocks=False)
     for field, what, ours, theirs in _figures(content, other):
         if ours is None or ours == theirs:
             continue

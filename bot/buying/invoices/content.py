@@ -68,6 +68,10 @@ class Content:
 
     kind: Kind
     supplier: str | None = None
+    other_names: tuple[str, ...] = ()
+    """The other names that could be the supplier's, the likeliest first."""
+    buyer: str | None = None
+    """Whom the document says that it is for."""
     number: str | None = None
     date: datetime.date | None = None
     currency: str | None = None

@@ -100,7 +100,8 @@ class ItemTable:
         product = find_product(figures, self.header)
         if not (product or has_role) and borrow and index > self.header.rows.stop:
             product = self._across_rows(index)
-        if product and not (has_role and self._is_only_a_label(index)):
+        labels = has_role and self._is_only_a_label(index)
+        if product and (not labels or self._fills_the_columns(product, index)):
             used = [product.quantity, product.price, product.amount]
             quantity, price, amount = (figure.value for figure in used)
             line = PrintedLine("", quantity, price, amount, discounted=product.discounted)
@@ -128,6 +129,18 @@ class ItemTable:
         """Find a product whose amount is printed a little lower than the rest of its line."""
         product = find_product([*self.figures[index - 1], *self.figures[index]], self.header)
         return product if product and product.amount in self.figures[index] else None
+
+    def _fills_the_columns(self, product: Product, index: int) -> bool:
+        """Whether a row has a quantity and a price under their headings, and is not a total.
+
+        It is then an item, even with a name such as "Deposit" or "EX40" that reads like a label.
+        """
+        text = fold(self.rows[index].text).replace("subtota", "tota")
+        return (
+            ColumnMeaning.QUANTITY in self.header.over(product.quantity.place)
+            and ColumnMeaning.PRICE in self.header.over(product.price.place)
+            and not (product.discounted or words.TOTAL.search(text) or words.TAX.search(text))
+        )
 
     def _is_only_a_label(self, index: int) -> bool:
         """Whether a row has no words but those that label totals."""
@@ -165,7 +178,10 @@ class ItemTable:
         placed = [cell for cell in texts if ColumnMeaning.DESCRIPTION in self.header.over(cell)]
         counted = {figure.cell.right for figure in used if figure.alone and figure.start == 0}
         loose = [cell for cell in texts if cell.right not in counted or " " in cell.text]
-        text = max(placed or loose, key=lambda cell: len(cell.text), default=None)
+        # A description such as "EX40, 30 TB" has no word of three letters.
+        terse = [c for c in cells if self.header.over(c) == {ColumnMeaning.DESCRIPTION}]
+        terse = [cell for cell in terse if len(re.findall(r"[^\W\d]{2,}", cell.text)) > 1]
+        text = max(placed or loose or terse, key=lambda cell: len(cell.text), default=None)
         # A long run of digits is a barcode, and no code of the supplier's own.
         codes.sort(key=lambda cell: bool(re.fullmatch(r"\d{12,}\W?", cell.text)))
         code = max(codes, key=lambda c: ColumnMeaning.CODE in self.header.over(c), default=None)

@@ -1,5 +1,6 @@
 """Reading what a document says from its rows of text, by labels, position and arithmetic alone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -10,13 +11,14 @@ from okayed.bot.buying.invoices.arithmetic import find_product
 from okayed.bot.buying.invoices.columns import NO_HEADER, ColumnMeaning, TableHeading, find_header
 from okayed.bot.buying.invoices.content import Content, Doubt, Kind, Method, SourceFinding, signed
 from okayed.bot.buying.invoices.figures import Figure, figures_in, likely_marks
-from okayed.bot.buying.invoices.heading import date_of, number_of, order_of, titled
+from okayed.bot.buying.invoices.heading import date_of, due_date_of, number_of, orders_of, titled
 from okayed.bot.buying.invoices.items import ItemTable
 from okayed.bot.buying.invoices.layout import Row
+from okayed.bot.buying.invoices.payment import paid_of
 from okayed.bot.buying.invoices.reconciling import CENT, multiplies, reconcile
 from okayed.bot.buying.invoices.regions import currency_of, usual_mark
 from okayed.bot.buying.invoices.summary import sums_in
-from okayed.bot.buying.invoices.supplier import supplier_of
+from okayed.bot.buying.invoices.supplier import parties_of
 from okayed.bot.buying.invoices.totals import Settlement
 from okayed.bot.buying.invoices.vocabulary import fold
 from okayed.bot.domain.wording import listed
@@ -47,36 +49,61 @@ def _content(rows: Sequence[Row]) -> Content | None:
     text = "\n".join(row.text for row in rows)
     currency = currency_of(text)
     content = _figures(rows, header, kind, usual_mark(text, currency))
-    # With no title, only figures that add up show this to be a bill.
-    if not (reconcile(content) or (titles and (content.lines or content.total is not None))):
-        return None
+    number = number_of(outside, kind)
     day, doubts = date_of(outside, kind, currency)
-    heading = replace(
+    # With no title, it takes figures that add up, or a whole heading and a total, to make a bill.
+    headed = number and day and content.lines and content.total is not None
+    has_figures = content.lines or content.total is not None
+    if not (reconcile(content) or headed or (titles and has_figures)):
+        return None
+    parties = parties_of(rows, table_starts=header.rows.start or len(rows))
+    orders = orders_of(outside)
+    content = replace(
         content,
-        supplier=supplier_of(rows, table_starts=header.rows.start or len(rows)),
-        number=number_of(outside, kind),
+        supplier=parties.supplier,
+        other_names=parties.other_names,
+        buyer=parties.buyer,
+        number=number,
         date=day,
         currency=currency,
-        order=order_of(outside),
-        doubts=(
-            *_second_documents(outside, kind),
-            *_unsigned_adjustment(text, content),
-            *content.doubts,
-            *doubts,
-        ),
+        order=next(iter(orders), None),
+        other_orders=tuple(orders[1:]),
+        due_on=due_date_of(outside, day, currency) if kind is Kind.INVOICE else None,
     )
-    return signed(heading)
+    doubts = [
+        *_second_documents(outside, kind),
+        *_unsure_sign(outside, content),
+        *content.doubts,
+        *parties.doubts,
+        *doubts,
+    ]
+    return signed(replace(content, doubts=tuple(doubts)))
 
 
-def _unsigned_adjustment(text: str, content: Content) -> list[Doubt]:
-    """Doubt an adjustment note whose total has no sign.
-
-    It usually lowers what is owed, but it may raise it.
-    """
-    unsigned = content.kind is Kind.CREDIT_NOTE and (content.total or 0) > 0
-    if not (unsigned and words.ADJUSTMENT_TITLE.search(fold(text))):
+def _unsure_sign(rows: Sequence[Row], content: Content) -> list[Doubt]:
+    """Doubt a total with no sign, where the page does not settle whether it is owed or credited."""
+    if (content.total or 0) <= 0:
         return []
-    return [Doubt("total", "This adjustment note was taken for a credit, but it may be a charge.")]
+    cells = [fold(cell.text) for row in rows for cell in row.cells]
+    if content.kind is Kind.CREDIT_NOTE:
+        # An adjustment note usually lowers what is owed, but it may raise it.
+        if any(map(words.ADJUSTMENT_TITLE.search, cells)):
+            text = "This adjustment note was taken for a credit, but it may be a charge."
+        elif Kind.INVOICE in titled(rows) and not any(map(_opens_as_credit, cells)):
+            text = "This was taken for a credit because it mentions one, but it may be a charge."
+        else:
+            return []
+    elif re.match(r"(?i)CN[ /-]?\d", content.number or "") or any(
+        words.CREDIT_HINT.search(each) or words.CREDIT_TITLE.fullmatch(each) for each in cells
+    ):
+        text = "This was taken for a charge, but it may be a credit."
+    else:
+        return []
+    return [Doubt("total", text)]
+
+
+def _opens_as_credit(text: str) -> bool:
+    return bool(words.CREDIT_TITLE.match(text.removeprefix("tax ")))
 
 
 def _second_documents(rows: Sequence[Row], kind: Kind) -> list[Doubt]:
@@ -132,7 +159,8 @@ def _with_mark(rows: Sequence[Row], header: TableHeading, kind: Kind, mark: str)
     others = (index for index in range(len(rows)) if index not in counted)
     sums = [each for index in others for each in sums_in(rows, figures, index, header)]
     rates = {figure.value for row in figures for figure in row if figure.percent}
-    return Settlement(items, sums, rates).content(kind)
+    content = Settlement(items, sums, rates).content(kind)
+    return replace(content, paid=paid_of(sums, content.total))
 
 
 def _has_product(figures: Sequence[Sequence[Figure]]) -> bool:

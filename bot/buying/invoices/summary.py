@@ -53,6 +53,7 @@ def role_of(label: str) -> SumKind | None:
     tax_first = tax and not any(each and each.start() < tax.start() for each in (net, including))
     verdicts = (
         (words.NOT_A_CHARGE.search(text), SumKind.NOT_A_CHARGE),
+        (words.PAID.search(text) and not (total or due), SumKind.NOT_A_CHARGE),
         (words.ROUNDING.search(text), SumKind.ROUNDING),
         (including and (total or due) and not (tax_first and not _opens(total)), SumKind.TOTAL),
         (words.DISCOUNT.search(text) and not (net or due), SumKind.DISCOUNT),

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from heapq import nlargest
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
 
 from okayed.bot.buying.invoices import vocabulary as words
 from okayed.bot.buying.invoices.content import Adjustment, Content, Doubt, Kind, amount_of
@@ -22,6 +22,7 @@ _MOST_TOTALS = 10
 _MOST_TAXES = 8
 _MOST_ADJUSTMENTS = 8
 _MOST_SECTIONS = 3
+_LONGEST_SECTION = 50
 _LABEL_WEIGHT = {SumKind.TOTAL: 2.0, SumKind.DUE: 1.5}
 
 _Adjustments = tuple[Adjustment, ...]
@@ -249,6 +250,7 @@ class Settlement:
         known = {0, abs(account.total.value), account.tax.amount}
         known |= {abs(each.amount) for each in account.adjustments}
         known.add(abs(_amount(kept)))
+        rows |= _section_headings(self._items)
         for item in self._items:
             if item.row in rows or item.section not in sections or not (at := item.words_at):
                 continue
@@ -304,3 +306,19 @@ def _selections(items: Sequence[ItemRow]) -> Iterator[Sequence[ItemRow]]:
         if placed := [(item, item.words_at) for item in stretch if item.words_at]:
             edge = min(at.left for _, at in placed)
             yield [item for item, at in placed if at.left - edge < at.height / 2]
+    if headings := _section_headings(items):
+        yield [item for item in items if item.row not in headings]
+
+
+def _section_headings(items: Sequence[ItemRow]) -> set[int]:
+    """Return the rows that have no price, and whose amount is the sum of the rows after them."""
+    headings, place = set(), 0
+    while place < len(items):
+        item, place = items[place], place + 1
+        if item.line.unit_price is None and item.line.amount:
+            following = items[place : place + _LONGEST_SECTION]
+            sums = list(accumulate(each.line.amount or 0 for each in following))
+            if item.line.amount in sums:
+                headings.add(item.row)
+                place += sums.index(item.line.amount) + 1
+    return headings

@@ -35,7 +35,7 @@ _NO = "(?:number|nummer|numero|num|nro|no|nr|n °|n|#|id)"
 _INVOICE = (
     "(?:invoice|inv|rechnungs?|facture|factuur|factura|fattura|fatura|faktura|credit (?:note|memo)"
     "|gutschrifts?|avoir|credit nota|nota di credito|nota de credito|abono|factura rectificativa"
-    "|adjustment(?: note)?)"
+    "|adjustment(?: note)?|credit|refund)"
 )
 _DELIVERY = (
     "(?:delivery (?:note|order|docket)|packing (?:slip|list)|d[ei]spatch (?:note|advice)"
@@ -54,6 +54,11 @@ CREDIT_TITLE = phrases(
     "credit (?:note|memo|invoice), gutschrift, rechnungskorrektur, stornorechnung,"
     "(?:facture d')?avoir, note de credit, credit nota, credit factuur, nota di (?:ac)?credito,"
     "nota de credito, factura rectificativa, (?:factura de )?abono, adjustment note"
+)
+CREDIT_HINT = phrases(
+    "^(?:tax )?(?:credit|refund|returns?)(?: (?:note|advice|slip|receipt|voucher))?$, storno,"
+    "(?:total|amount) (?:of |to )?(?:credit|refund)(?:ed)?, (?:credit|refund) (?:total|amount|due),"
+    "^retoure?$, ^remboursement$, ^devolucion$, ^reso$"
 )
 DELIVERY_TITLE = phrases(_DELIVERY)
 OTHER_TITLE = phrases(
@@ -74,9 +79,9 @@ DOCUMENT_NUMBER = phrases(
 )
 ANY_NUMBER = phrases(f"{_NO}, [a-z][a-z] #")
 ORDER = phrases(
-    f"(?:your |customer |purchase )?(?:order|p o) (?:{_NO}|ref(?:erence)?), purchase order,"
-    f"your order, p o(?![-/]?[0-9]| box), (?:ihre )?bestell(?:ung)? {_NO}, ihre bestellung,"
-    "ihr auftrag, bestellung,"
+    f"(?:your |customer |purchase )?(?:order|p o) (?:{_NO}|ref(?:erence)?)s?, purchase orders?,"
+    f"your orders?, ^orders?(?= ?:), p o(?![-/]?[0-9]| box), (?:ihre )?bestell(?:ung)? {_NO},"
+    "ihre bestellung, ihr auftrag, bestellung,"
     f"(?:{_NO} {_OF}|votre |ref |bon de )?commande(?: {_NO})?, (?:uw|inkoop) order(?: {_NO})?,"
     f"uw bestelling, (?:{_NO} {_OF}|su |vostro |vs |rif )?(?:pedido|ordine)(?: {_NO})?"
 )
@@ -93,6 +98,25 @@ DELIVERY_DATE = phrases(
     f"(?:{_DELIVERY}|delivery|ship|d[ei]spatch|liefer|lever) {_DATE},"
     f"{_DATE} {_OF}(?:{_DELIVERY}|livraison|entrega|consegna)"
 )
+DUE_DATE = phrases(
+    f"due (?:{_DATE}|on|by), {_DATE} due, (?:payment |^)due, pay(?:able|ment)? by,"
+    "fallig(?:keit)?(?:sdatum| am)?, zahlbar bis, zahlungsziel, echeance,"
+    "verval(?:datum|dag), vencimiento, scadenza"
+)
+TERMS = phrases(
+    "terms, payments?, payable, pay within, due (?:with)?in, due (?:up)?on,"
+    "^net [0-9]+(?: days)?$,"
+    "zahlbar, zahlungs[a-z]*, paiement, reglement, betaling[a-z]*, pago, pagamento"
+)
+OTHER_PERIOD = phrases(
+    "returns?, returned, claims?, shortages?, report(?:ed)?, warranty, refunds?, overdue, valid,"
+    "re[ck]lama[a-z]*, garanti[a-z]*"
+)
+AT_ONCE = phrases("(?:up)?on receipt, immediate(?:ly)?, sofort, a reception, al contado")
+COUNTED_FROM_ELSEWHERE = phrases(
+    "eom, end of (?:the )?month, month end, (?:of|from|after) (?:delivery|receipt|statement),"
+    "monatsende, fin de mois, fin de mes, fine mese, f m"
+)
 ANY_DATE = phrases(f"{_DATE}, dated, vom, du, del, le")
 OTHER_DATE = re.compile(
     fold(
@@ -107,6 +131,11 @@ SELLER = phrases(
     "verkaufer, lieferant, rechnungssteller, vendeur, fournisseur, emetteur, leverancier, van,"
     "proveedor, emisor, fornitore, mittente, cedente(?:/prestatore)?"
 )
+REGISTERED = phrases(
+    f"registered (?:office|in), company (?:reg(?:istration)? )?{_NO}, amtsgericht, hrb,"
+    "siege social, rcs, registro mercantil, sede legale"
+)
+CONTACT = phrases("tel(?:ephone|efon|efono)?, phone, fax, www, e mail")
 BUYER = phrases(
     "(?:bill|billed|invoice|invoiced|sold|ship|deliver) to, ^to, customer, client, buyer, attn,"
     "(?:billing|delivery|invoice|shipping) address, kaufer, kunde, [a-z]*empfanger,"
@@ -198,6 +227,11 @@ CHARGE = phrases(
     "trasporto, spese, bollo"
 )
 ROUNDING = phrases("round(?:ing| off), rundung, arrondi, afronding, redondeo, arrotondamento")
+PAID = phrases(
+    "^(?:amount |less )?(?:paid|payments?(?! due)), (?:already|previously) paid, deposit,"
+    "pre(?:paid|payment), advance payment, anzahlung(?:en)?, bezahlt, acompte, deja regle,"
+    "aanbetaling, reeds betaald, anticipo, acconto"
+)
 NOT_A_CHARGE = phrases(
     "^(?:amount |less )?(?:paid|payments?|cash|change|deposit), tender(?:ed)?, qty, quantity,"
     "weight, gewicht, poids, (?:carried|brought) forward, previous, savings?, ubertrag, skonto,"

@@ -54,6 +54,7 @@ def transcript(paper, **changes):
     plain = ("kind", "supplier", "number", "date", "currency", "order", "tax", "total")
     answer = {field: str(getattr(paper, field)) for field in plain}
     answer |= {"lines": lines, "adjustments": [], "date_is_ambiguous": False}
+    answer |= {"other_orders": [], "due_on": "", "terms": "", "paid": ""}
     return json.dumps(answer | changes)
 
 
