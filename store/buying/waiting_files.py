@@ -1,8 +1,10 @@
 """Files that wait for their sender to answer a question. Unanswered, they are thrown away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -11,6 +13,7 @@ from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.drafting import MissingDetail
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.cards import Input
 from okayed.bot.domain.places import Place
 from okayed.store.buying.tables import unfiled
 from okayed.store.tables import millis
@@ -18,6 +21,7 @@ from okayed.store.tables import millis
 _WITH_KEY = unfiled.c.key == sa.bindparam("key")
 _ADD = insert_into(unfiled)
 _BODY = sa.select(unfiled.c.body).where(_WITH_KEY, unfiled.c.expires_at > sa.bindparam("now"))
+_CONTENT = sa.select(unfiled.c.content).where(_WITH_KEY)
 _TAKE = unfiled.delete().where(_WITH_KEY).returning(unfiled.c.content)
 _FORGET = unfiled.delete().where(unfiled.c.expires_at <= sa.bindparam("now"))
 
@@ -34,19 +38,37 @@ class WaitingFile:
     """What the sender wrote with the file."""
 
 
-@cache
-def _adapter() -> TypeAdapter[WaitingFile]:
-    return TypeAdapter(WaitingFile)
+@dataclass(frozen=True)
+class WaitingSpreadsheet:
+    """A spreadsheet's name, and the options that its sender was asked for."""
+
+    name: str
+    question: str
+    inputs: tuple[Input, ...]
+    sender: str
+    place: Place
+    text: str
 
 
-def add(tx: Tx, key: str, waiting: WaitingFile, content: bytes, *, until: datetime) -> None:
-    body = _adapter().dump_json(waiting).decode()
+Waiting = TypeVar("Waiting", WaitingFile, WaitingSpreadsheet)
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def add(
+    tx: Tx, key: str, waiting: WaitingFile | WaitingSpreadsheet, content: bytes, *, until: datetime
+) -> None:
+    body = _adapter(type(waiting)).dump_json(waiting).decode()
     tx.run(_ADD, key=key, expires_at=millis(until), body=body, content=content)
 
 
-def get(tx: Tx, key: str, now: datetime) -> WaitingFile | None:
+def get(tx: Tx, key: str, kind: type[Waiting], now: datetime) -> Waiting | None:
     body = tx.value(_BODY, key=key, now=millis(now))
-    return None if body is None else _adapter().validate_json(body)
+    return None if body is None else _adapter(kind).validate_json(body)
+
+
+def content(tx: Tx, key: str) -> bytes | None:
+    stored: bytes | None = tx.value(_CONTENT, key=key)
+    return stored
 
 
 def take(tx: Tx, key: str) -> bytes | None:

@@ -20,7 +20,7 @@ from okayed.bot.flows.reception import Event
 from okayed.bot.ports.write import ApprovedChange, Receipt
 from okayed.store import migrations as store_migrations
 from okayed.store.buying.tables import METADATA as store_tables  # noqa: N811
-from okayed.store.buying.waiting_files import WaitingFile
+from okayed.store.buying.waiting_files import WaitingFile, WaitingSpreadsheet
 from okayed.store.pins import Pinned
 
 __all__ = ["ScheduledRun", "shop_migrations", "shop_tables", "store_migrations", "store_tables"]
@@ -35,6 +35,7 @@ STORE_JSON = {
     "event": Event,
     "turn": Exchange,
     "waiting_file": WaitingFile,
+    "waiting_spreadsheet": WaitingSpreadsheet,
     "captured_memo": Captured,
     "calibration": Calibration,
     "settings_record": SettingsRecord,

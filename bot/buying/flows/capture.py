@@ -1,15 +1,12 @@
-"""Turning each file that someone sends into a card, a question for its sender, or a refusal."""
+"""Turning an invoice or a delivery note into a card, a question for its sender, or a refusal."""
 
 import asyncio
-import mimetypes
-import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
-from okayed.bot.buying.flows import document_comparison
+from okayed.bot.buying.flows import document_comparison, sent_files
 from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.inventory import inventories_of
+from okayed.bot.buying.flows.sent_files import NOT_WAITING, Filing, declined
 from okayed.bot.buying.invoices.content import Method
 from okayed.bot.buying.invoices.port import DocumentReader
 from okayed.bot.buying.matching import drafting, duplicates
@@ -17,38 +14,32 @@ from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.drafting import MissingDetail
 from okayed.bot.buying.matching.grounds import MatchingData
 from okayed.bot.buying.matching.names import find_supplier
+from okayed.bot.buying.model.operations.importing import IMPORT_FILE
 from okayed.bot.buying.model.records import GOODS_RECEIPT
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain import limits
 from okayed.bot.domain.cards import (
     Action,
-    Button,
-    Buttons,
     Card,
     Form,
     Notice,
     Picture,
     Response,
-    Text,
 )
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.messages import Content, Note, ProposalCard
-from okayed.bot.domain.people import platform_of
+from okayed.bot.domain.messages import Content, ProposalCard
 from okayed.bot.domain.proposals import Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import clipped
 from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.spend_cap import may_spend
 from okayed.bot.flows.interaction import Interaction
-from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable, Click
+from okayed.bot.ports.chat import Click
 from okayed.store import originals
 from okayed.store.buying import learned_names, waiting_files
+from okayed.store.buying.waiting_files import WaitingFile
 
 QUESTION = "file"
 """The name of the form in which a sender answers a question about their file."""
-
-_NOT_WAITING = Notice("That file is no longer waiting for an answer. Nothing changed.")
 
 
 @dataclass(frozen=True)
@@ -60,34 +51,24 @@ class _Taken:
     outcome: Proposal | MissingDetail | Refusal
 
 
-async def capture(
-    documents: DocumentReader, interaction: Interaction, attachments: Sequence[Attachment]
-) -> None:
-    """Read and match each attachment, then store the outcomes and reply in one transaction."""
-    interaction.text = interaction.text or ", ".join(map(_name, attachments))
-    # One at a time, so that each reading counts towards the cap before the next begins.
-    results = [await _take(documents, interaction, attachment) for attachment in attachments]
-
-    def file_all(tx: Tx) -> list[Content]:
-        replies: list[Content] = []
-        for attachment, result in zip(attachments, results, strict=True):
-            if isinstance(result, Refusal):
-                replies.append(_declined(interaction, _name(attachment), result))
-            else:
-                replies += _file(interaction, tx, result)
-        return replies
-
-    await interaction.commit_and_reply(file_all, bulky=True)
+async def take(
+    documents: DocumentReader, interaction: Interaction, original: Original
+) -> Filing | Refusal:
+    """Read and match one document, and return the step that stores the outcome."""
+    reading = await documents.read(original, use_model=await may_spend(interaction.bot.gate))
+    if isinstance(reading, Refusal):
+        return reading
+    captured = Captured(original.name, original.digest, reading)
+    taken = _Taken(captured, original.content, await _match(interaction, captured))
+    return lambda tx: _file(interaction, tx, taken)
 
 
 async def answer(interaction: Interaction, click: Click) -> Response:
     """Open the form for a question about a file or, once it is submitted, match the file again."""
-    bot, key = interaction.bot, click.ref.partition(":")[2]
-    waiting = await bot.store.read(lambda tx: waiting_files.get(tx, key, bot.gate.clock()))
-    if waiting is None:
-        return _NOT_WAITING
-    if waiting.sender != interaction.person.chat_id:
-        return Notice("Only the person who sent that file can answer. Nothing changed.")
+    key = click.ref.partition(":")[2]
+    waiting = await sent_files.waiting_for(interaction, key, WaitingFile)
+    if isinstance(waiting, Notice):
+        return waiting
     intro = Card.saying(f"{waiting.captured.name}: {waiting.gap.text}")
     form = Form(Action.COMPOSE, click.ref, "About this file", "Propose", waiting.gap.inputs, intro)
     if click.values is None:
@@ -102,7 +83,7 @@ async def answer(interaction: Interaction, click: Click) -> Response:
 
     def file_once(tx: Tx) -> list[Content]:
         if (content := waiting_files.take(tx, key)) is None:
-            return [interaction.privately(_NOT_WAITING.text)]
+            return [interaction.privately(NOT_WAITING.text)]
         return _file(interaction, tx, _Taken(captured, content, outcome))
 
     await interaction.commit_and_reply(file_once, bulky=True)
@@ -130,6 +111,8 @@ async def _originals_for(interaction: Interaction, shown: CaseView) -> tuple[str
     see costs.
     """
     proposal, files = shown.case.proposal, shown.grounds.files
+    if proposal.operation == IMPORT_FILE.name:
+        return ()  # A spreadsheet has no pages.
     if not files or shown.to_requester or proposal.operation != GOODS_RECEIPT:
         return files
     for inventory in inventories_of(interaction.bot, interaction.person):
@@ -137,34 +120,6 @@ async def _originals_for(interaction: Interaction, shown: CaseView) -> tuple[str
             snapshot = await inventory.snapshot(skus=[line.key for line in proposal.preview.lines])
             return files if not isinstance(snapshot, Refusal) and snapshot.priced else ()
     return ()
-
-
-def _name(attachment: Attachment) -> str:
-    return clipped(attachment.name, 100)
-
-
-async def _take(
-    documents: DocumentReader, interaction: Interaction, attachment: Attachment
-) -> _Taken | Refusal:
-    """Download one attachment, read it and match it."""
-    bot = interaction.bot
-    try:
-        chat = bot.chats[platform_of(interaction.person.chat_id)]
-        content = await chat.download(attachment, most_bytes=limits.ATTACHMENT_BYTES)
-    except ChatRefused as error:
-        return Refusal(str(error))
-    except ChatUnavailable:
-        return Refusal("I couldn't download it. Send it again shortly.")
-    original = _original(_name(attachment), content)
-    reading = await documents.read(original, use_model=await may_spend(bot.gate))
-    if isinstance(reading, Refusal):
-        return reading
-    captured = Captured(original.name, await asyncio.to_thread(lambda: original.digest), reading)
-    return _Taken(captured, content, await _match(interaction, captured))
-
-
-def _original(name: str, content: bytes) -> Original:
-    return Original(name, mimetypes.guess_type(name)[0] or "application/octet-stream", content)
 
 
 async def _match(
@@ -223,37 +178,19 @@ def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
     """Store a file's proposal or question, and return the replies about it."""
     name, outcome = taken.captured.name, taken.outcome
     if isinstance(outcome, Refusal):
-        return [_declined(interaction, name, outcome)]
+        return [declined(interaction, name, outcome)]
     if isinstance(outcome, MissingDetail):
         return _ask(interaction, tx, taken, outcome)
     # Duplicates are looked for here, since two people can send the same bill at the same moment.
     others = document_comparison.others_for_supplier(interaction.bot.gate, tx, outcome)
     if first := duplicates.sent_before(outcome, others):
         repeat = Refusal("This was already sent, and here is its card.")
-        return [_declined(interaction, name, repeat), ProposalCard(first.proposal.id)]
-    originals.add(tx, _original(name, taken.content))
+        return [declined(interaction, name, repeat), ProposalCard(first.proposal.id)]
+    originals.add(tx, sent_files.original(name, taken.content))
     return propose.store(interaction, tx, [(None, outcome)])
 
 
-def _declined(interaction: Interaction, name: str, refusal: Refusal) -> Content:
-    return interaction.privately(f"{name}: {refusal.reason} Nothing was proposed.")
-
-
 def _ask(interaction: Interaction, tx: Tx, taken: _Taken, missing: MissingDetail) -> list[Content]:
-    """Keep a file until its sender answers a question, and return the messages that ask it.
-
-    A channel is shown only the button, since the question quotes the target.
-    """
-    bot, key = interaction.bot, secrets.token_hex(12)
-    sender = interaction.person.chat_id
-    waiting = waiting_files.WaitingFile(
-        taken.captured, missing, sender, interaction.place, interaction.text
-    )
-    until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
-    waiting_files.add(tx, key, waiting, taken.content, until=until)
-    question = f"{taken.captured.name}: {missing.text}"
-    button = Buttons((Button(Action.COMPOSE, "Answer", f"{QUESTION}:{key}", "primary"),))
-    if interaction.place.person:
-        return [Note(Card(parts=(Text(question), button)), None)]
-    neutral = Text("I have a question for whoever sent this file.")
-    return [Note(Card(parts=(neutral, button)), None), interaction.privately(question)]
+    sender, question = interaction.person.chat_id, f"{taken.captured.name}: {missing.text}"
+    waiting = WaitingFile(taken.captured, missing, sender, interaction.place, interaction.text)
+    return sent_files.ask(interaction, tx, waiting, taken.content, form=QUESTION, question=question)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from okayed.bot.buying import reorder
-from okayed.bot.buying.flows import capture, rejected_orders
+from okayed.bot.buying.flows import attachments, capture, rejected_orders, spreadsheets
 from okayed.bot.buying.flows.agent_queries import GUIDANCE, queries_for
 from okayed.bot.buying.flows.commands import COMMANDS, offering
 from okayed.bot.buying.flows.hooks import BuyingHooks
@@ -26,10 +26,10 @@ def buying_feature(targets: Collection[str], documents: DocumentReader) -> Featu
         files=FileHandler(
             invitation="You can also send me an invoice or a delivery note.",
             offered=offering(SUPPLIER_INVOICE, GOODS_RECEIPT),
-            take=partial(capture.capture, documents),
+            take=partial(attachments.take_all, documents),
             pictures=partial(capture.pictures, documents),
         ),
-        forms={capture.QUESTION: capture.answer},
+        forms={capture.QUESTION: capture.answer, spreadsheets.QUESTION: spreadsheets.answer},
         next_step=next_step,
         hooks=BuyingHooks(),
         guidance=GUIDANCE,
