@@ -33,7 +33,7 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
     metavar="FIELD=HEADER",
     multiple=True,
     callback=_columns,
-    help="Where a field is, if its header is unusual.",
+    help="Where a field is, if its header is unusual. FIELD=- leaves it unread.",
 )
 @click.option("--sheet", help="Which sheet of a workbook.")
 @click.option("--encoding", help="The text's encoding, if not UTF-8.")
@@ -87,6 +87,8 @@ def _progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 def _in_words(summary: dict[str, Any]) -> Iterator[str]:
     span = f", {summary['first_day']} to {summary['last_day']}" if summary["first_day"] else ""
     yield f"Imported {counted(summary['imported'], 'line')} of {summary['kind']}{span}."
+    if summary["layout"]:
+        yield f"It is an export of {summary['layout']}."
     renamed = [
         f"{field} from {title}" for field, title in summary["columns"].items() if field != title
     ]

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from okayed.bot.domain.errors import OkayedError
 
+NO_COLUMN = "-"
+"""In place of a header, says that a field is not to be read from any column."""
+
 
 class ChoiceNeeded(OkayedError):
     """The file can be imported once someone gives an option, which a form can ask for too."""

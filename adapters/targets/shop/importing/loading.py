@@ -7,6 +7,7 @@ from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.importing.catalogue import load_items, load_prices
 from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.history import load_purchases, load_sales
+from okayed.adapters.targets.shop.importing.names import item_names
 from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.importing.sheets import Progress, unwatched
 from okayed.adapters.targets.shop.importing.table import FileTable
@@ -41,7 +42,10 @@ async def import_file(
             raise OkayedError(f"{why}. Check the export.")
 
     try:
-        table = await asyncio.to_thread(FileTable, path, kind, shop, choices or Choices(), progress)
+        items = await shop.database.scan(item_names)
+        table = await asyncio.to_thread(
+            FileTable, path, kind, shop, choices or Choices(), progress, items
+        )
         await shop.database.write_alone(load)
     except DatabaseUnavailable:
         raise

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing.cells import tidy
-from okayed.adapters.targets.shop.importing.choices import Choices
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded, Choices
 from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.tables import key_of
 from okayed.bot.database.statements import insert_into
@@ -35,6 +35,10 @@ class Spellings(dict[str | None, str]):
 
 def stored(tx: Tx, column: sa.Column[str]) -> list[str]:
     return list(tx.connection.scalars(sa.select(column).distinct()))
+
+
+def item_names(tx: Tx) -> dict[str, str]:
+    return dict(tx.connection.execute(sa.select(tables.items.c.sku, tables.items.c.name)).all())
 
 
 def warehouses(tx: Tx, choices: Choices, *also: str) -> Spellings:
@@ -77,8 +81,9 @@ def refuse_mostly_unknown(report: ImportReport, choices: Choices) -> None:
     unknown = report.skipped[Reason.UNKNOWN_ITEM]
     lines = report.imported + report.skipped.total() - report.skipped[Reason.NOT_DATA]
     if 2 * unknown > lines and not choices.skip_unknown:
-        raise OkayedError(
+        raise ChoiceNeeded(
             f"{unknown:,} of its {lines:,} lines name no item of the shop, such as "
             f"{listed([repr(code) for code in report.commonest_unknown()])}. Import those items "
-            "first, name the right column with --column sku=HEADER, or pass --skip-unknown."
+            "first, name the right column with --column sku=HEADER, or pass --skip-unknown.",
+            option="skip_unknown",
         )

@@ -16,7 +16,13 @@ class Reason(Enum):
     FREE = "the price is zero, as on stock corrections and samples (--free-lines keep counts them)"
     NEGATIVE_PRICE = "a negative price on a positive quantity is a discount or a correction"
     NO_COST = "the cost is blank"
-    NO_QUANTITY = "the quantity is zero"
+    NO_QUANTITY = "the quantity is zero or blank"
+    NO_STOCK = "it gives no stock, as for a picture or a place where the item is not stocked"
+    NO_CODE = "the code is blank or shared with another product, and the name finds no item"
+    NO_NAME = "the name is blank"
+    NO_SUPPLIER = "the supplier is blank"
+    CANCELLED = "it was cancelled or never completed"
+    REFUNDED = "it was refunded in full"
     REPEATED = "an earlier line says the same"
     NOT_DATA = "totals, notes and repeated headers are not data"
 
@@ -24,6 +30,8 @@ class Reason(Enum):
 @dataclass
 class ImportReport:
     kind: str
+    layout: str | None = None
+    """The export that the file was recognised as."""
     columns: dict[str, str] = field(default_factory=dict)
     """From each field to the header that it was read from."""
     imported: int = 0
@@ -55,6 +63,7 @@ class ImportReport:
         ]
         return {
             "kind": self.kind,
+            "layout": self.layout,
             "imported": self.imported,
             "replaced": self.replaced,
             "skipped": self.skipped.total(),

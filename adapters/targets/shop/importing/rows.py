@@ -34,7 +34,8 @@ class DataRows:
 
     def __init__(self, header: Header, fields: Sequence[FileField]) -> None:
         self._header = header
-        self._keys = [header.positions[field.name] for field in fields[:2]]
+        keys = (header.positions[field.name] for field in fields[:2] if field.required)
+        self._keys = list(dict.fromkeys(keys))
         self._named = max(at for at, title in enumerate(header.titles) if title) + 1
         self._last_gap: int | None = None
         self._footer: int | None = None
@@ -43,7 +44,7 @@ class DataRows:
         """The row under the header that gives each column's unit, if there is one."""
 
     def batches(self, progress: Progress = unwatched) -> Iterator[Batch]:
-        header, (first, second) = self._header, self._keys
+        header, first, second = self._header, self._keys[0], self._keys[-1]
         width = len(header.titles)
         suspect: set[Cell] = {"", header.titles[first], *_TOTAL_LABELS}
         with header.sheet.reading(progress) as rows:
@@ -84,7 +85,10 @@ class DataRows:
             return True
         if keys[0] in _TOTAL_LABELS and filled[0] == keys[0]:
             # A product may be called Total, but it then has a name, not a blank or a count.
-            return not keys[1] or bool(re.fullmatch(r"\d+( \w+)?", keys[1]))
+            return all(re.fullmatch(r"(\d+( \w+)?)?", key) for key in keys[1:])
+        if self._header.layout and cells[0] and cells[0] not in _TOTAL_LABELS and len(filled) > 1:
+            # An export leaves the code and name blank on a product's or an order's later rows.
+            return False
         if not all(keys) and _TOTAL.match(filled[0]) and keys[0] in ("", filled[0]):
             return True
         wordy = not any(letter.isdigit() for letter in "".join(filled))

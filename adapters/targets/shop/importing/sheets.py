@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from okayed.adapters.targets.shop.importing.choices import Choices
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded, Choices
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 
@@ -28,6 +28,7 @@ GZIP_RATIO = 500
 
 _CHUNK_BYTES = 64 * 1024
 _SEPARATORS = ",;\t|"
+_ENCODINGS = ("utf-8", "utf-16", "cp1252")
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 Cell = str | float
@@ -74,9 +75,11 @@ class TextSheet:
                     "mark on or before this line is not paired. Mend it or export it again."
                 ) from None
             except UnicodeError:
-                raise OkayedError(
+                raise ChoiceNeeded(
                     f"it is not {self.encoding or 'UTF-8'} text. Save it as CSV UTF-8 or XLSX, or "
-                    "name its encoding, such as --encoding cp1252 or --encoding utf-16."
+                    "name its encoding, such as --encoding cp1252 or --encoding utf-16.",
+                    option="encoding",
+                    choices=_ENCODINGS,
                 ) from None
             except (EOFError, gzip.BadGzipFile, zlib.error):
                 raise OkayedError("the gzip is damaged or cut short. Copy it again.") from None
@@ -87,8 +90,10 @@ class TextSheet:
                 io.BufferedReader(content, _CHUNK_BYTES), self.encoding or "utf-8-sig", newline=""
             )
         except LookupError:
-            raise OkayedError(
-                f"--encoding {self.encoding} is not known. Try utf-8, utf-16 or cp1252."
+            raise ChoiceNeeded(
+                f"--encoding {self.encoding} is not known. Try {listed(_ENCODINGS, joiner='or')}.",
+                option="encoding",
+                choices=_ENCODINGS,
             ) from None
 
 
@@ -193,7 +198,11 @@ def _workbook_sheets(path: Path, wanted: str | None) -> list[Sheet]:
         else:
             names = [name for name in book.sheet_names if name.casefold() == wanted.casefold()]
         if not names:
-            raise OkayedError(f"say which --sheet: {listed(book.sheet_names, joiner='or')}.")
+            raise ChoiceNeeded(
+                f"say which --sheet: {listed(book.sheet_names, joiner='or')}.",
+                option="sheet",
+                choices=book.sheet_names,
+            )
         return [
             WorkbookSheet(name, book.get_sheet_by_name(name, load_merged_cells=False))
             for name in names

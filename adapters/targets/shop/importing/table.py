@@ -1,9 +1,8 @@
 """A file as checked values, read in batches so that its size does not matter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import repeat
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +10,48 @@ from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.importing import cells, numbers
 from okayed.adapters.targets.shop.importing.cells import BadCell, ConventionalColumn
 from okayed.adapters.targets.shop.importing.choices import Choices
-from okayed.adapters.targets.shop.importing.headers import find_header, unit_in
+from okayed.adapters.targets.shop.importing.codes import Codes
+from okayed.adapters.targets.shop.importing.doubts import settle_columns
+from okayed.adapters.targets.shop.importing.headers import find_header
 from okayed.adapters.targets.shop.importing.kinds import CURRENCY, KINDS, FileField
+from okayed.adapters.targets.shop.importing.lines import LineReader, Lines
 from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
-from okayed.adapters.targets.shop.importing.rows import Batch, DataRows
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, sheets_in
+from okayed.adapters.targets.shop.importing.statuses import Statuses
+from okayed.adapters.targets.shop.importing.titles import unit_in
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import clipped
 
 _OTHER_UNITS = {"week", "weeks", "month", "months", "hours", "p", "pence", "cents", "kg", "g"}
 _OTHER_UNITS |= {"boxes", "cases", "packs", "dozens", "per box", "per case", "per pack", "per 100"}
 
-Lines = Iterator[tuple[Any, ...]]
-"""Each is a row's index, then a value for each of the kind's stored fields. None is blank."""
+
+def _each(total: int | None, quantity: Any) -> int | None:
+    return round(total / quantity) if total is not None and quantity else None
 
 
 class FileTable:
     def __init__(
-        self, path: Path, kind: str, shop: Shop, choices: Choices, progress: Progress
+        self,
+        path: Path,
+        kind: str,
+        shop: Shop,
+        choices: Choices,
+        progress: Progress,
+        items: Mapping[str, str],
     ) -> None:
+        """`items` has the name of each of the shop's items, by its code."""
         self.choices = choices
         self._shop, self._progress, self._fields = shop, progress, KINDS[kind]
-        self._header = find_header(sheets_in(path, choices), kind, choices.columns)
+        self._header = header = find_header(sheets_in(path, choices), kind, choices.columns)
+        settle_columns(header, kind, choices.columns)
         self._columns = {f.name: self._column(f) for f in self._fields if self.has(f.name)}
-        self.report = ImportReport(kind, {name: self._header.title(name) for name in self._columns})
-        for name, title in self.report.columns.items():
-            self._check_unit(name, unit_in(title))
+        self.report = ImportReport(kind, header.layout.name if header.layout else None)
+        for name in self._columns:
+            self.report.columns[name] = header.title(name)
+            self._check_unit(name, unit_in(header.title(name)))
+        self._codes = Codes(header, self.report, items) if self.has("sku") else None
+        self._statuses = Statuses(header, choices.columns) if self.has("quantity") else None
 
     @property
     def layout(self) -> str:
@@ -49,30 +64,55 @@ class FileTable:
     def place(self, index: int) -> str:
         return self._header.sheet.place(index)
 
-    def batches(self) -> Iterator[Lines]:
-        rows = DataRows(self._header, self._fields)
-        for batch in rows.batches(self._progress):
-            values = {name: self._values(name, batch) for name in self._columns}
-            stored = [values.get(f.name, repeat(None)) for f in self._fields if f is not CURRENCY]
-            yield zip(batch.indexes, *stored, strict=False)
-        for name, at in self._header.positions.items():
-            if at < len(rows.units):
-                self._check_unit(name, str(rows.units[at]).strip("()[]"))
-        if rows.passed_over:
-            self.report.skipped[Reason.NOT_DATA] = rows.passed_over
+    def batches(self) -> Iterator[Iterator[tuple[Any, ...]]]:
+        """Each line is its row's index, then its stored fields in order. None is blank."""
+        stored = [field.name for field in self._fields if field.stored]
+        for lines in self.columns():
+            values = (lines.columns.get(name, repeat(None)) for name in stored)
+            yield zip(lines.indexes, *values, strict=False)
 
-    def _values(self, name: str, batch: Batch) -> list[Any]:
-        column, at = self._columns[name], self._header.positions[name]
+    def columns(self) -> Iterator[Lines]:
+        """The same lines, as a list of values for each field that the file has."""
+        reader = LineReader(self._header, self.report.kind)
+        for lines in reader.batches(self._progress):
+            if self._codes:
+                self._codes.fill(lines)
+            lines.columns = {name: self._values(name, lines) for name in lines.columns}
+            if self.has("quantity"):
+                self._net(lines)
+            yield lines
+        for name, at in self._header.positions.items():
+            if at < len(reader.rows.units):
+                self._check_unit(name, str(reader.rows.units[at]).strip("()[]"))
+        self.report.skipped.update(reader.skipped)
+
+    def _values(self, name: str, lines: Lines) -> list[Any]:
         values: list[Any] = []
         try:
-            values.extend(map(column.__getitem__, map(itemgetter(at), batch.rows)))
+            values.extend(map(self._columns[name].__getitem__, lines.columns[name]))
         except BadCell as problem:
-            index, cell = batch.indexes[len(values)], batch.rows[len(values)][at]
+            index, cell = lines.indexes[len(values)], lines.columns[name][len(values)]
             raise OkayedError(
                 f"{self.place(index)}: {self._header.title(name)} {clipped(str(cell), 60)!r} "
                 f"{problem}"
             ) from None
         return values
+
+    def _net(self, lines: Lines) -> None:
+        """Price a piece from its line's total, and take out what was cancelled or refunded."""
+        columns, quantities = lines.columns, lines.columns["quantity"]
+        if "line_total" in columns:
+            columns["unit_price"] = list(map(_each, columns["line_total"], quantities))
+        for line, refunded in enumerate(columns.get("refunded_quantity", ())):
+            if refunded and (quantities[line] or 0) > 0:
+                quantities[line] = round(quantities[line] - abs(refunded), 6)
+        if self._statuses:
+            reasons: list[Reason | None] = []
+            for line, row in enumerate(lines.rows):
+                quantities[line], reason = self._statuses.apply(row, quantities[line])
+                reasons.append(reason)
+            self.report.skipped.update(filter(None, reasons))
+            lines.pick([line for line, reason in enumerate(reasons) if not reason])
 
     def _check_unit(self, name: str, unit: str) -> None:
         field = self._columns[name].field
@@ -89,7 +129,8 @@ class FileTable:
         if field is CURRENCY:
             return cells.CurrencyColumn(self._shop.currency)
         if field.holds == "date":
-            days = cells.DateColumn(field, self.choices.date_order, self._shop.timezone)
+            usual = self._header.layout.date_order if self._header.layout else None
+            days = cells.DateColumn(field, self.choices.date_order or usual, self._shop.timezone)
             days.settle = partial(self._settle_order, days)
             return days
         if field.numeric:
@@ -100,9 +141,8 @@ class FileTable:
 
     def _spellings(self, name: str) -> Iterator[list[Cell]]:
         """A column's different cells, batch by batch, from a pass of their own."""
-        cell = itemgetter(self._header.positions[name])
-        for batch in DataRows(self._header, self._fields).batches():
-            yield list(dict.fromkeys(map(cell, batch.rows)))
+        for lines in LineReader(self._header, self.report.kind).batches():
+            yield list(dict.fromkeys(lines.columns[name]))
 
     def _learn(self, column: ConventionalColumn, *, source: str) -> bool:
         witness = self._columns[source]
