@@ -21,7 +21,7 @@ async def test_review_counts_and_flags_an_order_made_since_the_request(world):
 
     priced = await reviewed_by_bob(world)
 
-    assert "+ 72 on order = 84" in priced.text
+    assert "+ 72 in drafts = 84" in priced.text
     assert ALREADY in priced.text
     assert "Order 48 oat milk" in world.now(request).text
     assert "£" not in str([s.text for s in (world.now(request), *world.chat.private("cal"))])
@@ -69,7 +69,7 @@ async def test_a_clerk_who_edits_a_reviewed_request_sees_fresh_figures_and_no_pr
 
     edited = world.latest("floor")
     assert "Order 24 oat milk" in edited.text
-    assert "+ 72 on order" in edited.text
+    assert "+ 72 in drafts" in edited.text
     assert "£" not in edited.text
 
 

@@ -140,7 +140,13 @@ async def _open_orders(desk: Desk, wanted: list[Filter]) -> list[OpenOrder]:
         cost = per_piece(line.rate, line.pieces_per_unit) if known else None
         received = float(line.units_received * line.pieces_per_unit)
         return OrderLine(
-            line.sku, line.name, float(line.quantity), received, cost, billed[line.line]
+            line.sku,
+            line.name,
+            float(line.quantity),
+            received,
+            cost,
+            billed[line.line],
+            due_on=line.due,
         )
 
     orders = []

@@ -20,7 +20,14 @@ from okayed.adapters.targets.shop.documents import (
 )
 from okayed.adapters.targets.shop.names import find_supplier
 from okayed.adapters.targets.shop.sources import DOCUMENTS, NAMES, PRICED_DOCUMENTS
-from okayed.adapters.targets.shop.tables import invoices, items, order_lines, orders, suppliers
+from okayed.adapters.targets.shop.tables import (
+    invoices,
+    items,
+    order_lines,
+    orders,
+    prices,
+    suppliers,
+)
 from okayed.bot.buying.model.records import (
     BookedInvoice,
     CatalogueNames,
@@ -34,8 +41,13 @@ from okayed.bot.database.transactions import Row
 from okayed.bot.domain.plans import as_number
 
 ALL_ITEMS = sa.select(*items.c["sku", "name", "unit"]).order_by(items.c.sku)
+_LEAD_TIME = (
+    sa.select(sa.func.max(prices.c.lead_time_days))
+    .where(prices.c.sku == order_lines.c.sku, prices.c.supplier == orders.c.supplier)
+    .scalar_subquery()
+)
 OPEN_LINES = (
-    ORDERED.add_columns(orders)
+    ORDERED.add_columns(_LEAD_TIME, orders)
     .join(orders, orders.c.id == order_lines.c.order_id)
     .where(orders.c.status.in_([DRAFT, SUBMITTED, RECEIVED, CLOSED]))
     .order_by(orders.c.id, order_lines.c.position)
@@ -87,13 +99,16 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
     """From the rows of OPEN_LINES."""
     width = len(Ordered._fields)
     found = []
-    for columns, group in groupby(rows, key=lambda row: row[width:]):
+    for columns, group in groupby(rows, key=lambda row: row[width + 1 :]):
         order = Order(*columns)
-        lines = tuple(_line(Ordered.read(row[:width]), priced) for row in group)
+        placed = date.fromisoformat(order.submitted_on or order.date)
+        lines = tuple(
+            _line(Ordered.read(row[:width]), priced, _due(order, placed, row[width]))
+            for row in group
+        )
         closed = order.status in (CLOSED, RECEIVED)
         if closed and not any(line.received for line in lines):
             continue
-        placed = date.fromisoformat(order.submitted_on or order.date)
         draft = order.status == DRAFT
         found.append(
             OpenOrder(
@@ -103,14 +118,16 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
     return found
 
 
-def _line(line: Ordered, priced: bool) -> OrderLine:
+def _line(line: Ordered, priced: bool, due_on: date | None) -> OrderLine:
     cost = from_stored(line.unit_cost) if priced else None
     invoiced = line.invoiced / 10**PLACES
     ordered, received = as_number(line.quantity), as_number(line.received)
-    return OrderLine(line.sku, line.name, ordered, received, cost, invoiced, line.unit)
+    return OrderLine(line.sku, line.name, ordered, received, cost, invoiced, line.unit, due_on)
 
 
-def _due(order: Order, placed: date) -> date | None:
+def _due(order: Order, placed: date, own_days: int | None = None) -> date | None:
+    """Return when an order is due, or one of its lines that takes `own_days` to come."""
     if order.needed_by:
         return date.fromisoformat(order.needed_by)
-    return None if order.lead_time_days is None else placed + timedelta(order.lead_time_days)
+    known = [days for days in (order.lead_time_days, own_days) if days is not None]
+    return placed + timedelta(min(known)) if known else None

@@ -136,7 +136,15 @@ async def _open_orders(session: TrytonSession, supplier: str | None) -> list[Ope
 def _order_line(line: Answer) -> OrderLine:
     quantity, received, invoiced = (float(line[n]) for n in ("quantity", "received", "invoiced"))
     cost = _decimal(line["unit_cost"])
-    return OrderLine(line["sku"], line["name"], quantity, received, cost, invoiced)
+    return OrderLine(
+        line["sku"],
+        line["name"],
+        quantity,
+        received,
+        cost,
+        invoiced,
+        due_on=_day(line.get("due_on")),
+    )
 
 
 def _narrowed(orders: list[OpenOrder], skus: set[str]) -> list[OpenOrder]:

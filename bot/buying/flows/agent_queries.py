@@ -57,7 +57,7 @@ def queries_for(bot: Bot, account: Account) -> list[NamedQuery]:
 
 
 async def _low_stock(inventory: Inventory, arguments: _LowStock) -> Evidence | Refusal:
-    assessment = await inventory.assess()
+    assessment = await inventory.assess(with_costs=False)
     if isinstance(assessment, Refusal):
         return assessment
     return await asyncio.to_thread(reorder.low_stock, assessment, most=arguments.limit)
@@ -71,7 +71,7 @@ async def _stock(inventory: Inventory, arguments: _Stock) -> Evidence | Refusal:
         items = await inventory.buying.find_items(text.replace("_", " "))
     if isinstance(items, Refusal):
         return items
-    assessment = await inventory.assess(skus=[item.sku for item in items])
+    assessment = await inventory.assess(skus=[item.sku for item in items], with_costs=False)
     if isinstance(assessment, Refusal):
         return assessment
     snapshot = assessment.table.snapshot

@@ -20,6 +20,7 @@ def low_stock(
     waiting: int,
     skipped: Sequence[tuple[str, str]],
     late: Sequence[str],
+    imbalances: Sequence[str],
     remarks: Sequence[str],
 ) -> Card:
     """Build the top of a low-stock digest: its totals, and what was skipped or is late."""
@@ -42,7 +43,12 @@ def low_stock(
         parts.append(Text(_skipped(skipped), "Low, but not ordered", "warning"))
     if late:
         parts.append(Text(_some(late), "Counted as supply, but late", "warning"))
+    parts += imbalance_notice(imbalances)
     return Card(f"Low stock, {_day(day)}", tuple(parts))
+
+
+def imbalance_notice(imbalances: Sequence[str]) -> list[Text]:
+    return [Text(_some(imbalances), "Out in one warehouse", "warning")] if imbalances else []
 
 
 def overdue(day: date, *, checked: int, late: Sequence[str]) -> Card:

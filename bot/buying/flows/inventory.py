@@ -63,20 +63,23 @@ class Inventory:
         fill_rate: float | None = None,
         without: str = "",
         objections: reorder.Objections | None = None,
+        with_costs: bool = True,
     ) -> reorder.Assessment | Refusal:
         """Read the stock of these items, or of all, and decide what needs ordering.
 
         A sweep gives its `fill_rate` and calibrates afresh. Others use the last sweep's result.
-        `without` is a proposal that is being replaced, and so is no longer supply.
+        `without` is a proposal that is being replaced, and so is no longer supply. Unless
+        `with_costs`, the result is what an account that cannot see them would get.
         """
         target, day = self.account.target, as_of or self.gate.today()
         # The store first: a proposal applied between the two reads then counts twice, not never.
         recall, saved = await self.gate.store.read(lambda tx: self._remembered(tx, day, without))
-        snapshot = await self.snapshot(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
-        if isinstance(snapshot, Refusal):
-            return snapshot
+        read = await self.snapshot(as_of=day, days=reorder.HISTORY_DAYS, skus=skus)
+        if isinstance(read, Refusal):
+            return read
 
         def judge() -> reorder.Assessment:
+            snapshot = read if with_costs else _without_costs(read)
             stored = replace(recall(snapshot), objections=objections or reorder.Objections())
             if not fill_rate and (saved or skus is not None):
                 calibration = _calibrations().validate_json(saved or "{}")
@@ -119,6 +122,14 @@ class Inventory:
             )
 
         return recall, key_values.get(tx, f"calibration/{target}")
+
+
+def _without_costs(snapshot: StockSnapshot) -> StockSnapshot:
+    offers = [
+        replace(offer, unit_cost=None, paid_count=0, paid_mean=None, paid_deviation=None)
+        for offer in snapshot.offers
+    ]
+    return replace(snapshot, offers=offers, priced=False, cost_sources=())
 
 
 def inventories_of(bot: Bot, person: Person) -> list[Inventory]:

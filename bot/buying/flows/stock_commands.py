@@ -3,12 +3,14 @@
 import asyncio
 
 from okayed.bot.buying import reorder
+from okayed.bot.buying.flows.digests import imbalance_notice
 from okayed.bot.buying.flows.inventory import Inventory, inventories_of
 from okayed.bot.buying.model.records import Item
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped
 from okayed.bot.flows.assistant.conversation import converse
+from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.gate.rights import call_target
 
@@ -58,13 +60,15 @@ async def stock_of(interaction: Interaction, text: str) -> None:
     if not (found := await settle_on_one(interaction, text, await find_items(interaction, text))):
         return None
     inventory, item = found
-    assessment = await inventory.assess(skus=[item.sku])
+    assessment = await inventory.assess(
+        skus=[item.sku], with_costs=await _costs_fit(interaction, inventory)
+    )
     if isinstance(assessment, Refusal):
         return await interaction.reply_privately(assessment.reason)
     words, chart = reorder.outlook(assessment, item.sku)
     parts: list[Part] = [Text(words[:1].upper() + words[1:]), *([chart] if chart else [])]
     parts += [Text(note, tone="quiet") for note in assessment.caveats]
-    sources = assessment.table.snapshot.stock_sources
+    sources = assessment.table.sources
     return await interaction.reply(notes(f"{item.name} ({item.sku})", parts, sources))
 
 
@@ -72,7 +76,7 @@ async def low_stock(interaction: Interaction) -> None:
     """Reply with the most urgent items that are low, for each of the person's targets."""
     replies = []
     for inventory in inventories_of(interaction.bot, interaction.person):
-        assessment = await inventory.assess()
+        assessment = await inventory.assess(with_costs=await _costs_fit(interaction, inventory))
         if isinstance(assessment, Refusal):
             replies.append(interaction.privately(assessment.reason))
             continue
@@ -84,6 +88,20 @@ async def low_stock(interaction: Interaction) -> None:
         ]
         remarks = [f"These are the {len(rows)} most urgent."] if low.truncated else []
         remarks += assessment.caveats
-        parts: list[Part] = [Bullets(tuple(entries)), *(Text(r, tone="quiet") for r in remarks)]
+        uneven = imbalance_notice(await asyncio.to_thread(reorder.imbalances, assessment))
+        parts: list[Part] = [
+            Bullets(tuple(entries)),
+            *uneven,
+            *(Text(r, tone="quiet") for r in remarks),
+        ]
         replies += notes(low.title, parts, low.sources)
     await interaction.reply(replies or [interaction.privately(NO_STOCK.reason)])
+
+
+async def _costs_fit(interaction: Interaction, inventory: Inventory) -> bool:
+    """Return whether an answer that rests on costs could be shown where this was asked."""
+    if interaction.place.person:
+        return True
+    snapshot = await inventory.snapshot(skus=[])
+    audience = await Audience.of_place(interaction.bot, interaction.place)
+    return not isinstance(snapshot, Refusal) and await audience.may_see(snapshot.cost_sources)

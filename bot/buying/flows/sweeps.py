@@ -67,6 +67,7 @@ async def _low_stock(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResul
         waiting=len(await bot.store.read(inventory.orders_in_hand)),
         skipped=[(entry.sku, entry.reason) for entry in skipped],
         late=await asyncio.to_thread(reorder.late_orders, snapshot),
+        imbalances=await asyncio.to_thread(reorder.imbalances, assessment),
         remarks=assessment.notes,
     )
     sources = (*snapshot.stock_sources, *snapshot.cost_sources)

@@ -151,6 +151,8 @@ class OrderLine:
     unit_cost: Decimal | None
     invoiced: float = 0
     unit: str = ""
+    due_on: date | None = None
+    """When this line is due, where the target can tell that apart from its order's date."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ __all__ = [
     "cheaper_suppliers",
     "grounds_for",
     "hand_order",
+    "imbalances",
     "late_orders",
     "low_stock",
     "order_intents",
@@ -53,7 +54,7 @@ if TYPE_CHECKING:
         hand_order,
         order_intents,
     )
-    from okayed.bot.buying.reorder.reports import late_orders, low_stock, outlook
+    from okayed.bot.buying.reorder.reports import imbalances, late_orders, low_stock, outlook
     from okayed.bot.buying.reorder.suppliers import Objections
 else:
 

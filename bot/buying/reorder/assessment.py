@@ -119,7 +119,7 @@ def planning_levels(table: ForecastTable, rows: Ints, item_stocks: Sequence[Item
 
 def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
     """Yield each item below its reorder level, with the pieces that it needs and that level."""
-    rows = table.below_level(table.supply, max)
+    rows = table.below_level(table.supply)
     item_stocks = [table.item_stock(row) for row in rows.tolist()]
     levels = planning_levels(table, rows, item_stocks)
     needs = shortfall(table.supply[rows], levels, table.batches(rows))

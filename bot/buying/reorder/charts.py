@@ -22,9 +22,10 @@ def stock_chart(
     offsets = sorted({*range(1 - days_behind - len(sales), 1 - days_behind), *range(ahead + 1)})
     days = [item_stock.as_of + timedelta(days=offset) for offset in offsets]
     before = (None,) * (len(offsets) - ahead - 1)
-    coming = [(lead_days, item_stock.proposed)] + [
-        ((due.due_on - item_stock.as_of).days if due.due_on else lead_days, due.quantity)
+    coming = [
+        ((due.due_on - item_stock.as_of).days, due.quantity)
         for due in item_stock.deliveries
+        if not due.draft
     ]
     without = (*before, *_projected(item_stock, coming, ahead))
     series = [Series("Sold each day", (*sales, *(None,) * (len(days) - len(sales))), "bars")]
@@ -50,7 +51,7 @@ def _projected(
     for days, quantity in coming:
         if days <= ahead:
             arrivals[max(days, 1)] += quantity
-    stock = item_stock.on_hand - item_stock.reserved
+    stock = item_stock.free
     levels = []
     for arrived in arrivals:
         stock += arrived

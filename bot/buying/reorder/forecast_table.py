@@ -1,19 +1,20 @@
 """Every item's supply, sales and forecast side by side, before anything is decided."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from typing import TypeVar
 
 import numpy as np
 
-from okayed.bot.buying.model.records import Offer, Stock, StockSnapshot
+from okayed.bot.buying.model.records import Offer, OpenOrder, OrderLine, Stock, StockSnapshot
 from okayed.bot.buying.reorder import policy, suppliers
 from okayed.bot.buying.reorder.forecast import Forecast, forecast
 from okayed.bot.buying.reorder.history import Floats, Ints, Records
 from okayed.bot.buying.reorder.item_stock import ExpectedDelivery, ItemStock
 from okayed.bot.buying.reorder.policy import Calibration
+from okayed.bot.domain.plans import Source
 
 _Row = TypeVar("_Row", Stock, Offer)
 _RECENT_DAYS = 56
@@ -46,22 +47,29 @@ class ForecastTable:
         self.row_of = {item.sku: row for row, item in enumerate(snapshot.items)}
         self.offers = by_sku(snapshot.offers)
         self._stock = by_sku(snapshot.stock)
-        self._deliveries = _deliveries(snapshot)
+        self._deliveries = _deliveries(snapshot, self.offers)
         self.on_hand = self._totals((s.sku, s.on_hand) for s in snapshot.stock)
         self._reserved = self._totals((s.sku, s.reserved) for s in snapshot.stock)
-        self._on_order = self._totals(
-            (sku, delivery.quantity) for sku, due in self._deliveries.items() for delivery in due
-        )
+        awaited = [(sku, one) for sku, due in self._deliveries.items() for one in due]
+        self.on_order = self._totals((sku, d.quantity) for sku, d in awaited if not d.draft)
+        self._drafted = self._totals((sku, d.quantity) for sku, d in awaited if d.draft)
+        self.free = self.on_hand - self._reserved
         self.proposed = self._totals(stored.proposed.items())
-        self.supply = self.on_hand - self._reserved + self._on_order + self.proposed
+        self.supply = self.free + self.on_order + self._drafted + self.proposed
         self.records = Records(snapshot, stored.sold_out)
         forecasts, recent = [], []
         for history in self.records.blocks():
             forecasts.append(vars(forecast(history, calibration.agility)).values())
             recent.append(history.sold[:, -_RECENT_DAYS:].copy())
         self._forecast = Forecast(*map(np.hstack, zip(*forecasts, strict=True)))
-        self._plain_rate = self._forecast.plain_rate
+        self.plain_rate = self._forecast.plain_rate.ravel()
         self._recent = np.vstack(recent)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """The reads behind these figures."""
+        snapshot = self.snapshot
+        return snapshot.stock_sources + (snapshot.cost_sources if snapshot.priced else ())
 
     def item_stock(self, row: int) -> ItemStock:
         item = self.snapshot.items[row]
@@ -73,12 +81,13 @@ class ForecastTable:
             offers=self.offers.get(item.sku, []),
             on_hand=self.on_hand.item(row),
             reserved=self._reserved.item(row),
-            on_order=self._on_order.item(row),
+            on_order=self.on_order.item(row),
+            drafted=self._drafted.item(row),
             proposed=self.proposed.item(row),
             sold=self._forecast.sold.item(row),
             days=self._forecast.days.item(row),
             sold_out_days=int(self._forecast.sold_out_days.item(row)),
-            rate=self._plain_rate.item(row),
+            rate=self.plain_rate.item(row),
             recent=self._recent[row],
             forecast=self._forecast.rate.item(row),
             dormant=self._forecast.dormant.item(row),
@@ -97,14 +106,11 @@ class ForecastTable:
         turnover = fitted.turnover if self.snapshot.priced else 0.0
         return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
-    def below_level(self, supply: Floats, pick: Callable[..., int]) -> Ints:
-        """Return the rows whose supply is below their reorder level.
-
-        `pick` chooses the delivery time: `min` for the quickest supplier, `max` for the slowest.
-        """
+    def below_level(self, supply: Floats) -> Ints:
+        """Return the rows whose supply is below the reorder level of their slowest supplier."""
         offers = (self.offers.get(item.sku, ()) for item in self.snapshot.items)
         assumed = suppliers.ASSUMED_LEAD_DAYS
-        leads = [pick(map(suppliers.lead_days, own), default=assumed) for own in offers]
+        leads = [max(map(suppliers.lead_days, own), default=assumed) for own in offers]
         return np.flatnonzero(supply < self.levels(np.arange(len(leads)), leads))
 
     def _totals(self, amounts: Iterable[tuple[str, float]]) -> Floats:
@@ -122,12 +128,29 @@ def by_sku(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
     return grouped
 
 
-def _deliveries(snapshot: StockSnapshot) -> dict[str, list[ExpectedDelivery]]:
+def _deliveries(
+    snapshot: StockSnapshot, offers: Mapping[str, list[Offer]]
+) -> dict[str, list[ExpectedDelivery]]:
     """Return what open orders have still to deliver, by SKU."""
     due = defaultdict(list)
     for order in snapshot.open_orders:
-        for line in order.lines:
-            if not order.closed and line.quantity > line.received:
-                awaited = line.quantity - line.received
-                due[line.sku].append(ExpectedDelivery(awaited, order.due_on, order.number))
+        for line, day in awaited_lines(order, offers):
+            awaited = line.quantity - line.received
+            due[line.sku].append(ExpectedDelivery(awaited, day, order.number, order.draft))
     return due
+
+
+def awaited_lines(
+    order: OpenOrder, offers: Mapping[str, list[Offer]]
+) -> Iterator[tuple[OrderLine, date]]:
+    """Yield each line that an order has still to deliver, with the day on which it is due.
+
+    Where the target gives no date, the line is due after its supplier's delivery time.
+    """
+    for line in () if order.closed else order.lines:
+        if line.quantity > line.received:
+            offer = next(
+                (o for o in offers.get(line.sku, ()) if o.supplier == order.supplier), None
+            )
+            usual = order.ordered_on + timedelta(days=suppliers.lead_days(offer))
+            yield line, line.due_on or order.due_on or usual

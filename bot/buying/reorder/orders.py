@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from okayed.bot.buying.model.quantities import MOST_PIECES
-from okayed.bot.buying.model.records import PURCHASE_ORDER, StockSnapshot
+from okayed.bot.buying.model.records import PURCHASE_ORDER
 from okayed.bot.buying.reorder import reasons, suppliers
 from okayed.bot.buying.reorder.assessment import Assessment, Purchase, planning_levels
 from okayed.bot.buying.reorder.charts import stock_chart
@@ -16,7 +16,7 @@ from okayed.bot.buying.reorder.forecast_table import ForecastTable
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.domain import limits, wording
 from okayed.bot.domain.cards import Chart
-from okayed.bot.domain.plans import Cell, Evidence, Source
+from okayed.bot.domain.plans import Cell, Evidence
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
@@ -26,7 +26,7 @@ ORDERS_COUNTED = "orders_counted"
 _CHARTS = 3
 _COLUMNS = (
     *("sku", "name", "sold", "days", "sold_out_days", "per_day", "forecast_per_day"),
-    *("on_hand", "reserved", "on_order", "proposed", "days_of_cover", "runs_out"),
+    *("on_hand", "reserved", "on_order", "in_drafts", "proposed", "days_of_cover", "runs_out"),
     *("lead_time_days", "reorder_level", "quantity"),
 )
 _COST_COLUMNS = ("unit_cost", "paid_mean", "paid_deviation", "next_best", "next_best_unit_cost")
@@ -75,9 +75,7 @@ def hand_order(
         chosen = ranked[0].offer.supplier
     else:
         reason = suppliers.why_unusable(item_stock.offers, priced=snapshot.priced)
-        return Refusal(
-            f"{item_stock.item.name} can't be ordered: {reason}.", sources=_sources(snapshot)
-        )
+        return Refusal(f"{item_stock.item.name} can't be ordered: {reason}.", sources=table.sources)
     quantities = {sku: quantity}
     return _intent(target, chosen, quantities, grounds_for(assessment, quantities, chosen))
 
@@ -114,15 +112,11 @@ def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: 
     return Intent(target, PURCHASE_ORDER, {"supplier": supplier, "items": items}, grounds)
 
 
-def _sources(snapshot: StockSnapshot) -> tuple[Source, ...]:
-    return snapshot.stock_sources + (snapshot.cost_sources if snapshot.priced else ())
-
-
 def _grounds(table: ForecastTable, lines: Sequence[Purchase]) -> Grounds:
     snapshot = table.snapshot
     evidence = Evidence(
         f"Stock, sales and supply on {snapshot.as_of.isoformat()}",
-        _sources(snapshot),
+        table.sources,
         _COLUMNS + (_COST_COLUMNS if snapshot.priced else ()),
         tuple(_figures(line) + (_costs(line) if snapshot.priced else ()) for line in lines),
     )
@@ -156,6 +150,10 @@ def _summary(lines: Sequence[Purchase]) -> str:
     late = sum(0 < line.item_stock.cover < line.lead_days for line in lines)
     if len(lines) == 1:
         name = lines[0].item_stock.item.name
+        if (out or late) and not low:
+            state = "has run out" if out else "is running out"
+            where = "in another proposal" if lines[0].item_stock.proposed else "in an order"
+            return f"{name} {state}, but enough is already {where}."
         if out or late:
             return f"{name} {'has run out' if out else 'will run out before a delivery can come'}."
         if lines[0].item_stock.proposed and not low:
@@ -198,7 +196,8 @@ def _figures(line: Purchase) -> tuple[Cell, ...]:
     runs_out = s.runs_out
     return (
         *(s.item.sku, s.item.name, round(s.sold, 2), s.days, s.sold_out_days),
-        *(round(s.rate, 3), round(s.forecast, 3), s.on_hand, s.reserved, s.on_order, s.proposed),
+        *(round(s.rate, 3), round(s.forecast, 3), s.on_hand, s.reserved),
+        *(s.on_order, s.drafted, s.proposed),
         round(s.cover) if runs_out else None,
         runs_out.isoformat() if runs_out else None,
         *(line.lead_days, math.ceil(line.level), line.quantity),

@@ -1,6 +1,7 @@
 """The sentences that explain a line: its sales, its cover and its supplier."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 
 from okayed.bot.buying.model.quantities import pieces
@@ -43,7 +44,20 @@ def situation(item_stock: ItemStock, offer: Offer | None, level: float) -> str:
     if offer:
         assumed = " (assumed: none is on record)" if offer.lead_time_days is None else ""
         sentence += f", and delivery takes {counted(lead_days(offer), 'day')}{assumed}"
-    return f"{sentence}.{_level(item_stock, level)}"
+    asides = (*_awaited(item_stock), item_stock.imbalance)
+    return f"{sentence}.{_level(item_stock, level)}" + "".join(f" {a}." for a in asides if a)
+
+
+def _awaited(item_stock: ItemStock) -> Iterator[str]:
+    """Say when the next delivery lands, and which orders are only drafts."""
+    if placed := [d for d in item_stock.deliveries if not d.draft]:
+        first, today = min(placed, key=lambda d: d.due_on), item_stock.as_of
+        tense = "was" if first.due_on < today else "is"
+        what = f"{first.order}, for {pieces(first.quantity)},"
+        yield f"{what} {tense} due {day(first.due_on, today=today)}"
+    if drafts := sorted({d.order for d in item_stock.deliveries if d.draft}):
+        state = "is only a draft" if len(drafts) == 1 else "are only drafts"
+        yield f"{listed(drafts, most=3)} {state}, and nothing comes until an order is placed"
 
 
 def _level(item_stock: ItemStock, level: float) -> str:
@@ -69,10 +83,11 @@ def arithmetic(item_stock: ItemStock) -> str:
     where = f" ({listed(places, most=5)})" if len(places) > 1 else ""
     if len(places) == 1 and item_stock.stock[0].warehouse:
         where = f" in {item_stock.stock[0].warehouse}"
-    proposed = f" + {pieces(item_stock.proposed)} proposed" if item_stock.proposed else ""
+    unplaced = {"in drafts": item_stock.drafted, "proposed": item_stock.proposed}
+    others = "".join(f" + {pieces(amount)} {what}" for what, amount in unplaced.items() if amount)
     return (
         f"{pieces(item_stock.on_hand)} on hand{where} − {pieces(item_stock.reserved)} reserved"
-        f" + {pieces(item_stock.on_order)} on order{proposed} = {pieces(item_stock.supply)}"
+        f" + {pieces(item_stock.on_order)} on order{others} = {pieces(item_stock.supply)}"
     )
 
 
@@ -86,15 +101,20 @@ def _sales(item_stock: ItemStock) -> str:
 
 
 def _cover(item_stock: ItemStock) -> str:
+    """Say how long the shelf lasts. That is the sum's own cover only if nothing is awaited."""
     if not item_stock.sold:
         return ""
-    if item_stock.supply <= 0:
+    awaiting = item_stock.supply != item_stock.free
+    if item_stock.free <= 0 and awaiting:
+        return ". The shelf is empty" if item_stock.on_hand <= 0 else ". All on hand is reserved"
+    if item_stock.free <= 0:
         return ", so it has run out"
+    subject = ". The shelf, with what is due in time, has" if awaiting else ", which is"
     if item_stock.runs_out is None:
-        return ", which is years of cover"
+        return f"{subject} years of cover"
     until = day(item_stock.runs_out, today=item_stock.as_of)
     days = counted(whole, "day") if (whole := round(item_stock.cover)) else "under a day"
-    return f", which is {days} of cover (runs out {until})"
+    return f"{subject} {days} of cover (runs out {until})"
 
 
 def choice(quote: SupplierQuote, rival: SupplierQuote | None, currency: str | None) -> str:

@@ -1,105 +1,128 @@
-"""Answers about stock that anyone who may read stock can see: none of them rests on a cost."""
+"""Answers about stock: what is low, how one item stands, and which orders are late.
+
+A reorder level follows the usual supplier, who is chosen by price. So an answer rests on costs
+unless its assessment was made without them.
+"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
 from okayed.bot.buying.model.quantities import pieces
-from okayed.bot.buying.model.records import Offer, OpenOrder, StockSnapshot
+from okayed.bot.buying.model.records import Offer, OpenOrder, OrderLine, StockSnapshot
 from okayed.bot.buying.reorder import reasons, suppliers
-from okayed.bot.buying.reorder.assessment import Assessment
+from okayed.bot.buying.reorder.assessment import Assessment, planning_levels
 from okayed.bot.buying.reorder.charts import stock_chart
+from okayed.bot.buying.reorder.forecast_table import awaited_lines, by_sku
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.domain import wording
 from okayed.bot.domain.cards import Chart
 from okayed.bot.domain.plans import Cell, Evidence
-from okayed.bot.domain.wording import counted
+from okayed.bot.domain.wording import counted, listed
 
 _COLUMNS = (
-    *("sku", "name", "on_hand", "reserved", "on_order", "proposed"),
+    *("sku", "name", "on_hand", "reserved", "on_order", "in_drafts", "proposed"),
     *("per_day", "days_of_cover", "reorder_level"),
 )
+_DRAFT_DAYS = 2
+"""A draft order of this age is chased."""
 
 
 def low_stock(assessment: Assessment, *, most: int) -> Evidence:
-    """List the items that are below their reorder level even for their quickest supplier.
+    """List the items that are below their reorder level, or that sell and have run out.
 
-    Undecided proposals do not count as supply here.
+    Drafts and undecided proposals do not count as supply here.
     """
     table = assessment.table
-    rows = table.below_level(table.supply - table.proposed, min)
-    item_stocks = [replace(table.item_stock(row), proposed=0.0) for row in rows.tolist()]
-    leads = [suppliers.lead_days(suppliers.quickest(s.offers)) for s in item_stocks]
-    levels = table.levels(rows, leads)
-    ranked = sorted(range(len(rows)), key=lambda n: item_stocks[n].urgency(leads[n]))
+    placed, empty = table.free + table.on_order, (table.free <= 0) & (table.plain_rate > 0)
+    rows = np.union1d(table.below_level(placed), np.flatnonzero(empty))
+    item_stocks = [table.item_stock(row) for row in rows.tolist()]
+    levels = planning_levels(table, rows, item_stocks).tolist()
+    low = [
+        (one, level)
+        for row, one, level in zip(rows.tolist(), item_stocks, levels, strict=True)
+        if empty[row] or placed[row] < level
+    ]
+    low.sort(key=lambda e: e[0].urgency(suppliers.lead_days(suppliers.quickest(e[0].offers))))
+    title = f"{counted(len(low), 'item')} low on stock, of {assessment.checked:,} checked"
+    out = sum(one.free <= 0 for one, _ in low)
     return Evidence(
-        f"{counted(len(rows), 'item')} low on stock, of {assessment.checked:,} checked",
-        table.snapshot.stock_sources,
+        f"{title}; {out:,} out of stock" if out else title,
+        table.sources,
         _COLUMNS,
-        tuple(_row(item_stocks[n], table.proposed.item(rows[n]), levels[n]) for n in ranked[:most]),
-        truncated=len(rows) > most,
+        tuple(_row(*entry) for entry in low[:most]),
+        truncated=len(low) > most,
     )
 
 
-def _row(s: ItemStock, proposed: float, level: float) -> tuple[Cell, ...]:
-    amounts = (
-        int(x) if x.is_integer() else x for x in (s.on_hand, s.reserved, s.on_order, proposed)
-    )
+def _row(s: ItemStock, level: float) -> tuple[Cell, ...]:
+    amounts = (s.on_hand, s.reserved, s.on_order, s.drafted, s.proposed)
+    plain = (int(amount) if amount.is_integer() else amount for amount in amounts)
     cover = round(s.cover) if s.runs_out else None
-    return (s.item.sku, s.item.name, *amounts, round(s.rate, 2), cover, math.ceil(level))
+    return (s.item.sku, s.item.name, *plain, round(s.rate, 2), cover, math.ceil(level))
 
 
 def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
-    """Describe one item's sales and cover, with a chart if it sells."""
+    """Describe one item's sales and cover, with a chart if it sells.
+
+    Its delivery time and reorder level are those that an order for it would show.
+    """
     table = assessment.table
     if (row := table.row_of.get(sku)) is None:
         return f"There is no item {sku}.", None
-    item_stock = replace(table.item_stock(row), proposed=0.0)
-    offer = suppliers.quickest(item_stock.offers)
-    lead_days = suppliers.lead_days(offer)
-    text = reasons.situation(item_stock, offer, table.levels(np.array([row]), [lead_days]).item())
+    item_stock, rows = replace(table.item_stock(row), proposed=0.0), np.array([row])
+    level, batch = planning_levels(table, rows, [item_stock]).item(), table.batches(rows).item()
+    need = max(math.ceil(max(level - item_stock.supply, 0) + batch), 1)
+    quotes = suppliers.quotes(item_stock, need, priced=table.snapshot.priced)
+    offer = quotes[0].offer if quotes else suppliers.quickest(item_stock.offers)
+    text = reasons.situation(item_stock, offer, level)
+    if offer and len(item_stock.offers) > 1:
+        text += f" That delivery time is from {offer.supplier}."
     if proposed := table.proposed.item(row):
         text += f" An order for {pieces(proposed)} awaits a decision."
     if not item_stock.sold:
         return text, None
+    lead_days = suppliers.lead_days(offer)
     return text, stock_chart(item_stock, lead_days=lead_days, days_behind=table.records.days_behind)
 
 
+def imbalances(assessment: Assessment) -> list[str]:
+    """Name the items that sell and are out in one warehouse while another has stock."""
+    table = assessment.table
+    out = {s.sku for s in table.snapshot.stock if s.warehouse and s.on_hand <= s.reserved}
+    rows = (table.row_of[sku] for sku in out if sku in table.row_of)
+    selling = (table.item_stock(row) for row in rows if table.plain_rate[row])
+    fastest = sorted(selling, key=lambda one: (-one.rate, one.item.sku))
+    return [f"{one.item.name}: {one.imbalance}." for one in fastest if one.imbalance]
+
+
 def late_orders(snapshot: StockSnapshot) -> list[str]:
-    """Describe each order that counts as supply and should have come by now, oldest first."""
-    offers = {(offer.supplier, offer.sku): offer for offer in snapshot.offers}
+    """Describe each order that has overdue lines or is an ageing draft, oldest first."""
+    offers = by_sku(snapshot.offers)
     orders = sorted(snapshot.open_orders, key=lambda order: (order.ordered_on, order.number))
     return [late for order in orders if (late := _lateness(order, offers, snapshot.as_of))]
 
 
-def _lateness(order: OpenOrder, offers: Mapping[tuple[str, str], Offer], today: date) -> str:
+def _lateness(order: OpenOrder, offers: Mapping[str, list[Offer]], today: date) -> str:
     """Say how the order is late, or return "" if it is not."""
-    due = [line for line in order.lines if line.quantity > line.received]
-    if order.closed or not due:
+    awaited = list(awaited_lines(order, offers))
+    name, age = f"{order.number} from {order.supplier}", (today - order.ordered_on).days
+    if order.draft and awaited and age >= _DRAFT_DAYS:
+        return (
+            f"{name} is still a draft after {counted(age, 'day')}, and stops "
+            f"{_missing([line for line, _ in awaited])} being proposed again: submit or cancel it."
+        )
+    if order.draft or not (late := [(line, due) for line, due in awaited if due < today]):
         return ""
-    lead_days = max(suppliers.lead_days(offers.get((order.supplier, line.sku))) for line in due)
-    age = (today - order.ordered_on).days
-    name = f"{order.number} from {order.supplier}"
-    what = f"of {due[0].name}" if len(due) == 1 else f"pieces of {counted(len(due), 'item')}"
-    missing = f"{pieces(sum(line.quantity - line.received for line in due))} {what}"
-    overdue = order.due_on is not None and order.due_on < today
-    if order.draft:
-        if age <= lead_days and not overdue:
-            return ""
-        return (
-            f"{name} is still a draft after {counted(age, 'day')}, and counts as {missing} "
-            "on order: submit or cancel it."
-        )
-    if order.due_on and overdue:
-        late = counted((today - order.due_on).days, "day")
-        when = wording.day(order.due_on, today=today)
-        return f"{name} is {late} overdue (due {when}), with {missing} still to come."
-    if order.due_on is None and age > lead_days:
-        return (
-            f"{name} was ordered {counted(age, 'day')} ago and delivery should take "
-            f"{lead_days}, with {missing} still to come."
-        )
-    return ""
+    first = min(due for _, due in late)
+    overdue = f"{counted((today - first).days, 'day')} overdue"
+    missing = _missing([line for line, _ in late])
+    return f"{name} is {overdue} (due {wording.day(first, today=today)}), with {missing} to come."
+
+
+def _missing(lines: Sequence[OrderLine]) -> str:
+    """Name what these lines have still to deliver."""
+    return listed([f"{pieces(x.quantity - x.received)} of {x.name}" for x in lines], most=2)

@@ -127,6 +127,7 @@ def _open_order(
             "quantity": float(_expected(line)),
             "received": float(tables.received(line)),
             "invoiced": float(_invoiced(line)) if billing else 0,
+            "due_on": line.delivery_date,
             "unit_cost": _cost(desk, line) if priced else None,
         }
         for line in lines

@@ -1,11 +1,17 @@
 """What anyone who may read stock is told about it."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 
 from okayed.bot.buying.reorder.assessment import StoredSupply
-from okayed.bot.buying.reorder.reports import late_orders, low_stock, outlook
+from okayed.bot.buying.reorder.orders import order_intents
+from okayed.bot.buying.reorder.reports import imbalances, late_orders, low_stock, outlook
 from tests.support.positions import (
+    COSTS,
     STOCK,
+    TODAY,
     Goods,
     assessed,
     open_order,
@@ -21,20 +27,70 @@ def test_low_stock_lists_the_most_urgent_and_counts_the_rest():
     low = low_stock(shop, most=2)
 
     assert [row[0] for row in low.rows] == ["S0", "S9"]
-    assert (low.title, low.truncated) == ("3 items low on stock, of 4 checked", True)
+    assert (low.title, low.truncated) == (
+        "3 items low on stock, of 4 checked; 1 out of stock",
+        True,
+    )
     assert not low_stock(shop, most=3).truncated
 
 
-def test_reports_are_the_same_with_and_without_costs():
-    goods = simulated_goods("promotions", seed=2, items=30)
-    priced, unpriced = assessed(*goods), assessed(*goods, priced=False)
+@pytest.mark.parametrize("priced", [True, False])
+def test_an_items_card_and_its_order_agree_on_delivery_time_and_level(priced):
+    shop = assessed(*simulated_goods("promotions", seed=2, items=30), priced=priced)
+    reasons = {}
+    for intent in order_intents(shop, "shop"):
+        reasons |= intent.grounds.reasons
 
-    low = low_stock(priced, most=99)
+    low = low_stock(shop, most=99)
 
-    assert low == low_stock(unpriced, most=99)
-    assert low.sources == (STOCK,)
-    assert set() < {row[0] for row in low.rows} <= set(ordered(priced))
-    assert all(outlook(priced, item.sku) == outlook(unpriced, item.sku) for item in goods)
+    assert low.sources == ((STOCK, COSTS) if priced else (STOCK,))
+    assert set() < set(ordered(shop)) <= {row[0] for row in low.rows}
+    for sku, reason in reasons.items():
+        assert outlook(shop, sku)[0].startswith(reason.partition("\n")[0])
+
+
+def test_a_draft_gives_no_cover_and_leaves_the_item_low():
+    shop = assessed(Goods(), orders=[open_order(397, draft=True)])
+
+    text, chart = outlook(shop, "OAT")
+
+    assert "0 on order + 397 in drafts = 397. The shelf is empty" in text
+    assert "PO-1 is only a draft" in text
+    assert "of cover" not in text
+    assert set(chart.series[1].values) == {None, 0}
+    assert [row[:6] for row in low_stock(shop, most=5).rows] == [("OAT", "Oat", 0, 0, 0, 397)]
+    assert ordered(shop) == {}
+
+
+def test_an_empty_shelf_is_listed_with_the_day_that_its_order_lands():
+    shop = assessed(Goods(), orders=[open_order(397, due_in=3)])
+
+    assert low_stock(shop, most=5).title == "1 item low on stock, of 1 checked; 1 out of stock"
+    assert "The shelf is empty" in outlook(shop, "OAT")[0]
+    assert "PO-1, for 397, is due 18 Jun." in outlook(shop, "OAT")[0]
+
+
+@pytest.mark.parametrize(("due_in", "days"), [(4, 29), (6, 5), (-1, 5)])
+def test_a_delivery_adds_to_the_cover_only_if_it_is_due_in_time(due_in, days):
+    shop = assessed(Goods(on_hand=10), orders=[open_order(48, age=3, due_in=due_in)])
+
+    assert f"has {days} days of cover" in outlook(shop, "OAT")[0]
+
+
+def test_a_warehouse_that_is_out_is_named_beside_one_that_has_stock():
+    shop = assessed(Goods(on_hand={"Shop": 0, "Depot": 900}), Goods("TEA", on_hand={"Shop": 0}))
+
+    assert imbalances(shop) == ["Oat: Shop is out, while Depot has 900."]
+    assert outlook(shop, "OAT")[0].endswith("Shop is out, while Depot has 900.")
+
+
+def test_only_the_lines_that_are_overdue_are_called_late():
+    order = open_order(48, age=9, due_in=12)
+    tea = replace(order.lines[0], sku="TEA", name="Tea", due_on=TODAY - timedelta(2))
+
+    [late] = late_orders(position(Goods(), orders=[replace(order, lines=(*order.lines, tea))]))
+
+    assert late == "PO-1 from Northfield is 2 days overdue (due 13 Jun), with 48 of Tea to come."
 
 
 def test_an_item_stays_low_while_its_order_is_only_proposed():
@@ -61,8 +117,8 @@ def test_an_item_that_never_sold_has_an_outlook_and_no_chart():
     ("order", "said"),
     [
         (open_order(48, received=8, age=9, due_in=-2), "2 days overdue (due 13 Jun), with 40 of"),
-        (open_order(48, age=8), "was ordered 8 days ago and delivery should take 7"),
-        (open_order(48, age=8, draft=True), "is still a draft after 8 days"),
+        (open_order(48, age=8), "is 1 day overdue (due 14 Jun), with 48 of Oat to come"),
+        (open_order(48, age=2, draft=True), "is still a draft after 2 days"),
     ],
 )
 def test_an_order_that_should_have_come_is_named(order, said):
@@ -76,7 +132,7 @@ def test_an_order_that_should_have_come_is_named(order, said):
     "order",
     [
         open_order(48, age=7),
-        open_order(48, age=7, draft=True),
+        open_order(48, age=1, draft=True),
         open_order(48, age=30, due_in=0),
         open_order(48, age=30, received=48),
         open_order(48, age=30, closed=True),
