@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from okayed.bot.agent import menu
+from okayed.bot.agent.column_kinds import with_kinds
 from okayed.bot.agent.menu import Offered
 from okayed.bot.agent.schemas import Json, with_fields
 from okayed.bot.domain import limits
@@ -23,8 +24,9 @@ from okayed.bot.ports.model import Tool
 from okayed.bot.ports.read import Query, Reader, Schema
 
 ASK = "ask"
+TABLE = "answer_with_table"
 CHART = "answer_with_chart"
-"""These two end a turn, so the loop runs them. No target's query may take their names."""
+"""These end a turn, so the loop runs them. No target's query may take their names."""
 
 _TARGET_SECONDS = limits.READ_SECONDS + 5
 """This is a little longer than a target's own limit, whose refusal says more than a timeout."""
@@ -194,7 +196,7 @@ class Toolbox:
             for query in schemas[name].queries
         ]
         queries += [Offered(name, query) for name, query in additions.queries if name in schemas]
-        self._queries = menu.by_tool_name(queries, taken=[*self._runners, ASK, CHART])
+        self._queries = menu.by_tool_name(queries, taken=[*self._runners, ASK, TABLE, CHART])
         for name, offer in self._queries.items():
             self._runners[name] = partial(self._ask, offer)
             query = offer.thing.query
@@ -255,7 +257,10 @@ class Toolbox:
         if len(targets) > 1:
             return complaint(f"Say which target: {listed(targets, joiner='or')}.")
         reader = self._readers[targets[0]]
-        return _capped(await _answer(reader, reader.read(plan)))
+        read = _capped(await _answer(reader, reader.read(plan)))
+        return (
+            read if isinstance(read, Refusal) else with_kinds(read, plan, self._tables[targets[0]])
+        )
 
     async def _ask(self, offer: Offered[NamedQuery], arguments: Json) -> Result:
         parsed = parse(offer.thing.query.arguments, arguments)
@@ -308,6 +313,4 @@ class Toolbox:
 
 
 def _capped(found: Evidence | Refusal) -> Evidence | Refusal:
-    if isinstance(found, Refusal) or len(found.rows) <= limits.ROWS_PER_READ:
-        return found
-    return replace(found, rows=found.rows[: limits.ROWS_PER_READ], truncated=True)
+    return found if isinstance(found, Refusal) else found.first(limits.ROWS_PER_READ)

@@ -13,6 +13,7 @@ from okayed.bot.agent.tools import (
     ASK,
     CHART,
     NO_ADDITIONS,
+    TABLE,
     AcceptedIntent,
     Additions,
     Description,
@@ -158,8 +159,8 @@ class _Loop:
             return complaint(f"Not run: a reply may make {self._bounds.tools_per_reply} calls.")
         if call.name == ASK:
             return endings.question(call.arguments)
-        if call.name == CHART:
-            return endings.charted_answer(call.arguments, self._ledger.evidence)
+        if call.name in (TABLE, CHART):
+            return endings.answer_with_result(call.name, call.arguments, self._ledger.evidence)
         if self._room <= 0 and not self._toolbox.proposes(call.name):
             return complaint("Not run: this turn has read all that it may. Use what you have.")
         result = await self._toolbox.run(call.name, self._meant(call))

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.outcome import when
-from okayed.bot.cards.paging import pages
+from okayed.bot.cards.paging import one_page
 from okayed.bot.cards.proposal import RATIONALE_LABEL, amount, revision_label
 from okayed.bot.domain.cards import (
     Action,
     Bullets,
-    Button,
-    Buttons,
     Card,
     Entry,
     Heading,
@@ -26,18 +24,9 @@ from okayed.bot.domain.wording import clipped, counted
 
 def details_card(shown: CaseView, *, page: int, pictures: Sequence[Picture] = ()) -> Card:
     """Draw one page of a proposal's details. Pages count from 0."""
-    paged = pages([*shown.grounds.charts[:1], *pictures[:1], *_story(shown), *pictures[1:]])
-    page = min(page, len(paged) - 1)
-    parts = list(paged[page])
-    if len(paged) > 1:
-        turns = (("Previous", page - 1), ("Next", page + 1))
-        buttons = [
-            Button(Action.DETAILS, label, f"{shown.case.ref}.{to}")
-            for label, to in turns
-            if 0 <= to < len(paged)
-        ]
-        parts += [Text(f"Page {page + 1} of {len(paged)}", tone="quiet"), Buttons(tuple(buttons))]
-    return Card(clipped(shown.preview.title, 300), tuple(parts))
+    parts = [*shown.grounds.charts[:1], *pictures[:1], *_story(shown), *pictures[1:]]
+    paged = one_page(parts, page, action=Action.DETAILS, ref=shown.case.ref)
+    return Card(clipped(shown.preview.title, 300), paged)
 
 
 def _story(shown: CaseView) -> Iterator[Part]:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from okayed.bot.domain.cards import (
+    Action,
     Bullets,
+    Button,
     Buttons,
     Chart,
     Entry,
@@ -40,6 +42,18 @@ def pages(parts: Iterable[Part]) -> list[tuple[Part, ...]]:
     return [tuple(page) for page in filled]
 
 
+def one_page(parts: Iterable[Part], page: int, *, action: Action, ref: str) -> tuple[Part, ...]:
+    """Return one page of a dialog, counting from 0, with buttons whose refs name the others."""
+    paged = pages(parts)
+    page = min(page, len(paged) - 1)
+    if len(paged) == 1:
+        return paged[0]
+    turns = (("Previous", page - 1), ("Next", page + 1))
+    buttons = (Button(action, label, f"{ref}.{to}") for label, to in turns if 0 <= to < len(paged))
+    place = Text(f"Page {page + 1} of {len(paged)}", tone="quiet")
+    return (*paged[page], place, Buttons(tuple(buttons)))
+
+
 def _chunks(text: str) -> list[str]:
     return [text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK)] or [""]
 
@@ -48,8 +62,9 @@ def _pieces(part: Part) -> Iterator[tuple[Part, int]]:
     """Yield the smallest parts that a part can be cut into, each with its size."""
     match part:
         case Text():
-            for number, chunk in enumerate(_chunks(part.text)):
-                yield Text(chunk, "" if number else part.label, part.tone), len(chunk)
+            for start in range(0, len(part.text) or 1, _CHUNK):
+                piece = part.cut(start, start + _CHUNK)
+                yield piece, len(piece.text)
         case Quote():
             yield from ((Quote(chunk), len(chunk)) for chunk in _chunks(part.text))
         case Bullets():

@@ -24,6 +24,9 @@ class Action(StrEnum):
     """Record what happened to a write whose outcome is unknown."""
     LINK = "link"
     COMPOSE = "compose"
+    SPREADSHEET = "spreadsheet"
+    ANSWER_DETAILS = "answer_details"
+    """Show what was read for an answer, and by which query."""
 
     @property
     def opens_dialog(self) -> bool:
@@ -31,7 +34,15 @@ class Action(StrEnum):
         return self in _OPENERS
 
 
-_OPENERS = {Action.EDIT, Action.REJECT, Action.DETAILS, Action.SETTLE, Action.LINK, Action.COMPOSE}
+_OPENERS = {
+    Action.EDIT,
+    Action.REJECT,
+    Action.DETAILS,
+    Action.SETTLE,
+    Action.LINK,
+    Action.COMPOSE,
+    Action.ANSWER_DETAILS,
+}
 
 Tone = Literal["plain", "quiet", "good", "warning", "bad"]
 
@@ -56,13 +67,42 @@ class Button:
 
 
 @dataclass(frozen=True, slots=True)
+class Emphasis:
+    """The characters of a paragraph from `start` up to `end`, in bold or italics."""
+
+    start: int
+    end: int
+    style: Literal["bold", "italic"]
+
+
+@dataclass(frozen=True, slots=True)
 class Text:
     """A paragraph, which may hold line breaks. The label goes in bold before it."""
 
     text: str
     label: str = ""
     tone: Tone = "plain"
+    emphasis: tuple[Emphasis, ...] = ()
+    """These are in order, and do not overlap."""
     kind: Literal["text"] = "text"
+
+    def runs(self) -> list[tuple[str, str]]:
+        """Split the text where its style changes. Return each run with its style, or with ""."""
+        found, done = [], 0
+        for span in self.emphasis:
+            found += [(self.text[done : span.start], "")]
+            found += [(self.text[span.start : span.end], span.style)]
+            done = span.end
+        return [run for run in (*found, (self.text[done:], "")) if run[0]]
+
+    def cut(self, start: int, end: int) -> "Text":
+        """Return part of the paragraph, with its emphasis. Only the first part keeps the label."""
+        spans = tuple(
+            Emphasis(max(span.start, start) - start, min(span.end, end) - start, span.style)
+            for span in self.emphasis
+            if span.start < end and span.end > start
+        )
+        return Text(self.text[start:end], "" if start else self.label, self.tone, spans)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +133,11 @@ class Bullets:
 class Grid:
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    align: tuple[Literal["left", "right"], ...] = ()
+    """Each column's alignment. With it the grid is the platform's own table, however wide it is.
+
+    Without it, a grid that is too wide for a phone becomes a list.
+    """
     kind: Literal["grid"] = "grid"
 
 
@@ -118,6 +163,8 @@ class Series:
     name: str
     values: tuple[float | None, ...]
     style: Literal["bars", "line", "dashed"] = "line"
+    texts: tuple[str, ...] = ()
+    """Each value as it is written on its bar, such as "£12.50". With none, bars carry no figure."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +174,8 @@ class Chart:
     title: str
     labels: tuple[str, ...]
     series: tuple[Series, ...]
+    horizontal: bool = False
+    """Whether the bars run across, each under its label. Every series is then drawn as bars."""
     kind: Literal["chart"] = "chart"
 
 

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from okayed.bot.domain.cards import Card, Text
-from okayed.bot.domain.plans import Source
+from okayed.bot.domain.plans import Evidence, Source
+from okayed.bot.domain.results import TitledResult
 
 ROWS_PER_LISTING = 10
 
@@ -30,6 +31,10 @@ class Note:
     card: Card
     sources: tuple[Source, ...] | None
     """The reads behind the card. None is only for words that code wrote and anyone may read."""
+    results: tuple[TitledResult, ...] = ()
+    """What its Spreadsheet button sends. With none, it has no such button."""
+    reads: tuple[Evidence, ...] = ()
+    """What its Details button describes, without the rows. With none, it has no such button."""
     kind: Literal["note"] = "note"
 
     @classmethod

@@ -1,6 +1,6 @@
 """Reads as data: what was asked of a target, and what came back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -17,6 +17,14 @@ WORDS = "(their own words)"
 ColumnKind = Literal["text", "integer", "quantity", "decimal", "date", "datetime", "boolean"]
 QUANTITY_PLACES = 3
 """A quantity is exact to this many decimal places. Unlike a decimal, it is a number in JSON."""
+_FUNCTION_WORDS = {
+    "sum": "total",
+    "avg": "average",
+    "min": "lowest",
+    "max": "highest",
+    "count": "count of",
+    "count_distinct": "count of different",
+}
 _Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 
 
@@ -45,6 +53,18 @@ class Aggregate(_Strict):
     @property
     def name(self) -> str:
         return f"{self.function}_{self.column}" if self.column else self.function
+
+    @property
+    def words(self) -> str:
+        return figure_words(self.function, self.column) if self.column else "number of rows"
+
+
+def figure_words(function: str, column: str) -> str:
+    """Name an aggregate of a column in plain words, such as "total quantity"."""
+    words = column.rpartition(".")[2].replace("_", " ")
+    if function == "sum" and "total" in words.split():
+        return "total value" if words == "total" else f"sum of {words}"
+    return f"{_FUNCTION_WORDS[function]} {words}"
 
 
 class SortKey(_Strict):
@@ -130,3 +150,17 @@ class Evidence:
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[Cell, ...], ...] = ()
     truncated: bool = False
+    kinds: tuple[ColumnKind, ...] = ()
+    """Each column's kind, if a plan or a SELECT made the read."""
+    units: tuple[str, ...] = ()
+    """Each column's currency code or other unit, if any are known. "" is no unit."""
+    query: str = ""
+    """The SELECT that made the read, if one did."""
+    remarks: tuple[str, ...] = ()
+    """Sentences to show with the rows."""
+
+    def first(self, count: int) -> "Evidence":
+        """Return the read with at most `count` rows, marked as truncated if it had more."""
+        if len(self.rows) <= count:
+            return self
+        return replace(self, rows=self.rows[:count], truncated=True)

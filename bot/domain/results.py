@@ -38,7 +38,25 @@ class SelectResult:
         """Return the result in the form that a model is shown and a proposal stores."""
         names = tuple(column.name for column in self.columns)
         rows = tuple(tuple(map(json_cell, row)) for row in self.rows)
-        return Evidence(self.title, self.sources, names, rows, self.truncated)
+        return Evidence(
+            self.title,
+            self.sources,
+            names,
+            rows,
+            self.truncated,
+            kinds=tuple(column.kind for column in self.columns),
+            units=tuple(column.currency for column in self.columns),
+            query=self.query,
+            remarks=self.remarks,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class TitledResult:
+    """A read that is to be shown as a table, a chart or a sheet of a workbook."""
+
+    title: str
+    read: Evidence
 
 
 def json_cell(value: Value) -> Cell:

@@ -6,6 +6,7 @@ from datetime import date
 from okayed.bot.domain.cards import Chart
 from okayed.bot.domain.plans import Evidence, Source
 from okayed.bot.domain.proposals import Intent
+from okayed.bot.domain.results import TitledResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class Answer:
     charts: tuple[Chart, ...] = ()
     after_refusal: bool = False
     """A proposal was tried and refused, which the text may not admit."""
+    result: TitledResult | None = None
+    """The read that the model chose to show. It is drawn as a table unless there is a chart."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,19 +9,19 @@ from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
 from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.domain.wording import clipped
-from okayed.bot.flows import dialogs
+from okayed.bot.flows import dialogs, results
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.commands import link, why_and_undo
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
+from okayed.bot.flows.results import SENT_PRIVATELY
 from okayed.bot.gate import decide, revise
 from okayed.bot.gate.clicked import find_case, refused
 from okayed.bot.ports.chat import Click
 from okayed.store import outbox
 
-SENT_PRIVATELY = Notice("I've sent it to you in our direct chat.")
 _SEES_THE_CHANGE = (Visibility.FULL, Visibility.WITHOUT_GROUNDS)
 
 
@@ -159,6 +159,8 @@ _HANDLERS: dict[Action, Callable[[Interaction, Click], Awaitable[Response]]] = {
     Action.REVEAL: _reveal,
     Action.DETAILS: _details,
     Action.UNDO: _undo,
+    Action.SPREADSHEET: results.spreadsheet,
+    Action.ANSWER_DETAILS: results.details,
     Action.EDIT: dialogs.edit,
     Action.REJECT: dialogs.reject,
     Action.SETTLE: dialogs.settle,

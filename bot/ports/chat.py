@@ -18,6 +18,12 @@ class Attachment:
 
 
 @dataclass(frozen=True, slots=True)
+class OutgoingFile:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     key: str
     """An id that is the same however often, and as whichever event, the message is delivered."""
@@ -65,6 +71,8 @@ class Click:
     from_home: bool = False
     copy: Copy | None = None
     """The message that was pressed. It may be left out once that has been updated."""
+    consent: str = ""
+    """Whatever the adapter needs in order to upload a file that the sender has agreed to take."""
     kind: Literal["click"] = "click"
 
 
@@ -146,6 +154,13 @@ class Chat(Protocol):
 
     async def whisper(self, place: Place, chat_id: str, text: str) -> None:
         """Tell one person something, near `place` if the platform can do that privately."""
+
+    async def send_file(self, click: Click, file: OutgoingFile) -> None:
+        """Answer a click with a file, in the direct chat of whoever clicked.
+
+        Teams first asks them to accept it. Their yes arrives as the same click again, with
+        `consent`, so the bot checks their rights afresh and nobody has to keep the file meanwhile.
+        """
 
     async def show_home(self, chat_id: str, card: Card) -> None:
         """Show a card in a person's Home view. Do nothing on a platform that has no such view."""

@@ -37,6 +37,8 @@ class SlackDouble:
         """The conversations whose next post with buttons is shown, and answered with an error."""
         self.replies = {}
         """By method: a function that rewrites each of its successful replies."""
+        self.takes_tables = True
+        """A workspace without the table block answers invalid_blocks."""
         self.lapsed_tickets = 0
         self.sockets, self.acknowledgements = [], {}
         self.on_update = lambda message_id, content: None
@@ -111,6 +113,8 @@ class SlackDouble:
             return {"ok": False, "error": "unknown_method"}
         try:
             for node in nodes(given):
+                if node.get("type") == "table" and not self.takes_tables:
+                    raise SlackError("invalid_blocks")
                 if "slack_file" in node and not self.files.get(node["slack_file"]["id"]):
                     raise OverLimit("a block names a file that was not uploaded")
             return {"ok": True, **answer(given)}
@@ -200,9 +204,15 @@ class SlackDouble:
         return {"file_id": file["id"], "upload_url": file["url_private_download"]}
 
     def files_completeuploadexternal(self, given):
-        if given.get("channel_id") or given.get("channels"):
-            raise OverLimit("a picture was shared")
-        return {"files": json.loads(given["files"])}
+        files, channel = json.loads(given["files"]), given.get("channel_id")
+        if given.get("channels") or (channel and not channel.startswith("D")):
+            raise OverLimit("a file was shared outside a direct chat")
+        for file in files if channel else ():
+            shared = {"blocks": [], "file": (file["title"], self.files[file["id"]])}
+            self.shown.append(
+                {"kind": "message", "channel": channel, "ts": self.new_ts(), **shared}
+            )
+        return {"files": files}
 
     def files_info(self, given):
         return {"file": {"url_private_download": f"{self.url}/files/{given['file']}"}}

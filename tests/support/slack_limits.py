@@ -33,6 +33,7 @@ def check_message(message):
     require(message.get("unfurl_links") is False, "links would unfurl")
     require(message.get("unfurl_media") is False, "media would unfurl")
     check_blocks(message["blocks"], most=50)
+    require(sum(b["type"] == "table" for b in message["blocks"]) <= 1, "only one table is allowed")
     unconfirmed = [
         {**block, "elements": [button["text"] for button in block["elements"]]}
         if block["type"] == "actions"
@@ -49,6 +50,7 @@ def richness(message):
 
 def check_view(view):
     check_blocks(view["blocks"], most=100)
+    require(all(block["type"] != "table" for block in view["blocks"]), "a view has a table")
     require(len(view.get("private_metadata", "")) <= 3_000, "private_metadata is too long")
     if view["type"] == "modal":
         for key in {"title"} | ({"submit", "close"} & view.keys()):
@@ -108,6 +110,18 @@ def _rich_text(node):
         _rich_text(element)
 
 
+def _table(block):
+    _sized(block["rows"], 100, "rows")
+    _sized(block["column_settings"], 20, "column settings")
+    require(
+        all(c["align"] in ("left", "center", "right") for c in block["column_settings"]), "align"
+    )
+    _sized("".join(words(block)), 10_000, "a table's characters")
+    for row in block["rows"]:
+        _sized(row, 20, "cells")
+        require(all(c["type"] == "raw_text" and c["text"] for c in row), "an empty or live cell")
+
+
 def _image(block):
     _sized(block["alt_text"], 2_000, "alt_text")
     _plain(block["title"], 2_000)
@@ -139,4 +153,5 @@ _BLOCKS = {
     "input": _input,
     "rich_text": _rich_text,
     "section": lambda block: _plain(block["text"], 3_000),
+    "table": _table,
 }

@@ -270,6 +270,7 @@ def _shown(item):
         thread=item.get("thread_ts") or item.get("ts", ""),
         inputs={b["label"]["text"]: _initial(b["element"]) for b in blocks if b["type"] == "input"},
         pictures=sum(block["type"] == "image" for block in blocks),
+        file=item.get("file"),
         raw=item,
     )
 

@@ -18,6 +18,8 @@ class Shown:
     inputs: Mapping[str, str] = field(default_factory=dict)
     """A form's values, by label."""
     pictures: int = 0
+    file: tuple[str, bytes] | None = None
+    """The name and content of a file that the bot sent."""
     raw: object = None
     """The platform's own payload at the time, so that an old button can still be pressed."""
 

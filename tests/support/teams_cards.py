@@ -8,6 +8,10 @@ from tests.support.surface import Shown
 
 MOST_BYTES = 100_000
 """Counted as UTF-16."""
+_FILE_FIELDS = {
+    "consent": {"name", "description", "sizeInBytes", "acceptContext", "declineContext"},
+    "info": {"name", "contentUrl", "uniqueId", "fileType"},
+}
 
 
 def nodes(value):
@@ -32,8 +36,16 @@ def is_too_large(message):
     return len(json.dumps(message, ensure_ascii=False).encode("utf-16-le")) > MOST_BYTES
 
 
+def file_card(message):
+    """Return "consent" or "info" for those two cards, and "" for an Adaptive Card."""
+    return message["attachments"][0]["contentType"].partition("teams.card.file.")[2]
+
+
 def faults(message):
     card = content(message)
+    if kind := file_card(message):
+        given = {*card, *message["attachments"][0]}
+        return [f"a file card has no {field}" for field in _FILE_FIELDS[kind] - given]
     ids = Counter(node["id"] for node in nodes(card) if "id" in node)
     found = [f"the id {name} is used twice" for name, count in ids.items() if count > 1]
     found += ["an image has no address" for node in of_type(card, "Image") if not node.get("url")]

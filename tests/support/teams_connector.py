@@ -58,7 +58,7 @@ class Connector:
         self.on_update = lambda message_id, content: None
         self.counter = itertools.count(1_800_000_000_000)
         self._bearer = f"Bearer {access_token}"
-        self.app = web.Application(middlewares=[self._authorise])
+        self.app = web.Application(middlewares=[self._authorise], client_max_size=60 * 2**20)
         conversation = "/v3/conversations/{conversation}"
         self.app.add_routes(
             [
@@ -70,6 +70,7 @@ class Connector:
                 web.get("/v3/teams/{team}/conversations", self._channels),
                 web.get("/v3/attachments/{file}/views/original", self._file),
                 web.get("/files/{file}", self._file),
+                web.put("/files/{file}", self._upload),
             ]
         )
 
@@ -114,6 +115,8 @@ class Connector:
         message, refusal = await self._message(request)
         if message is None:
             return refusal
+        if teams_cards.file_card(message) and not room.startswith("a:"):
+            raise web.HTTPBadRequest
         number, conversation = next(self.counter), request.match_info["conversation"]
         if conversation in self.channels:
             conversation += f";messageid={number}"
@@ -166,3 +169,13 @@ class Connector:
         if isinstance(found, str):
             raise web.HTTPFound(found)
         return web.Response(body=found)
+
+    async def _upload(self, request):
+        """OneDrive's upload session, which takes a byte range and no token."""
+        content = await request.read()
+        if "Authorization" in request.headers:
+            raise web.HTTPUnauthorized
+        if request.headers.get("Content-Range") != f"bytes 0-{len(content) - 1}/{len(content)}":
+            raise web.HTTPRequestRangeNotSatisfiable
+        self.files[request.match_info["file"]] = content
+        return web.json_response({"size": len(content)}, status=201)

@@ -137,6 +137,8 @@ class TeamsSurface:
         await self.deliver(self._last)
 
     async def click(self, who, shown, label, *, row=""):
+        if teams_cards.file_card(shown.raw):
+            return await self.deliver(self.consent(who, shown, accept=label == "Allow"))
         found = [
             action
             for heading, action in teams_cards.buttons(shown.raw)
@@ -145,7 +147,9 @@ class TeamsSurface:
             and title.startswith("Approve all") == label.startswith("Approve all")
         ]
         assert found, f"no {label!r} button in the row {row!r} among {shown.buttons}"
-        await self.deliver(self.invoke(who, shown, teams_cards.of_type(found[0], "Action.Ex")[0]))
+        return await self.deliver(
+            self.invoke(who, shown, teams_cards.of_type(found[0], "Action.Ex")[0])
+        )
 
     async def submit(self, who, form, values):
         fields = teams_cards.of_type(form.raw, "Input.")
@@ -194,6 +198,22 @@ class TeamsSurface:
             "value": {"action": action, "trigger": "manual"},
         }
 
+    def consent(self, who, shown, *, accept):
+        """Return the invoke that Allow or Decline on a file consent card sends."""
+        card, file = shown.raw["attachments"][0], str(next(self.connector.counter))
+        action = "accept" if accept else "decline"
+        value = {"type": "fileUpload", "action": action}
+        value["context"] = card["content"][f"{action}Context"]
+        if accept:
+            value["uploadInfo"] = {
+                "name": card["name"],
+                "uploadUrl": f"{self.service_url}files/{file}",
+                "contentUrl": f"https://shop-my.sharepoint.com/personal/{who}/{file}",
+                "uniqueId": file,
+                "fileType": card["name"].rpartition(".")[2],
+            }
+        return self.invoke(who, shown, None) | {"name": "fileConsent/invoke", "value": value}
+
     async def request(self, activity, *, headers=None):
         """Send anything to the next bot, signed unless headers are given: (status, body)."""
         headers = {"Authorization": f"Bearer {self._token}"} if headers is None else headers
@@ -206,7 +226,7 @@ class TeamsSurface:
         self._last = activity
         status, answer = await self.request(activity)
         assert status == 200, f"the bot answered {status}"
-        if activity["type"] == "invoke":
+        if activity.get("name") == "adaptiveCard/action":
             assert answer["type"] == "application/vnd.microsoft.activity.message"
             self.invoke_answers.append(answer["value"])
             if answer["value"] not in _ACKNOWLEDGEMENTS:
@@ -240,4 +260,11 @@ class TeamsSurface:
 
     def _read(self, sent):
         thread = sent.conversation.partition(";messageid=")[2]
+        card = sent.message["attachments"][0]
+        match teams_cards.file_card(sent.message):
+            case "consent":
+                return Shown(sent.id, card["name"], ("Allow", "Decline"), raw=sent.message)
+            case "info":
+                file = card["name"], self.connector.files[card["content"]["uniqueId"]]
+                return Shown(sent.id, card["name"], file=file, raw=sent.message)
         return teams_cards.read(sent.message, id=sent.id, thread=thread)

@@ -5,6 +5,7 @@ straight from the adapter, so that what a scenario sees never lags behind the bo
 """
 
 import asyncio
+import base64
 import io
 import itertools
 import json
@@ -200,6 +201,8 @@ def _shown(post):
         buttons=_labels(card),
         thread=thread,
         pictures=_pictures(card),
+        file=(file := post["download"])
+        and (file["name"], base64.urlsafe_b64decode(file["content"])),
         raw={"card": card, "where": where},
     )
 

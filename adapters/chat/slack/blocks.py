@@ -28,24 +28,34 @@ _MOST_BLOCKS = 50
 # Slack does not publish a message's limit; refusals are reported from about 11,300.
 _MOST_CHARACTERS = 11_000
 _MOST_BUTTONS = 25
+_TABLE_ROWS, _TABLE_COLUMNS, _TABLE_CHARACTERS = 100, 20, 10_000
 _PHONE_COLUMNS = 34
 _MARKS = {"good": "✅ ", "warning": "⚠️ ", "bad": "⛔ "}
 
 
-def blocks(card: Card, uploads: Uploads) -> list[Json]:
-    """Dividers and roomy tables are given up when the card would not otherwise fit."""
-    roomy = _laid_out(card, uploads, roomy=True)
+def blocks(card: Card, uploads: Uploads, *, with_table: bool = False) -> list[Json]:
+    """Draw a card, giving up dividers and roomy tables if it would not otherwise fit.
+
+    `with_table` allows a table block. Slack takes one in a message, and none in a dialog.
+    """
+    table = next(filter(_fits_a_table, card.parts), None) if with_table else None
+    roomy = _laid_out(card, uploads, roomy=True, table=table)
     if len(roomy) <= _MOST_BLOCKS and _characters(roomy) <= _MOST_CHARACTERS:
         return roomy or [_quiet("")]
     return _laid_out(card, uploads, roomy=False)
 
 
-def _laid_out(card: Card, uploads: Uploads, *, roomy: bool) -> list[Json]:
+def _laid_out(
+    card: Card, uploads: Uploads, *, roomy: bool, table: Part | None = None
+) -> list[Json]:
     found = _title(card.title)
     for part in card.parts:
         if roomy and found and isinstance(part, Heading):
             found.append({"type": "divider"})
-        found += _part(part, uploads, roomy=roomy)
+        if part is table and isinstance(part, Grid):
+            found.append(_table(part))
+        else:
+            found += _part(part, uploads, roomy=roomy)
     return found
 
 
@@ -88,12 +98,35 @@ def _paragraph(part: Text) -> list[Json]:
     lead = _MARKS.get(part.tone, "") + label
     if part.tone == "quiet":
         return [_quiet(piece) for piece in pieces(lead + part.text) if piece.strip()]
-    found, left = [], len(lead)
+    found, start = [], -len(lead)
     for piece in pieces(lead + part.text):
+        runs = _run(piece[: max(0, -start)], bold=True)
+        for text, style in part.cut(max(0, start), max(0, start + len(piece))).runs():
+            runs += _run(text, **({style: True} if style else {}))
         if piece.strip():
-            found.append(rich(_run(piece[:left], bold=True) + _run(piece[left:])))
-        left = max(0, left - len(piece))
+            found.append(rich(runs))
+        start += len(piece)
     return found
+
+
+def _fits_a_table(part: Part) -> bool:
+    return (
+        isinstance(part, Grid)
+        and 0 < len(part.align) <= _TABLE_COLUMNS
+        and len(part.rows) < _TABLE_ROWS
+        and sum(len(cell) for row in (part.columns, *part.rows) for cell in row)
+        <= _TABLE_CHARACTERS
+    )
+
+
+def _table(grid: Grid) -> Json:
+    """Draw a table block. Its cells are raw text, which is never markup and may not be empty."""
+    rows = [
+        [{"type": "raw_text", "text": cell if cell.strip() else "–"} for cell in row]
+        for row in (grid.columns, *grid.rows)
+    ]
+    settings = [{"align": side, "is_wrapped": side == "left"} for side in grid.align]
+    return {"type": "table", "column_settings": settings, "rows": rows}
 
 
 def _grid(grid: Grid, *, roomy: bool) -> list[Json]:

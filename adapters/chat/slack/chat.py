@@ -25,7 +25,9 @@ from okayed.bot.ports.chat import (
     CardRefused,
     ChatRefused,
     ChatUnavailable,
+    Click,
     Membership,
+    OutgoingFile,
     Posted,
 )
 
@@ -95,6 +97,12 @@ class SlackChat:
                 await _send(whispering, card, {})
                 return
         await self.post(Place(person=chat_id), card)
+
+    async def send_file(self, click: Click, file: OutgoingFile) -> None:
+        channel = await self._direct_chat(click.sender)
+        await call(
+            self._client.files_upload_v2(channel=channel, filename=file.name, file=file.content)
+        )
 
     def note_reply(self, place: Place) -> None:
         """Slack shows a whisper inside a thread only if that thread already has a reply."""
@@ -193,14 +201,18 @@ async def _send(
     *,
     key: str = "",
 ) -> AsyncSlackResponse:
-    found, remedies = blocks(card, uploads), dict(REMEDIES)
+    """Send a card. If Slack refuses it, try again without its table block, and with any remedy."""
+    found, remedies = blocks(card, uploads, with_table=True), dict(REMEDIES)
     while True:
         try:
             return await call(method(blocks=marked(found, key), **_message(card)))
         except CardRefused as error:
-            if not (remedy := remedies.pop(str(error), None)):
+            if any(block["type"] == "table" for block in found):
+                found = blocks(card, uploads)
+            elif remedy := remedies.pop(str(error), None):
+                found = remedy(found)
+            else:
                 raise
-            found = remedy(found)
 
 
 def _message(card: Card) -> Json:

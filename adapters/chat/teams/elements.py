@@ -26,6 +26,7 @@ from okayed.bot.domain.cards import (
 
 _QUIET: Json = {"isSubtle": True, "size": "Small"}
 _LETTERS: dict[Tone, Json] = {"quiet": _QUIET, "bad": {"color": "Attention"}}
+_EMPHASIS: dict[str, Json] = {"": {}, "bold": {"weight": "Bolder"}, "italic": {"italic": True}}
 _GROUNDS = ("good", "warning")  # Teams' green and yellow letters are too pale to read.
 _STYLES = {"plain": {}, "primary": {"style": "positive"}, "danger": {"style": "destructive"}}
 _BUTTONS_IN_A_ROW = 6  # Teams hides any more behind a menu.
@@ -89,7 +90,8 @@ def _text(text: Text) -> list[Json]:
     tone, label = _LETTERS.get(text.tone, {}), text.label
     if label and text.text:
         label += " " if label[-1] in ":.?!" else ": "
-    words = paragraph(run(label, weight="Bolder", **tone), run(text.text, **tone))
+    runs = (run(words, **tone, **_EMPHASIS[style]) for words, style in text.runs())
+    words = paragraph(run(label, weight="Bolder", **tone), *runs)
     return _boxed(words, text.tone) if text.tone in _GROUNDS else [words]
 
 
@@ -128,9 +130,14 @@ def _grid(grid: Grid, *, compact: bool) -> list[Json]:
     if compact:
         rows = "".join(f"\n{' | '.join(row)}" for row in grid.rows)
         return [paragraph(run(" | ".join(grid.columns), weight="Bolder"), run(rows))]
-    if len(grid.columns) > _COLUMNS_ON_A_PHONE:
-        return _bullets([_record(grid.columns, row) for row in grid.rows])
-    return [_table(grid)] if grid.columns else []
+    if len(grid.columns) <= _COLUMNS_ON_A_PHONE:
+        return [_table(grid)] if grid.columns else []
+    records = _bullets([_record(grid.columns, row) for row in grid.rows])
+    if not grid.align:
+        return records
+    # A Teams table cannot scroll sideways, so a narrow screen gets the same rows as a list.
+    narrow = {"type": "Container", "targetWidth": "AtMost:Narrow", "items": records}
+    return [_table(grid) | {"targetWidth": "AtLeast:Standard"}, narrow]
 
 
 def _record(columns: Sequence[str], row: Sequence[str]) -> Entry:
@@ -140,10 +147,11 @@ def _record(columns: Sequence[str], row: Sequence[str]) -> Entry:
 
 def _table(grid: Grid) -> Json:
     columns = []
-    for heading, *cells in zip(grid.columns, *grid.rows, strict=False):
+    for place, (heading, *cells) in enumerate(zip(grid.columns, *grid.rows, strict=False)):
         longest = max(map(len, (heading, *cells)))
         column: Json = {"width": min(max(longest, 6), 16) + 3}
-        if cells and all(_FIGURE.fullmatch(cell) for cell in cells if cell):
+        figures = cells and all(_FIGURE.fullmatch(cell) for cell in cells if cell)
+        if grid.align[place] == "right" if grid.align else figures:
             column["horizontalCellContentAlignment"] = "Right"
         columns.append(column)
     rows = [_row(grid.columns, weight="Bolder"), *map(_row, grid.rows)]

@@ -47,7 +47,7 @@ async def fetch(
         url = URL(address, encoded=True)
         for _ in range(_MOST_REDIRECTS + 1):
             at_connector = url.absolute and url.origin() == URL(service).origin()
-            if not at_connector and not _is_sharepoint(url):
+            if not at_connector and not is_sharepoint(url):
                 raise ChatRefused("That file is not stored in Teams, so I did not fetch it.")
             # A file's address carries its own permission. Only a pasted picture needs the bot's.
             headers = await trust.headers() if pasted and at_connector else {}
@@ -64,7 +64,7 @@ async def fetch(
     raise ChatRefused(_WITHHELD)
 
 
-def _is_sharepoint(url: URL) -> bool:
+def is_sharepoint(url: URL) -> bool:
     return url.scheme == "https" and url.port == 443 and (url.host or "").endswith(_FILE_HOSTS)
 
 

@@ -18,6 +18,7 @@ from okayed.adapters.chat.teams.files import attachments_of
 from okayed.adapters.chat.teams.presses import Press
 from okayed.adapters.chat.teams.text import inert
 from okayed.adapters.chat.teams.trust import Trust
+from okayed.adapters.chat.teams.uploads import CONSENT_INVOKE, accepted
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Message, Receiver
 
 log = logging.getLogger(__name__)
@@ -72,6 +73,14 @@ class Endpoint:
     async def _invoke(
         self, receiver: Receiver, activity: Activity, deadline: float
     ) -> web.Response:
+        if activity.name == CONSENT_INVOKE:
+            if click := accepted(activity):
+                pending = await receiver.click(click)
+                # This invoke's answer has no words, so a refusal must go as a message.
+                self.answers.start(
+                    pending, person=click.sender, in_own_chat=True, dialog=None
+                ).cancel()
+            return web.Response()
         if activity.name != "adaptiveCard/action":
             raise web.HTTPNotImplemented
         if not (press := Press.read(activity.value)):

@@ -14,13 +14,16 @@ from okayed.adapters.chat.teams.files import fetch
 from okayed.adapters.chat.teams.inbound import Endpoint
 from okayed.adapters.chat.teams.render import card_message, private_message
 from okayed.adapters.chat.teams.trust import Trust
+from okayed.adapters.chat.teams.uploads import consent_message, upload
 from okayed.bot.domain.cards import Card, Notice
 from okayed.bot.domain.places import Place
 from okayed.bot.ports.chat import (
     Attachment,
     ChatRefused,
     ChatUnavailable,
+    Click,
     Membership,
+    OutgoingFile,
     Posted,
     Receiver,
 )
@@ -72,6 +75,13 @@ class TeamsPlatform:
 
     async def whisper(self, place: Place, chat_id: str, text: str) -> None:
         await self._conversations.send(Place(person=chat_id), await private_message(Notice(text)))
+
+    async def send_file(self, click: Click, file: OutgoingFile) -> None:
+        if click.consent:
+            message = await upload(click.consent, file, session=self._session)
+        else:
+            message = consent_message(click, file)
+        await self._conversations.send(Place(person=click.sender), message)
 
     async def show_home(self, chat_id: str, card: Card) -> None:
         """Teams has no such view. `pending` gives the same list."""

@@ -8,6 +8,7 @@ from typing import Literal
 
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.clock import utc_now
+from okayed.bot.ports.chat import OutgoingFile
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +23,9 @@ class Post:
     author: str = ""
     """Empty for the bot."""
     files: tuple[str, ...] = ()
+    """The names of the files that a person sent."""
+    download: OutgoingFile | None = None
+    """A file from the bot."""
     at: datetime = field(default_factory=utc_now)
     id: str = ""
     revision: int = 0

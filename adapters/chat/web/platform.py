@@ -12,7 +12,15 @@ from okayed.adapters.chat.web.uploads import Uploads
 from okayed.adapters.chat.web.workspace import Workspace, chat_id, name_of
 from okayed.bot.domain.cards import Card
 from okayed.bot.domain.places import Place
-from okayed.bot.ports.chat import Attachment, ChatRefused, Membership, Posted, Receiver
+from okayed.bot.ports.chat import (
+    Attachment,
+    ChatRefused,
+    Click,
+    Membership,
+    OutgoingFile,
+    Posted,
+    Receiver,
+)
 from okayed.bot.ports.health import Finding
 
 
@@ -66,6 +74,9 @@ class WebPlatform:
             place = Place(person=chat_id)
         post = self._placed(place, Card.saying(text))
         self.history.put(replace(post, kind="whisper", viewer=self._person(chat_id)))
+
+    async def send_file(self, click: Click, file: OutgoingFile) -> None:
+        self.history.put(Post(card=Card(), viewer=self._person(click.sender), download=file))
 
     async def show_home(self, chat_id: str, card: Card) -> None:
         viewer = self._person(chat_id)

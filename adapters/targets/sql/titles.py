@@ -1,16 +1,8 @@
 """A plan in plain words."""
 
-from okayed.bot.domain.plans import Aggregate, Filter, Plan
+from okayed.bot.domain.plans import Filter, Plan
 from okayed.bot.domain.wording import clipped, listed
 
-_FUNCTIONS = {
-    "sum": "total",
-    "avg": "average",
-    "min": "lowest",
-    "max": "highest",
-    "count": "count of",
-    "count_distinct": "count of different",
-}
 _TESTS = {
     "=": "is",
     "!=": "is not",
@@ -28,7 +20,7 @@ _DATE_TESTS = {"<": "is before", "<=": "is up to", ">": "is after", ">=": "is fr
 
 def title_of(plan: Plan, *, dates: set[str]) -> str:
     """Sales: total quantity by sku, where date is from 2011-11-01, highest total quantity first"""
-    figures = {aggregate.name: _figure(aggregate) for aggregate in plan.aggregates}
+    figures = {aggregate.name: aggregate.words for aggregate in plan.aggregates}
     what = listed(list(figures.values()) or [_words(name) for name in plan.columns])
     if plan.group_by:
         groups = [(name in dates and plan.period) or _words(name) for name in plan.group_by]
@@ -46,12 +38,6 @@ def title_of(plan: Plan, *, dates: set[str]) -> str:
 
 def _words(name: str) -> str:
     return name.rpartition(".")[2].replace("_", " ")
-
-
-def _figure(aggregate: Aggregate) -> str:
-    if aggregate.column is None:
-        return "count"
-    return f"{_FUNCTIONS[aggregate.function]} {_words(aggregate.column)}"
 
 
 def _test(wanted: Filter, *, dated: bool) -> str:

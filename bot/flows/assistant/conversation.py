@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from okayed.bot.cards.agent_answer import parts_of
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import Content, Note
 from okayed.bot.domain.plans import Source, without_private
@@ -14,7 +13,8 @@ from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.context import cards_nearby, context_for
 from okayed.bot.flows.assistant.turns import NO_MODEL, explain, run_agent
 from okayed.bot.flows.audience import Audience
-from okayed.bot.flows.interaction import Interaction, notes
+from okayed.bot.flows.interaction import Interaction
+from okayed.bot.flows.results import answer_replies
 from okayed.store import conversations
 
 
@@ -32,7 +32,7 @@ async def converse(interaction: Interaction) -> None:
     if isinstance(outcome, TurnFailed):
         return await interaction.reply([Note.public(outcome.text)])
     if not isinstance(outcome, Intents):
-        replies = notes("", parts_of(outcome, turn.evidence, request), turn.sources)
+        replies = answer_replies(outcome, turn, request)
         return await interaction.commit_and_reply(
             lambda tx: _remember(interaction, tx, turn, outcome.text, replies)
         )

@@ -6,7 +6,6 @@ from datetime import date
 
 from pydantic import Field
 
-from okayed.bot.cards.agent_answer import parts_of
 from okayed.bot.domain.cards import Card, Text
 from okayed.bot.domain.messages import listings
 from okayed.bot.domain.people import Actor
@@ -17,7 +16,7 @@ from okayed.bot.domain.wording import clipped, counted
 from okayed.bot.flows.assistant.turns import explain, run_agent
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import SweepKind, SweepResult
-from okayed.bot.flows.interaction import notes
+from okayed.bot.flows.results import answer_replies
 from okayed.bot.gate import intake
 from okayed.bot.settings import Section, Sweep
 
@@ -34,9 +33,7 @@ async def _question(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult
         return Refusal(turn.outcome.text)
     title = clipped(question, 140)
     if not isinstance(turn.outcome, Intents):
-        return SweepResult(
-            notes(title, parts_of(turn.outcome, turn.evidence, request), turn.sources)
-        )
+        return SweepResult(answer_replies(turn.outcome, turn, request, title=title))
     model = bot.model.name if bot.model else ""
     origin = Origin("scheduled-question", name, Actor(sweep.run_as), turn=question, model=model)
     intents = [await explain(bot, [sweep.run_as], intent) for intent in turn.outcome.intents]

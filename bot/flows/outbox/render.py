@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.cards.listing import listing_card, stub_card
 from okayed.bot.cards.proposal import proposal_card
+from okayed.bot.cards.results import buttons_of
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.cards import Card, Text
+from okayed.bot.domain.cards import Card, Grid, Text
 from okayed.bot.domain.messages import Listing, Note, ProposalCard, Visibility, proposals_in
 from okayed.bot.domain.proposals import Case
 from okayed.bot.domain.wording import clipped
@@ -66,6 +67,7 @@ async def render(bot: Bot, message: Outgoing, *, small: bool = False) -> Rendere
     match content:
         case Note() if whole:
             card = _fitted(content.card, small)
+            card = replace(card, parts=(*card.parts, *buttons_of(content, message.key)))
         case ProposalCard() if rows[0]:
             card = proposal_card(
                 rows[0],
@@ -111,9 +113,11 @@ async def judge(
 
 
 def _fitted(card: Card, small: bool) -> Card:
-    """Return the card, or if `small` only the start of its text."""
+    """Return the card, or if `small` only the start of its text and tables, as plain words."""
     if not small:
         return card
     words = " ".join(part.text for part in card.parts if isinstance(part, Text))
+    grids = (part for part in card.parts if isinstance(part, Grid))
+    words += "".join(f"\n{' | '.join(row)}" for g in grids for row in (g.columns, *g.rows))
     excuse = Text("The rest would not fit here. Ask for less at a time.", tone="quiet")
     return replace(card, parts=(Text(clipped(words, 1_500) or card.headline), excuse))

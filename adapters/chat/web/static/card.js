@@ -6,8 +6,13 @@ import { button, element, standardBase64 } from "./dom.js";
 const NUMERIC = /^[-−+]?\p{Sc}?\d[\d,.]*\s?%?$/u;
 
 const PARTS = {
-  text: ({ text, label, tone }) =>
-    element("p", { class: `text ${tone}` }, label && [element("strong", {}, labelled(label)), " "], prose(text)),
+  text: ({ text, label, tone, emphasis }) =>
+    element(
+      "p",
+      { class: `text ${tone}` },
+      label && [element("strong", {}, labelled(label)), " "],
+      emphasised(text, emphasis),
+    ),
   heading: ({ text }) => element("h3", {}, text),
   bullets: ({ entries }) =>
     element(
@@ -15,7 +20,7 @@ const PARTS = {
       { class: "bullets" },
       entries.map(({ text, detail }) => element("li", {}, text, detail && element("small", {}, prose(detail)))),
     ),
-  grid: ({ columns, rows }) => element("div", { class: "grid" }, renderGrid(columns, rows)),
+  grid: ({ columns, rows, align }) => element("div", { class: "grid", tabindex: 0 }, renderGrid(columns, rows, align)),
   quote: ({ text }) => element("div", { class: "quote" }, element("pre", {}, text), copyButton(text)),
   link: ({ label, url }) => {
     const href = /^https?:\/\//.test(url) && url;
@@ -60,12 +65,24 @@ export function renderCard({ title, parts }, press) {
 const prose = (text) =>
   text.split(/([▁-█]{3,})/).map((run, index) => (index % 2 ? element("span", { class: "sparkline" }, run) : run));
 
+/** Positions count whole characters, as the server does, and an emoji is two units of a string. */
+function emphasised(text, spans) {
+  const letters = [...text];
+  const between = (start, end) => prose(letters.slice(start, end).join(""));
+  const runs = spans.flatMap(({ start, end, style }, index) => [
+    ...between(spans[index - 1]?.end ?? 0, start),
+    element(style === "bold" ? "strong" : "em", {}, between(start, end)),
+  ]);
+  return [...runs, ...between(spans.at(-1)?.end ?? 0)];
+}
+
 const labelled = (label) => (/[:.?!]$/.test(label) ? label : `${label}:`);
 
-function renderGrid(columns, rows) {
-  const classes = columns.map(
-    (_, index) => rows.every((row) => !row[index] || NUMERIC.test(row[index])) && "numeric",
-  );
+function renderGrid(columns, rows, align = []) {
+  const isNumeric = (index) =>
+    align.length ? align[index] === "right" : rows.every((row) => !row[index] || NUMERIC.test(row[index]));
+  const isLong = (index) => rows.some((row) => row[index]?.length > 20);
+  const classes = columns.map((_, index) => (isNumeric(index) ? "numeric" : isLong(index) ? "long" : "short"));
   const cells = (tag, row) => row.map((cell, index) => element(tag, { class: classes[index] }, cell));
   return element(
     "table",

@@ -2,12 +2,46 @@
 
 import { drawing, element } from "./dom.js";
 
-const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [180, 44, 8, 8, 24];
+const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [190, 44, 8, 18, 24];
 const figures = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const shortFigures = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const figure = (value) => (value === null ? "" : figures.format(value));
 
-export function renderChart({ title, labels, series }, renderGrid) {
+export function renderChart(chart, renderGrid) {
+  const { title, labels, series } = chart;
+  const legend = series.map(({ name, style }, number) =>
+    element("li", { class: `series-${number % 5} ${style}` }, name),
+  );
+  const rows = labels.map((label, index) => [label, ...series.map((s) => s.texts[index] ?? figure(s.values[index]))]);
+  return element(
+    "figure",
+    { class: "chart" },
+    element("figcaption", {}, title),
+    chart.horizontal ? horizontal(chart) : upright(chart),
+    element("ul", { class: "legend", "aria-hidden": "true" }, legend),
+    element("div", { class: "unseen" }, renderGrid(["", ...series.map((s) => s.name)], rows)),
+  );
+}
+
+/** Each label has a line to itself, with its bars below it and their figures beside them. */
+function horizontal({ labels, series }) {
+  const values = series.flatMap((each) => each.values);
+  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const longest = Math.max(...series.flatMap((each) => each.texts.map((text) => text.length)));
+  const share = (amount) => `calc((100% - ${longest + 1}ch) * ${amount / (high - low || 1)})`;
+  const bar = (each, number, index) => {
+    const value = each.values[index] ?? 0;
+    const shape = element("i", {});
+    Object.assign(shape.style, { marginLeft: share(Math.min(value, 0) - low), width: share(Math.abs(value)) });
+    return element("div", { class: `bar series-${number % 5}` }, shape, each.texts[index]);
+  };
+  const groups = labels.map((label, index) =>
+    element("div", {}, label, series.map((each, number) => bar(each, number, index))),
+  );
+  return element("div", { class: "horizontal", "aria-hidden": "true" }, groups);
+}
+
+function upright({ labels, series }) {
   // Drawn near the size that it is shown at, so that its labels stay legible on a phone.
   const width = Math.min(600, innerWidth - 60);
   const ticks = roundTicks(series.flatMap((each) => each.values).filter((value) => value !== null));
@@ -26,23 +60,9 @@ export function renderChart({ title, labels, series }, renderGrid) {
       each.style === "bars" ? bars(each, barred, labels, scale) : line(each, scale),
     ),
   );
-  const legend = series.map(({ name, style }, number) =>
-    element("li", { class: `series-${number % 5} ${style}` }, name),
-  );
-  const rows = labels.map((label, index) => [label, ...series.map((s) => figure(s.values[index]))]);
-  return element(
-    "figure",
-    { class: "chart" },
-    element("figcaption", {}, title),
-    drawing(
-      "svg",
-      { viewBox: `0 0 ${width} ${HEIGHT}`, "aria-hidden": "true" },
-      axes(ticks, labels, width, scale),
-      marks,
-    ),
-    element("ul", { class: "legend", "aria-hidden": "true" }, legend),
-    element("div", { class: "unseen" }, renderGrid(["", ...series.map((s) => s.name)], rows)),
-  );
+  const every = barred.some((each) => each.texts.length) ? 1 : Math.ceil(labels.length / Math.floor(width / 90));
+  const frame = { viewBox: `0 0 ${width} ${HEIGHT}`, "aria-hidden": "true" };
+  return drawing("svg", frame, axes(ticks, labels, every, width, scale), marks);
 }
 
 /** Steps of 1, 2 or 5 that span the values and zero. */
@@ -56,8 +76,7 @@ function roundTicks(values) {
   return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, n) => (first + n) * step);
 }
 
-function axes(ticks, labels, width, { x, y }) {
-  const every = Math.ceil(labels.length / Math.floor(width / 90));
+function axes(ticks, labels, every, width, { x, y }) {
   const levels = ticks.flatMap((tick) => [
     drawing("line", { x1: LEFT, x2: width - RIGHT, y1: y(tick), y2: y(tick) }),
     drawing("text", { x: LEFT - 8, y: y(tick) + 4, "text-anchor": "end" }, shortFigures.format(tick)),
@@ -77,7 +96,13 @@ function bars(series, barred, labels, { x, y, step }) {
     if (value === null) return null;
     const [top, bottom] = [y(Math.max(value, 0)), y(Math.min(value, 0))];
     const shape = { x: x(index) + offset, y: top, width, height: bottom - top, rx: 1.5 };
-    return drawing("rect", shape, drawing("title", {}, `${labels[index]}: ${figure(value)}`));
+    const above = { x: shape.x + width / 2, y: top - 5, "text-anchor": "middle" };
+    return drawing(
+      "g",
+      {},
+      drawing("rect", shape, drawing("title", {}, `${labels[index]}: ${figure(value)}`)),
+      series.texts[index] && drawing("text", above, series.texts[index]),
+    );
   });
 }
 

@@ -1,13 +1,18 @@
 // One conversation on the page. Each thread's replies stand right under the post that began it.
 
 import { renderCard } from "./card.js";
-import { avatar, button, byId, element } from "./dom.js";
+import { avatar, button, byId, element, standardBase64 } from "./dom.js";
 
 const timeline = byId("timeline");
 
 function isWhollyShown(article) {
   const [inner, outer] = [article, byId("scroller")].map((each) => each.getBoundingClientRect());
   return inner.top >= outer.top && inner.bottom <= outer.bottom;
+}
+
+function link({ name, content }) {
+  const href = `data:application/octet-stream;base64,${standardBase64(content)}`;
+  return element("a", { class: "download", href, download: name }, name);
 }
 
 /** Posts are redrawn one by one, so that focus, selection and screen readers keep their place. */
@@ -67,7 +72,7 @@ export class Timeline {
         button("Reply in thread", () => this.replyTo(post), { class: "reply" }),
     );
     const files = post.files.map((file) => element("span", { class: "tag" }, file));
-    const content = element("div", { class: "content" }, byline, card, files);
+    const content = element("div", { class: "content" }, byline, card, files, post.download && link(post.download));
     return element("article", { class: "post", tabindex: -1 }, face, content);
   }
 }

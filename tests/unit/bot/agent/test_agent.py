@@ -331,8 +331,8 @@ async def test_a_charts_numbers_come_from_the_cited_read(double, turn):
     double.call("answer_with_chart", **chart, values=["999"])
     double.call("answer_with_chart", **chart, values=["sold"])
 
-    drawn = Chart("Sales", ("Oat milk", "Tea"), (Series("sold", (12.5, None), "bars"),))
-    assert (await turn()).outcome == Answer("Oat milk leads.", (drawn,))
+    sold = Series("Sold", (12.5, None), "bars", ("12.5", "–"))
+    assert (await turn()).outcome.charts == (Chart("Sales", ("Oat milk", "Tea"), (sold,)),)
 
 
 async def test_a_named_query_is_a_tool_that_cannot_take_another_tools_name(double, turn):
@@ -374,7 +374,13 @@ async def test_the_prefix_is_the_same_for_another_day_and_person(double, turn):
     first, second = double.requests
     assert (first["system"], first["tools"]) == (second["system"], second["tools"])
     assert first["system"][-1]["cache_control"]
-    assert tool_names(double) == ["query", "propose_purchase_order", "ask", "answer_with_chart"]
+    assert tool_names(double) == [
+        "query",
+        "propose_purchase_order",
+        "ask",
+        "answer_with_table",
+        "answer_with_chart",
+    ]
 
 
 async def test_operations_and_tables_past_the_budget_are_described_on_request(double, turn):

@@ -6,7 +6,9 @@ from okayed.bot.cards.agent_answer import parts_of
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.turns import Answer, Request
 
-READ = Evidence("Sales", (), ("sku", "sum_amount"), (("OAT-1L", "1234.567"), ("TEA", 14)))
+READ = Evidence(
+    "Sales", (), ("sku", "sum_amount"), (("OAT-1L", "1234.567"), ("TEA", 14), ("", "0.2346"))
+)
 
 
 @pytest.mark.parametrize(
@@ -14,6 +16,8 @@ READ = Evidence("Sales", (), ("sku", "sum_amount"), (("OAT-1L", "1234.567"), ("T
     [
         ("OAT-1L took £1,234.57, or about 1,235, and tea 14.00.", None),
         ("Your top 5 in 2027:\n1. OAT-1L\n2. TEA", None),
+        ("That is **23.5%** of £1.2k, or 23 percent.", None),
+        ("That is 24% of 1.2 million.", "24 and 1.2."),
         ("We have 77 tea, and sold 1,234.50.", "77 and 1,234.50."),
     ],
 )
