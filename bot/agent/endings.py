@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints
 
 from okayed.bot.agent.menu import read_tool
-from okayed.bot.agent.tools import ASK, CHART, TABLE, complaint, parse
+from okayed.bot.agent.tools import ASK, SHOW, complaint, parse
 from okayed.bot.cards.results import chart_of
 from okayed.bot.domain.operations import Arguments
 from okayed.bot.domain.plans import Evidence
@@ -38,19 +38,15 @@ class _Shown(Arguments):
     evidence: int = Field(description="The number of a read in this turn.")
     title: str = ""
     units: list[_Unit] = Field(default=[])
-
-
-class _Charted(_Shown):
-    labels: str = Field(description="The column that names each bar or point.")
-    values: list[str] = Field(min_length=1, max_length=5, description="Columns of numbers.")
-    style: Literal["bars", "line"] = "bars"
+    style: Literal["table", "bars", "line"] = "table"
+    labels: str = Field(default="", description="For a chart: the column of names or dates.")
+    values: list[str] = Field(default=[], max_length=5, description="Its columns of numbers.")
 
 
 def ending_tools() -> list[Tool]:
     return [
         read_tool(ASK, "Ask the person one short question. This ends your turn.", _Ask),
-        read_tool(TABLE, "Give your final answer with one read's rows as a table.", _Shown),
-        read_tool(CHART, "Give your final answer with a chart of one read's rows.", _Charted),
+        read_tool(SHOW, "Give your final answer with one read as a table or chart.", _Shown),
     ]
 
 
@@ -65,20 +61,22 @@ def question(arguments: Any) -> Question | Refusal:
     return Question(clipped(asked.question, _TEXT_CHARACTERS))
 
 
-def answer_with_result(tool: str, arguments: Any, reads: Sequence[Evidence]) -> Answer | Refusal:
+def answer_with_result(arguments: Any, reads: Sequence[Evidence]) -> Answer | Refusal:
     """Return an answer with a table or chart of one read, or refuse a call that can't be drawn.
 
     The model picks the read, and may give a title and units. The labels and numbers are the read's.
     """
-    wish = parse(_Charted if tool == CHART else _Shown, arguments)
+    wish = parse(_Shown, arguments)
     if isinstance(wish, Refusal):
         return wish
     result = _chosen(wish, reads)
     if isinstance(result, Refusal):
         return result
     answer = replace(plain_answer(wish.answer), result=result)
-    if not isinstance(wish, _Charted):
+    if wish.style == "table":
         return answer
+    if not (wish.labels and wish.values):
+        return complaint("A chart needs labels and values.")
     chart = chart_of(result, labels=wish.labels, values=wish.values, style=wish.style)
     return chart if isinstance(chart, Refusal) else replace(answer, charts=(chart,))
 

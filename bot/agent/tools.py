@@ -24,9 +24,8 @@ from okayed.bot.ports.model import Tool
 from okayed.bot.ports.read import Query, Reader, Schema
 
 ASK = "ask"
-TABLE = "answer_with_table"
-CHART = "answer_with_chart"
-"""These end a turn, so the loop runs them. No target's query may take their names."""
+SHOW = "answer_with_result"
+"""These two end a turn, so the loop runs them. No target's query may take their names."""
 
 _TARGET_SECONDS = limits.READ_SECONDS + 5
 """This is a little longer than a target's own limit, whose refusal says more than a timeout."""
@@ -196,7 +195,7 @@ class Toolbox:
             for query in schemas[name].queries
         ]
         queries += [Offered(name, query) for name, query in additions.queries if name in schemas]
-        self._queries = menu.by_tool_name(queries, taken=[*self._runners, ASK, TABLE, CHART])
+        self._queries = menu.by_tool_name(queries, taken=[*self._runners, ASK, SHOW])
         for name, offer in self._queries.items():
             self._runners[name] = partial(self._ask, offer)
             query = offer.thing.query

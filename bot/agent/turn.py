@@ -11,9 +11,8 @@ from okayed.bot.agent.data import delimited, excerpt
 from okayed.bot.agent.ledger import TurnLog
 from okayed.bot.agent.tools import (
     ASK,
-    CHART,
     NO_ADDITIONS,
-    TABLE,
+    SHOW,
     AcceptedIntent,
     Additions,
     Description,
@@ -159,8 +158,8 @@ class _Loop:
             return complaint(f"Not run: a reply may make {self._bounds.tools_per_reply} calls.")
         if call.name == ASK:
             return endings.question(call.arguments)
-        if call.name in (TABLE, CHART):
-            return endings.answer_with_result(call.name, call.arguments, self._ledger.evidence)
+        if call.name == SHOW:
+            return endings.answer_with_result(call.arguments, self._ledger.evidence)
         if self._room <= 0 and not self._toolbox.proposes(call.name):
             return complaint("Not run: this turn has read all that it may. Use what you have.")
         result = await self._toolbox.run(call.name, self._meant(call))

@@ -14,7 +14,7 @@ from tests.support.slack_limits import nodes
 async def costs(world, *, answer="**Oat milk** costs most. <!channel>", **plan):
     world.model.call("query", table="prices", columns=["sku", "unit_cost"], **plan)
     units = [{"column": "unit_cost", "unit": "GBP"}]
-    world.model.call("answer_with_table", answer=answer, evidence=1, title="Costs", units=units)
+    world.model.call("answer_with_result", answer=answer, evidence=1, title="Costs", units=units)
     return await world.ask("bea", "What do things cost?")
 
 

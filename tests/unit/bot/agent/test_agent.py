@@ -223,7 +223,9 @@ async def test_a_made_up_replaces_costs_no_call_when_there_is_no_card(double, tu
         tool("query", "SELECT 1"),
         tool("ask", {"question": " "}),
         tool("describe", {"name": "secrets"}),
-        tool("answer_with_chart", {"answer": "So.", "evidence": 0, "labels": "a", "values": ["b"]}),
+        tool(
+            "answer_with_result", {"answer": "So.", "evidence": 0, "labels": "a", "values": ["b"]}
+        ),
     ],
 )
 async def test_a_bad_call_is_sent_back_a_few_times_and_becomes_nothing(double, turn, call):
@@ -325,11 +327,11 @@ async def test_no_retrieved_text_can_close_its_block(double, turn):
 
 
 async def test_a_charts_numbers_come_from_the_cited_read(double, turn):
-    chart = {"answer": "Oat milk leads.", "evidence": 1, "labels": "name"}
+    chart = {"answer": "Oat milk leads.", "evidence": 1, "style": "bars", "labels": "name"}
     double.call("query", table="items")
-    double.call("answer_with_chart", **chart, values=["name"])
-    double.call("answer_with_chart", **chart, values=["999"])
-    double.call("answer_with_chart", **chart, values=["sold"])
+    double.call("answer_with_result", **chart, values=["name"])
+    double.call("answer_with_result", **chart, values=["999"])
+    double.call("answer_with_result", **chart, values=["sold"])
 
     sold = Series("Sold", (12.5, None), "bars", ("12.5", "–"))
     assert (await turn()).outcome.charts == (Chart("Sales", ("Oat milk", "Tea"), (sold,)),)
@@ -378,8 +380,7 @@ async def test_the_prefix_is_the_same_for_another_day_and_person(double, turn):
         "query",
         "propose_purchase_order",
         "ask",
-        "answer_with_table",
-        "answer_with_chart",
+        "answer_with_result",
     ]
 
 

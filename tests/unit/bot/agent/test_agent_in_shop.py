@@ -161,6 +161,7 @@ def any_call(rng, tables, operations):
     bill = {"supplier": "Northfield", "number": "1", "issued_on": "2026-03-01", "order": "PO-1"}
     bill |= {"lines": [line], "total": "87.72"}
     chart = {"answer": "So.", "evidence": 1, "labels": "sku", "values": ["unit_cost"]}
+    chart["style"] = "bars"
     return rng.choice(
         [
             order(rng.choice(["OAT", "tea", "X"]), rng.choice([-1, 1, 12, 10**8])),
@@ -168,7 +169,7 @@ def any_call(rng, tables, operations):
             tool("propose_supplier_invoice", bill),
             tool(rng.choice([*operations, "approve", "sql"]), {"order": "PO-1"}),
             tool("describe", {"name": rng.choice(tables).name}),
-            tool("answer_with_chart", chart),
+            tool("answer_with_result", chart),
             tool("query", {"table": rng.choice(["accounts", "receipts", "prices; --"])}),
             tool(
                 rng.choice(["query", "propose", "ask"]), rng.choice([None, [], {"login": "buyer"}])
