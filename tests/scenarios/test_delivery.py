@@ -100,4 +100,5 @@ async def test_commands_work_while_the_model_is_down(world):
     assert "model" in trouble.text
     assert "3 items low on stock" in low.text
     assert "Oat milk (OAT)" in low.text
-    assert "order QUANTITY ITEM" in (await world.ask("una", "help")).text
+    assert "order QUANTITY ITEM" in (await world.ask("cal", "help")).text
+    assert "Prove which account is yours" in (await world.ask("una", "help")).text
