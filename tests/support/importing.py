@@ -36,6 +36,11 @@ class Importer:
         rows = await self.shop.database.scan(lambda tx: tx.connection.execute(query).all())
         return sorted(map(tuple, rows), key=repr)
 
+    async def select(self, table, columns):
+        query = sa.select(*(tables.metadata.tables[table].c[name] for name in columns.split()))
+        rows = await self.shop.database.scan(lambda tx: tx.connection.execute(query).all())
+        return sorted(map(tuple, rows), key=repr)
+
     async def refusal(self, kind, content, **choices):
         """The message of an import that must fail and change nothing."""
         before = [await self.rows(table) for table in IMPORTED]

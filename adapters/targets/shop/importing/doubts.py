@@ -11,6 +11,7 @@ from okayed.bot.domain.wording import listed
 
 _COST_WORDS = re.compile(r"cost|(buy|buying|purchase|trade|wholesale|supply|net|your)price|^trade$")
 _NOT_ONE_COST = re.compile(r"total|line|shipping|freight|cent(re|er)|code|currency|date|value")
+_BARE_PRICES = "unit price, price, rate"
 _SELLER_SIGNS = (
     "on hand, stock, in stock, stock on hand, quantity on hand, qty on hand, inventory, "
     "stock level, current stock, customer, customer name, customer id"
@@ -72,7 +73,7 @@ def _differing(
 
 
 def _may_be_selling_price(header: Header, kind: str, field: FileField) -> bool:
-    if header.positions[field.name] not in header.titles.find(field.vague, with_unit=True):
+    if header.positions[field.name] not in header.titles.find(_BARE_PRICES, with_unit=True):
         return False
     # A price list has no use for a quantity, unless it is the stock.
     signs = f"{_SELLER_SIGNS}, quantity, qty" if kind == "prices" else _SELLER_SIGNS

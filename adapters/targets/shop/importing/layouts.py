@@ -78,9 +78,9 @@ LAYOUTS = (
     ),
     Layout(
         "WooCommerce products",
-        _CATALOGUE,
+        ("items",),
         signs="type, sku, name, in stock?",
-        columns={"on_hand": "stock", "unit_cost": "cost of goods"},
+        columns={"on_hand": "stock"},
     ),
     Layout(
         "WooCommerce orders",

@@ -17,7 +17,7 @@ from okayed.adapters.targets.shop.importing.sheets import Progress, Row, unwatch
 from okayed.bot.domain import limits
 
 _NO_VARIANT = {"", "default title", "regular"}
-_NO_STOCK = {"", "-", "n/a", "not stocked", "not tracked", "parent"}
+_NO_STOCK = {"", "-", "'-", "n/a", "not stocked", "not tracked", "parent"}
 _OF_AN_ORDER = ("date", "supplier", "warehouse", "customer", "country")
 _OF_A_PRODUCT = ("name", "supplier")
 

@@ -86,9 +86,9 @@ class DataRows:
         if keys[0] in _TOTAL_LABELS and filled[0] == keys[0]:
             # A product may be called Total, but it then has a name, not a blank or a count.
             return all(re.fullmatch(r"(\d+( \w+)?)?", key) for key in keys[1:])
-        if self._header.layout and cells[0] and cells[0] not in _TOTAL_LABELS and len(filled) > 1:
+        if self._header.layout and cells[0] and len(cells) >= self._named:
             # An export leaves the code and name blank on a product's or an order's later rows.
-            return False
+            return len(filled) == 1 or cells[0] in _TOTAL_LABELS
         if not all(keys) and _TOTAL.match(filled[0]) and keys[0] in ("", filled[0]):
             return True
         wordy = not any(letter.isdigit() for letter in "".join(filled))
