@@ -5,7 +5,14 @@ import io
 import openpyxl
 import pytest
 
+from okayed.bot.domain.messages import Note
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.refusals import Code
+from okayed.bot.domain.results import TitledResult
+from okayed.bot.flows.results import result_replies
+from okayed.store import outbox
 from tests.support import teams_cards
 from tests.support.shop import set_role
 from tests.support.slack_limits import nodes
@@ -98,3 +105,28 @@ async def test_an_answer_says_in_plain_words_what_was_read(world):
 
     assert answer.buttons == ("Details",)
     await world.told("bea", answer, "Details", "Orders: total value and number of rows by month")
+
+
+@pytest.mark.parametrize("setting", ["slack-http"])
+async def test_several_results_are_a_table_each_and_one_workbook(world):
+    sources = (Source(Account("shop", "buyer"), Plan(table="items", columns=["sku"])),)
+    tea, oat = (
+        TitledResult(title, Evidence("Items", sources, ("sku",), ((title.upper(),),)))
+        for title in ("Tea", "Oat")
+    )
+
+    async def show(key, reply):
+        place = Place(person=world.chat.chat_id("bea"))
+        await world.bot.gate.change(lambda tx: outbox.put(tx, place, reply, world.clock(), key=key))
+        await world.idle()
+        return world.chat.direct("bea")[-1]
+
+    await show("first", Note.public("Working on it…"))
+    replies = result_replies("Tea", [tea, oat])
+    first, last = await show("first", replies[0]), await show("last", replies[1])
+
+    assert {"type": "raw_text", "text": "TEA"} in nodes(first.raw)
+    assert {"type": "raw_text", "text": "OAT"} in nodes(last.raw)
+    await world.press("bea", last, "Spreadsheet")
+    _, content = world.chat.direct("bea")[-1].file
+    assert openpyxl.load_workbook(io.BytesIO(content)).sheetnames == ["Tea", "Oat", "About"]

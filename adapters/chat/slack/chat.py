@@ -201,16 +201,16 @@ async def _send(
     *,
     key: str = "",
 ) -> AsyncSlackResponse:
-    """Send a card. If Slack refuses it, try again without its table block, and with any remedy."""
+    """Send a card. If Slack refuses it, try any remedy, and then plain rows for its table."""
     found, remedies = blocks(card, uploads, with_table=True), dict(REMEDIES)
     while True:
         try:
             return await call(method(blocks=marked(found, key), **_message(card)))
         except CardRefused as error:
-            if any(block["type"] == "table" for block in found):
-                found = blocks(card, uploads)
-            elif remedy := remedies.pop(str(error), None):
+            if remedy := remedies.pop(str(error), None):
                 found = remedy(found)
+            elif any(block["type"] == "table" for block in found):
+                found, remedies = blocks(card, uploads), dict(REMEDIES)
             else:
                 raise
 

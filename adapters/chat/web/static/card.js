@@ -20,7 +20,8 @@ const PARTS = {
       { class: "bullets" },
       entries.map(({ text, detail }) => element("li", {}, text, detail && element("small", {}, prose(detail)))),
     ),
-  grid: ({ columns, rows, align }) => element("div", { class: "grid", tabindex: 0 }, renderGrid(columns, rows, align)),
+  grid: ({ columns, rows, align }) =>
+    element("div", { class: align.length > 3 ? "grid wide" : "grid", tabindex: 0 }, renderGrid(columns, rows, align)),
   quote: ({ text }) => element("div", { class: "quote" }, element("pre", {}, text), copyButton(text)),
   link: ({ label, url }) => {
     const href = /^https?:\/\//.test(url) && url;
@@ -83,7 +84,8 @@ function renderGrid(columns, rows, align = []) {
     align.length ? align[index] === "right" : rows.every((row) => !row[index] || NUMERIC.test(row[index]));
   const isLong = (index) => rows.some((row) => row[index]?.length > 20);
   const classes = columns.map((_, index) => (isNumeric(index) ? "numeric" : isLong(index) ? "long" : "short"));
-  const cells = (tag, row) => row.map((cell, index) => element(tag, { class: classes[index] }, cell));
+  const cells = (tag, row) =>
+    row.map((cell, index) => element(tag, { class: classes[index], "data-column": columns[index] }, cell));
   return element(
     "table",
     {},
