@@ -18,6 +18,7 @@ from okayed.bot.domain.plans import Cell, Evidence, Plan, Source
 from okayed.bot.domain.proposals import Document, Intent, Proposal
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import clipped
+from okayed.bot.ports.read import TakePage
 
 _CELL_CHARACTERS = 2_000
 RESULT_CHARACTERS = 50_000
@@ -88,6 +89,9 @@ class CallReader:
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
         return Refusal(f"{self.account.target} has no tables.", sources=())
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        return await self.read(plan)
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
         if made is None:

@@ -1,9 +1,10 @@
 """The `Bot`: the gate, chat platforms, model and features that every flow uses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from okayed.bot.answers.engine import SelectEngine
 from okayed.bot.database.transactions import Database
 from okayed.bot.domain.people import Account
 from okayed.bot.gate.gate import Gate
@@ -23,6 +24,7 @@ class Bot:
     """The chat adapters, by the name of their platform."""
     model: Model | None = None
     features: "Sequence[Feature]" = ()
+    selects: SelectEngine = field(default_factory=SelectEngine)
 
     @property
     def store(self) -> Database:

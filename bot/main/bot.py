@@ -74,6 +74,7 @@ async def open_parts(
         features = (*buying_for(gate.targets, model), *features)
         hooks = {name: [f.hooks for f in features if name in f.targets] for name in gate.targets}
         bot = Bot(replace(gate, hooks=hooks), chats, model, features)
+        stack.push_async_callback(bot.selects.close)
         check_sweeps(bot, site.settings)
         yield Parts(bot, platforms, routes)
 

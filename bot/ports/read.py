@@ -4,19 +4,24 @@ Every method checks the account's rights at the time of the call, uncached, and 
 TargetUnreachable when the target gives no answer.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pydantic import BaseModel
 
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Evidence, Plan, Source, Table
+from okayed.bot.domain.plans import Cell, Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.link import Linker
+
+PAGE_ROWS = 2_000
+"""The rows in a page of a streamed read: few enough that making one holds up no click."""
+TakePage = Callable[[Sequence[Sequence[Cell]]], Awaitable[None]]
+"""Receives some rows of a streamed read, as one sequence of cells for each column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,8 @@ class Schema:
     queries: tuple[Query, ...] = ()
     rights: str = ""
     """The account's roles in a few words, for `whoami`."""
+    currencies: Mapping[str, str] = field(default_factory=dict)
+    """By table.column, the currency of each column whose amounts are all in one."""
 
     def everything(self, account: Account) -> list[Source]:
         """Return the reads that would give this account every row and column open to it."""
@@ -44,14 +51,28 @@ class Schema:
         return whole_tables + [Source(account, query=query.name) for query in self.queries]
 
 
-class Reader(Protocol):
-    """One account's view of a target."""
+class TableReader(Protocol):
+    """One account's view of some tables. It is all that a SELECT needs."""
 
     @property
     def account(self) -> Account: ...
 
     async def schema(self) -> Schema | Refusal:
         """Return what the account may read, or refuse if it does not exist or is disabled."""
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        """Give `take` all of a plan's rows, in any order, and return the read's title and sources.
+
+        The plan's limit does not apply: a reader that cannot give every row must refuse.
+
+        The plan has no joins. If it has aggregates, they are sums and then one count, and a group
+        may come in several parts, even a part for each row. Rows must be in different parts if a
+        summed cell is empty in only one of them. A reader may ignore `period`.
+        """
+
+
+class Reader(TableReader, Protocol):
+    """One account's view of a target."""
 
     async def read(self, plan: Plan) -> Evidence | Refusal: ...
 

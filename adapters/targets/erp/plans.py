@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.catalogue import Catalogue, Join, SqlField, SqlView
 from okayed.adapters.targets.sql.reading import Compiled, compile_plan
+from okayed.adapters.targets.sql.streaming import input_columns, title_of_input
 from okayed.adapters.targets.sql.values import bound
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import (
@@ -26,6 +27,7 @@ from okayed.bot.domain.plans import (
     Table,
 )
 from okayed.bot.domain.refusals import Refusal
+from okayed.bot.ports.read import PAGE_ROWS, TakePage
 
 MOST_ROWS = 50_000
 """The rows that one read may fetch. Past it the read is refused, as a partial sum would mislead."""
@@ -80,13 +82,18 @@ class CheckedPlan:
     _compiled: Compiled
 
     async def evidence(
-        self, pages: AsyncIterable[Sequence[Row]], account: Account
+        self, pages: AsyncIterable[Sequence[Row]], account: Account, take: TakePage | None = None
     ) -> Evidence | Refusal:
+        """Do what `Reader.read` does with these rows, or with `take`, what `stream` does."""
         rows: list[Row] = []
         async for page in pages:
             rows += page
             if len(rows) > MOST_ROWS:
                 return TOO_MANY
+        if take:
+            for start in range(0, len(rows), PAGE_ROWS):
+                await take(await asyncio.to_thread(self._page, rows[start : start + PAGE_ROWS]))
+            return Evidence(title_of_input(self._compiled), (Source(account, self.plan),))
         found = await asyncio.to_thread(self._evaluate, rows)
         names, most = tuple(self._compiled.outputs), self.plan.limit
         return Evidence(
@@ -97,12 +104,20 @@ class CheckedPlan:
             truncated=len(found) > most,
         )
 
-    def _evaluate(self, rows: list[Row]) -> list[Row]:
-        plan = self.plan
+    def _page(self, rows: list[Row]) -> list[list[Cell]]:
+        """Return the matching rows by column. In a grouped plan, each is a group of one."""
+        rows = self._matching(rows)
+        columns = [[_cell(row[name]) for row in rows] for name in input_columns(self.plan)]
+        return [*columns, [1] * len(rows)] if self.plan.aggregates else columns
+
+    def _matching(self, rows: list[Row]) -> list[Row]:
         for condition in self.conditions:
             holds = condition.test()
             rows = [row for row in rows if holds(row[condition.column])]
-        rows = [{name: row[column] for name, column in self._names.items()} for row in rows]
+        return [{name: row[column] for name, column in self._names.items()} for row in rows]
+
+    def _evaluate(self, rows: list[Row]) -> list[Row]:
+        plan, rows = self.plan, self._matching(rows)
         if plan.group_by or plan.aggregates:
             rows = _grouped(plan, rows)
         # Ties left in the ERP's order could reveal the order of a hidden column.

@@ -14,9 +14,15 @@ from okayed.adapters.targets.erpnext.views import ITEMS, VIEWS, DocTypeView
 from okayed.bot.domain.plans import Evidence, Filter, Plan, Table
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
-from okayed.bot.ports.read import Schema
+from okayed.bot.ports.read import Schema, TakePage
 
 _EVERYONE = {"All", "Guest", "Desk User"}
+_IN_COMPANY_CURRENCY = [
+    f"{view.name}.{name}"
+    for view in VIEWS.values()
+    for name, field in view.fields.items()
+    if field.stored.lstrip(".").startswith("base_")
+]
 
 
 async def _tables(session: ErpnextSession, views: Sequence[DocTypeView]) -> tuple[Table, ...]:
@@ -27,11 +33,15 @@ async def _tables(session: ErpnextSession, views: Sequence[DocTypeView]) -> tupl
 async def schema(session: ErpnextSession) -> Schema:
     """Return the tables and columns that the account may read, with its roles."""
     tables = await _tables(session, list(VIEWS.values()))
-    return Schema(tables, rights=listed(sorted(await session.roles() - _EVERYONE)))
+    rights = listed(sorted(await session.roles() - _EVERYONE))
+    currencies = dict.fromkeys(_IN_COMPANY_CURRENCY, session.site.options.currency)
+    return Schema(tables, rights=rights, currencies=currencies)
 
 
-async def read(session: ErpnextSession, plan: Plan) -> Evidence | Refusal:
-    """Run a plan as the session's account, or say why it cannot be run."""
+async def read(
+    session: ErpnextSession, plan: Plan, take: TakePage | None = None
+) -> Evidence | Refusal:
+    """Run a plan as the session's account, or say why it cannot be run. `take` streams it."""
     named = [view for name, view in VIEWS.items() if name in (plan.table, *plan.joins)]
     reading = resolve(plan, await _tables(session, named))
     if isinstance(reading, Refusal):
@@ -39,7 +49,7 @@ async def read(session: ErpnextSession, plan: Plan) -> Evidence | Refusal:
         reading = resolve(plan, await _tables(session, list(VIEWS.values())))
     if isinstance(reading, Refusal):
         return reading
-    return await reading.evidence(_fetch(session, reading), session.account)
+    return await reading.evidence(_fetch(session, reading), session.account, take)
 
 
 async def _fetch(

@@ -22,7 +22,7 @@ from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
-from okayed.bot.ports.read import Schema
+from okayed.bot.ports.read import Schema, TakePage
 
 Given = ParamSpec("Given")
 
@@ -43,6 +43,9 @@ class ErpnextReader(NoQueries):
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
         return await self._at_desk(lambda desk: queries.read(desk.session, plan))
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        return await self._at_desk(lambda desk: queries.read(desk.session, plan, take))
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
         accept = self._offerings[operation.name].accept

@@ -11,11 +11,13 @@ from pydantic import BaseModel
 from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.shop import dealings, names, position
 from okayed.adapters.targets.shop.accounts import CodeLinker
+from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.health import diagnose
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, plan_undo
-from okayed.adapters.targets.sql import reading
+from okayed.adapters.targets.shop.views import VIEWS
+from okayed.adapters.targets.sql import reading, streaming
 from okayed.bot.buying.model.port import Buying
 from okayed.bot.buying.model.records import (
     Item,
@@ -27,9 +29,10 @@ from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
-from okayed.bot.ports.read import Schema
+from okayed.bot.ports.read import Schema, TakePage
 
 Given = ParamSpec("Given")
+_MONEY = [f"{v.name}.{name}" for v in VIEWS for name, f in v.fields.items() if f.places == PLACES]
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,23 @@ class ShopReader(NoQueries):
         role = await self._look_up(lambda desk: desk.role)
         if isinstance(role, Refusal):
             return role
-        return Schema(role.catalogue.tables, rights=f"{role.name}: {role.summary}")
+        return Schema(
+            role.catalogue.tables,
+            rights=f"{role.name}: {role.summary}",
+            currencies=dict.fromkeys(_MONEY, self._shop.currency),
+        )
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
         def work(desk: Desk) -> Evidence | Refusal:
             return reading.read(desk.tx, plan, catalogue=desk.role.catalogue, account=self.account)
+
+        return await self._scan(work)
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        def work(desk: Desk) -> Evidence | Refusal:
+            return streaming.stream(
+                desk.tx, plan, take, catalogue=desk.role.catalogue, account=self.account, adds=True
+            )
 
         return await self._scan(work)
 

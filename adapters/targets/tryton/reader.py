@@ -21,7 +21,7 @@ from okayed.bot.domain.plans import Column, Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, listed
-from okayed.bot.ports.read import Schema
+from okayed.bot.ports.read import Schema, TakePage
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {"decimal": Decimal, "date": date.fromisoformat}
 
@@ -44,9 +44,17 @@ class TrytonReader(NoQueries):
             for t in profile["tables"]
         )
         groups = listed(profile["groups"]) or "no group"
-        return Schema(tables, rights=f"{groups}, at {profile['company']}")
+        # Every other amount is in its own document's currency.
+        currencies = {"prices.unit_cost": profile["currency"]}
+        return Schema(tables, rights=f"{groups}, at {profile['company']}", currencies=currencies)
 
     async def read(self, plan: Plan) -> Evidence | Refusal:
+        return await self._read(plan, None)
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        return await self._read(plan, take)
+
+    async def _read(self, plan: Plan, take: TakePage | None) -> Evidence | Refusal:
         schema, session = await self.schema(), self._session()
         if isinstance(schema, Refusal):
             return schema
@@ -55,7 +63,7 @@ class TrytonReader(NoQueries):
         # Counting rows names no column, but one must be read.
         first = next(table.columns[0] for table in schema.tables if table.name == plan.table)
         pages = _pages(session, reading, reading.columns or {first.name: first.kind})
-        evidence = await or_refusal(reading.evidence(pages, self.account))
+        evidence = await or_refusal(reading.evidence(pages, self.account, take))
         if isinstance(evidence, Refusal):
             return evidence
         return replace(evidence, sources=session.reads.sources(plan=reading.plan))

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec
 from pydantic import BaseModel
 
 from okayed.adapters.targets.no_queries import NoQueries
-from okayed.adapters.targets.sql import reading
+from okayed.adapters.targets.sql import reading, streaming
 from okayed.adapters.targets.sql.declared.buying import Stockroom
 from okayed.adapters.targets.sql.declared.deciding import Acceptor
 from okayed.adapters.targets.sql.declared.desk import Desk
@@ -23,9 +23,16 @@ from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
-from okayed.bot.ports.read import Schema
+from okayed.bot.ports.read import Schema, TakePage
 
 Given = ParamSpec("Given")
+
+
+def _with_row_sources(desk: Desk, found: Evidence | Refusal) -> Evidence | Refusal:
+    if isinstance(found, Refusal):
+        return found
+    behind = (s for o in found.sources if o.plan for s in read_sources(desk, o.plan))
+    return replace(found, sources=tuple(behind))
 
 
 @dataclass(frozen=True)
@@ -45,10 +52,18 @@ class SqlReader(NoQueries):
     async def read(self, plan: Plan) -> Evidence | Refusal:
         def work(desk: Desk) -> Evidence | Refusal:
             found = reading.read(desk.tx, plan, catalogue=desk.catalogue, account=self.account)
-            if isinstance(found, Refusal):
-                return found
-            behind = (s for o in found.sources if o.plan for s in read_sources(desk, o.plan))
-            return replace(found, sources=tuple(behind))
+            return _with_row_sources(desk, found)
+
+        return await self._read(work)
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
+        def work(desk: Desk) -> Evidence | Refusal:
+            # SQLite adds decimals as floats, and may group text in any letter case.
+            adds = desk.dialect != "sqlite"
+            found = streaming.stream(
+                desk.tx, plan, take, catalogue=desk.catalogue, account=self.account, adds=adds
+            )
+            return _with_row_sources(desk, found)
 
         return await self._read(work)
 

@@ -1,0 +1,73 @@
+"""Handing out every row of a plan, a page at a time, for a SELECT that is run elsewhere."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.util import await_
+
+from okayed.adapters.targets.sql.catalogue import Catalogue, SqlField
+from okayed.adapters.targets.sql.reading import Compiled, compile_plan
+from okayed.adapters.targets.sql.titles import title_of
+from okayed.adapters.targets.sql.values import cell
+from okayed.bot.database.transactions import Tx
+from okayed.bot.domain.people import Account
+from okayed.bot.domain.plans import Cell, Evidence, Plan, Source
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.ports.read import PAGE_ROWS, TakePage
+
+
+def stream(
+    tx: Tx, plan: Plan, take: TakePage, *, catalogue: Catalogue, account: Account, adds: bool
+) -> Evidence | Refusal:
+    """Do what `TableReader.stream` says, inside a scan.
+
+    `adds` says that the database groups and adds exactly. If it does not, each row goes alone.
+    """
+    compiled = compile_plan(plan, catalogue, tx.connection.dialect.name)
+    if isinstance(compiled, Refusal):
+        return compiled
+    fields = [output.field for output in compiled.outputs.values()]
+    statement = _statement(compiled, adds=adds).execution_options(stream_results=True)
+    with tx.connection.execute(statement) as found:
+        for rows in found.partitions(PAGE_ROWS):
+            columns = zip(fields, zip(*rows, strict=True), strict=True)
+            # A scan is a greenlet on the event loop, so it can wait here for the taker.
+            await_(take([_cells(field, stored) for field, stored in columns]))
+    return Evidence(title_of_input(compiled), (Source(account, compiled.explicit),))
+
+
+def input_columns(plan: Plan) -> list[str]:
+    """Return the stored columns behind a streamed plan's own, in their order."""
+    return [*plan.columns, *plan.group_by, *(a.column for a in plan.aggregates if a.column)]
+
+
+def title_of_input(compiled: Compiled) -> str:
+    """Say which columns and rows were read. How they were grouped on the way is of no interest."""
+    plan = compiled.explicit
+    columns = input_columns(plan)
+    tested = (compiled.scope.term(wanted.column) for wanted in plan.filters)
+    dates = {term.name for term in tested if term.field.kind in ("date", "datetime")}
+    return title_of(Plan(table=plan.table, columns=columns, filters=plan.filters), dates=dates)
+
+
+def _statement(compiled: Compiled, *, adds: bool) -> sa.Select[Any]:
+    plan, term = compiled.explicit, compiled.scope.term
+    statement = compiled.statement.order_by(None).limit(None)
+    if not plan.aggregates:
+        return statement
+    if adds:
+        summed = [term(wanted.column).column for wanted in plan.aggregates if wanted.column]
+        return statement.group_by(*(column.is_(None) for column in summed))
+    alone = [*(term(name).column for name in input_columns(plan)), sa.literal_column("1")]
+    rows = statement.with_only_columns(*(c.label(f"c{n}") for n, c in enumerate(alone)))
+    return rows.group_by(None)
+
+
+def _cells(field: SqlField, stored: Sequence[Any]) -> Sequence[Cell]:
+    # Two times can be equal and yet differ, in the hour that is repeated when clocks go back.
+    if field.kind == "datetime":
+        return [cell(field, value) for value in stored]
+    # Values repeat, so converting each only once saves most of a long read's time.
+    converted = {value: cell(field, value) for value in set(stored)}
+    return list(map(converted.__getitem__, stored))

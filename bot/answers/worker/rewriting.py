@@ -1,0 +1,27 @@
+"""Writing a query out for DuckDB, with the loaded tables and with arithmetic that suits money."""
+
+from sqlglot import exp
+
+from okayed.bot.answers.worker.database import Database
+from okayed.bot.answers.worker.parsing import DIALECT, Query
+
+
+def runnable(query: Query, database: Database) -> str:
+    for mention in query.mentions:
+        schema, name = database.load(mention.read).split(".")
+        mention.node.set("db", exp.to_identifier(schema))
+        mention.node.set("this", exp.to_identifier(name))
+    for node in list(query.tree.find_all(exp.Div, exp.Round, exp.Cast)):
+        if isinstance(node, exp.Div):
+            # Dividing by zero gives an empty cell, where DuckDB would give infinity.
+            zero = exp.Literal.number(0)
+            node.set("expression", exp.Nullif(this=node.expression, expression=zero))
+        elif isinstance(node, exp.Round) or _makes_decimal(node):
+            node.set("this", exp.Anonymous(this="exact_number", expressions=[node.this]))
+        if isinstance(node, exp.Cast) and _makes_decimal(node) and not node.to.expressions:
+            node.set("to", exp.DataType.build("DECIMAL(38, 10)"))
+    return query.tree.sql(DIALECT, comments=False)
+
+
+def _makes_decimal(node: exp.Expr) -> bool:
+    return type(node) is exp.Cast and node.to.is_type("decimal")

@@ -1,0 +1,82 @@
+"""Running one SELECT with the rights of some accounts."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from okayed.bot.cli.options import json_option, with_bot
+from okayed.bot.cli.printing import inert, print_csv, print_json, print_table
+
+if TYPE_CHECKING:
+    from okayed.bot.domain.people import Account
+    from okayed.bot.domain.results import SelectResult
+    from okayed.bot.flows.bot import Bot
+
+
+@click.command()
+@click.argument("sql")
+@click.option(
+    "--as",
+    "accounts",
+    metavar="ACCOUNT",
+    multiple=True,
+    required=True,
+    help="Whose rights to read with, such as shop:viewer. Give one for each target.",
+)
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@with_bot
+async def query(
+    bot: "Bot", sql: str, accounts: tuple[str, ...], as_json: bool, as_csv: bool
+) -> None:
+    """Run one SELECT, in DuckDB's dialect. A table is TABLE or TARGET.TABLE."""
+    from okayed.bot.domain.errors import OkayedError
+    from okayed.bot.domain.refusals import Refusal
+    from okayed.bot.flows.selecting import select_as
+
+    if as_json and as_csv:
+        raise click.UsageError("Choose --json or --csv.")
+    result = await select_as(bot, accounts_named(bot, accounts), sql)
+    if isinstance(result, Refusal):
+        raise OkayedError(result.reason)
+    print_result(result, as_json=as_json, as_csv=as_csv)
+
+
+def accounts_named(bot: "Bot", names: tuple[str, ...]) -> "list[Account]":
+    from okayed.bot.domain.errors import OkayedError
+    from okayed.bot.domain.people import Account
+
+    try:
+        accounts = [Account.parse(name) for name in dict.fromkeys(names)]
+    except ValueError as error:
+        raise OkayedError(f"--as: {error}.") from None
+    targets = [account.target for account in accounts]
+    for target in targets:
+        if target not in bot.targets:
+            raise OkayedError(f"--as: there is no target named '{target}' in the settings.")
+        if targets.count(target) > 1:
+            raise OkayedError(f"--as: give only one account in {target}.")
+    return accounts
+
+
+def print_result(result: "SelectResult", *, as_json: bool, as_csv: bool) -> None:
+    """Print a result's rows, and anything else to know about them on standard error."""
+    names = [column.name for column in result.columns]
+    if as_json:
+        rows = result.as_evidence().rows
+        cut, remarks = result.truncated, result.remarks
+        print_json({"columns": names, "rows": rows, "truncated": cut, "remarks": remarks})
+        return
+    if as_csv:
+        print_csv(names, result.rows)
+    else:
+        names = [f"{c.name} ({c.currency})" if c.currency else c.name for c in result.columns]
+        kinds = zip(names, result.columns, strict=True)
+        numeric = [name for name, c in kinds if c.kind in ("integer", "quantity", "decimal")]
+        print_table(list(map(inert, names)), result.as_evidence().rows, numeric=numeric)
+    cut_short = [f"Only the first {len(result.rows):,} rows are shown."] if result.truncated else []
+    for remark in (*result.remarks, *cut_short):
+        click.echo(inert(remark), err=True)
+
+
+COMMANDS = [query]
