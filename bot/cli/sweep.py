@@ -7,6 +7,7 @@ import click
 
 from okayed.bot.cli.options import json_option, with_bot
 from okayed.bot.cli.printing import print_json, print_parts, print_table, print_text
+from okayed.bot.domain.plans import as_number
 
 if TYPE_CHECKING:
     from okayed.bot.domain.proposals import Proposal
@@ -58,7 +59,11 @@ def _order(proposal: "Proposal") -> dict[str, Any]:
         "supplier": preview.party,
         "total": preview.amount and preview.amount.amount,
         "lines": [
-            {"sku": line.key, "quantity": int(line.quantity or 0), "unit_cost": line.unit_cost}
+            {
+                "sku": line.key,
+                "quantity": as_number(line.quantity or 0),
+                "unit_cost": line.unit_cost,
+            }
             for line in preview.lines
         ],
     }

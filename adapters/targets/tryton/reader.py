@@ -14,6 +14,7 @@ from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.tryton.operations.offered import UNDOING, preview_of
 from okayed.adapters.targets.tryton.server import TrytonServer, TrytonSession, or_refusal
 from okayed.bot.buying.model.operations.cancelling import naming
+from okayed.bot.buying.model.quantities import check_whole
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
@@ -69,6 +70,12 @@ class TrytonReader(NoQueries):
         return replace(evidence, sources=session.reads.sources(plan=reading.plan))
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
+        # The companion counts in whole pieces.
+        try:
+            for item in getattr(arguments, "items", ()):
+                check_whole(item.sku, item.quantity, unit="", sources=())
+        except Declined as declined:
+            return declined.refusal
         return await self._preview(operation.name, arguments.model_dump(mode="json"))
 
     async def _preview(self, operation: str, arguments: dict[str, Any]) -> Preview | Refusal:

@@ -8,6 +8,7 @@ from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.order_commands import make_it, order
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.declarations import OperationCommand, declared_commands
+from okayed.bot.buying.model.units import UNIT_WORDS
 from okayed.bot.domain.people import Person
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import DOCUMENT, Command
@@ -43,10 +44,11 @@ COMMANDS = (
         "Propose a purchase order",
         example="order 48 oat milk",
     ),
+    Command(rf"order {_QUANTITY}((?:{UNIT_WORDS}) .+)", partial(order, measured=True)),
     # An agent makes better sense of "reorder 3 of whatever is low".
     Command(rf"reorder {_QUANTITY} (.+)", order, offered=lambda bot, _: bot.model is None),
     Command(
-        rf"make (?:it|that) {_QUANTITY}(?: (\w+))?",
+        rf"make (?:it|that) {_QUANTITY}(?: ?(\w+))?",
         make_it,
         "make it QUANTITY [cases]",
         "In a card's thread, mention me to change its quantity",
@@ -66,7 +68,7 @@ COMMANDS = (
         offered=offering(records.SUBMIT_ORDER, records.POST_RECEIPT),
     ),
     Command(
-        rf"receive {DOCUMENT}(?: {_QUANTITY}(?: (\S+))?)?",
+        rf"receive {DOCUMENT}(?: {_QUANTITY}(?: ?({UNIT_WORDS})(?: of)?)?(?: (\S+))?)?",
         open_order_commands.receive,
         "receive ORDER [QUANTITY [SKU]]",
         "Propose a goods receipt",

@@ -6,39 +6,55 @@ from decimal import Decimal
 from okayed.bot.buying.flows import order_cards
 from okayed.bot.buying.flows.document_commands import propose_on
 from okayed.bot.buying.flows.inventory import Inventory, inventories_of
-from okayed.bot.buying.flows.order_commands import NOT_A_QUANTITY
 from okayed.bot.buying.flows.stock_commands import NO_STOCK
+from okayed.bot.buying.flows.typed_quantities import as_asked, in_item_unit, read_quantity
 from okayed.bot.buying.matching.orders import pieces
 from okayed.bot.buying.model import records
+from okayed.bot.buying.model.goods import item_key
 from okayed.bot.domain.cards import Text
 from okayed.bot.domain.messages import Content
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import clipped, counted, whole_number
+from okayed.bot.domain.wording import clipped, counted
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.flows.propose import propose_or_say_why
 
 
 async def receive(
-    interaction: Interaction, number: str, typed_quantity: str | None, sku: str | None
+    interaction: Interaction, number: str, typed: str | None, unit: str | None, sku: str | None
 ) -> None:
     """Propose a goods receipt for all that is due on an order, or for a quantity of one item."""
-    if typed_quantity is None:
+    if typed is None:
         return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number)
-    if (quantity := whole_number(typed_quantity)) is None or quantity < 1:
-        return await interaction.reply_privately(NOT_A_QUANTITY)
-    if sku is None:
-        found = await _open_order(interaction, number)
-        if isinstance(found, Refusal):
-            return await interaction.reply_privately(found.reason)
-        _, _, order = found
-        if len(order.lines) != 1:
-            advice = f"Say which item: receive {number} {quantity} SKU"
-            return await interaction.reply_privately(advice)
-        sku = order.lines[0].sku
-    items = [{"sku": sku, "quantity": quantity}]
+    arrived = await _arrived(interaction, number, typed, unit=unit, sku=sku)
+    if isinstance(arrived, Refusal):
+        return await interaction.reply_privately(arrived.reason)
+    items = [{"sku": arrived[0], "quantity": as_asked(arrived[1])}]
     return await propose_on(interaction, number, records.GOODS_RECEIPT, order=number, items=items)
+
+
+async def _arrived(
+    interaction: Interaction, number: str, typed: str, *, unit: str | None, sku: str | None
+) -> tuple[str, Decimal] | Refusal:
+    """Return the SKU that a typed delivery is of, and its quantity in that item's unit."""
+    if isinstance(quantity := read_quantity(typed), Refusal):
+        return quantity
+    if sku and not unit:
+        return sku, quantity
+    if isinstance(found := await _open_order(interaction, number), Refusal):
+        return found
+    lines = {item_key(line.sku): line for line in found[2].lines}
+    if unit and not sku and item_key(unit) in lines:
+        return unit, quantity  # It is a SKU, such as L.
+    if sku and item_key(sku) not in lines:
+        return sku, quantity  # The target says that it is not on the order.
+    if not sku and len(lines) != 1:
+        amount = f"{typed} {unit}" if unit else typed
+        return Refusal(f"Say which item: receive {number} {amount} SKU")
+    line = lines[item_key(sku)] if sku else found[2].lines[0]
+    quantity = in_item_unit(quantity, unit or "", name=line.name, unit=line.unit)
+    return quantity if isinstance(quantity, Refusal) else (line.sku, quantity)
 
 
 async def invoice(interaction: Interaction, number: str, their_number: str | None) -> None:

@@ -1,15 +1,17 @@
 """Orders under way: where each stands, and the command that takes a document further."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
 from okayed.bot.buying.model import records
-from okayed.bot.buying.model.quantities import pieces
+from okayed.bot.buying.model.goods import Goods
+from okayed.bot.buying.model.quantities import as_quantity, with_unit
 from okayed.bot.buying.model.records import OpenOrder, OrderLine
 from okayed.bot.domain.cards import Bullets, Entry, Part, Text
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.wording import counted, day
+from okayed.bot.domain.wording import counted, day, listed
 from okayed.bot.ports.read import Target
 
 MOST_LISTED = 30
@@ -63,13 +65,19 @@ def _progress(order: OpenOrder, today: date) -> str:
     if order.closed:
         step = _PROMPTS[records.SUPPLIER_INVOICE].format(order.number)
         return f"{items}, with no more to come. Next: {step}"
-    missing = pieces(sum(max(line.quantity - line.received, 0) for line in order.lines))
+    missing: defaultdict[str, float] = defaultdict(float)
+    for line in order.lines:
+        if line.quantity > line.received:
+            missing[line.unit] += line.quantity - line.received
+    to_come = listed([with_unit(quantity, unit) for unit, quantity in missing.items()]) or "0"
+    what = "To come" if any(missing) else "Pieces to come"
     due = f", due {day(order.due_on, today=today)}" if order.due_on else ""
     step = _PROMPTS[records.GOODS_RECEIPT].format(order.number)
-    return f"{items}, placed {since}{due}. Pieces to come: {missing}. Next: {step}"
+    return f"{items}, placed {since}{due}. {what}: {to_come}. Next: {step}"
 
 
 def _line(line: OrderLine, currency: str) -> str:
     cost = "" if line.unit_cost is None else f" at {Money(line.unit_cost, currency)}"
-    received = f", {pieces(line.received)} received" if line.received else ""
-    return f"{pieces(line.quantity)} × {line.name} ({line.sku}){cost}{received}"
+    received = f", {with_unit(line.received, line.unit)} received" if line.received else ""
+    goods = Goods(line.sku, line.name, as_quantity(line.quantity), unit=line.unit)
+    return f"{goods.line.text}{cost}{received}"

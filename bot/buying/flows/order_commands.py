@@ -2,35 +2,48 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
 
 from okayed.bot.buying import reorder
 from okayed.bot.buying.flows import stock_commands
-from okayed.bot.buying.model.records import PURCHASE_ORDER, Offer
+from okayed.bot.buying.flows.inventory import Inventory
+from okayed.bot.buying.flows.typed_quantities import (
+    PACKS,
+    PIECES,
+    as_asked,
+    in_item_unit,
+    read_quantity,
+)
+from okayed.bot.buying.model.quantities import as_quantity
+from okayed.bot.buying.model.records import PURCHASE_ORDER, Item, Offer
+from okayed.bot.buying.model.units import UNIT_WORDS, unit_named
+from okayed.bot.domain.operations import Line
 from okayed.bot.domain.proposals import Grounds, Intent, State
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.wording import listed, whole_number
+from okayed.bot.domain.wording import listed
 from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.context import cards_nearby
 from okayed.bot.flows.assistant.conversation import converse
 from okayed.bot.flows.assistant.turns import explain
 from okayed.bot.flows.interaction import Interaction
 
-_PACKS = r"cases?|packs?|box(?:es)?|cartons?"
-_PIECES = r"x|×|pieces?|pcs|units?"
-NOT_A_QUANTITY = "A quantity is a whole number above 0, such as 48 or 1,200."
 
+async def order(interaction: Interaction, typed: str, rest: str, *, measured: bool = False) -> None:
+    """Propose a typed order, where `rest` names the item and perhaps a unit and a supplier.
 
-async def order(interaction: Interaction, typed_quantity: str, rest: str) -> None:
-    """Propose a typed order, where `rest` names the item and perhaps a unit and a supplier."""
-    quantity = whole_number(typed_quantity)
-    if quantity is None or quantity < 1:
-        return await interaction.reply_privately(NOT_A_QUANTITY)
-    for in_packs, text, supplier in _readings(rest):  # noqa: B007
-        if found := await stock_commands.find_items(interaction, text):
-            break
+    If `measured`, its first word is certainly a unit, as in "order 500g cheddar".
+    """
+    if isinstance(quantity := read_quantity(typed), Refusal):
+        return await interaction.reply_privately(quantity.reason)
+    readings = [r for r in _readings(rest) if unit_named(r.unit) or not measured]
+    (unit, text, supplier), found = await _likeliest(interaction, readings)
     if not (chosen := await stock_commands.settle_on_one(interaction, text, found)):
         return None
     inventory, item = chosen
+    quantity = in_item_unit(quantity, unit, name=item.name, unit=item.unit)
+    if isinstance(quantity, Refusal):
+        return await interaction.reply_privately(quantity.reason)
     assessment = await inventory.assess(skus=[item.sku])
     if isinstance(assessment, Refusal):
         return await interaction.reply_privately(assessment.reason)
@@ -42,34 +55,71 @@ async def order(interaction: Interaction, typed_quantity: str, rest: str) -> Non
                 f"Do you mean {listed([o.supplier for o in offers], joiner='or')}?"
             )
         supplier = offers[0].supplier if offers else supplier
-    if in_packs:
+    if _is_pack(unit):
         sizes = {offer.pack_size for offer in offers}
         if len(sizes) != 1 or not (size := sizes.pop()):
             return await interaction.reply_privately(
                 "I can't tell how many are in a pack. Give pieces, or name the supplier."
             )
-        quantity = int(quantity * size)
+        quantity *= as_quantity(size)
     intent = reorder.hand_order(
-        assessment, inventory.account.target, sku=item.sku, quantity=quantity, supplier=supplier
+        assessment,
+        inventory.account.target,
+        sku=item.sku,
+        quantity=as_asked(quantity),
+        supplier=supplier,
     )
     return await propose.propose_or_say_why(interaction, intent)
 
 
-def _readings(rest: str) -> list[tuple[bool, str, str | None]]:
-    """Return each way to read an order's words: whether in packs, the item and the supplier.
+class _Reading(NamedTuple):
+    """One way to read an order's words."""
 
-    There can be several, since an item's name may hold "box" or "from".
-    """
-    starts = [(False, rest)]
-    if unit := re.fullmatch(rf"(?:({_PACKS})|{_PIECES})(?: of)? (.+)|of (.+)", rest, re.IGNORECASE):
+    unit: str
+    """The word that follows the quantity, such as cases or kg, if it is no part of the name."""
+    item: str
+    supplier: str | None
+
+
+def _readings(rest: str) -> list[_Reading]:
+    """Return each way to read an order's words, since an item's name may hold "box" or "from"."""
+    starts = [("", rest)]
+    pattern = rf"({PACKS}|{PIECES}|{UNIT_WORDS})(?: of)? (.+)|of (.+)"
+    if split := re.fullmatch(pattern, rest, re.IGNORECASE | re.DOTALL):
         # "6 boxes of tea" is more likely six packs than six of an item named "box of tea".
-        starts.insert(0 if " of " in rest.lower() else 1, (bool(unit[1]), unit[2] or unit[3]))
-    readings: list[tuple[bool, str, str | None]] = []
-    for in_packs, text in starts:
-        readings.append((in_packs, text, None))
+        unit = split[1] or ""
+        first = " of " in rest.lower() or unit_named(unit)
+        starts.insert(0 if first else 1, (unit, split[2] or split[3]))
+    readings = []
+    for unit, text in starts:
+        readings.append(_Reading(unit, text, None))
         if split := re.fullmatch(r"(.+) from (.+)", text, re.IGNORECASE):
-            readings.append((in_packs, split[1], split[2]))
+            readings.append(_Reading(unit, split[1], split[2]))
     return readings
+
+
+async def _likeliest(
+    interaction: Interaction, readings: Sequence[_Reading]
+) -> tuple[_Reading, list[tuple[Inventory, Item]] | Refusal]:
+    """Return the first reading that names any item, with those items.
+
+    Where the items are counted in pieces, a unit may be part of a name, as in "6 l shirts" or
+    "3 pound cakes". But "5 kg flour" is never five sacks of "Flour 16 kg".
+    """
+    doubtful = None
+    for reading in readings:
+        if not (found := await stock_commands.find_items(interaction, reading.item)):
+            continue
+        measured = isinstance(found, Refusal) or any(item.unit for _, item in found)
+        unit = unit_named(reading.unit)
+        if measured or not unit or (len(unit) > 1 and unit == reading.unit.casefold()):
+            return reading, found
+        doubtful = doubtful or (reading, found)
+    return doubtful or (readings[-1], [])
+
+
+def _is_pack(unit: str) -> bool:
+    return bool(re.fullmatch(PACKS, unit, re.IGNORECASE))
 
 
 def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
@@ -78,14 +128,14 @@ def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
     return exact or [offer for offer in offers if name.casefold() in offer.supplier.casefold()]
 
 
-async def make_it(interaction: Interaction, typed_quantity: str, unit: str | None) -> None:
+async def make_it(interaction: Interaction, typed: str, unit: str | None) -> None:
     """Change the quantity on the one single-item order nearby, or propose it anew if rejected.
 
     Anything less clear goes to the agent.
     """
     cards = [shown.case for shown in await cards_nearby(interaction)]
-    in_packs = bool(re.fullmatch(_PACKS, unit or "", re.IGNORECASE))
-    plain = len(cards) == 1 and (in_packs or re.fullmatch(f"|{_PIECES}", unit or "", re.IGNORECASE))
+    unit = unit or ""
+    plain = len(cards) == 1 and re.fullmatch(f"|{PACKS}|{PIECES}|{UNIT_WORDS}", unit, re.IGNORECASE)
     if (
         not plain
         or cards[0].proposal.operation != PURCHASE_ORDER
@@ -96,18 +146,12 @@ async def make_it(interaction: Interaction, typed_quantity: str, unit: str | Non
         return await interaction.reply_privately(
             "Mention me with that in the thread of an order of one item, or press Edit."
         )
-    case, quantity = cards[0], whole_number(typed_quantity)
-    proposal = case.proposal
-    line = proposal.preview.lines[0]
-    if quantity is None or quantity < 1:
-        return await interaction.reply_privately(NOT_A_QUANTITY)
-    if in_packs and not line.pack_size:
-        return await interaction.reply_privately(
-            "I don't know how many are in a pack. Give it in pieces."
-        )
-    if in_packs and line.pack_size:
-        quantity *= line.pack_size
-    arguments = {**proposal.preview.arguments, "items": [{"sku": line.key, "quantity": quantity}]}
+    case = cards[0]
+    proposal, line = case.proposal, case.proposal.preview.lines[0]
+    if isinstance(quantity := await _new_quantity(interaction, line, typed, unit), Refusal):
+        return await interaction.reply_privately(quantity.reason)
+    items = [{"sku": line.key, "quantity": as_asked(quantity)}]
+    arguments = {**proposal.preview.arguments, "items": items}
     if case.status.state is State.REJECTED:
         again = Intent(
             proposal.target, PURCHASE_ORDER, arguments, Grounds(sources=proposal.choice_sources)
@@ -116,3 +160,20 @@ async def make_it(interaction: Interaction, typed_quantity: str, unit: str | Non
         return await propose.propose_or_say_why(interaction, again)
     entry = await propose.draft_edit(interaction, case, arguments)
     return await interaction.commit_and_reply(lambda tx: propose.store(interaction, tx, [entry]))
+
+
+async def _new_quantity(
+    interaction: Interaction, line: Line, typed: str, unit: str
+) -> Decimal | Refusal:
+    """Return what was typed for a card's line, in the item's own unit."""
+    if isinstance(quantity := read_quantity(typed), Refusal):
+        return quantity
+    if _is_pack(unit):
+        unknown = Refusal("I don't know how many are in a pack. Give it in pieces.")
+        return quantity * line.pack_size if line.pack_size else unknown
+    if not unit_named(unit):
+        return quantity
+    if isinstance(found := await stock_commands.find_items(interaction, line.key), Refusal):
+        return found
+    kept_in = next((item.unit for _, item in found if item.sku == line.key), "")
+    return in_item_unit(quantity, unit, name=line.name, unit=kept_in)

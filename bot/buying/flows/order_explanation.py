@@ -7,6 +7,7 @@ from okayed.bot.buying import reorder
 from okayed.bot.buying.flows.inventory import Inventory
 from okayed.bot.buying.model.records import PURCHASE_ORDER, PurchaseOrder
 from okayed.bot.domain.people import Account
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.proposals import Grounds, Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.bot import Bot
@@ -28,7 +29,7 @@ async def explain_order(bot: Bot, account: Account, intent: Intent) -> Intent:
     assessment = await inventory.assess(skus=[line.sku for line in order.items])
     if isinstance(assessment, Refusal):
         return intent
-    typed = {line.sku.casefold(): int(line.quantity) for line in order.items}
+    typed = {line.sku.casefold(): as_number(line.quantity) for line in order.items}
     quantities = {sku: typed.get(sku.casefold(), 0) for sku in assessment.table.row_of}
     return replace(intent, grounds=_merged(intent.grounds, assessment, quantities, order.supplier))
 
@@ -43,7 +44,7 @@ async def explained_again(gate: Gate, old: Proposal, successor: Proposal) -> Gro
     reviser = successor.revisions[-1].by.account
     if successor.operation != PURCHASE_ORDER or not (inventory := Inventory.of(gate, reviser)):
         return own
-    quantities = {line.key: int(line.quantity) for line in preview.lines if line.quantity}
+    quantities = {line.key: as_number(line.quantity) for line in preview.lines if line.quantity}
     assessment = await inventory.assess(skus=list(quantities), without=old.id)
     # A reviewer's earlier figures would hide the card from a requester who edits it afterwards.
     chosen_on = successor.choice_sources
@@ -63,7 +64,7 @@ async def explained_again(gate: Gate, old: Proposal, successor: Proposal) -> Gro
 
 
 def _merged(
-    own: Grounds, assessment: "reorder.Assessment", quantities: Mapping[str, int], supplier: str
+    own: Grounds, assessment: "reorder.Assessment", quantities: Mapping[str, float], supplier: str
 ) -> Grounds:
     """Put the reorder policy's figures into an order's own grounds."""
     figures = reorder.grounds_for(assessment, quantities, supplier)

@@ -61,6 +61,6 @@ def goods_in_words(name: str, quantity: int | Decimal, *, lines: int, unit: str 
 
 
 def pieces(quantity: float) -> str:
-    """Write a quantity with at most two decimal places, no trailing zeros and a true minus sign."""
+    """Write a quantity to three decimal places, with no trailing zeros and a true minus sign."""
     # Adding zero turns -0.0 into 0.0.
-    return f"{quantity + 0.0:,.2f}".rstrip("0").rstrip(".").replace("-", "−")
+    return f"{quantity + 0.0:,.3f}".rstrip("0").rstrip(".").replace("-", "−")

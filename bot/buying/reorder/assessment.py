@@ -31,7 +31,7 @@ class Purchase:
     """One item to order, with the chosen supplier's quote and the figures behind it."""
 
     item_stock: ItemStock
-    quantity: int
+    quantity: float
     level: float
     quote: SupplierQuote | None
     """The chosen quote, or None if a person named a supplier whose terms are not on record."""
@@ -92,7 +92,7 @@ def assess(snapshot: StockSnapshot, stored: StoredSupply, calibration: Calibrati
     purchases: dict[str, list[Purchase]] = {}
     skipped = []
     for item_stock, need, level in _needs(table):
-        ranked = suppliers.quotes(item_stock, need, priced=snapshot.priced)
+        ranked = suppliers.quotes(item_stock, need, priced=snapshot.priced, or_more=True)
         acceptable, passed_over = stored.objections.acceptable(ranked), ""
         if acceptable and not _obstacle(table, item_stock, need, acceptable):
             passed_over = "" if acceptable[0] is ranked[0] else ranked[0].offer.supplier

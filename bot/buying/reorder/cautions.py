@@ -22,7 +22,7 @@ def ordered_meanwhile(assessment: Assessment, *, counted: Collection[str]) -> It
 
 
 def cheaper_suppliers(
-    assessment: Assessment, quantities: Mapping[str, int], supplier: str
+    assessment: Assessment, quantities: Mapping[str, float], supplier: str
 ) -> Iterator[str]:
     """Name the cheapest supplier of each item that `supplier` sells for more."""
     table = assessment.table
@@ -32,8 +32,9 @@ def cheaper_suppliers(
         costs = {quote.offer.supplier: quote.offer.unit_cost for quote in quotes}
         best = min(quotes, key=lambda quote: quote.price, default=None)
         if best and (low := best.offer.unit_cost) and (own := costs.get(supplier)) and low < own:
+            item = table.snapshot.items[row]
             yield (
-                f"{best.offer.supplier} sells {table.snapshot.items[row].name} for "
-                f"{Money(low, currency)} a piece, against {Money(own, currency)} here. "
+                f"{best.offer.supplier} sells {item.name} for {Money(low, currency)} "
+                f"a {item.unit or 'piece'}, against {Money(own, currency)} here. "
                 "Edit changes the supplier."
             )

@@ -11,7 +11,7 @@ _MOST_DAYS_AHEAD = 180
 
 
 def stock_chart(
-    item_stock: ItemStock, *, lead_days: int, days_behind: int, order: int = 0
+    item_stock: ItemStock, *, lead_days: int, days_behind: int, order: float = 0
 ) -> Chart:
     """Chart an item's sales and projected stock, with an order of `order` pieces if given.
 

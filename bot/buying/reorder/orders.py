@@ -55,7 +55,7 @@ def order_intents(assessment: Assessment, target: str) -> list[Intent]:
 
 
 def hand_order(
-    assessment: Assessment, target: str, *, sku: str, quantity: int, supplier: str | None
+    assessment: Assessment, target: str, *, sku: str, quantity: float, supplier: str | None
 ) -> Intent | Refusal:
     """Return the intent for an order that a person typed, from the best supplier unless named.
 
@@ -66,7 +66,7 @@ def hand_order(
     if sku not in table.row_of:
         return Refusal(f"There is no item {sku}.", sources=snapshot.stock_sources)
     if not 0 < quantity <= MOST_PIECES:
-        return Refusal(f"Order from 1 to {MOST_PIECES:,} pieces.", sources=())
+        return Refusal(f"Order more than 0 and at most {MOST_PIECES:,}.", sources=())
     item_stock = table.item_stock(table.row_of[sku])
     if supplier is not None:
         names = (offer.supplier for offer in item_stock.offers)
@@ -80,7 +80,7 @@ def hand_order(
     return _intent(target, chosen, quantities, grounds_for(assessment, quantities, chosen))
 
 
-def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier: str) -> Grounds:
+def grounds_for(assessment: Assessment, quantities: Mapping[str, float], supplier: str) -> Grounds:
     """Return the grounds that a sweep would give, for an order that a person or the agent chose."""
     table = assessment.table
     rows = [table.row_of[sku] for sku, n in quantities.items() if sku in table.row_of and n > 0]
@@ -94,7 +94,7 @@ def grounds_for(assessment: Assessment, quantities: Mapping[str, int], supplier:
 
 
 def _chosen(
-    table: ForecastTable, item_stock: ItemStock, level: float, quantity: int, supplier: str
+    table: ForecastTable, item_stock: ItemStock, level: float, quantity: float, supplier: str
 ) -> Purchase:
     """Describe a line whose quantity and supplier someone has already chosen."""
     ranked = suppliers.quotes(item_stock, quantity, priced=table.snapshot.priced)
@@ -107,7 +107,9 @@ def _urgency(line: Purchase) -> tuple[float, float, str]:
     return line.item_stock.urgency(line.lead_days)
 
 
-def _intent(target: str, supplier: str, quantities: Mapping[str, int], grounds: Grounds) -> Intent:
+def _intent(
+    target: str, supplier: str, quantities: Mapping[str, float], grounds: Grounds
+) -> Intent:
     items = [{"sku": sku, "quantity": quantity} for sku, quantity in quantities.items()]
     return Intent(target, PURCHASE_ORDER, {"supplier": supplier, "items": items}, grounds)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from decimal import Decimal
 
-from okayed.bot.buying.model.quantities import pieces
+from okayed.bot.buying.model.quantities import as_quantity, pieces
 from okayed.bot.buying.model.records import Offer
 from okayed.bot.buying.reorder.forecast import USUAL_DAYS
 from okayed.bot.buying.reorder.item_stock import ItemStock
@@ -85,8 +85,9 @@ def arithmetic(item_stock: ItemStock) -> str:
         where = f" in {item_stock.stock[0].warehouse}"
     unplaced = {"in drafts": item_stock.drafted, "proposed": item_stock.proposed}
     others = "".join(f" + {pieces(amount)} {what}" for what, amount in unplaced.items() if amount)
+    on_hand = f"{pieces(item_stock.on_hand)} {item_stock.item.unit}".rstrip()
     return (
-        f"{pieces(item_stock.on_hand)} on hand{where} − {pieces(item_stock.reserved)} reserved"
+        f"{on_hand} on hand{where} − {pieces(item_stock.reserved)} reserved"
         f" + {pieces(item_stock.on_order)} on order{others} = {pieces(item_stock.supply)}"
     )
 
@@ -97,7 +98,8 @@ def _sales(item_stock: ItemStock) -> str:
     period = f" over {counted(item_stock.days, 'day')}" if item_stock.days != USUAL_DAYS else ""
     empty = item_stock.sold_out_days
     aside = f" (not counting {counted(empty, 'sold-out day')})" if empty else ""
-    return f"Sells {daily(item_stock.rate)} a day{period}{aside} {sparkline(item_stock)}".rstrip()
+    rate = f"{daily(item_stock.rate)} {item_stock.item.unit}".rstrip()
+    return f"Sells {rate} a day{period}{aside} {sparkline(item_stock)}".rstrip()
 
 
 def _cover(item_stock: ItemStock) -> str:
@@ -156,4 +158,4 @@ def _terms(quote: SupplierQuote, currency: str | None) -> str:
 
 
 def _total(quote: SupplierQuote) -> Decimal:
-    return (quote.offer.unit_cost or Decimal(0)) * quote.quantity
+    return (quote.offer.unit_cost or Decimal(0)) * as_quantity(quote.quantity)

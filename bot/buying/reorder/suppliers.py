@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from okayed.bot.buying.model.records import Offer
 from okayed.bot.buying.reorder.item_stock import ItemStock
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import listed
 
 ASSUMED_LEAD_DAYS = 14
@@ -23,7 +24,8 @@ class SupplierQuote:
     """
 
     offer: Offer
-    quantity: int
+    """The terms that apply to this quantity, which may be a price break."""
+    quantity: float
     price: float
     price_risk: float
     surplus: float
@@ -75,9 +77,9 @@ def unit_value(offer: Offer | None) -> float:
     return float(offer.unit_cost or 0) if offer else 0.0
 
 
-def fitted(quantity: int, offer: Offer) -> int:
+def fitted(quantity: float, offer: Offer) -> float:
     """Round a quantity up to the offer's minimum order and whole packs."""
-    return math.ceil(offer.rounded_up(quantity))
+    return as_number(offer.rounded_up(quantity))
 
 
 def usable(offers: Sequence[Offer], *, priced: bool) -> list[Offer]:
@@ -96,12 +98,16 @@ def why_unusable(offers: Sequence[Offer], *, priced: bool) -> str:
     )
 
 
-def quotes(item_stock: ItemStock, need: int, *, priced: bool) -> list[SupplierQuote]:
+def quotes(
+    item_stock: ItemStock, need: float, *, priced: bool, or_more: bool = False
+) -> list[SupplierQuote]:
     """Return a quote from each usable offer, the best first.
 
-    Unless `priced`, every piece counts as costing the same, so the other terms alone decide.
+    Unless `priced`, every piece counts as costing the same, so the other terms alone decide. With
+    `or_more`, a quote goes up to a price break where that makes the whole line no dearer.
     """
-    offers = usable(item_stock.offers, priced=priced)
+    terms = _cheapest_terms if or_more and priced else Offer.terms_for
+    offers = usable([terms(offer, need) for offer in item_stock.offers], priced=priced)
     costs = [unit_value(offer) if priced else 1.0 for offer in offers]
     rate = item_stock.forecast or item_stock.rate
     found = []
@@ -126,11 +132,20 @@ def quotes(item_stock: ItemStock, need: int, *, priced: bool) -> list[SupplierQu
 def regular(item_stock: ItemStock, batch: int, *, priced: bool) -> Offer | None:
     """Return the offer to use when there is no hurry. Its delivery time sets the reorder level."""
     calm = min(
-        quotes(item_stock, batch, priced=priced),
+        quotes(item_stock, batch, priced=priced, or_more=True),
         key=lambda q: (q.price + q.price_risk + q.surplus, lead_days(q.offer)),
         default=None,
     )
     return calm.offer if calm else quickest(item_stock.offers)
+
+
+def _cheapest_terms(offer: Offer, need: float) -> Offer:
+    """Return the price break, of those that cover a need, whose whole line costs least."""
+    reached = offer.terms_for(need)
+    if not offer.breaks or reached.unit_cost is None:
+        return reached
+    larger = usable([b for b in offer.breaks if b.min_order > reached.min_order], priced=True)
+    return min([*larger, reached], key=lambda t: t.rounded_up(need) * (t.unit_cost or 0))
 
 
 def _packed(offer: Offer) -> bool:

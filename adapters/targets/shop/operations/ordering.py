@@ -95,7 +95,9 @@ def accept_order(desk: Desk, order: PurchaseOrder) -> Accepted:
 def _ordered_goods(line: _Wanted, cost: Money | None) -> ordering.OrderedGoods:
     price = Price.of_pieces(cost, line.quantity) if cost else None
     goods = Goods(line.sku, line.name, line.quantity, price, line.terms.pack_size, unit=line.unit)
-    return ordering.OrderedGoods(goods, line.asked, line.terms.min_order, line.terms.lead_time_days)
+    return ordering.OrderedGoods(
+        goods, line.asked, line.terms.min_order, line.terms.lead_time_days, line.offer
+    )
 
 
 def _wanted(desk: Desk, order: PurchaseOrder, supplier: str) -> list[_Wanted]:

@@ -81,7 +81,7 @@ def _reopen_or_close(desk: Desk, number: str) -> Intent | None:
     if not posted or order.status != SUBMITTED:
         return None
     lines = lines_of(desk.tx, order)
-    arrived = Decimal(sum(line.received for line in lines))
+    arrived = Decimal(sum(min(line.received, line.quantity) for line in lines))
     missing = sum(line.quantity for line in lines) - arrived
     heading = heading_of(desk, order)
     return closing.close_instead(desk.shop.name, heading, posted, arrived=arrived, missing=missing)

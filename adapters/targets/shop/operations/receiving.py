@@ -114,12 +114,14 @@ def accept_receipt(desk: Desk, receipt: GoodsReceipt) -> Accepted:
     order, reference = Order(*ORDERS.find(desk.tx, receipt.order)), receipt.reference.strip()
     heading, awaited = heading_of(desk, order), _awaited(desk.tx, order)
     references = {earlier.number: earlier.reference for earlier in deliveries_of(desk.tx, order)}
-    arriving = receiving.arriving_pieces(receipt, heading, awaited, references)
+    arriving = receiving.arriving_pieces(receipt, heading, awaited, references, takes_excess=True)
     goods = [
         Goods(awaited[n].sku, awaited[n].name, pieces, unit=awaited[n].unit)
         for n, pieces in arriving.items()
     ]
     preview = receiving.receipt_preview(heading, goods, reference, WORDS)
+    due = (awaited[n].due for n in arriving)
+    preview = receiving.flag_excess(preview, order.number, zip(goods, due, strict=True))
 
     def write() -> Document:
         serial, made = DELIVERIES.create(
@@ -153,6 +155,10 @@ def accept_posting(desk: Desk, named: ReceiptNumber) -> Accepted:
     heading = Heading(delivery.number, order.supplier, desk.sources(DOCUMENTS), draft)
     placed = [(arrival.goods, arrival.warehouse) for arrival in arrivals]
     preview = receiving.posting_preview(heading, placed, [order.number])
+    due = {line.sku: line.quantity - line.received for line in lines_of(desk.tx, order)}
+    preview = receiving.flag_excess(
+        preview, order.number, ((a.goods, due[a.sku]) for a in arrivals)
+    )
     return Accepted(preview, partial(_post, desk, delivery, arrivals))
 
 

@@ -42,6 +42,8 @@ class OrderedGoods:
     min_order: float | None
     """None when the target applied a minimum without reporting it."""
     lead_time_days: int | None = None
+    offer: records.Offer | None = None
+    """The supplier's whole offer, where the target reports its price breaks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +129,7 @@ def order_preview(
 
 def _notes(order: NewOrder, today: date) -> Iterator[str]:
     yield from rounding_notes(order.lines)
+    yield from filter(None, map(_price_break_note, order.lines))
     if unpacked := [line.goods.name for line in order.lines if line.goods.pack_size is None]:
         yield f"No pack size is known for {listed(unpacked)}. Check that the pieces fit."
     if order.merged:
@@ -136,3 +139,26 @@ def _notes(order: NewOrder, today: date) -> Iterator[str]:
         yield f"It is needed by {needed_by}, which has passed."
     elif needed_by and (needed_by - today).days < days:
         yield f"It is needed by {needed_by}, but delivery takes {counted(days, 'day')}."
+
+
+def _price_break_note(line: OrderedGoods) -> str:
+    """Say which price break a line has reached, and what the next one would cost."""
+    goods, offer = line.goods, line.offer
+    if offer is None or not offer.breaks or goods.price is None:
+        return ""
+    currency, terms = goods.price.each.currency, offer.terms_for(goods.pieces)
+    said = []
+    if terms is not offer:
+        usual = f", against {Money(offer.unit_cost, currency)} for less" if offer.unit_cost else ""
+        least = with_unit(terms.min_order, goods.unit)
+        said.append(f"{goods.price.each} is the price from {least}{usual}")
+    larger = next((b for b in offer.breaks if b.min_order > terms.min_order), None)
+    if larger and larger.unit_cost is not None and larger.unit_cost < goods.price.per_piece:
+        quantity = larger.rounded_up(0)
+        total = Money(quantity * larger.unit_cost, currency).rounded()
+        saving = Money(goods.price.amount.amount - total.amount, currency)
+        said.append(
+            f"{with_unit(quantity, goods.unit)} at {Money(larger.unit_cost, currency)} would cost "
+            f"{total}" + (f", which is {saving} less" if saving.amount > 0 else "")
+        )
+    return f"{goods.name}: {'; '.join(said)}." if said else ""

@@ -1,7 +1,7 @@
 """Recording a delivery against an order, and posting it to the stock."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from okayed.bot.buying.model import records
@@ -15,8 +15,8 @@ from okayed.bot.buying.model.goods import (
     pieces_by_item,
     pieces_by_sku,
 )
-from okayed.bot.buying.model.quantities import check_whole
-from okayed.bot.domain.operations import Effect, Operation, Preview
+from okayed.bot.buying.model.quantities import check_whole, with_unit
+from okayed.bot.domain.operations import Effect, Fact, Operation, Preview
 from okayed.bot.domain.wording import listed, number
 
 RECEIVE = Operation(
@@ -75,10 +75,13 @@ def arriving_pieces(
     order: Heading,
     lines: Sequence[AwaitedLine],
     references: Mapping[str, str],
+    *,
+    takes_excess: bool = False,
 ) -> dict[int, Decimal]:
     """Check a delivery, and return the pieces that it brings by each line's index in `lines`.
 
-    `references` gives the delivery note of each of the order's live receipts, by its number.
+    `references` gives the delivery note of each of the order's live receipts, by its number. More
+    than is due is refused unless the target `takes_excess`, and then it must use `flag_excess`.
     """
     check_awaits_goods(order)
     reference = receipt.reference.strip()
@@ -98,14 +101,24 @@ def arriving_pieces(
             order.decline(f"'{given.sku}' is not on {order.number}.")
     arriving: dict[int, Decimal] = {}
     for key, asked in pieces_by_item(receipt.items).items():
-        arriving |= _share_out(order, by_item[key], asked, counting)
+        shares = _share_out(order, by_item[key], asked)
+        if excess := asked - sum(shares.values()):
+            last = max(by_item[key])
+            name, unit = lines[last].name, lines[last].unit
+            if not takes_excess:
+                order.decline(
+                    f"{order.number} has {with_unit(asked - excess, unit)} of {name} still "
+                    f"due{counting}, so {with_unit(asked, unit)} can't be received."
+                )
+            shares[last] = shares.get(last, 0) + excess
+        arriving |= shares
     return arriving
 
 
 def _share_out(
-    order: Heading, lines: Mapping[int, AwaitedLine], asked: Decimal, counting: str
+    order: Heading, lines: Mapping[int, AwaitedLine], asked: Decimal
 ) -> dict[int, Decimal]:
-    """Fill one item's lines in turn."""
+    """Fill one item's lines in turn, each up to what is due on it."""
     first = next(iter(lines.values()))
     check_whole(first.name, asked, unit=first.unit, sources=order.sources)
     left, shares = asked, {}
@@ -119,12 +132,6 @@ def _share_out(
                 f"{line.name} was ordered by the {unit} of {number(size)}, so {number(taken)} "
                 f"can't be received; {number((taken // size + 1) * size)} can."
             )
-    if left:
-        name = next(iter(lines.values())).name
-        order.decline(
-            f"{order.number} has {number(asked - left)} of {name} still due{counting}, "
-            f"so {number(asked)} can't be received."
-        )
     return shares
 
 
@@ -148,6 +155,24 @@ def receipt_preview(
         lines=card_lines(goods),
         party=order.supplier,
     )
+
+
+def flag_excess(preview: Preview, order: str, arriving: Iterable[tuple[Goods, Decimal]]) -> Preview:
+    """Flag the goods of which more arrives than is due. Each comes with the quantity that is due.
+
+    The excess is pinned, so a card goes out of date if another receipt takes what was due.
+    """
+    flags, facts = [], []
+    for goods, due in arriving:
+        if goods.pieces > due:
+            excess, unit = with_unit(goods.pieces - due, goods.unit), goods.unit
+            but = f"only {with_unit(due, unit)} due" if due > 0 else "nothing more due"
+            flags.append(
+                f"{goods.name}: {with_unit(goods.pieces, unit)} delivered, with {but} on "
+                f"{order}. That makes {excess} more than was ordered."
+            )
+            facts.append(Fact(f"The over-delivery of {goods.sku}", excess))
+    return replace(preview, flags=(*preview.flags, *flags), facts=(*preview.facts, *facts))
 
 
 def posting_preview(

@@ -74,7 +74,7 @@ async def test_minimums_fine_costs_unknown_packs_and_tight_dates_are_shown(desk)
         ("purchase_order", order_of(100_000_000), "at most 100,000,000"),
         ("submit_order", {"order": "po-0002"}, "already been submitted"),
         ("goods_receipt", {"order": "PO-0001"}, "Submit it first"),
-        ("goods_receipt", {"order": "PO-0002", "items": order_of(49)["items"]}, "48 of Oat milk"),
+        ("goods_receipt", {"order": "PO-0002", "items": order_of(4.5)["items"]}, "whole pieces"),
         ("goods_receipt", {"order": "PO-0002", "items": order_of(1, "TEA")["items"]}, "is not on"),
         ("supplier_invoice", invoice_for(total="72.41"), "come to £72.40"),
         ("supplier_invoice", invoice_for(currency="EUR"), "books only GBP"),

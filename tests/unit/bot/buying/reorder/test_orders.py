@@ -202,7 +202,7 @@ def test_an_unpriced_order_rests_on_terms_and_stock_alone():
 
 @pytest.mark.parametrize(
     ("sku", "quantity", "reason"),
-    [("OAT", 5, "no supplier"), ("NOPE", 5, "no item NOPE"), ("OAT", 0, "from 1 to")],
+    [("OAT", 5, "no supplier"), ("NOPE", 5, "no item NOPE"), ("OAT", 0, "more than 0")],
 )
 def test_a_typed_order_that_cannot_be_made_is_refused(sku, quantity, reason):
     shop = assessed(Goods(offers=[]))
