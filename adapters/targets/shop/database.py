@@ -1,9 +1,10 @@
 """One open shop: its settings, and its transactions as a target answers them."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from okayed.adapters.targets.shop import migrations, settings
@@ -15,16 +16,48 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.clock import Clock
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.refusals import Refusal
+from okayed.bot.processes.pool import WorkerPool
+
+# Under the gate's limit for a commit, which reads a file twice where a preview reads it once.
+_WORKER_SECONDS = 170
+_WORKER_BYTES = 3 * 1024**3
+# A card is usually approved within this time, and its worker then starts at once.
+_IDLE_SECONDS = 300
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    """All that it takes to connect to a shop's database."""
+
+    url: str
+    setting: str
+    """The name of the setting that gave the URL."""
+    folder: Path
+    environ: Mapping[str, str]
+    """The variables that bear on connecting, and no others."""
+
+
+def _workers() -> WorkerPool:
+    """One job at a time, since each holds the write lock."""
+    return WorkerPool(
+        f"{__package__}.worker",
+        at_once=1,
+        seconds=_WORKER_SECONDS,
+        memory=_WORKER_BYTES,
+        idle_seconds=_IDLE_SECONDS,
+    )
 
 
 @dataclass
 class Shop:
     name: str
+    address: Address
     database: Database
     currency: str
     clock: Clock
     timezone: ZoneInfo
     migrated: bool = False
+    workers: WorkerPool = field(default_factory=_workers)
 
     def today(self) -> date:
         return self.clock().astimezone(self.timezone).date()

@@ -1,17 +1,19 @@
 """Opening a shop from its settings."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
 
 from okayed.adapters.targets.context import TargetContext
-from okayed.adapters.targets.shop.database import Shop
+from okayed.adapters.targets.shop.database import Address, Shop
 from okayed.adapters.targets.shop.target import ShopTarget
 from okayed.adapters.targets.shop.writer import ShopWriter
 from okayed.adapters.targets.sql.addresses import address
 from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.opening import connect
+from okayed.bot.domain.clock import Clock
 from okayed.bot.ports.write import OpenTarget
 from okayed.bot.settings import Currency
 
@@ -41,15 +43,24 @@ def shop_schema(name: str) -> str:
 
 
 @asynccontextmanager
-async def _connected(context: TargetContext) -> AsyncIterator[Shop]:
-    options = context.options(_Options)
-    url, key = _address(context, options)
-    schema = shop_schema(context.name)
-    database = connect(url, folder=context.folder, schema=schema, key=key, environ=context.environ)
+async def connected(
+    name: str, at: Address, currency: str, clock: Clock, timezone: ZoneInfo
+) -> AsyncIterator[Shop]:
+    schema = shop_schema(name)
+    database = connect(at.url, folder=at.folder, schema=schema, key=at.setting, environ=at.environ)
+    shop = Shop(name, at, database, currency, clock, timezone)
     try:
-        yield Shop(context.name, database, options.currency, context.clock, context.timezone)
+        yield shop
     finally:
+        await shop.workers.close()
         await database.close()
+
+
+def _connected(context: TargetContext) -> AbstractAsyncContextManager[Shop]:
+    options = context.options(_Options)
+    environ = {name: v for name, v in context.environ.items() if name.startswith(("PG", "DYNO"))}
+    at = Address(*_address(context, options), context.folder.absolute(), environ)
+    return connected(context.name, at, options.currency, context.clock, context.timezone)
 
 
 @asynccontextmanager

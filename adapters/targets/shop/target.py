@@ -15,14 +15,15 @@ from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.health import diagnose
-from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, plan_undo
+from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, is_heavy, plan_undo
 from okayed.adapters.targets.shop.views import VIEWS
+from okayed.adapters.targets.shop.worker_calls import preview_in_worker
 from okayed.adapters.targets.sql import reading, streaming
 from okayed.bot.buying.model.port import Buying
 from okayed.bot.buying.model.records import (
     Item,
 )
-from okayed.bot.database.transactions import Result
+from okayed.bot.database.transactions import Result, Tx
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Evidence, Plan, Source
@@ -35,9 +36,16 @@ Given = ParamSpec("Given")
 _MONEY = [f"{v.name}.{name}" for v in VIEWS for name, f in v.fields.items() if f.places == PLACES]
 
 
+def _preview(
+    account: Account, operation: Operation, arguments: BaseModel, shop: Shop, tx: Tx
+) -> Preview | Refusal:
+    accepted = at_desk(shop, account, partial(accept, operation, arguments), tx)
+    return accepted if isinstance(accepted, Refusal) else accepted.preview
+
+
 @dataclass(frozen=True)
 class ShopReader(NoQueries):
-    """Its transactions are read-only in the database itself."""
+    """Its transactions are read-only in the database itself, but for a heavy preview's trial."""
 
     _shop: Shop
     account: Account
@@ -84,8 +92,10 @@ class ShopReader(NoQueries):
         return await self._scan(work)
 
     async def preview(self, operation: Operation, arguments: BaseModel) -> Preview | Refusal:
-        accepted = await self._look_up(partial(accept, operation, arguments))
-        return accepted if isinstance(accepted, Refusal) else accepted.preview
+        unit = partial(_preview, self.account, operation, arguments)
+        if is_heavy(operation.name):
+            return await preview_in_worker(self._shop, unit)
+        return await self._shop.read(partial(unit, self._shop))
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
         return await self._look_up(lambda desk: plan_undo(desk, number))

@@ -9,7 +9,13 @@ from pydantic import BaseModel
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Desk, at_desk
-from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, missing_right
+from okayed.adapters.targets.shop.operations.offered import (
+    OPERATIONS,
+    accept,
+    is_heavy,
+    missing_right,
+)
+from okayed.adapters.targets.shop.worker_calls import commit_in_worker
 from okayed.adapters.targets.sql.receipts import Accepted, SqlReceipts
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
@@ -39,32 +45,35 @@ class ShopWriter:
         return preview
 
     async def commit(self, approved_change: ApprovedChange) -> Receipt | Stale | Refusal:
-        return await self.shop.write(
-            partial(self._commit, approved_change), bulky=bool(approved_change.originals)
-        )
+        unit = partial(_commit, approved_change)
+        if is_heavy(approved_change.proposal.operation):
+            return await commit_in_worker(self.shop, unit)
+        bulky = bool(approved_change.originals)
+        return await self.shop.write(partial(unit, self.shop), bulky=bulky)
 
     def receipts(self, login: str | None, sought: str = "") -> AsyncIterator[Receipt]:
         return _RECEIPTS.all(self.shop.scan, sought)
 
-    def _commit(self, approved_change: ApprovedChange, tx: Tx) -> Receipt | Stale | Refusal:
-        def as_approver(operation: Operation, arguments: BaseModel) -> Accepted | Refusal:
-            def work(desk: Desk) -> Accepted | Refusal:
-                # A dependant that has appeared since makes the card stale, so these are all.
-                refusal = missing_right(operation, approved_change.proposal.preview, desk)
-                return refusal or accept(operation, arguments, desk)
 
-            return at_desk(self.shop, approved_change.approver, work, tx)
+def _commit(approved_change: ApprovedChange, shop: Shop, tx: Tx) -> Receipt | Stale | Refusal:
+    def as_approver(operation: Operation, arguments: BaseModel) -> Accepted | Refusal:
+        def work(desk: Desk) -> Accepted | Refusal:
+            # A dependant that has appeared since makes the card stale, so these are all.
+            refusal = missing_right(operation, approved_change.proposal.preview, desk)
+            return refusal or accept(operation, arguments, desk)
 
-        operation = OPERATIONS.get(approved_change.proposal.operation)
-        outcome = _RECEIPTS.commit_once(tx, approved_change, operation, as_approver)
-        if isinstance(outcome, Receipt):
-            for file in approved_change.originals:
-                tx.run(
-                    _KEEP_ORIGINAL,
-                    document=outcome.document.number,
-                    digest=file.digest,
-                    name=file.name,
-                    media_type=file.media_type,
-                    content=file.content,
-                )
-        return outcome
+        return at_desk(shop, approved_change.approver, work, tx)
+
+    operation = OPERATIONS.get(approved_change.proposal.operation)
+    outcome = _RECEIPTS.commit_once(tx, approved_change, operation, as_approver)
+    if isinstance(outcome, Receipt):
+        for file in approved_change.originals:
+            tx.run(
+                _KEEP_ORIGINAL,
+                document=outcome.document.number,
+                digest=file.digest,
+                name=file.name,
+                media_type=file.media_type,
+                content=file.content,
+            )
+    return outcome

@@ -41,6 +41,10 @@ def accept(operation: Operation, arguments: BaseModel, desk: Desk) -> Accepted:
     return _OFFERINGS[operation.name].accept(desk, arguments)
 
 
+def is_heavy(operation: str) -> bool:
+    return operation in _OFFERINGS and _OFFERINGS[operation].heavy
+
+
 def may_approve(role: str, operation: str) -> bool:
     return role in (MANAGER, _OFFERINGS[operation].role)
 
