@@ -1,5 +1,6 @@
 """Giving each line the code of its item, from the item's name if the file has no code for it."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +12,13 @@ from okayed.adapters.targets.shop.importing.kinds import KINDS
 from okayed.adapters.targets.shop.importing.lines import LineReader, Lines, name_in
 from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.importing.sheets import Cell, Row
-from okayed.adapters.targets.shop.tables import key_of
+
+_TYPED = str.maketrans("‐–—‘’“”", "---''\"\"")
+
+
+def _key(text: str) -> str:
+    """Return a name without the case, spacing and curly punctuation in which copies differ."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPED).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -53,24 +60,24 @@ class Codes:
         codes = self._written(row)
         if codes and not self._header.layout:
             return codes[0]
-        if known := [code for code in codes if key_of(code) in self._by_code]:
+        if known := [code for code in codes if _key(code) in self._by_code]:
             return known[0]
         name = name_in(row, self._header)
         if codes:
             # The item may have been imported under its name, as when its variants share a code.
-            return self._by_code.get(key_of(name), codes[0])
+            return self._by_code.get(_key(name), codes[0])
         return self._called(name) or name
 
     def _code_to_count(self, row: Row) -> Cell:
         """Return the code under which to store an item's stock, or nothing if it has none."""
         shared = self._survey.shared
-        if codes := [code for code in self._written(row) if key_of(code) not in shared]:
-            return next((code for code in codes if key_of(code) in self._by_code), codes[0])
-        if key_of(name := name_in(row, self._header)) in shared:
+        if codes := [code for code in self._written(row) if _key(code) not in shared]:
+            return next((code for code in codes if _key(code) in self._by_code), codes[0])
+        if _key(name := name_in(row, self._header)) in shared:
             return ""
         if known := self._called(name):
             return known
-        if not self._survey.mostly_uncoded or key_of(name) in self._by_name:
+        if not self._survey.mostly_uncoded or _key(name) in self._by_name:
             return ""
         note = "Most lines have no code of their own, so each new item's name is its code."
         if note not in self._report.notes:
@@ -78,18 +85,18 @@ class Codes:
         return name
 
     def _called(self, name: str) -> str | None:
-        return self._by_code.get(key_of(name)) or self._by_name.get(key_of(name))
+        return self._by_code.get(_key(name)) or self._by_name.get(_key(name))
 
     @cached_property
     def _by_code(self) -> dict[str, str]:
-        return {key_of(sku): sku for sku in self._items}
+        return {_key(sku): sku for sku in self._items}
 
     @cached_property
     def _by_name(self) -> dict[str, str | None]:
         """A name that several items have gives None."""
         found: dict[str, str | None] = {}
         for sku, name in self._items.items():
-            found[key_of(name)] = None if key_of(name) in found else sku
+            found[_key(name)] = None if _key(name) in found else sku
         return found
 
     @cached_property
@@ -99,7 +106,7 @@ class Codes:
             places = lines.columns.get("warehouse") or [""] * len(lines.rows)
             for row, place in zip(lines.rows, places, strict=True):
                 codes = tuple(map(key_of, self._written(row)))
-                products.add((codes, key_of(name_in(row, self._header)), place, hash(tuple(row))))
+                products.add((codes, _key(name_in(row, self._header)), place, hash(tuple(row))))
         uses = Counter((k, place) for codes, name, place, _ in products for k in {*codes, name})
         # In a file of one's own, lines that disagree are a mistake, which is reported instead.
         shared = {key for (key, _), count in uses.items() if count > 1 and self._header.layout}

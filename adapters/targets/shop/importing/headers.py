@@ -66,7 +66,7 @@ def _read(sheet: Sheet, index: int, titles: Titles, kind: str, named: Mapping[st
             found = [at for at in header.candidates(fields[name]) if at not in positions.values()]
         if found:
             positions[name] = found[0]
-    if kind == "items" and "on_hand" not in {*positions, *named} and "warehouse" not in positions:
+    if kind == "items" and "on_hand" not in named and "warehouse" not in positions:
         _place_locations(header)
     if "sku" in fields:
         _share_code_and_name(header, fields["name"], named)
@@ -76,13 +76,14 @@ def _read(sheet: Sheet, index: int, titles: Titles, kind: str, named: Mapping[st
 
 
 def _place_locations(header: Header) -> None:
-    if not (header.layout and header.layout.locations):
+    layout, positions = header.layout, header.positions
+    if not layout or not layout.locations or "on_hand" in positions.keys() & layout.columns:
         return
     for at, title in enumerate(header.titles):
-        if found := re.fullmatch(header.layout.locations, title, re.IGNORECASE):
+        if found := re.fullmatch(layout.locations, title, re.IGNORECASE):
             header.locations[at] = found[1].replace("_", " ")
-            header.positions.setdefault("on_hand", at)
-            header.positions.setdefault("warehouse", at)
+    if header.locations:
+        positions["on_hand"] = positions["warehouse"] = min(header.locations)
 
 
 def _share_code_and_name(header: Header, name: FileField, named: Mapping[str, str]) -> None:

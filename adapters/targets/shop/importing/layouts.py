@@ -74,7 +74,8 @@ LAYOUTS = (
         columns={"on_hand": "on hand (current), on hand (new), on hand"},
         variants=_SHOPIFY_VARIANTS,
         product="handle",
-        locations=r"(?!(?:handle|title|option\d \w+|sku|hs code|coo|bin name)$)(.+)",
+        locations=r"(?!(?:handle|title|option\d|sku|hs code|coo|bin name|incoming|(?:un)?available"
+        r"|committed|quantity|qty|price|cost|barcode)\b)(.+)",
     ),
     Layout(
         "WooCommerce products",

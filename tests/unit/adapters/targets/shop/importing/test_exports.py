@@ -71,8 +71,8 @@ STOCK = {
     ),
     "Lightspeed X-Series products": (
         "id,handle,sku,name,supply_price,retail_price,track_inventory,inventory_Main_Outlet,"
-        "reorder_point_Main_Outlet\nx1,mug,A,Mug,4,9,1,12,3\n",
-        {("A", "Main Outlet"): 12},
+        "reorder_point_Main_Outlet,inventory_JFK\nx1,mug,A,Mug,4,9,1,12,3,5\n",
+        {("A", "Main Outlet"): 12, ("A", "JFK"): 5},
     ),
     "a Location column": (
         "Title,SKU,Location,Committed,On hand\nMug,A,Leeds shop,0,10\nMug,A,York shop,0,10\n",
@@ -163,7 +163,7 @@ SHOPIFY = (
     "Name,Financial Status,Created at,Lineitem quantity,Lineitem name,Lineitem price,"
     "Lineitem sku,Cancelled at,Billing Name,Shipping Country,Vendor\n"
     "#1,paid,2026-12-01 10:00:00 +0000,2,Mug,5.00,A,,Ann Lee,FR,Acme\n"
-    "#1,,,1,Shirt - Blue / M,20.00,,,,,Acme\n"
+    "#1,,,1,Shirt – Blue  / M,20.00,,,,,Acme\n"
     "#2,paid,2026-12-01 11:00:00 +0000,40,Mug,5.00,A,2026-12-01 11:05:00 +0000,Bo,GB,Acme\n"
     "#2,,2026-12-01 11:00:00 +0000,30,Bowl,5.00,B,,,,Acme\n"
     "#3,refunded,2026-12-01 12:00:00 +0000,7,Mug,5.00,A,,Cy,GB,Acme\n"
