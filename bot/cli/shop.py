@@ -108,6 +108,34 @@ async def orders(config: Path, as_json: bool, as_csv: bool, target: str | None) 
         print_text("The shop has no orders yet.")
 
 
+@shop.command()
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each invoice.")
+@target_option
+@configured
+async def invoices(config: Path, as_json: bool, as_csv: bool, target: str | None) -> None:
+    """List every supplier invoice and credit note."""
+    from okayed.bot.main.shop import configured_shop, list_invoices
+
+    if as_json and as_csv:
+        raise click.UsageError("Choose one of --json and --csv.")
+    async with configured_shop(config, target) as opened:
+        found = await list_invoices(opened)
+    head = ["number", "supplier", "supplier_number", "status", "total", "orders", "date", "due_on"]
+    flat = [bill | {"orders": " ".join(bill["orders"])} for bill in found]
+    if as_json:
+        print_json(found)
+    elif as_csv:
+        columns = [*head, "prepaid", "currency", "created_by"]
+        print_csv(columns, ([bill[column] for column in columns] for bill in flat))
+    elif found:
+        total = f"Total ({opened.currency})"
+        titles = ["Number", "Supplier", "Their number", "Status", total, "Orders", "Date", "Due"]
+        print_table(titles, ([bill[column] for column in head] for bill in flat), numeric=[total])
+    else:
+        print_text("The shop has no invoices yet.")
+
+
 @shop.group()
 @remember_config
 def invoice() -> None:

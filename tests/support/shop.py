@@ -17,12 +17,12 @@ from okayed.adapters.targets.contract import Harness, Sample
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.accounts import remove_account, set_role
 from okayed.adapters.targets.shop.amounts import to_stored
-from okayed.adapters.targets.shop.listing import list_orders
+from okayed.adapters.targets.shop.listing import list_invoices, list_orders
 from okayed.adapters.targets.shop.opening import as_target
 from okayed.bot.domain.clock import utc_now
 from tests.support.memory import DictMemory
 
-__all__ = ["list_orders", "remove_account", "set_role"]
+__all__ = ["list_invoices", "list_orders", "remove_account", "set_role"]
 
 DAIRY, WHOLESALE, ROASTERS = "Northfield Dairy", "Valley Wholesale", "Harbour Roasters"
 ACCOUNTS = {"buyer": "buyer", "buyer2": "buyer", "manager": "manager", "accountant": "accountant"}
@@ -67,7 +67,9 @@ async def fill_shop(shop, until: date | None = None):
         tables.accounts: ACCOUNTS.items(),
         tables.items: [(sku, tables.key_of(sku), name, "") for sku, name, *_ in ITEMS],
         tables.stock: [(sku, "", on_hand, reserved) for sku, _, on_hand, reserved, *_ in ITEMS],
-        tables.suppliers: [(name, tables.key_of(name)) for name in (DAIRY, WHOLESALE, ROASTERS)],
+        tables.suppliers: [
+            (name, tables.key_of(name), None, None) for name in (DAIRY, WHOLESALE, ROASTERS)
+        ],
         tables.prices: [(sku, who, stored(cost), *terms) for who, sku, cost, *terms in PRICES],
         tables.purchases: [(bought, who, sku, 60, stored(cost)) for who, sku, cost, *_ in PRICES],
         tables.sales: [(day.isoformat(), sku, n, price, "") for sku, day, n, price in sold],
@@ -188,7 +190,14 @@ class ShopHarness(Harness):
             case "supplier_invoice":
                 order = await self.submitted()
                 await self.received(order)
-                return Sample(invoice_for(order, number=str(serial)), invoice_for(total="1.00"))
+                rival = invoice_for(order, number=f"{serial}b")
+                return Sample(
+                    invoice_for(order, number=str(serial)),
+                    invoice_for(total="1.00"),
+                    partial(self.make, "supplier_invoice", rival),
+                )
+            case "add_supplier":
+                return Sample({"name": f"Swift Couriers {serial}"}, {"name": DAIRY.lower()})
             case "message_supplier":
                 message = {"supplier": DAIRY, "text": "Where is our oat milk?"}
                 return Sample(message, message | {"supplier": "Nobody"})
@@ -206,6 +215,7 @@ class ShopHarness(Harness):
 
 
 _STATE = [
+    sa.select(tables.suppliers).where(tables.suppliers.c.removed_on.is_(None)),
     sa.select(tables.stock),
     *(
         sa.select(head, lines).join_from(head, lines).where(head.c.status != "cancelled")

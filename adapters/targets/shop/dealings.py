@@ -12,15 +12,17 @@ from okayed.adapters.targets.shop.documents import (
     CANCELLED,
     CLOSED,
     DRAFT,
+    INVOICED,
     ORDERED,
     RECEIVED,
     SUBMITTED,
     Order,
     Ordered,
 )
-from okayed.adapters.targets.shop.names import find_supplier
+from okayed.adapters.targets.shop.names import LISTED_SUPPLIERS, find_supplier
 from okayed.adapters.targets.shop.sources import DOCUMENTS, NAMES, PRICED_DOCUMENTS
 from okayed.adapters.targets.shop.tables import (
+    allotments,
     invoices,
     items,
     order_lines,
@@ -46,17 +48,24 @@ _LEAD_TIME = (
     .where(prices.c.sku == order_lines.c.sku, prices.c.supplier == orders.c.supplier)
     .scalar_subquery()
 )
-OPEN_LINES = (
+LIVE_LINES = (
     ORDERED.add_columns(_LEAD_TIME, orders)
     .join(orders, orders.c.id == order_lines.c.order_id)
-    .where(orders.c.status.in_([DRAFT, SUBMITTED, RECEIVED, CLOSED]))
+    .where(orders.c.status != CANCELLED)
     .order_by(orders.c.id, order_lines.c.position)
 )
-_SUPPLIERS = sa.select(suppliers.c.name).order_by(suppliers.c.name)
+OPEN_LINES = LIVE_LINES.where(orders.c.status.in_([DRAFT, SUBMITTED, RECEIVED, CLOSED]))
+_SUPPLIERS = LISTED_SUPPLIERS.order_by(suppliers.c.name)
 _OPEN_WITH = OPEN_LINES.where(orders.c.supplier == sa.bindparam("supplier"))
+_INVOICED_WITH = LIVE_LINES.where(
+    orders.c.supplier == sa.bindparam("supplier"), orders.c.status == INVOICED
+)
 _NUMBERED = OPEN_LINES.where(orders.c.number == sa.bindparam("number"))
-_BOOKED = (
-    sa.select(*invoices.c["number", "supplier_number", "date", "total"])
+BOOKED = (
+    sa.select(*invoices.c["number", "supplier_number", "date", "total"], orders.c.number)
+    .select_from(
+        invoices.outerjoin(allotments).outerjoin(orders, orders.c.id == allotments.c.order_id)
+    )
     .where(invoices.c.supplier == sa.bindparam("supplier"), invoices.c.status != CANCELLED)
     .order_by(invoices.c.id)
 )
@@ -84,19 +93,37 @@ def fetch_order_book(desk: Desk, number: str | None = None) -> Callable[[], Orde
 
 def dealings_with(desk: Desk, name: str) -> SupplierDocuments:
     supplier, priced = find_supplier(desk, name), desk.role.sees_costs
-    booked = desk.tx.rows(_BOOKED, supplier=supplier) if priced else ()
+    tx = desk.tx
     return SupplierDocuments(
-        open_orders(desk.tx.rows(_OPEN_WITH, supplier=supplier), priced=priced),
-        [
-            BookedInvoice(document, number, date.fromisoformat(day), desk.shop.money(total))
-            for document, number, day, total in booked
-        ],
+        open_orders(tx.rows(_OPEN_WITH, supplier=supplier), priced=priced),
+        booked_invoices(desk, tx.rows(BOOKED, supplier=supplier)) if priced else [],
         desk.sources(PRICED_DOCUMENTS if priced else DOCUMENTS),
+        every_order(tx.rows(_INVOICED_WITH, supplier=supplier), priced=priced),
     )
 
 
+def booked_invoices(desk: Desk, rows: Sequence[Row]) -> list[BookedInvoice]:
+    """Build bills from rows of BOOKED."""
+    return [
+        BookedInvoice(
+            document,
+            number,
+            date.fromisoformat(day),
+            desk.shop.money(total),
+            tuple({order: None for *_, order in parts if order}),
+        )
+        for (document, number, day, total), parts in groupby(rows, key=lambda row: row[:-1])
+    ]
+
+
 def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
-    """From the rows of OPEN_LINES."""
+    """Build orders from rows of OPEN_LINES, less those that were closed before anything came."""
+    found = every_order(rows, priced=priced)
+    return [o for o in found if not o.closed or any(line.received for line in o.lines)]
+
+
+def every_order(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
+    """Build orders from rows of LIVE_LINES."""
     width = len(Ordered._fields)
     found = []
     for columns, group in groupby(rows, key=lambda row: row[width + 1 :]):
@@ -106,9 +133,7 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
             _line(Ordered.read(row[:width]), priced, _due(order, placed, row[width]))
             for row in group
         )
-        closed = order.status in (CLOSED, RECEIVED)
-        if closed and not any(line.received for line in lines):
-            continue
+        closed = order.status in (CLOSED, RECEIVED, INVOICED)
         draft = order.status == DRAFT
         found.append(
             OpenOrder(
@@ -119,10 +144,18 @@ def open_orders(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
 
 
 def _line(line: Ordered, priced: bool, due_on: date | None) -> OrderLine:
-    cost = from_stored(line.unit_cost) if priced else None
-    invoiced = line.invoiced / 10**PLACES
-    ordered, received = as_number(line.quantity), as_number(line.received)
-    return OrderLine(line.sku, line.name, ordered, received, cost, invoiced, line.unit, due_on)
+    return OrderLine(
+        line.sku,
+        line.name,
+        as_number(line.quantity),
+        as_number(line.received),
+        from_stored(line.unit_cost) if priced else None,
+        line.invoiced / 10**PLACES,
+        line.unit,
+        due_on,
+        credited=line.credited / 10**PLACES,
+        charged=from_stored(line.charged) if priced and line.charged else None,
+    )
 
 
 def _due(order: Order, placed: date, own_days: int | None = None) -> date | None:

@@ -62,7 +62,7 @@ class DocumentSeries:
     def get(self, tx: Tx, serial: int) -> Row:
         return tx.rows(self._by_id, sought=serial)[0]
 
-    def mark(self, tx: Tx, document: "Order | Delivery | Invoice", status: str) -> Document:
+    def mark(self, tx: Tx, document: "_Stored", status: str) -> Document:
         tx.run(self._mark, sought=document.id, status=status)
         return Document(document.number, self.kind, status)
 
@@ -70,6 +70,7 @@ class DocumentSeries:
 ORDERS = DocumentSeries("PO-", "purchase order", tables.orders)
 DELIVERIES = DocumentSeries("GR-", "goods receipt", tables.goods_receipts)
 INVOICES = DocumentSeries("PI-", "supplier invoice", tables.invoices)
+ADDITIONS = DocumentSeries("SU-", "supplier record", tables.supplier_additions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,15 @@ class Invoice(_Stored):
     order_id: int | None
     tax: int
     total: int
+    due_on: str
+    prepaid: int
+
+
+@dataclass(frozen=True, slots=True)
+class Addition(_Stored):
+    """The record of a supplier that was added by a proposal."""
+
+    supplier: str
 
 
 class Ordered(NamedTuple):
@@ -119,8 +129,10 @@ class Ordered(NamedTuple):
     received: Decimal
     unit_cost: int
     invoiced: int
-    """In millionths of a piece."""
+    """In millionths of a piece, as is `credited`. Buying's `OrderLine` says what each holds."""
     unit: str
+    credited: int
+    charged: int
 
     @classmethod
     def read(cls, row: Row) -> "Ordered":
@@ -129,33 +141,39 @@ class Ordered(NamedTuple):
         return cls(sku, name, as_quantity(quantity), as_quantity(received), *rest)
 
 
-_line, _invoice, _billed = tables.order_lines.c, tables.invoices.c, tables.invoice_lines.c
+_line, _invoice, _part = tables.order_lines.c, tables.invoices.c, tables.allotments.c
 _ORDER = sa.bindparam("order", type_=sa.Integer)
-_INVOICED = (
-    sa.select(sa.cast(sa.func.coalesce(sa.func.sum(_billed.quantity), 0), sa.BigInteger))
-    .select_from(tables.invoices.join(tables.invoice_lines))
-    .where(_invoice.order_id == _line.order_id, _invoice.status != CANCELLED)
-    .where(_billed.sku == _line.sku)
-    .scalar_subquery()
-)
 ORDERED = sa.select(
     _line.sku,
     tables.items.c.name,
     _line.quantity,
     _line.received,
     _line.unit_cost,
-    _INVOICED,
+    tables.allotted(tables.BILLED - _part.released),
     tables.items.c.unit,
+    tables.allotted(tables.CREDITED - _part.released),
+    tables.allotted(_part.amount),
 ).select_from(tables.order_lines.join(tables.items))
 _LINES = ORDERED.where(_line.order_id == _ORDER).order_by(_line.position)
 
 
-def _standing(table: sa.Table) -> sa.Select[Any]:
-    live = sa.select(table).where(table.c.order_id == _ORDER, table.c.status != CANCELLED)
-    return live.order_by(table.c.id.desc())
+def _standing(table: sa.Table, of_order: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    return sa.select(table).where(of_order, table.c.status != CANCELLED).order_by(table.c.id.desc())
 
 
-_DELIVERIES, _INVOICES = _standing(tables.goods_receipts), _standing(tables.invoices)
+_DELIVERIES = _standing(tables.goods_receipts, tables.goods_receipts.c.order_id == _ORDER)
+_INVOICES = _standing(
+    tables.invoices, _invoice.id.in_(sa.select(_part.invoice_id).where(_part.order_id == _ORDER))
+)
+_ORDERS_BILLED = (
+    sa.select(tables.orders)
+    .where(
+        tables.orders.c.id.in_(
+            sa.select(_part.order_id).where(_part.invoice_id == sa.bindparam("invoice"))
+        )
+    )
+    .order_by(tables.orders.c.id)
+)
 
 
 def lines_of(tx: Tx, order: Order) -> list[Ordered]:
@@ -172,6 +190,11 @@ def invoices_of(tx: Tx, order: Order) -> list[Invoice]:
     return [Invoice(*row) for row in tx.rows(_INVOICES, order=order.id)]
 
 
+def orders_of(tx: Tx, invoice_id: int) -> list[Order]:
+    """Return the orders that an invoice is set against, oldest first."""
+    return [Order(*row) for row in tx.rows(_ORDERS_BILLED, invoice=invoice_id)]
+
+
 def refresh_status(tx: Tx, order_id: int) -> Document:
     """Work out a live order's status from what stands against it, so that undoing restores it."""
     order = Order(*ORDERS.get(tx, order_id))
@@ -180,19 +203,16 @@ def refresh_status(tx: Tx, order_id: int) -> Document:
         status = DRAFT
     elif not order.closed_on and any(line.received < line.quantity for line in lines):
         status = SUBMITTED
-    elif _is_billed(lines, invoices_of(tx, order)):
+    elif _is_billed(lines):
         status = INVOICED
     else:
         status = CLOSED if order.closed_on else RECEIVED
     return ORDERS.mark(tx, order, status)
 
 
-def _is_billed(lines: list[Ordered], invoices: list[Invoice]) -> bool:
-    if not any(line.received for line in lines) or sum(bill.total for bill in invoices) <= 0:
-        return False
-    # An invoice that names none of the items is taken to be for all of them.
-    unitemised = not any(line.invoiced for line in lines)
-    return unitemised or all(line.invoiced >= line.received * 10**PLACES for line in lines)
+def _is_billed(lines: list[Ordered]) -> bool:
+    arrived = [line for line in lines if line.received]
+    return bool(arrived) and all(line.invoiced >= line.received * 10**PLACES for line in arrived)
 
 
 def heading_of(desk: Desk, order: Order, reveals: Reads = DOCUMENTS) -> Heading:

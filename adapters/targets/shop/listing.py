@@ -1,4 +1,4 @@
-"""Every order, for the operator."""
+"""Every order and every bill, for the operator."""
 
 from itertools import groupby
 from typing import Any
@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.shop.database import Shop
-from okayed.adapters.targets.shop.tables import order_lines, orders
+from okayed.adapters.targets.shop.tables import allotments, invoices, order_lines, orders
 from okayed.bot.domain.plans import as_number
 
 _HEAD = ("number", "date", "supplier", "status", "created_by")
@@ -16,6 +16,14 @@ _LINES = (
     .add_columns(*order_lines.c["sku", "quantity", "unit_cost", "received"])
     .join_from(orders, order_lines)
     .order_by(orders.c.id, order_lines.c.position)
+)
+_BILL = ("number", "date", "supplier", "supplier_number", "status", "due_on", "created_by")
+_BILLS = (
+    sa.select(*invoices.c[_BILL], invoices.c.total, invoices.c.prepaid, orders.c.number)
+    .select_from(
+        invoices.outerjoin(allotments).outerjoin(orders, orders.c.id == allotments.c.order_id)
+    )
+    .order_by(invoices.c.id, orders.c.id)
 )
 
 
@@ -37,4 +45,18 @@ async def list_orders(shop: Shop) -> list[dict[str, Any]]:
             ],
         }
         for (*head, total), lines in groupby(rows, key=lambda row: row[: len(_HEAD) + 1])
+    ]
+
+
+async def list_invoices(shop: Shop) -> list[dict[str, Any]]:
+    rows = await shop.database.scan(lambda tx: tx.rows(_BILLS))
+    return [
+        {
+            **dict(zip(_BILL, head, strict=True)),
+            "total": from_stored(total),
+            "prepaid": from_stored(prepaid),
+            "currency": shop.currency,
+            "orders": list(dict.fromkeys(order for *_, order in parts if order)),
+        }
+        for (*head, total, prepaid), parts in groupby(rows, key=lambda row: row[:-1])
     ]

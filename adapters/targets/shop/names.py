@@ -20,26 +20,34 @@ _MOST_FOUND = 20
 _NEIGHBOURS = 300
 
 
-def _around(table: sa.Table, shown: str) -> tuple[sa.Executable, ...]:
+def _around(
+    table: sa.Table, shown: str, *only: sa.ColumnElement[bool]
+) -> tuple[sa.Executable, ...]:
     key, sought = table.c.key, sa.bindparam("key", type_=sa.Text)
-    names = sa.select(table.c[shown].label("shown"), table.c.name).limit(_NEIGHBOURS)
+    names = sa.select(table.c[shown].label("shown"), table.c.name).where(*only).limit(_NEIGHBOURS)
     return names.where(key < sought).order_by(key.desc()), names.where(key > sought).order_by(key)
 
 
-_SUPPLIER = sa.select(suppliers.c.name).where(suppliers.c.key == sa.bindparam("key"))
+LISTED_SUPPLIERS = sa.select(suppliers.c.name).where(suppliers.c.removed_on.is_(None))
+_SUPPLIER = LISTED_SUPPLIERS.where(suppliers.c.key == sa.bindparam("key"))
 _SKUS = sa.select(items.c.key, items.c.sku).where(one_of(items.c.key, "keys"))
 _ITEMS = sa.select(*items.c["sku", "name", "unit"]).order_by(items.c.sku).limit(_MOST_FOUND)
 _ITEM = _ITEMS.where(items.c.key == sa.bindparam("key"))
-_NEAR_SUPPLIERS = _around(suppliers, "name")
+_NEAR_SUPPLIERS = _around(suppliers, "name", suppliers.c.removed_on.is_(None))
 _NEAR_ITEMS = _around(items, "sku")
 
 
-def find_supplier(desk: Desk, name: str) -> str:
+def find_supplier(desk: Desk, name: str, *, advice: str = "") -> str:
+    """Return the shop's spelling of a supplier. `advice` ends the refusal of an unknown one."""
     found: str | None = desk.tx.value(_SUPPLIER, key=key_of(name))
     if found is None:
         hint = _suggestion(desk.tx, _NEAR_SUPPLIERS, name)
-        desk.decline(f"The shop has no supplier called '{name}'.{hint}", NAMES)
+        desk.decline(f"The shop has no supplier called '{name}'.{hint} {advice}".rstrip(), NAMES)
     return found
+
+
+def similar_suppliers(tx: Tx, name: str) -> list[str]:
+    return _nearest(tx, _NEAR_SUPPLIERS, name)
 
 
 def find_skus(desk: Desk, given: Sequence[str]) -> dict[str, str]:
@@ -70,6 +78,11 @@ def items_named(tx: Tx, text: str) -> list[Item]:
 
 
 def _suggestion(tx: Tx, around: Iterable[sa.Executable], text: str) -> str:
+    near = _nearest(tx, around, text)
+    return f" Did you mean {listed(near, joiner='or')}?" if near else ""
+
+
+def _nearest(tx: Tx, around: Iterable[sa.Executable], text: str) -> list[str]:
     from rapidfuzz import fuzz
 
     key = key_of(text)
@@ -78,9 +91,8 @@ def _suggestion(tx: Tx, around: Iterable[sa.Executable], text: str) -> str:
         for side in around
         for shown, name in tx.rows(side, key=key)
     ]
-    near = [
+    return [
         shown if shown == name else f"{shown} ({name})"
         for distance, shown, name in sorted(scored)[:3]
         if distance <= -65
     ]
-    return f" Did you mean {listed(near, joiner='or')}?" if near else ""

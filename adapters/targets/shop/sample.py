@@ -107,7 +107,7 @@ async def stock_sample(shop: Shop) -> None:
 
     def fill(tx: Tx) -> None:
         suppliers = [{"name": name, "key": tables.key_of(name)} for name in _LEAD_DAYS]
-        tx.run_many(insert_into(tables.suppliers), suppliers)
+        tx.run_many(insert_into(tables.suppliers, omit=["payment_days", "removed_on"]), suppliers)
         chance = random.Random(_SEED)
         for supplier, products in _RANGE.items():
             for product in products:

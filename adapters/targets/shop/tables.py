@@ -90,7 +90,16 @@ stock = sa.Table(
 )
 
 suppliers = sa.Table(
-    "suppliers", metadata, _text("name", primary_key=True), _text("key", unique=True)
+    "suppliers",
+    metadata,
+    _text("name", primary_key=True),
+    _text("key", unique=True),
+    _whole("payment_days", nullable=True),
+    _text("removed_on", nullable=True),  # A removed supplier stays, for its cancelled documents.
+)
+
+supplier_additions = _document(
+    "supplier_additions", _text("supplier", sa.ForeignKey("suppliers.name"))
 )
 
 # Several rows for one item and supplier are price breaks.
@@ -186,10 +195,12 @@ invoices = _document(
     "invoices",
     _text("supplier", sa.ForeignKey("suppliers.name")),
     _text("supplier_number"),
-    _text("key"),  # The year and the supplier's number, as duplicates are compared.
-    _parent("order_id", "orders", nullable=True),
+    _text("key"),  # The supplier's number, as duplicates are compared.
+    _parent("order_id", "orders", nullable=True),  # The first of its orders.
     _whole("tax"),
     _whole("total"),
+    _text("due_on", server_default=""),
+    _whole("prepaid", server_default="0"),
     sa.Index("invoices_by_supplier", "supplier", "key"),
     sa.Index("invoices_by_order", "order_id"),
 )
@@ -205,6 +216,37 @@ invoice_lines = sa.Table(
     _whole("amount"),
     sa.Index("invoice_lines_by_item", "invoice_id", "sku"),
 )
+
+# What each line of a bill is set against. The columns are those of buying's `Allotment`.
+allotments = sa.Table(
+    "allotments",
+    metadata,
+    _parent("invoice_id", "invoices", primary_key=True),
+    _whole("position", primary_key=True),
+    _whole("line"),
+    _parent("order_id", "orders", nullable=False),
+    _text("sku", sa.ForeignKey("items.sku"), nullable=True),
+    _whole("quantity"),  # In millionths, as on the bill. So is the next.
+    _whole("released"),
+    _whole("amount"),
+    sa.Index("allotments_by_order", "order_id", "sku"),
+)
+
+
+def allotted(value: sa.ColumnElement[Any]) -> sa.ColumnElement[int]:
+    """Sum something over the live bills' allotments to a row of `order_lines`."""
+    return (
+        sa.select(sa.cast(sa.func.coalesce(sa.func.sum(value), 0), sa.BigInteger))
+        .select_from(allotments.join(invoices))
+        .where(allotments.c.order_id == order_lines.c.order_id)
+        .where(allotments.c.sku == order_lines.c.sku, invoices.c.status != "cancelled")
+        .correlate(order_lines)
+        .scalar_subquery()
+    )
+
+
+BILLED = sa.case((allotments.c.quantity > 0, allotments.c.quantity), else_=0)
+CREDITED = sa.case((allotments.c.quantity < 0, -allotments.c.quantity), else_=0)
 
 originals = sa.Table(
     "originals",

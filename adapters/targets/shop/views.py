@@ -17,6 +17,9 @@ COSTS = (
     "order_lines.amount",
     "supplier_invoices.tax",
     "supplier_invoices.total",
+    "supplier_invoices.prepaid",
+    "supplier_invoices.outstanding",
+    "invoice_allotments.amount",
 )
 """What a clerk may not read."""
 
@@ -31,6 +34,10 @@ def _name_in(stored: sa.Column[str]) -> SqlField:
 
 
 def _money(description: str = "") -> SqlField:
+    return SqlField("decimal", description, places=PLACES)
+
+
+def _millionths(description: str) -> SqlField:
     return SqlField("decimal", description, places=PLACES)
 
 
@@ -49,6 +56,11 @@ _item, _stock, _price = tables.items.c, tables.stock.c, tables.prices.c
 _purchase, _sale, _order = tables.purchases.c, tables.sales.c, tables.orders.c
 _line, _invoice = tables.order_lines.c, tables.invoices.c
 _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
+_part = tables.allotments.c
+_LISTED = sa.select(tables.suppliers).where(tables.suppliers.c.removed_on.is_(None)).subquery()
+_UNBILLED = sa.cast(sa.func.round(_line.received * 10**PLACES), sa.BigInteger) - tables.allotted(
+    tables.BILLED - _part.released
+)
 
 
 def _in_all_warehouses(column: sa.Column[int]) -> _Column:
@@ -136,7 +148,16 @@ VIEWS = (
         amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
         warehouse=(_sale.warehouse, _TEXT),
     ),
-    _view("suppliers", "", tables.suppliers, name=(tables.suppliers.c.name, _SUPPLIER)),
+    _view(
+        "suppliers",
+        "",
+        _LISTED,
+        name=(_LISTED.c.name, _SUPPLIER),
+        payment_days=(
+            _LISTED.c.payment_days,
+            SqlField("integer", "From a bill's date to its due date."),
+        ),
+    ),
     _ORDERS,
     _view(
         "order_lines",
@@ -148,6 +169,12 @@ VIEWS = (
         sku=(_line.sku, _SKU),
         quantity=(_line.quantity, _QUANTITY),
         received=(_line.received, _QUANTITY),
+        billed=(tables.allotted(tables.BILLED), _millionths("On bills that are not cancelled.")),
+        credited=(tables.allotted(tables.CREDITED), _millionths("Goods on credit notes.")),
+        unbilled=(
+            sa.case((_UNBILLED > 0, _UNBILLED), else_=0),
+            _millionths("Received, and awaiting a bill."),
+        ),
         unit_cost=(_line.unit_cost, _money()),
         amount=(_line.quantity * _line.unit_cost, _money()),
     ),
@@ -175,10 +202,30 @@ VIEWS = (
         date=(_invoice.date, _DATE),
         supplier=(_invoice.supplier, _SUPPLIER),
         supplier_number=(_invoice.supplier_number, SqlField("text", "As printed on the bill.")),
-        order=(_order.number, _TEXT),
+        order=(_order.number, SqlField("text", "The first. invoice_allotments has them all.")),
         status=(_invoice.status, SqlField("text", "draft, paid or cancelled")),
         created_by=(_invoice.created_by, _TEXT),
         tax=(_invoice.tax, _money()),
         total=(_invoice.total, _money()),
+        due_on=(_invoice.due_on, _DATE),
+        prepaid=(_invoice.prepaid, _money("Paid before the bill came, such as a deposit.")),
+        outstanding=(
+            sa.case((_invoice.status == "draft", _invoice.total - _invoice.prepaid), else_=0),
+            _money("What is still owed."),
+        ),
+    ),
+    _view(
+        "invoice_allotments",
+        "What each bill or credit note that is not cancelled sets against an order.",
+        tables.allotments.join(tables.orders).join(
+            tables.invoices, (_invoice.id == _part.invoice_id) & (_invoice.status != "cancelled")
+        ),
+        _TO_ORDER,
+        _TO_ITEM,
+        invoice=(_invoice.number, _TEXT),
+        order=(_order.number, _TEXT),
+        sku=(_part.sku, _SKU),
+        quantity=(_part.quantity, _millionths("Negative for credited goods, 0 for money alone.")),
+        amount=(_part.amount, _money("Before tax.")),
     ),
 )

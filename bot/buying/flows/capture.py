@@ -164,14 +164,12 @@ async def _draft(
     )
     if not isinstance(arguments, dict):
         return arguments
-    if booked := duplicates.booked_as(arguments, data.documents.invoices):
-        return Refusal(f"This bill is already booked as {booked}.")
     model = bot.model.name if bot.model and Method.MODEL in captured.reading.sources else ""
     intent = Intent(target, captured.operation, arguments, captured.record())
     entry = await propose.draft(interaction, intent, "invoice", model=model)
     if isinstance(entry, Refusal):
         return entry
-    return await document_comparison.compared(bot.gate, entry[1], captured, data)
+    return await document_comparison.compared(entry[1], captured, data)
 
 
 def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:

@@ -9,7 +9,12 @@ from okayed.bot.buying.matching.captured import Captured, digest_behind
 from okayed.bot.buying.matching.grounds import MatchingData, grounds_for, withheld
 from okayed.bot.buying.matching.names import ItemFinder
 from okayed.bot.buying.model.port import buying_reads
-from okayed.bot.buying.model.records import CatalogueNames, SupplierDocuments
+from okayed.bot.buying.model.records import (
+    GOODS_RECEIPT,
+    SUPPLIER_INVOICE,
+    CatalogueNames,
+    SupplierDocuments,
+)
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Case, Proposal, State
@@ -68,19 +73,21 @@ def others_for_supplier(gate: Gate, tx: Tx, proposal: Proposal) -> list[Case]:
     ]
 
 
+def twin_flags(gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
+    """Flag a bill or delivery that resembles an undecided one, whichever way either came.
+
+    An unpriced bill is flagged once it is reviewed, since the flag may rest on its total.
+    """
+    if proposal.operation not in (SUPPLIER_INVOICE, GOODS_RECEIPT) or proposal.preview.unpriced:
+        return ()
+    return tuple(duplicates.undecided_twins(proposal, others_for_supplier(gate, tx, proposal)))
+
+
 async def compared(
-    gate: Gate,
-    proposal: Proposal,
-    captured: Captured,
-    data: MatchingData,
-    *,
-    settled: bool = False,
+    proposal: Proposal, captured: Captured, data: MatchingData, *, settled: bool = False
 ) -> Proposal:
-    """Return the proposal with grounds that compare it with its document and its order."""
-    others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, proposal))
-    grounds = await asyncio.to_thread(
-        grounds_for, proposal, captured, data, others=others, settled=settled
-    )
+    """Return the proposal with grounds that compare it with its document and its orders."""
+    grounds = await asyncio.to_thread(grounds_for, proposal, captured, data, settled=settled)
     return replace(proposal, grounds=grounds)
 
 
@@ -100,7 +107,7 @@ async def recompare_document(gate: Gate, old: Proposal, successor: Proposal) -> 
         return data
     # An unpriced card showed no blockers, so editing it settles none.
     settled = revision.cause == "edit" and not old.preview.unpriced
-    fresh = withheld(await compared(gate, successor, captured, data, settled=settled))
+    fresh = withheld(await compared(successor, captured, data, settled=settled))
     others = await gate.store.read(lambda tx: others_for_supplier(gate, tx, fresh))
     if revision.cause == "edit" and duplicates.sent_before(fresh, others):
         return Refusal("That is the same as a document that was already sent.")

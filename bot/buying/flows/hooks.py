@@ -14,7 +14,8 @@ from okayed.bot.gate.hooks import Hooks, RejectOptions
 
 class BuyingHooks(Hooks):
     def flags(self, gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
-        return item_holds.flags(gate, tx, proposal)
+        twins = document_comparison.twin_flags(gate, tx, proposal)
+        return (*twins, *item_holds.flags(gate, tx, proposal))
 
     def changes(self, gate: Gate, tx: Tx, proposal: Proposal) -> tuple[str, ...]:
         return item_holds.unmentioned(gate, tx, proposal)

@@ -1,18 +1,22 @@
-"""Comparing a proposed supplier invoice with its document, its order and what has arrived."""
+"""The table that sets a proposed bill beside its document and its orders.
+
+Differences from the orders are only marked here. The target's preview flags them, for every route.
+"""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from okayed.bot.buying.invoices.content import PrintedLine
-from okayed.bot.buying.invoices.reconciling import CENT
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.comparison import Comparison
 from okayed.bot.buying.matching.drafting import UNEXPLAINED, billed_lines
 from okayed.bot.buying.matching.names import label_of
-from okayed.bot.buying.matching.orders import lines_by_sku, pieces
-from okayed.bot.buying.model.records import InvoiceLine, OpenOrder, OrderLine, SupplierInvoice
+from okayed.bot.buying.model.billing.allotting import Match, match_bill
+from okayed.bot.buying.model.billing.findings import Findings
+from okayed.bot.buying.model.billing.tallies import Tally
+from okayed.bot.buying.model.records import InvoiceLine, OpenOrder, SupplierInvoice
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import clipped, number
 
@@ -26,6 +30,8 @@ class _Pair:
     drafted: PrintedLine | None = None
     """The printed line before tax, or one that stands for an adjustment."""
     proposed: InvoiceLine | None = None
+    position: int | None = None
+    """Which line of the proposal that is."""
 
     @property
     def altered(self) -> bool:
@@ -37,23 +43,30 @@ class _Pair:
 
 
 def compare_bill(
-    captured: Captured, invoice: SupplierInvoice, order: OpenOrder | None, names: Mapping[str, str]
+    captured: Captured,
+    invoice: SupplierInvoice,
+    orders: Sequence[OpenOrder],
+    names: Mapping[str, str],
 ) -> Comparison:
-    """Compare a proposed invoice with its document and order. `names` are item names by SKU."""
-    bill, reading = _Bill(invoice, order), captured.reading
+    """Compare a proposed invoice with its document and orders. `names` are item names by SKU."""
+    # The target has already chosen the orders, even if it chose none.
+    match = match_bill(invoice, orders if invoice.orders else ())
+    bill, reading = _Bill(match), captured.reading
     found = bill.found
     bill.add_amount("Total", reading.total, invoice.total)
     for pair in _pairs(captured, invoice):
         bill.add_line(pair)
     if reading.tax or invoice.tax:
         bill.add_amount("Tax", reading.tax, invoice.tax)
-    for label, read, proposed in (
-        ("Number", reading.number, invoice.number),
-        ("Date", reading.date, invoice.issued_on),
-    ):
-        found.add(label, str(read or ""), str(proposed), "", differs=read != proposed)
-    found.add_parties(captured, supplier=invoice.supplier, order=invoice.order or "")
-    found.reasons = {sku: f"Matched to {names.get(sku, sku)} ({sku})." for sku in bill.billed}
+    bill.add_text("Number", reading.number, invoice.number)
+    bill.add_text("Date", reading.date, invoice.issued_on)
+    if reading.paid or invoice.paid:
+        bill.add_amount("Already paid", reading.paid, invoice.paid)
+    if reading.due_on or invoice.due_on:
+        bill.add_text("Due date", reading.due_on, invoice.due_on)
+    found.add_parties(captured, supplier=invoice.supplier, orders=match.orders)
+    skus = [line.sku for line in invoice.lines if line.sku]
+    found.reasons = {sku: f"Matched to {names.get(sku, sku)} ({sku})." for sku in skus}
     if reading.tax and (how := reading.reconciliation) and how.lines_include_tax:
         found.notes.append("Its lines include tax, which the proposed lines leave out.")
     return found
@@ -61,28 +74,28 @@ def compare_bill(
 
 def _pairs(captured: Captured, invoice: SupplierInvoice) -> Iterator[_Pair]:
     """Pair the document's lines with the proposed ones by description, which edits leave alone."""
-    waiting: defaultdict[str, deque[InvoiceLine]] = defaultdict(deque)
-    for line in invoice.lines:
-        waiting[line.description.strip()].append(line)
+    waiting: defaultdict[str, deque[tuple[InvoiceLine, int]]] = defaultdict(deque)
+    for position, line in enumerate(invoice.lines):
+        waiting[line.description.strip()].append((line, position))
     printed = iter(captured.reading.lines)
     for drafted in billed_lines(captured):
         own, text = next(printed, None), drafted.description.strip()
         if own or text != UNEXPLAINED:
-            yield _Pair(text, own, drafted, waiting[text].popleft() if waiting[text] else None)
-    yield from (_Pair(text, proposed=line) for text, added in waiting.items() for line in added)
+            yield _Pair(text, own, drafted, *(waiting[text].popleft() if waiting[text] else ()))
+    for text, added in waiting.items():
+        yield from (_Pair(text, None, None, *placed) for placed in added)
 
 
 class _Bill:
     """Builds the comparison of one invoice, a row at a time."""
 
-    def __init__(self, invoice: SupplierInvoice, order: OpenOrder | None) -> None:
+    def __init__(self, match: Match) -> None:
         self.found = Comparison()
-        self._order, self._ordered = order, lines_by_sku(order)
-        self._currency = invoice.currency or ""
-        self.billed: defaultdict[str, Decimal] = defaultdict(Decimal)
-        for line in invoice.lines:
-            if line.sku:
-                self.billed[line.sku] += line.quantity if line.amount >= 0 else -abs(line.quantity)
+        self._match, self._currency = match, match.bill.currency or ""
+        self._findings = Findings(match, self._currency)
+
+    def add_text(self, label: str, read: object, proposed: object) -> None:
+        self.found.add(label, str(read or ""), str(proposed or ""), "", differs=read != proposed)
 
     def add_amount(self, label: str, read: Decimal | None, proposed: Decimal) -> None:
         shown = "" if read is None else self._money(read)
@@ -90,45 +103,22 @@ class _Bill:
 
     def add_line(self, pair: _Pair) -> None:
         read, proposed, label = pair.printed or pair.drafted, pair.proposed, pair.description
-        against = self._ordered.get(proposed.sku or "") if proposed else None
-        flags = []
         if proposed and not read and label == UNEXPLAINED:
             self.found.blockers.append(
                 f"No line of the document explains {self._money(proposed.amount)} of its total."
             )
-        elif proposed:
-            flags = [*self._against_order(proposed, against)]
-        if flags:
-            self.found.flags.append(f"{clipped(label, 60)}: {'; '.join(flags)}.")
+        against = self._match.lines_for(pair.position)
+        doubted = pair.position is not None and self._findings.about_line(pair.position)
         self.found.add(
             clipped(label, 60),
             self._figures(read.quantity, read.amount) if read else "",
             self._figures(proposed.quantity, proposed.amount) if proposed else "",
-            self._as_ordered(against) if against else "",
-            differs=pair.altered or bool(flags),
+            " + ".join(map(self._as_ordered, against)),
+            differs=pair.altered or bool(doubted) or any(tally.excess for tally in against),
         )
-        if pair.printed and proposed:
-            self.found.matches[label_of(pair.printed)] = proposed.sku
-
-    def _against_order(self, line: InvoiceLine, against: OrderLine | None) -> Iterator[str]:
-        """Yield each way in which a billed line differs from what was ordered and received."""
-        if against is None:
-            # Discounts and a few pence of rounding are no cause for alarm.
-            if self._order and line.amount > 5 * CENT:
-                yield f"matches nothing on {self._order.number}"
-            return
-        cost, quantity = against.unit_cost, abs(line.quantity)
-        if cost is not None and quantity and abs(abs(line.amount) - quantity * cost) > CENT:
-            each = self._each(quantity, line.amount)
-            yield f"billed at {each} each, but ordered at {self._money(cost)}"
-        if self.billed[against.sku] <= 0:
-            return
-        billed = self.billed[against.sku] + pieces(against.invoiced)
-        so_far = f"{number(billed)} billed" + (" with earlier invoices" if against.invoiced else "")
-        if billed > pieces(against.quantity):
-            yield f"{so_far}, but {number(pieces(against.quantity))} ordered"
-        elif billed != pieces(against.received):
-            yield f"{so_far}, but {number(pieces(against.received))} received"
+        if pair.printed and proposed and pair.position is not None:
+            sku = proposed.sku or self._match.guessed.get(pair.position)
+            self.found.matches[label_of(pair.printed)] = sku
 
     def _money(self, amount: Decimal) -> str:
         return str(Money(amount, self._currency))
@@ -143,8 +133,7 @@ class _Bill:
             return self._money(amount)
         return f"{number(quantity.copy_sign(amount))} × {self._each(quantity, amount)}"
 
-    def _as_ordered(self, line: OrderLine) -> str:
-        cost = "" if line.unit_cost is None else f" × {self._money(line.unit_cost)}"
-        short = line.received != line.quantity
-        arrived = f" ({number(pieces(line.received))} received)" if short else ""
-        return f"{number(pieces(line.quantity))}{cost}{arrived}"
+    def _as_ordered(self, line: Tally) -> str:
+        cost = "" if line.cost is None else f" × {self._money(line.cost)}"
+        arrived = f" ({number(line.received)} received)" if line.received != line.ordered else ""
+        return f"{number(line.ordered)}{cost}{arrived}"

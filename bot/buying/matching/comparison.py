@@ -1,10 +1,12 @@
 """A document beside its proposal and its order: what the card shows, and what approval teaches."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.names import firm, plain
 from okayed.bot.domain.cards import Grid
+from okayed.bot.domain.wording import listed
 
 NONE = "–"
 _COLUMNS = ("Line", "Read", "Proposed", "Ordered")
@@ -31,20 +33,25 @@ class Comparison:
         else:
             self.same.append((label, *cells))
 
-    def add_parties(self, captured: Captured, *, supplier: str, order: str) -> None:
-        """Add the rows for the supplier and the order, and flag either if it differs."""
-        printed, named = captured.reading.supplier or "", captured.reading.order or ""
+    def add_parties(self, captured: Captured, *, supplier: str, orders: Sequence[str]) -> None:
+        """Add the rows for the supplier and the orders, and flag either if it differs."""
+        printed, named = captured.reading.supplier or "", captured.reading.orders
         self.add("Supplier", printed, supplier, "", differs=firm(printed) != firm(supplier))
         if printed and firm(printed) != firm(supplier):
             self.flags.append(f"The document is from “{printed}”, taken to be {supplier}.")
-        other = bool(named) and not f" {plain(order)}".endswith(f" {plain(named)}")
-        if named or order:
-            self.add("Order", named, order, "", differs=other)
-        if other:
-            instead = f"this is proposed against {order}" if order else "no such order is open"
-            self.flags.append(f"The document names order “{named}”, but {instead}.")
-        elif order and not named:
-            self.notes.append(f"It names no order, and is compared with {order}.")
+        missed = [
+            one
+            for one in named
+            if not any(f" {plain(order)}".endswith(f" {plain(one)}") for order in orders)
+        ]
+        if named or orders:
+            self.add("Order", ", ".join(named), ", ".join(orders), "", differs=bool(missed))
+        instead = (
+            f"this is proposed against {listed(orders)}" if orders else "no such order is open"
+        )
+        self.flags += [f"The document names order “{one}”, but {instead}." for one in missed]
+        if orders and not named and captured.is_delivery:
+            self.notes.append(f"It names no order, and is compared with {listed(orders)}.")
 
     @property
     def grid(self) -> Grid:

@@ -43,7 +43,7 @@ def compare_delivery(
         _add_item(found, sku, read.get(sku), proposed.get(sku), ordered.get(sku))
     printed = captured.reading.number or ""
     found.add("Number", printed, receipt.reference, "", differs=printed != receipt.reference)
-    found.add_parties(captured, supplier=supplier, order=receipt.order)
+    found.add_parties(captured, supplier=supplier, orders=[receipt.order])
     return found
 
 

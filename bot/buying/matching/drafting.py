@@ -11,8 +11,13 @@ from typing import Any
 from okayed.bot.buying.invoices.content import PrintedLine, amount_of
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.names import ItemFinder, nearest_suppliers
-from okayed.bot.buying.matching.orders import find_order, lines_by_sku, outstanding
-from okayed.bot.buying.model.records import CatalogueNames, OpenOrder, SupplierDocuments
+from okayed.bot.buying.matching.orders import find_order, lines_by_sku, order_named, outstanding
+from okayed.bot.buying.model.records import (
+    MOST_ORDERS_ON_A_BILL,
+    CatalogueNames,
+    OpenOrder,
+    SupplierDocuments,
+)
 from okayed.bot.domain.cards import Input
 from okayed.bot.domain.misfits import Misfit
 from okayed.bot.domain.refusals import Refusal
@@ -95,10 +100,9 @@ def arguments_for(
     captured: Captured, supplier: str, documents: SupplierDocuments, items: ItemFinder
 ) -> dict[str, Any] | MissingDetail | Refusal:
     """Return the arguments of an invoice or goods receipt, or ask which order a delivery is for."""
-    order = find_order(captured, documents.open_orders, items)
     if not captured.is_delivery:
-        return _invoice(captured, supplier, order, items)
-    if order:
+        return _invoice(captured, supplier, documents, items)
+    if order := find_order(captured, documents.open_orders, items):
         return _receipt(captured, order, items)
     awaited = [each.number for each in documents.open_orders if outstanding(each, captured)]
     if not awaited:
@@ -126,15 +130,26 @@ def billed_lines(captured: Captured) -> tuple[PrintedLine, ...]:
 
 
 def _invoice(
-    captured: Captured, supplier: str, order: OpenOrder | None, items: ItemFinder
+    captured: Captured, supplier: str, documents: SupplierDocuments, items: ItemFinder
 ) -> dict[str, Any]:
-    ordered, goods = lines_by_sku(order), len(captured.reading.lines)
+    """Return a bill's arguments. If it names no known order, the target's acceptor finds one."""
+    reading, orders = captured.reading, documents.orders
+    named = list(filter(None, (order_named(printed, orders) for printed in reading.orders)))
+    numbers = list(dict.fromkeys(order.number for order in named))[:MOST_ORDERS_ON_A_BILL]
+    likeliest = named or list(filter(None, [find_order(captured, documents.open_orders, items)]))
+    ordered, ever_ordered = (
+        {line.sku for order in among for line in order.lines} for among in (likeliest, orders)
+    )
+
+    def sku_of(line: PrintedLine) -> str | None:
+        return items.find(line, ordered) or items.find(line, ever_ordered)
+
     lines = [
         {
             "description": line.description or "No description",
             "quantity": f"{line.quantity:f}",
             "amount": f"{line.amount:f}",
-            "sku": items.find(line, ordered) if place < goods else None,
+            "sku": sku_of(line) if place < len(reading.lines) else None,
         }
         for place, line in enumerate(billed_lines(captured))
     ]
@@ -146,8 +161,19 @@ def _invoice(
         "tax": str(captured.reading.tax or 0),
         "total": captured.stated("total"),
         "currency": captured.reading.currency,
-        "order": order.number if order else None,
+        "order": ", ".join(numbers) or None,
+        **_terms(captured),
     }
+
+
+def _terms(captured: Captured) -> dict[str, str]:
+    """Return the due date and deposit that were read, if they suit the bill's date and total."""
+    reading, terms = captured.reading, {}
+    if reading.due_on and reading.due_on >= date.fromisoformat(captured.stated("date")):
+        terms["due_on"] = reading.due_on.isoformat()
+    if reading.paid and 0 < reading.paid <= Decimal(captured.stated("total")):
+        terms["paid"] = str(reading.paid)
+    return terms
 
 
 def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any] | Refusal:

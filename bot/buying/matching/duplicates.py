@@ -1,4 +1,7 @@
-"""Telling a document that was sent twice from a number that was used twice."""
+"""Comparing a document with those that were just sent, or are still undecided.
+
+A target compares it with what is booked.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +11,6 @@ from typing import Any
 
 from okayed.bot.buying.matching.captured import digest_behind
 from okayed.bot.buying.matching.names import plain
-from okayed.bot.buying.model.records import BookedInvoice
 from okayed.bot.domain.proposals import Case, Proposal
 
 
@@ -28,16 +30,6 @@ def _identity(arguments: Mapping[str, Any]) -> _Identity:
     return _Identity(plain(arguments["number"]), (day, total))
 
 
-def _booked(invoice: BookedInvoice) -> _Identity:
-    return _Identity(plain(invoice.number), (invoice.issued_on, invoice.total.amount))
-
-
-def booked_as(arguments: Mapping[str, Any], invoices: Sequence[BookedInvoice]) -> str | None:
-    """Return the number of the target's document that already holds this bill, if any."""
-    own = _identity(arguments)
-    return next((other.document for other in invoices if _booked(other) == own), None)
-
-
 def sent_before(proposal: Proposal, others: Sequence[Case]) -> Case | None:
     """Return the earlier case for the same file or the same document, if there is one.
 
@@ -45,30 +37,19 @@ def sent_before(proposal: Proposal, others: Sequence[Case]) -> Case | None:
     """
     own, digest = _identity(proposal.preview.arguments), digest_behind(proposal.grounds)
     for other in others:
-        same_file = digest == digest_behind(other.proposal.grounds)
+        same_file = bool(digest) and digest == digest_behind(other.proposal.grounds)
         if same_file or (own.number and _identity(other.proposal.preview.arguments) == own):
             return other
     return None
 
 
-def reuses(
-    proposal: Proposal, invoices: Sequence[BookedInvoice], others: Sequence[Case]
-) -> Iterator[str]:
-    """Yield a warning for each bill that shares this one's number, or its date and total.
+def undecided_twins(proposal: Proposal, others: Sequence[Case]) -> Iterator[str]:
+    """Yield a flag if an undecided document has this one's number, or a bill its date and total.
 
-    They do not block, since numbers may start again each year and two bills of a day may be equal.
+    It does not block, since the other may be rejected. The target refuses a second copy.
     """
     arguments = proposal.preview.arguments
     own = _identity(arguments)
-    for invoice in invoices:
-        if plain(invoice.number) == own.number:
-            yield (
-                f"{invoice.document}, dated {invoice.issued_on} for {invoice.total}, "
-                "has the same number."
-            )
-        elif _booked(invoice).rest == own.rest:
-            # One misread digit, or a prefix left off, makes another number of the same bill.
-            yield f"{invoice.document}, numbered {invoice.number}, has the same date and total."
     waiting = [_identity(o.proposal.preview.arguments) for o in others if o.status.document is None]
     if own.number and any(other.number == own.number for other in waiting):
         yield "Another document from this supplier, still undecided, has the same number."

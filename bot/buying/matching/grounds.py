@@ -1,6 +1,5 @@
 """What the card of a captured document says, and to whom."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
@@ -9,7 +8,6 @@ from okayed.bot.buying.matching.bills import compare_bill
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.comparison import Comparison
 from okayed.bot.buying.matching.deliveries import compare_delivery
-from okayed.bot.buying.matching.duplicates import reuses
 from okayed.bot.buying.matching.names import ItemFinder, firm
 from okayed.bot.buying.model.records import (
     CatalogueNames,
@@ -17,7 +15,7 @@ from okayed.bot.buying.model.records import (
     SupplierDocuments,
     SupplierInvoice,
 )
-from okayed.bot.domain.proposals import Case, Grounds, Proposal
+from okayed.bot.domain.proposals import Grounds, Proposal
 from okayed.bot.domain.wording import listed
 
 
@@ -35,7 +33,6 @@ def grounds_for(
     captured: Captured,
     data: MatchingData,
     *,
-    others: Sequence[Case],
     settled: bool,
 ) -> Grounds:
     """Return the grounds of a proposal made from a document: its comparison, flags and blockers.
@@ -53,15 +50,13 @@ def grounds_for(
     aliases = {printed: party} if printed and printed != firm(party) else {}
     doubts = (*captured.blockers, *found.blockers)
     leftovers = (*found.blockers, *(f"As it was read: {text}" for text in captured.blockers))
-    invoices = () if captured.is_delivery else data.documents.invoices
-    repeats = reuses(proposal, invoices, others)
     read = f"Read from {captured.name}, using {listed(captured.reading.sources)}."
     return replace(
         kept,
         summary=" ".join([read, *found.notes, "Details has the original and every row."]),
         reasons=found.reasons,
         comparison=found.grid,
-        flags=(*repeats, *found.flags, *(leftovers if settled else ()), *captured.cautions),
+        flags=(*found.flags, *(leftovers if settled else ()), *captured.cautions),
         blockers=() if settled else doubts,
         files=(captured.digest,),
         memo={**kept.memo, "items": found.matches, "suppliers": aliases},
@@ -73,8 +68,8 @@ def _comparison(
 ) -> Comparison:
     preview = proposal.preview
     number, arguments = preview.arguments.get("order"), to_json(preview.arguments)
-    order = next((each for each in data.documents.open_orders if each.number == number), None)
     if captured.is_delivery:
+        order = next((each for each in data.documents.open_orders if each.number == number), None)
         receipt = GoodsReceipt.model_validate_json(arguments)
         return compare_delivery(
             captured, receipt, order, supplier=preview.party, items=data.items, edited=edited
@@ -82,7 +77,7 @@ def _comparison(
     invoice = SupplierInvoice.model_validate_json(arguments)
     invoice = invoice.model_copy(update={"currency": invoice.currency or data.catalogue.currency})
     names = {item.sku: item.name for item in data.catalogue.items}
-    return compare_bill(captured, invoice, order, names)
+    return compare_bill(captured, invoice, data.documents.orders, names)
 
 
 def withheld(proposal: Proposal) -> Proposal:

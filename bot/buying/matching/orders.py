@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from okayed.bot.buying.invoices.content import Kind
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.names import ItemFinder, best, plain
 from okayed.bot.buying.model.records import OpenOrder, OrderLine
@@ -16,20 +15,7 @@ def pieces(quantity: float) -> Decimal:
 
 
 def lines_by_sku(order: OpenOrder | None) -> dict[str, OrderLine]:
-    """Return an order's lines by SKU. An item listed twice is added up, at its average cost."""
-    merged: dict[str, OrderLine] = {}
-    for line in order.lines if order else ():
-        merged[line.sku] = _together(merged[line.sku], line) if line.sku in merged else line
-    return merged
-
-
-def _together(one: OrderLine, other: OrderLine) -> OrderLine:
-    quantity, cost = one.quantity + other.quantity, None
-    if quantity and one.unit_cost is not None and other.unit_cost is not None:
-        value = one.unit_cost * pieces(one.quantity) + other.unit_cost * pieces(other.quantity)
-        cost = round(value / pieces(quantity), 6)
-    received, invoiced = one.received + other.received, one.invoiced + other.invoiced
-    return OrderLine(one.sku, one.name, quantity, received, cost, invoiced)
+    return order.lines_by_sku() if order else {}
 
 
 def outstanding(order: OpenOrder, captured: Captured) -> dict[str, Decimal]:
@@ -48,9 +34,7 @@ def find_order(
 ) -> OpenOrder | None:
     """Return the order that the document names or, if it names none, that its lines fit best."""
     if named := captured.stated("order"):
-        return best((_names(named, order.number), order) for order in orders)
-    if captured.reading.kind is Kind.CREDIT_NOTE:
-        return None
+        return order_named(named, orders)
     lines, could_be = captured.reading.lines, defaultdict(list)
     for place, line in enumerate(lines):
         for sku in items.candidates(line):
@@ -63,6 +47,11 @@ def find_order(
         return sum(1 + (left[sku] == quantity) for sku, quantity in found if sku and sku in left)
 
     return best((fit(order), order) for order in orders)
+
+
+def order_named(printed: str, orders: Sequence[OpenOrder]) -> OpenOrder | None:
+    """Return the one order that a printed number means."""
+    return best((_names(printed, order.number), order) for order in orders)
 
 
 def _names(printed: str, number: str) -> int:

@@ -6,10 +6,11 @@ are for one of that unit, whatever packs the target buys in.
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -34,6 +35,10 @@ REOPEN_ORDER = "reopen_order"
 CANCEL_ORDER = "cancel_order"
 CANCEL_RECEIPT = "cancel_receipt"
 CANCEL_INVOICE = "cancel_invoice"
+
+NO_ORDER = "none"
+"""Given as a bill's order, this stops it from being matched to any."""
+MOST_ORDERS_ON_A_BILL = 20
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
@@ -87,7 +92,36 @@ class SupplierInvoice(Arguments):
     tax: Amount = Decimal(0)
     total: Amount
     currency: str | None = Field(default=None, pattern="^[A-Z]{3}$", examples=["GBP"])
-    order: Name | None = Field(default=None, title="Purchase order")
+    order: Annotated[str, Field(min_length=1, max_length=500)] | None = Field(
+        default=None,
+        title="Purchase order",
+        description=f"Those it names, with commas. If left out, found by its lines; or {NO_ORDER}.",
+    )
+    due_on: date | None = Field(default=None, title="Due date", description="Only if stated.")
+    paid: Amount = Field(default=Decimal(0), title="Already paid")
+    credit_for: Literal["goods", "price"] | None = Field(
+        default=None, title="What a credit is for", description="If left out, told by its prices."
+    )
+
+    @property
+    def is_credit(self) -> bool:
+        return self.total < 0
+
+    @property
+    def orders(self) -> list[str]:
+        """The numbers of the orders that it names."""
+        named = (number.strip() for number in (self.order or "").split(","))
+        return [number for number in named if number and number.casefold() != NO_ORDER]
+
+    def against(self, orders: Sequence[str]) -> Self:
+        """Return this bill with these orders, or as it is if there are none."""
+        named = ", ".join(dict.fromkeys(orders))
+        return self.model_copy(update={"order": named}) if named else self
+
+    def as_arguments(self) -> dict[str, Any]:
+        """Return it as a preview's arguments, without the terms that it does not state."""
+        unstated = {name for name in ("due_on", "paid", "credit_for") if not getattr(self, name)}
+        return self.model_dump(mode="json", exclude=unstated)
 
 
 class SupplierMessage(Arguments):
@@ -150,9 +184,33 @@ class OrderLine:
     received: float
     unit_cost: Decimal | None
     invoiced: float = 0
+    """What has been billed, less what was credited because it was not held."""
     unit: str = ""
     due_on: date | None = None
     """When this line is due, where the target can tell that apart from its order's date."""
+    credited: float = 0
+    """How much of `invoiced` was credited although it still counts as received."""
+    charged: Decimal | None = None
+    """What bills less credit notes come to, before tax. None if nothing, or if it is hidden."""
+
+    def plus(self, other: "OrderLine") -> "OrderLine":
+        """Add another line of the same item to this one, at their average cost."""
+        quantity, cost, charged = self.quantity + other.quantity, None, None
+        if quantity and self.unit_cost is not None and other.unit_cost is not None:
+            value = self.unit_cost * as_quantity(self.quantity)
+            value += other.unit_cost * as_quantity(other.quantity)
+            cost = round(value / as_quantity(quantity), 6)
+        if self.charged or other.charged:
+            charged = (self.charged or Decimal(0)) + (other.charged or Decimal(0))
+        return replace(
+            self,
+            quantity=quantity,
+            received=self.received + other.received,
+            unit_cost=cost,
+            invoiced=self.invoiced + other.invoiced,
+            credited=self.credited + other.credited,
+            charged=charged,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +226,13 @@ class OpenOrder:
     closed: bool = False
     """No more goods will come, though an invoice may."""
 
+    def lines_by_sku(self) -> dict[str, OrderLine]:
+        """Return the lines by SKU. An item that is listed twice is added up."""
+        merged: dict[str, OrderLine] = {}
+        for line in self.lines:
+            merged[line.sku] = merged[line.sku].plus(line) if line.sku in merged else line
+        return merged
+
 
 @dataclass(frozen=True, slots=True)
 class BookedInvoice:
@@ -175,6 +240,8 @@ class BookedInvoice:
     number: str
     issued_on: date
     total: Money
+    orders: tuple[str, ...] = ()
+    """The orders that it is set against, where the target says."""
 
 
 @dataclass(frozen=True)
@@ -238,6 +305,12 @@ class SupplierDocuments:
     open_orders: list[OpenOrder]
     invoices: list[BookedInvoice]
     sources: tuple[Source, ...]
+    invoiced_orders: list[OpenOrder] = field(default_factory=list)
+    """Orders that await nothing, but that a credit note or a repeated bill may name."""
+
+    @property
+    def orders(self) -> list[OpenOrder]:
+        return [*self.invoiced_orders, *self.open_orders]
 
 
 def round_up_to_packs(quantity: float | Decimal, *, pack_size: float, min_order: float) -> Decimal:

@@ -25,9 +25,8 @@ from okayed.adapters.targets.erpnext.views import (
     ORDER,
     ORDER_LINES,
 )
-from okayed.bot.buying.model.documents import Heading
 from okayed.bot.buying.model.operations import invoicing
-from okayed.bot.buying.model.records import InvoiceLine, SupplierInvoice
+from okayed.bot.buying.model.records import BookedInvoice, InvoiceLine, SupplierInvoice
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import clipped, number
 
@@ -62,7 +61,7 @@ async def accept_invoice(desk: Desk, given: SupplierInvoice) -> Change:
 
 def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
     invoicing.check_currency(currency, booked_in=desk.options.currency, sources=desk.sources)
-    invoicing.check_total(invoice, currency, desk.sources)
+    invoicing.check_figures(invoice, currency, desk.sources)
     for amount in (invoice.tax, *(line.amount for line in invoice.lines)):
         if Money(amount, currency).rounded().amount != amount:
             desk.decline(f"ERPNext can't book {Money(amount, currency)}. Round it to a whole coin.")
@@ -73,11 +72,16 @@ def _check_figures(desk: Desk, invoice: SupplierInvoice, currency: str) -> None:
 async def _check_not_booked(desk: Desk, invoice: SupplierInvoice, supplier: str) -> None:
     """Refuse a second copy. ERPNext's check is off by default, and tells INV 7 from INV-7."""
     wanted = [*where(supplier=supplier), LIVE]
-    key = invoicing.booking_key(invoice.number, invoice.issued_on)
-    booked = await desk.cost_rows(INVOICES, "number supplier_number issued_on date total", wanted)
-    for row in booked:
-        if invoicing.booking_key(row.supplier_number or "", row.issued_on or row.date) == key:
-            invoicing.decline_as_booked(invoice, Heading(row.number, supplier, desk.sources))
+    rows = await desk.cost_rows(INVOICES, "number supplier_number issued_on date total", wanted)
+    booked = [
+        BookedInvoice(
+            row.number, row.supplier_number, row.issued_on or row.date, Money(row.total, "")
+        )
+        for row in rows
+        if row.supplier_number
+    ]
+    bill = invoice.model_copy(update={"supplier": supplier})
+    invoicing.check_not_booked(bill, booked, priced=desk.priced, sources=desk.sources)
 
 
 async def _order_for(

@@ -1,6 +1,10 @@
 """The second format. Each function below says what it adds."""
 
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
@@ -14,6 +18,8 @@ def upgrade(op: "Operations") -> None:
     _settings(op)
     _fractions(op)
     _price_breaks(op)
+    _supplier_additions(op)
+    _bills(op)
 
 
 def _settings(op: "Operations") -> None:
@@ -58,3 +64,90 @@ def _price_breaks(op: "Operations") -> None:
     )
     op.execute("INSERT INTO prices SELECT * FROM earlier_prices")
     op.drop_table("earlier_prices")
+
+
+def _supplier_additions(op: "Operations") -> None:
+    """A supplier has payment terms, and may be added by a proposal and removed by its undo."""
+    op.add_column("suppliers", sa.Column("payment_days", sa.BigInteger))
+    op.add_column("suppliers", sa.Column("removed_on", sa.Text))
+    op.create_table(
+        "supplier_additions",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("number", sa.Text, nullable=False, unique=True),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("created_by", sa.Text, nullable=False),
+        sa.Column("date", sa.Text, nullable=False),
+        sa.Column("supplier", sa.Text, sa.ForeignKey("suppliers.name"), nullable=False),
+    )
+
+
+def _bills(op: "Operations") -> None:
+    """Bills have due dates and deposits, and their lines are allotted to orders."""
+    op.add_column("invoices", sa.Column("due_on", sa.Text, nullable=False, server_default=""))
+    op.add_column(
+        "invoices", sa.Column("prepaid", sa.BigInteger, nullable=False, server_default="0")
+    )
+    op.execute("UPDATE invoices SET key = substr(key, 6)")  # It began with the year.
+    allotments = op.create_table(
+        "allotments",
+        sa.Column("invoice_id", sa.Integer, sa.ForeignKey("invoices.id"), primary_key=True),
+        sa.Column("position", sa.BigInteger, primary_key=True),
+        sa.Column("line", sa.BigInteger, nullable=False),
+        sa.Column("order_id", sa.Integer, sa.ForeignKey("orders.id"), nullable=False),
+        sa.Column("sku", sa.Text, sa.ForeignKey("items.sku")),
+        sa.Column("quantity", sa.BigInteger, nullable=False),
+        sa.Column("released", sa.BigInteger, nullable=False),
+        sa.Column("amount", sa.BigInteger, nullable=False),
+    )
+    op.create_index("allotments_by_order", "allotments", ["order_id", "sku"])
+    run = op.get_bind().execute
+    for serial, day, total in run(sa.text("SELECT id, date, total FROM invoices")).all():
+        issued = date.fromisoformat(day)
+        due = issued + min(timedelta(0 if total < 0 else 30), date.max - issued)
+        values = {"due": due.isoformat(), "id": serial}
+        run(sa.text("UPDATE invoices SET due_on = :due WHERE id = :id"), values)
+    bills = """SELECT order_id, invoice_id, status, total, position, sku, quantity, amount
+        FROM invoices JOIN invoice_lines ON invoice_id = id
+        WHERE order_id IS NOT NULL ORDER BY order_id, invoice_id, position"""
+    goods = """SELECT sku, quantity, received, unit_cost, closed_on
+        FROM order_lines JOIN orders ON order_id = id WHERE id = :id ORDER BY position"""
+    for order, lines in groupby(run(sa.text(bills)).all(), key=lambda line: line.order_id):
+        ordered = {line.sku: line for line in run(sa.text(goods), {"id": order})}
+        names = allotments.c.keys()
+        rows = [
+            dict(zip(names, (bill, position, line, order, *figures), strict=True))
+            for position, (bill, line, *figures) in enumerate(_allotted(list(lines), ordered))
+        ]
+        op.bulk_insert(allotments, rows)
+
+
+def _allotted(lines: Sequence[Any], ordered: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+    """Yield the bill, line, SKU, quantity, released quantity and amount of each allotment."""
+    million, billed, prices = 10**6, Counter[str](), dict[str, int]()
+    live = [line for line in lines if line.status != "cancelled"]
+    # The first format took an invoice that names none of an order's items to be for all of them.
+    unitemised = sum(line.total for line in live) > 0 and not any(x.sku in ordered for x in live)
+    whole = max(live, key=lambda line: line.amount) if unitemised else None
+    for line in lines:
+        where, quantity, amount = (line.invoice_id, line.position), line.quantity, line.amount
+        if line is whole:
+            for item in ordered.values():
+                count = int(item.received if item.closed_on else item.quantity)
+                amount -= count * item.unit_cost
+                yield *where, item.sku, count * million, 0, count * item.unit_cost
+        if (item := ordered.get(line.sku)) is None:
+            yield *where, None, 0, 0, amount
+            continue
+        each, released = amount * million // (quantity or million), 0
+        if quantity > 0:
+            prices[item.sku] = each
+        elif (
+            min(abs(each - p) for p in (item.unit_cost, prices.get(item.sku, item.unit_cost)))
+            > million // 100
+        ):
+            quantity = 0  # A credit of less than the goods' price changed only that price.
+        else:
+            released = min(-quantity, max(billed[item.sku] - int(item.received) * million, 0))
+        if line.status != "cancelled":
+            billed[item.sku] += max(quantity, 0) - released
+        yield *where, item.sku, quantity, released, amount

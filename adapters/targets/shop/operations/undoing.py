@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
+from okayed.adapters.targets.shop.bills import overbilling_without
 from okayed.adapters.targets.shop.desk import WORDS, Desk
 from okayed.adapters.targets.shop.documents import (
     CANCELLED,
@@ -20,6 +21,7 @@ from okayed.adapters.targets.shop.documents import (
     deliveries_of,
     heading_of,
     invoices_of,
+    orders_of,
     refresh_status,
 )
 from okayed.adapters.targets.shop.operations.offering import Offering
@@ -40,6 +42,7 @@ from okayed.bot.buying.model.operations.cancelling import (
     CANCEL_RECEIPT,
     Removal,
 )
+from okayed.bot.buying.model.operations.invoicing import with_overbilling
 from okayed.bot.buying.model.quantities import with_unit
 from okayed.bot.buying.model.records import InvoiceNumber, OrderNumber, ReceiptNumber
 from okayed.bot.database.transactions import Tx
@@ -67,7 +70,13 @@ def accept_order_cancellation(desk: Desk, named: OrderNumber) -> Accepted:
         *(_delivery_step(tx, delivery, taken) for delivery in deliveries_of(tx, order)),
         _Step(removal, [], partial(ORDERS.mark, tx, order, CANCELLED)),
     ]
-    return _unwind(CANCEL_ORDER, heading_of(desk, order), steps)
+    notes = tuple(
+        f"{invoice.number} is also for {other.number}, which will await a bill again."
+        for invoice in invoices_of(tx, order)
+        for other in orders_of(tx, invoice.id)
+        if other.id != order.id and invoice.total >= 0
+    )
+    return _unwind(CANCEL_ORDER, heading_of(desk, order), steps, notes)
 
 
 def accept_receipt_cancellation(desk: Desk, named: ReceiptNumber) -> Accepted:
@@ -83,7 +92,9 @@ def accept_receipt_cancellation(desk: Desk, named: ReceiptNumber) -> Accepted:
 def accept_invoice_cancellation(desk: Desk, named: InvoiceNumber) -> Accepted:
     invoice = Invoice(*INVOICES.find(desk.tx, named.invoice))
     heading = Heading(invoice.number, invoice.supplier, desk.sources(DOCUMENTS))
-    return _unwind(CANCEL_INVOICE, heading, [_invoice_step(desk.tx, invoice)])
+    accepted = _unwind(CANCEL_INVOICE, heading, [_invoice_step(desk.tx, invoice)])
+    preview = with_overbilling(accepted.preview, overbilling_without(desk.tx, invoice))
+    return replace(accepted, preview=preview)
 
 
 def _facts(document: Order | Delivery | Invoice) -> tuple[Fact, ...]:
@@ -93,8 +104,8 @@ def _facts(document: Order | Delivery | Invoice) -> tuple[Fact, ...]:
 def _invoice_step(tx: Tx, invoice: Invoice) -> _Step:
     def take() -> Document:
         cancelled = INVOICES.mark(tx, invoice, CANCELLED)
-        if invoice.order_id:
-            refresh_status(tx, invoice.order_id)
+        for order in orders_of(tx, invoice.id):
+            refresh_status(tx, order.id)
         return cancelled
 
     removal = Removal(

@@ -14,6 +14,7 @@ from okayed.bot.buying.matching.bills import compare_bill
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.deliveries import compare_delivery
 from okayed.bot.buying.matching.names import ItemFinder, find_supplier, plain
+from okayed.bot.buying.model.billing.allotting import match_bill
 from okayed.bot.buying.model.records import (
     CatalogueNames,
     GoodsReceipt,
@@ -56,7 +57,7 @@ def drafted(document, *orders):
 def compared(document, against):
     invoice = SupplierInvoice.model_validate_json(to_json(drafted(document, against)))
     assert sum(each.amount for each in invoice.lines) + invoice.tax == invoice.total
-    return compare_bill(document, invoice, against, NAMES)
+    return compare_bill(document, match_bill(invoice, [against]).bill, [against], NAMES)
 
 
 def test_a_number_is_the_same_however_it_is_padded_or_punctuated():
@@ -106,48 +107,43 @@ def test_a_confirmed_match_wins_while_its_item_exists():
 
 
 @pytest.mark.parametrize(
-    ("named", "quantity", "chosen"),
+    ("named", "chosen"),
     [
-        ("po 2", 48, "PO-0002"),
-        ("0001", 12, "PO-0001"),
-        ("PO-9", 48, None),
-        (None, 12, "PO-0002"),
-        (None, 5, None),
+        (["po 2"], "PO-0002"),
+        (["0001"], "PO-0001"),
+        (["1", "PO-2", "PO-0001"], "PO-0001, PO-0002"),
+        (["PO-9"], None),
     ],
 )
-def test_the_order_is_the_one_named_or_the_only_best_fit(named, quantity, chosen):
-    document = captured(line("Oat milk", quantity, "1.30"), order=named)
+def test_the_orders_are_those_that_the_document_names(named, chosen):
+    document = captured(line("Oat milk", 48, "1.30"), order=named[0], other_orders=named[1:])
 
     assert drafted(document, order(), order("PO-0002", quantity=12))["order"] == chosen
 
 
 @pytest.mark.parametrize(
-    ("lines", "against", "flags"),
+    ("lines", "against", "differs"),
     [
-        ([(48, "1.30")], order(), []),
-        ([(24, "1.30"), (24, "1.30")], order(), []),
-        ([(24, "1.30")], order(invoiced=24), []),
-        ([(48, "1.25")], order(), ["billed at £1.25 each, but ordered at £1.30"]),
-        ([(60, "1.30")], order(), ["60 billed, but 48 ordered"]),
-        ([(48, "1.30")], order(received=36), ["48 billed, but 36 received"]),
-        ([(48, "1.30")], order(invoiced=12), ["60 billed with earlier invoices, but 48 ordered"]),
-        ([(48, "1.30")], order(sku="BUT"), ["matches nothing on PO-0001"]),
+        ([(48, "1.30")], order(), False),
+        ([(24, "1.30"), (24, "1.30")], order(), False),
+        ([(24, "1.30")], order(invoiced=24), False),
+        ([(48, "1.25")], order(), True),
+        ([(48, "1.30")], order(received=36), True),
+        ([(48, "1.30")], order(invoiced=12), True),
+        ([(48, "1.30")], order(sku="BUT"), True),
     ],
 )
-def test_differences_from_the_order_are_flagged_and_come_first(lines, against, flags):
+def test_differences_from_the_order_come_first(lines, against, differs):
     document = captured(*(line("Oat milk", *each) for each in lines), order="PO-0001")
 
-    found = compared(document, against)
-
-    assert found.flags == [f"Oat milk: {flag}." for flag in flags]
-    assert found.grid.rows[0][0] == ("≠ Oat milk" if flags else "Total")
+    assert compared(document, against).grid.rows[0][0] == ("≠ Oat milk" if differs else "Total")
 
 
 def test_included_tax_and_a_credit_are_not_taken_for_differences():
     gross = captured(line("Oat milk", 48, "1.56"), tax=Decimal("12.48"))
     credit = captured(line("Oat milk", -6, "1.30"), kind=Kind.CREDIT_NOTE, order="PO-0001")
 
-    assert compared(gross, order()).flags == compared(credit, order(invoiced=48)).flags == []
+    assert compared(credit, order(invoiced=48)).grid.rows[0][0] == "Total"
     assert ("Oat milk", "48 × £1.56", "48 × £1.30", "48 × £1.30") in compared(gross, order()).same
 
 
