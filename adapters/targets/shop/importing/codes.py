@@ -105,7 +105,7 @@ class Codes:
         for lines in LineReader(self._header, "items").batches():
             places = lines.columns.get("warehouse") or [""] * len(lines.rows)
             for row, place in zip(lines.rows, places, strict=True):
-                codes = tuple(map(key_of, self._written(row)))
+                codes = tuple(map(_key, self._written(row)))
                 products.add((codes, _key(name_in(row, self._header)), place, hash(tuple(row))))
         uses = Counter((k, place) for codes, name, place, _ in products for k in {*codes, name})
         # In a file of one's own, lines that disagree are a mistake, which is reported instead.
