@@ -19,6 +19,7 @@ from okayed.bot.domain.operations import Arguments, Operation, Preview
 from okayed.bot.domain.plans import Evidence, Plan, Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
+from okayed.bot.domain.results import SelectResult
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.ports.model import Tool
 from okayed.bot.ports.read import Query, Reader, Schema
@@ -34,6 +35,11 @@ _QUERY = (
     "Answer a question from one table. A joined table's column is written table.column. To total "
     "or rank, use group_by and aggregates, then order_by the aggregate's name. Dates are "
     f"YYYY-MM-DD. At most {limits.ROWS_PER_READ} rows."
+)
+_SQL = (
+    "Run one SELECT, in DuckDB's dialect, for what query can't do: arithmetic, any join, rankings "
+    "and subqueries. A table is TABLE or TARGET.TABLE. Text is compared in its exact letter case, "
+    f"so use ILIKE for names. Name each column with AS. At most {limits.ROWS_PER_READ} rows."
 )
 _PROPOSE = "Propose one of more_operations. Use describe first to learn its arguments."
 _DESCRIBE = "Give a table's columns or an operation's arguments."
@@ -75,15 +81,21 @@ class NamedQuery:
 
 @dataclass(frozen=True, slots=True)
 class Additions:
-    """What features add to one person's prompt and tools. Each pair begins with a target's name."""
+    """What is added to one person's prompt and tools. Each pair begins with a target's name."""
 
     guidance: str = ""
     queries: Sequence[tuple[str, NamedQuery]] = ()
     main_operations: Collection[tuple[str, str]] = ()
     """These have a tool of their own, even when the budget for tools is used up."""
+    select: Callable[[str], Awaitable[SelectResult | Refusal]] | None = None
+    """Runs a SELECT as this person."""
 
 
 NO_ADDITIONS = Additions()
+
+
+class _Select(Arguments):
+    query: str
 
 
 class _Describe(Arguments):
@@ -186,6 +198,9 @@ class Toolbox:
             ]
         )
         abridged = self._offer_tables() | self._offer_operations(additions.main_operations)
+        if self._tables and additions.select:
+            self._runners["sql"] = partial(_select, additions.select)
+            self.tools.append(menu.read_tool("sql", _SQL, _Select))
         self._runners["describe"] = self._describe
         if abridged:
             self.tools.append(menu.read_tool("describe", _DESCRIBE, _Describe))
@@ -309,6 +324,12 @@ class Toolbox:
         grounds = Grounds(rationale=clipped(reasons.rationale or "", limits.RATIONALE_CHARACTERS))
         intent = Intent(offer.target, operation.name, own, grounds, reasons.replaces or "")
         return AcceptedIntent(intent, preview)
+
+
+async def _select(run: Callable[[str], Awaitable[SelectResult | Refusal]], given: Json) -> Result:
+    call = parse(_Select, given)
+    found = call if isinstance(call, Refusal) else await run(call.query)
+    return found if isinstance(found, Refusal) else found.as_evidence()
 
 
 def _capped(found: Evidence | Refusal) -> Evidence | Refusal:

@@ -37,7 +37,7 @@ class SelectResult:
     def as_evidence(self) -> Evidence:
         """Return the result in the form that a model is shown and a proposal stores."""
         names = tuple(column.name for column in self.columns)
-        rows = tuple(tuple(map(json_cell, row)) for row in self.rows)
+        rows = tuple(tuple(map(_json_cell, self.columns, row)) for row in self.rows)
         return Evidence(
             self.title,
             self.sources,
@@ -59,8 +59,10 @@ class TitledResult:
     read: Evidence
 
 
-def json_cell(value: Value) -> Cell:
-    """Return a value as JSON holds it, with decimals and dates as text."""
+def _json_cell(column: ResultColumn, value: Value) -> Cell:
+    """Return a value as JSON holds it: a quantity as a number, and decimals and dates as text."""
     if isinstance(value, Decimal):
+        if column.kind == "quantity":
+            return float(value) if value % 1 else int(value)
         return f"{value:f}"
     return value.isoformat() if isinstance(value, date) else value

@@ -1,14 +1,17 @@
 """Giving the agent the readers, operations and features of some accounts, and running a turn."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from okayed.bot.agent.tools import Additions, Toolbox, open_toolbox
 from okayed.bot.agent.turn import run_turn
+from okayed.bot.domain import limits
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.turns import Request, Turn, TurnFailed
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.selecting import select_as
 from okayed.bot.ports.read import Reader
 
 NO_MODEL = "No model is set up, so I understand only typed commands. Send me “help” to see them."
@@ -45,10 +48,11 @@ def _catalogue(bot: Bot, accounts: Sequence[Account]) -> dict[str, dict[str, Ope
 
 
 def _additions(bot: Bot, accounts: Sequence[Account]) -> Additions:
-    """Gather the guidance, queries and main operations that features add for these accounts."""
+    """Gather what features add for these accounts, and the function that runs their SELECTs."""
     served = [(a, feature) for a in sorted(accounts) for feature in bot.features_in(a.target)]
     return Additions(
         guidance=" ".join(f.guidance for f in bot.features_for(accounts) if f.guidance),
         queries=[(a.target, query) for a, f in served if f.queries for query in f.queries(bot, a)],
         main_operations={(a.target, name) for a, f in served for name in f.main_operations},
+        select=partial(select_as, bot, accounts, most_rows=limits.ROWS_PER_READ),
     )
