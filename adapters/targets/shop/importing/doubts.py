@@ -77,4 +77,4 @@ def _may_be_selling_price(header: Header, kind: str, field: FileField) -> bool:
         return False
     # A price list has no use for a quantity, unless it is the stock.
     signs = f"{_SELLER_SIGNS}, quantity, qty" if kind == "prices" else _SELLER_SIGNS
-    return bool(header.titles.find(signs))
+    return bool(header.layout or header.titles.find(signs))

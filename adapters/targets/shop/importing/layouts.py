@@ -80,7 +80,7 @@ LAYOUTS = (
     Layout(
         "WooCommerce products",
         ("items",),
-        signs="type, sku, name, in stock?",
+        signs="type, sku, name, in stock?, stock",
         columns={"on_hand": "stock"},
     ),
     Layout(
@@ -145,7 +145,11 @@ LAYOUTS = (
         "Amazon orders",
         ("sales",),
         signs="amazon-order-id, purchase-date, item-price",
-        columns={"order": "amazon-order-id", "line_total": "item-price"},
+        columns={
+            "quantity": "quantity, quantity-purchased",
+            "order": "amazon-order-id",
+            "line_total": "item-price",
+        },
     ),
 )
 """The first whose signs a header has is the file's."""
