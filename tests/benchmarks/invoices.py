@@ -101,7 +101,7 @@ async def score(documents, *, use_model=False, verbose=False):
         tally.update(marked)
         wrong = sorted({field for field, right in marked if not right})
         said = reading.warnings if isinstance(reading, Reading) else (reading.reason,)
-        tally["silent"] += "total" in wrong and not said
+        tally["silent"] += bool(set(wrong) & set(FIELDS)) and not said
         if not set(wrong) & set(TARGETS):
             tally["rightly"] += 1
             tally["warned"] += bool(said)
@@ -115,7 +115,7 @@ def misses(tally):
         if tally[field, True] < share * (tally[field, True] + tally[field, False]):
             yield f"{field} is right less than {share:.0%} of the time"
     if tally["silent"]:
-        yield "a wrong total came with no warning"
+        yield "a wrong heading, tax or total came with no warning"
     if 3 * tally["warned"] > tally["rightly"]:
         yield "more than a third of the right readings came with a warning"
 
@@ -137,7 +137,7 @@ def main():
         tally = asyncio.run(score(SETS[name](), use_model=options.model, verbose=options.verbose))
         for field in (*FIELDS, *LINE_FIELDS):
             print(f"  {field:<12}{tally[field, True]}/{tally[field, True] + tally[field, False]}")
-        print(f"  wrong totals with no warning: {tally['silent']}")
+        print(f"  wrong headings, taxes or totals with no warning: {tally['silent']}")
         print(f"  right readings with a warning: {tally['warned']}/{tally['rightly']}", flush=True)
         missed += [f"{name}: {miss}" for miss in misses(tally)]
     sys.exit("\n".join(missed) or None)

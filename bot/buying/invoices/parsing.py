@@ -84,6 +84,8 @@ def _unsure_sign(rows: Sequence[Row], content: Content) -> list[Doubt]:
     """Doubt a total with no sign, where the page does not settle whether it is owed or credited."""
     if (content.total or 0) <= 0:
         return []
+    # "Terms: Credit" says how a bill is paid.
+    rows = [row for row in rows if not words.TERMS.match(fold(row.text))]
     cells = [fold(cell.text) for row in rows for cell in row.cells]
     if content.kind is Kind.CREDIT_NOTE:
         # An adjustment note usually lowers what is owed, but it may raise it.

@@ -57,6 +57,10 @@ def test_a_charge_that_may_be_a_credit_blocks(printed):
     assert reading.blockers == ("This was taken for a charge, but it may be a credit.",)
 
 
+def test_a_sale_on_credit_is_a_charge():
+    assert headed(HEAD + "Terms:     Credit\n").warnings == ()
+
+
 def test_one_of_several_unlabelled_dates_is_doubted():
     reading = headed("Oakfield Dairy Ltd\nInvoice No: 3411\n2 March 2026\n17 March 2026\n")
 
