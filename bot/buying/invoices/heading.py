@@ -68,7 +68,12 @@ def number_of(rows: Sequence[Row], kind: Kind) -> str | None:
         _labelled(rows, words.DOCUMENT_NUMBER),
         _bare_numbers(rows, title),
     ]
-    found = (_whole_number(value, sure=each is by_own) for each in searches for _, value in each)
+    found = (
+        _whole_number(value, sure=search is by_own)
+        for search in searches
+        for label, value in search
+        if not words.ANOTHER_DOCUMENT.match(label)
+    )
     return next(filter(None, found), None)
 
 
@@ -106,7 +111,10 @@ def orders_of(rows: Sequence[Row]) -> list[str]:
     """Return the buyer's order numbers: those with an order's label, then those that start "PO"."""
     values = [value for _, value in _labelled(rows, words.ORDER) if _identifier(value)]
     values = values or [v for _, v in _labelled(rows, words.REFERENCE) if _identifier(v)][:1]
-    named = [_identifier(part) for value in values for part in _LIST_SEPARATOR.split(value)]
+    named: list[str | None] = []
+    for first, *rest in map(_LIST_SEPARATOR.split, values):
+        if len(_identifier(first) or "") > 1:  # One digit is likelier a house's number.
+            named += [_identifier(first), *(_whole_number(each, sure=False) for each in rest)]
     bare = [found for row in rows for found in re.findall(r"\bPO[-/]?\d[\w/-]*", row.text)]
     return list(dict.fromkeys(filter(None, (*named, *bare))))
 

@@ -56,7 +56,8 @@ CREDIT_TITLE = phrases(
     "nota de credito, factura rectificativa, (?:factura de )?abono, adjustment note"
 )
 CREDIT_HINT = phrases(
-    "^(?:tax )?(?:credit|refund|returns?)(?: (?:note|advice|slip|receipt|voucher))?$, storno,"
+    "^(?:(?:tax|sales|goods|customer|returns?) )?(?:credit|refund|returns?|returned)"
+    "(?: (?:note|advice|slip|receipt|voucher))?$, storno, against invoice,"
     "(?:total|amount) (?:of |to )?(?:credit|refund)(?:ed)?, (?:credit|refund) (?:total|amount|due),"
     "^retoure?$, ^remboursement$, ^devolucion$, ^reso$"
 )
@@ -69,7 +70,10 @@ OTHER_TITLE = phrases(
     "conferma d'ordine, payment reminder, zahlungserinnerung, betalingsherinnering"
 )
 
-INVOICE_NUMBER = phrases(f"{_INVOICE} {_NO}, {_NO} {_OF}{_INVOICE}")
+INVOICE_NUMBER = phrases(f"{_INVOICE} (?:{_NO}|ref(?:erence)?), {_NO} {_OF}{_INVOICE}")
+ANOTHER_DOCUMENT = phrases(
+    "previous, prior, last, against, replaces, re, for, your, zur?, sur, rif"
+)
 DELIVERY_NUMBER = phrases(
     f"{_DELIVERY} {_NO}, {_NO} {_OF}(?:{_DELIVERY}|bl), (?:delivery|do) {_NO}"
 )
@@ -128,8 +132,8 @@ OTHER_DATE = re.compile(
 
 SELLER = phrases(
     "seller, supplier, vendor, (?:bill |invoice )?from, sold by, issued by, service provider,"
-    "verkaufer, lieferant, rechnungssteller, vendeur, fournisseur, emetteur, leverancier, van,"
-    "proveedor, emisor, fornitore, mittente, cedente(?:/prestatore)?"
+    "remit to, pay to, verkaufer, lieferant, rechnungssteller, vendeur, fournisseur, emetteur,"
+    "leverancier, van, proveedor, emisor, fornitore, mittente, cedente(?:/prestatore)?"
 )
 REGISTERED = phrases(
     f"registered (?:office|in), company (?:reg(?:istration)? )?{_NO}, amtsgericht, hrb,"

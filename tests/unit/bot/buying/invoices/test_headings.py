@@ -42,6 +42,7 @@ def test_a_labelled_buyer_is_never_the_supplier(label):
         "INVOICE      12 Mill Lane",
         "INVOICE      0113 496 0000",
         "CREDIT NOTE\nInvoice No: 3411",
+        "INVOICE\nPrevious invoice no: 3410",
     ],
 )
 def test_an_address_a_telephone_or_a_quoted_invoice_is_not_the_number(printed):
@@ -49,7 +50,7 @@ def test_an_address_a_telephone_or_a_quoted_invoice_is_not_the_number(printed):
 
 
 @pytest.mark.parametrize(
-    "printed", ["REFUND\nDoc No: 77", "CREDIT\nNo: 77", "INVOICE\nInvoice No: CN-77"]
+    "printed", ["REFUND\nDoc No: 77", "RETURNS CREDIT\nNo: 77", "INVOICE\nInvoice No: CN-77"]
 )
 def test_a_charge_that_may_be_a_credit_blocks(printed):
     reading = headed(f"Oakfield Dairy Ltd\n{printed}\nDate: 17/03/2026\n")
