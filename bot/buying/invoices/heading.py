@@ -174,14 +174,16 @@ def _dates(rows: Sequence[Row], kind: Kind) -> Iterator[PrintedDate]:
         for text, value in _labelled(rows, label):
             for found in dates_in(value)[:1]:
                 said = text + fold(value[: found.start])
-                if label is own or not words.OTHER_DATE.search(said):
+                quoted = words.ANOTHER_DOCUMENT.match(said)
+                if not quoted and (label is own or not words.OTHER_DATE.search(said)):
                     yield found
 
 
 def _unlabelled_dates(rows: Sequence[Row]) -> Iterator[PrintedDate]:
     for row in rows:
         for found in dates_in(row.text)[:1]:
-            if not words.OTHER_DATE.search(fold(row.text[: found.start])):
+            said = fold(row.text[: found.start])
+            if not (words.OTHER_DATE.search(said) or words.ANOTHER_DOCUMENT.match(said)):
                 yield found
 
 

@@ -49,7 +49,9 @@ class _Candidate:
     firm: bool
     """Whether it has a legal form, or an address beneath it."""
     leads: bool
-    """Whether it stands as a sender's does: at the very top, or over a telephone number."""
+    """Whether it stands at the very top, above where a letter is addressed."""
+    contact: bool
+    """Whether a telephone number or the like follows it, as one seldom follows an addressee."""
 
 
 def parties_of(rows: Sequence[Row], *, table_starts: int) -> Parties:
@@ -64,12 +66,15 @@ def parties_of(rows: Sequence[Row], *, table_starts: int) -> Parties:
     # A line of an address may pass for a name, but not for one with a legal form.
     rivals = [c for c in found if c.firm and not _alike(c.name, supplier)]
     rivals = [c for c in rivals if _has_legal_form(c.name) or not _has_legal_form(supplier)]
+    placed = best.leads or best.contact
     if buyer:
-        sure = not _alike(buyer, supplier) and (best.marked or best.firm or best.leads)
+        sure = not _alike(buyer, supplier) and (best.marked or best.firm or placed)
+    elif best.marked:
+        sure = best.contact or not any(rival.contact for rival in rivals)
     else:
-        sure = best.marked or (best.leads and not rivals)
+        sure = placed and not rivals
     others = [c.name for c in found if c.name != supplier and not (buyer and _alike(c.name, buyer))]
-    text = f"“{supplier}” was taken for the supplier, but nothing on the page marks it as that."
+    text = f"“{supplier}” was taken for the supplier, but the page does not make that clear."
     doubts = () if sure else (Doubt("supplier", text, blocks=False),)
     return Parties(supplier, tuple(dict.fromkeys(others))[:_MOST_NAMES], buyer, doubts)
 
@@ -93,7 +98,6 @@ def _candidates(rows: Sequence[Row], buyers: set[Cell], table_starts: int) -> li
             if index >= top and not (form or labelled or web):
                 continue
             block = under(cell, rows, index, depth=_BLOCK_ROWS)
-            contact = any(words.CONTACT.search(fold(each.text)) for each in block)
             size = cell.height / usual
             score = 3.0 * form + 4 * labelled + 3 * web
             score += 3 * min(size - 1, 1) + 3 / (1 + len(found)) * (index < top)
@@ -103,7 +107,8 @@ def _candidates(rows: Sequence[Row], buyers: set[Cell], table_starts: int) -> li
                     score,
                     marked=labelled or web or size >= _LETTERHEAD_SIZE,
                     firm=form or any(_STREET.search(each.text) for each in beneath),
-                    leads=cell.middle < _TOP_MARGIN * usual or (contact and index < top),
+                    leads=cell.middle < _TOP_MARGIN * usual,
+                    contact=any(words.CONTACT.search(fold(c.text)) for c in (cell, *block)),
                 )
             )
     return found

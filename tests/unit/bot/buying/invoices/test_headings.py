@@ -25,7 +25,7 @@ def test_a_supplier_named_only_over_its_registered_office_beats_the_addressee():
     "head", [CAFE + "Northfield Dairy Ltd\n1 Mill Lane\n" + FACTS, "\n" * 9 + CAFE + FACTS]
 )
 def test_a_name_that_could_be_the_addressees_is_doubted(head):
-    assert "nothing on the page marks it" in headed(head).warnings[0]
+    assert "does not make that clear" in headed(head).warnings[0]
 
 
 @pytest.mark.parametrize("label", ["Bill to: ", "Invoice address:\n", "Kunde:\n"])
@@ -60,6 +60,12 @@ def test_a_charge_that_may_be_a_credit_blocks(printed):
 
 def test_a_sale_on_credit_is_a_charge():
     assert headed(HEAD + "Terms:     Credit\n").warnings == ()
+
+
+def test_the_date_of_a_quoted_invoice_is_not_a_credits_own():
+    head = "Huber KG\nGutschrift 90\nzur Rechnung Nr. 88 vom 02.03.2026\nDatum: 17.03.2026\n"
+
+    assert headed(head).date == date(2026, 3, 17)
 
 
 def test_one_of_several_unlabelled_dates_is_doubted():
