@@ -45,6 +45,8 @@ def _as_json(reading: "Reading") -> dict[str, Any]:
     shown = {key: values[key] for key in (*_HEADING, "lines", "adjustments", "tax", "total")}
     how = reading.reconciliation
     return shown | {
+        **{key: values[key] for key in ("other_orders", "due_on", "paid")},
+        "amount_due": reading.amount_due,
         "lines_include_tax": how and how.lines_include_tax,
         "warnings": reading.warnings,
         "blockers": reading.blockers,
@@ -53,8 +55,12 @@ def _as_json(reading: "Reading") -> dict[str, Any]:
 
 
 def _print(reading: "Reading") -> None:
-    for field in _HEADING:
-        print_text(f"{field.capitalize():<9} {getattr(reading, field) or '-'}")
+    heading = {field.capitalize(): getattr(reading, field) for field in _HEADING}
+    heading["Order"] = ", ".join(reading.orders)
+    if reading.due_on:
+        heading["Due"] = reading.due_on
+    for label, value in heading.items():
+        print_text(f"{label:<9} {value or '-'}")
     print_text(f"Read from {', checked against '.join(reading.sources)}\n")
     rows: list[tuple[object, ...]] = [
         (line.code, line.description, line.quantity, line.unit_price, line.amount)
@@ -65,6 +71,7 @@ def _print(reading: "Reading") -> None:
         *((each.label, each.amount) for each in reading.adjustments),
         ("Tax, included" if how and how.lines_include_tax else "Tax", reading.tax),
         ("Total", reading.total),
+        *([("Paid", reading.paid), ("Due", reading.amount_due)] if reading.paid else []),
     ]
     rows += [(None, label, None, None, amount) for label, amount in sums if amount is not None]
     columns = ("Code", "Description", "Quantity", "Price", "Amount")

@@ -132,8 +132,8 @@ OTHER_DATE = re.compile(
 
 SELLER = phrases(
     "seller, supplier, vendor, (?:bill |invoice )?from, sold by, issued by, service provider,"
-    "remit to, pay to, verkaufer, lieferant, rechnungssteller, vendeur, fournisseur, emetteur,"
-    "leverancier, van, proveedor, emisor, fornitore, mittente, cedente(?:/prestatore)?"
+    "(?:remit|pay|payable) to, verkaufer, lieferant, rechnungssteller, vendeur, fournisseur,"
+    "emetteur, leverancier, van, proveedor, emisor, fornitore, mittente, cedente(?:/prestatore)?"
 )
 REGISTERED = phrases(
     f"registered (?:office|in), company (?:reg(?:istration)? )?{_NO}, amtsgericht, hrb,"
