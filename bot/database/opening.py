@@ -61,10 +61,13 @@ def is_set_up(tx: Tx) -> bool:
     return sa.inspect(tx.connection).has_table(_VERSION.name)
 
 
-async def migrate(database: Database, migrations: ModuleType, *, name: str) -> None:
+async def migrate(
+    database: Database, migrations: ModuleType, *, name: str, **given: object
+) -> None:
     """Run the `upgrade(op)` of each module in a package that the database has not yet had.
 
-    It is one transaction under the writers' lock, so processes may start together.
+    It is one transaction under the writers' lock, so processes may start together. Anything
+    else that is given reaches the migrations as `op.get_context().opts`.
     """
     revisions = sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))
 
@@ -84,7 +87,7 @@ async def migrate(database: Database, migrations: ModuleType, *, name: str) -> N
         from alembic.operations import Operations
 
         _create_schema(tx, getattr(database, "schema", None))
-        operations = Operations(MigrationContext.configure(tx.connection))
+        operations = Operations(MigrationContext.configure(tx.connection, opts=given))
         for revision in outstanding(tx):
             importlib.import_module(f"{migrations.__name__}.{revision}").upgrade(operations)
         _VERSION.create(tx.connection, checkfirst=True)

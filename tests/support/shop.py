@@ -17,8 +17,12 @@ from okayed.adapters.targets.contract import Harness, Sample
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.accounts import remove_account, set_role
 from okayed.adapters.targets.shop.amounts import to_stored
+from okayed.adapters.targets.shop.ledger import writing
+from okayed.adapters.targets.shop.ledger.replay import Entry, Kind
 from okayed.adapters.targets.shop.listing import list_invoices, list_orders
 from okayed.adapters.targets.shop.opening import as_target
+from okayed.adapters.targets.shop.sample import count_stored_stock
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.domain.clock import utc_now
 from tests.support.memory import DictMemory
 
@@ -72,7 +76,7 @@ async def fill_shop(shop, until: date | None = None):
         ],
         tables.prices: [(sku, who, stored(cost), *terms) for who, sku, cost, *terms in PRICES],
         tables.purchases: [(bought, who, sku, 60, stored(cost)) for who, sku, cost, *_ in PRICES],
-        tables.sales: [(day.isoformat(), sku, n, price, "") for sku, day, n, price in sold],
+        tables.sales: [(day.isoformat(), sku, n, price, "", "") for sku, day, n, price in sold],
         tables.daily_sales: [(sku, day.toordinal(), n) for sku, day, n, _ in sold],
     }
 
@@ -80,6 +84,7 @@ async def fill_shop(shop, until: date | None = None):
         for table, values in rows.items():
             named = [dict(zip(table.c.keys(), row, strict=True)) for row in values]
             tx.connection.execute(table.insert(), named)
+        count_stored_stock(tx, shop.today())
 
     await shop.database.write(fill)
 
@@ -102,10 +107,14 @@ async def set_price(shop, sku, unit_cost, supplier=DAIRY):
     await execute(shop, tables.prices.update().where(offer).values(unit_cost=cost))
 
 
-async def set_stock(shop, sku, on_hand):
-    await execute(
-        shop, tables.stock.update().where(tables.stock.c.sku == sku).values(on_hand=on_hand)
-    )
+async def set_stock(shop, sku, on_hand, warehouse=""):
+    """Count an item now."""
+
+    def enter(tx):
+        day = writing.now(tx, shop.today())
+        writing.enter(tx, "test", [Entry(sku, day, Kind.COUNT, warehouse, as_quantity(on_hand))])
+
+    await shop.database.write(enter)
 
 
 async def on_hand(shop, sku):
@@ -114,7 +123,7 @@ async def on_hand(shop, sku):
 
 
 async def sell(shop, sku, quantity, day):
-    """As an import of a day that had no sales would, leaving the stock as it is."""
+    """As an import of a day that had no sales would."""
     await execute(
         shop,
         tables.sales.insert().values(
@@ -122,6 +131,7 @@ async def sell(shop, sku, quantity, day):
         ),
         tables.daily_sales.insert().values(sku=sku, day=day.toordinal(), quantity=quantity),
     )
+    await shop.database.write(partial(writing.follow_sales, last_day=day))
 
 
 async def count_receipts(shop):

@@ -67,7 +67,7 @@ class Shop:
 
     async def migrate(self) -> None:
         """Bring the database up to today's format, and check that its currency is this one."""
-        await migrate(self.database, migrations, name="shop's database")
+        await migrate(self.database, migrations, name="shop's database", today=self.today())
         if await self.database.read(settings.currency) != self.currency:
             await self.database.write_alone(
                 partial(settings.set_currency, shop=self.name, wanted=self.currency)

@@ -10,7 +10,7 @@ from okayed.adapters.targets.sql.catalogue import Catalogue
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.refusals import Cause, Refusal
 
-BUYER, ACCOUNTANT, MANAGER = "buyer", "accountant", "manager"
+BUYER, ACCOUNTANT, WAREHOUSE, MANAGER = "buyer", "accountant", "warehouse", "manager"
 _EVERYTHING = Catalogue(VIEWS)
 _ALL_BUT_COSTS = Catalogue(VIEWS, masked=COSTS)
 
@@ -31,7 +31,8 @@ ROLES = {
     for role in (
         Role("clerk", "reads stock and sales, but no costs", sees_costs=False),
         Role("viewer", "reads everything and changes nothing"),
-        Role(BUYER, "reads everything; approves orders and goods receipts"),
+        Role(WAREHOUSE, "reads no costs; approves goods receipts and counts", sees_costs=False),
+        Role(BUYER, "reads everything; approves orders, goods receipts and returns"),
         Role(ACCOUNTANT, "reads everything; approves supplier invoices"),
         Role(MANAGER, "reads and approves everything"),
     )

@@ -13,6 +13,9 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.amounts import to_stored
 from okayed.adapters.targets.shop.database import Shop
+from okayed.adapters.targets.shop.ledger import writing
+from okayed.adapters.targets.shop.ledger.replay import Entry, Kind
+from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.buying.model.records import round_up_to_packs
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
@@ -113,8 +116,16 @@ async def stock_sample(shop: Shop) -> None:
             for product in products:
                 for table, rows in _records(product, supplier, today, chance).items():
                     tx.run_many(insert_into(table), rows)
+        count_stored_stock(tx, today)
 
     await shop.database.write_alone(fill)
+
+
+def count_stored_stock(tx: Tx, day: date) -> None:
+    """Enter in the ledger, as a count on this day, figures that were put straight into `stock`."""
+    rows = tx.connection.execute(tables.stock.select())
+    entries = [Entry(sku, day, Kind.COUNT, place, as_quantity(n)) for sku, place, n, _ in rows]
+    writing.enter(tx, "opening", entries)
 
 
 async def reserve_the_candles(shop: Shop) -> None:
@@ -133,6 +144,7 @@ def _records(
     plenty = round(product.daily * chance.uniform(55, 75))
     stock = {"on_hand": product.on_hand or plenty, "reserved": product.reserved, "warehouse": ""}
     sale = {"sku": sku, "unit_price": _stored(round(product.pence * 1.7, -1) - 5), "warehouse": ""}
+    sale["channel"] = ""
     return {
         tables.items: [{"sku": sku, "key": tables.key_of(sku), "name": product.name, "unit": ""}],
         tables.stock: [{"sku": sku, **stock}],

@@ -13,6 +13,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.receipts import receipts_table
+from okayed.bot.database.statements import Serial
 from okayed.bot.domain.plans import QUANTITY_PLACES
 
 metadata = sa.MetaData()
@@ -80,6 +81,7 @@ items = sa.Table(
     _text("unit", server_default=""),  # Empty for an item that is counted in whole pieces.
 )
 
+# What `stock_entries` and `sales` add up to. Only the `ledger` folder changes `on_hand`.
 stock = sa.Table(
     "stock",
     metadata,
@@ -135,7 +137,18 @@ sales = sa.Table(
     _quantity("quantity"),
     _whole("unit_price", nullable=True),
     _text("warehouse"),
+    _text("channel", server_default=""),
     sa.Index("sales_by_date", "date"),
+)
+
+# The layout of the file that each day's sales came from.
+sales_layouts = sa.Table(
+    "sales_layouts",
+    metadata,
+    _text("date", primary_key=True),
+    _text("channel", primary_key=True),
+    _text("warehouse", primary_key=True),
+    _text("layout"),
 )
 
 # Whoever writes `sales` keeps this equal to its sum for each item and day.
@@ -247,6 +260,37 @@ def allotted(value: sa.ColumnElement[Any]) -> sa.ColumnElement[int]:
 
 BILLED = sa.case((allotments.c.quantity > 0, allotments.c.quantity), else_=0)
 CREDITED = sa.case((allotments.c.quantity < 0, -allotments.c.quantity), else_=0)
+
+# The stock ledger, which holds the lines of the four kinds of document after it.
+stock_entries = sa.Table(
+    "stock_entries",
+    metadata,
+    sa.Column("id", Serial, primary_key=True, autoincrement=False),
+    _text("sku", sa.ForeignKey("items.sku")),
+    _text("day"),
+    _text("kind"),
+    _text("warehouse"),
+    _quantity("quantity"),
+    _text("sold_to", nullable=True),
+    _text("document"),
+    _whole("cancelled", server_default="0"),
+    sa.Index("stock_entries_by_item", "sku", "day"),
+    sa.Index("stock_entries_by_day", "day"),
+    sa.Index("stock_entries_by_document", "document"),
+)
+
+imports = _document("imports", _text("kind"), _text("as_of", nullable=True))
+
+stock_counts = _document("stock_counts")
+
+write_offs = _document("write_offs", _text("reason"))
+
+supplier_returns = _document(
+    "supplier_returns",
+    _parent("order_id", "orders", nullable=False),
+    _text("reason"),
+    sa.Index("supplier_returns_by_order", "order_id"),
+)
 
 originals = sa.Table(
     "originals",

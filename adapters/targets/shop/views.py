@@ -55,6 +55,7 @@ _SKU, _SUPPLIER = _name_in(tables.items.c.sku), _name_in(tables.suppliers.c.name
 _item, _stock, _price = tables.items.c, tables.stock.c, tables.prices.c
 _purchase, _sale, _order = tables.purchases.c, tables.sales.c, tables.orders.c
 _line, _invoice = tables.order_lines.c, tables.invoices.c
+_entry, _write_off = tables.stock_entries.c, tables.write_offs.c
 _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
 _part = tables.allotments.c
 _LISTED = sa.select(tables.suppliers).where(tables.suppliers.c.removed_on.is_(None)).subquery()
@@ -147,6 +148,24 @@ VIEWS = (
         unit_price=(_sale.unit_price, _money()),
         amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
         warehouse=(_sale.warehouse, _TEXT),
+        channel=(_sale.channel, _TEXT),
+    ),
+    _view(
+        "stock_entries",
+        "Stock is the last count here, plus the later entries, less later days' sales.",
+        tables.stock_entries.outerjoin(tables.write_offs, _write_off.number == _entry.document),
+        _TO_ITEM,
+        date=(_entry.day, _DATE),
+        document=(_entry.document, _TEXT),
+        kind=(_entry.kind, SqlField("text", "count, delivery, write-off, return or placed")),
+        status=(
+            sa.case((_entry.cancelled == 0, "posted"), else_="cancelled"),
+            SqlField("text", "posted or cancelled"),
+        ),
+        sku=(_entry.sku, _SKU),
+        warehouse=(_entry.warehouse, _TEXT),
+        quantity=(_entry.quantity, SqlField("quantity", "What a count found, or else the change.")),
+        reason=(_write_off.reason, SqlField("text", "For a write-off.")),
     ),
     _view(
         "suppliers",

@@ -1,6 +1,6 @@
 """The second format. Each function below says what it adds."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
@@ -18,6 +18,9 @@ def upgrade(op: "Operations") -> None:
     _settings(op)
     _fractions(op)
     _price_breaks(op)
+    _channels(op)
+    _ledger(op)
+    _opening_counts(op)
     _supplier_additions(op)
     _bills(op)
 
@@ -151,3 +154,85 @@ def _allotted(lines: Sequence[Any], ordered: dict[str, Any]) -> Iterator[tuple[A
         if line.status != "cancelled":
             billed[item.sku] += max(quantity, 0) - released
         yield *where, item.sku, quantity, released, amount
+
+
+def _channels(op: "Operations") -> None:
+    """Sales belong to a channel, and each day remembers the layout of its file."""
+    op.add_column("sales", sa.Column("channel", sa.Text, nullable=False, server_default=""))
+    op.create_table(
+        "sales_layouts",
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("date", "channel", "warehouse")),
+        sa.Column("layout", sa.Text, nullable=False),
+    )
+
+
+def _ledger(op: "Operations") -> None:
+    """Stock is a ledger, which imports, counts, write-offs and returns write to."""
+
+    def texts(*names: str) -> list[sa.Column[str]]:
+        return [sa.Column(name, sa.Text, nullable=False) for name in names]
+
+    def document(name: str, *columns: sa.schema.SchemaItem) -> None:
+        serial = sa.Column("id", sa.Integer, primary_key=True, autoincrement=False)
+        number = sa.Column("number", sa.Text, nullable=False, unique=True)
+        op.create_table(name, serial, number, *texts("status", "created_by", "date"), *columns)
+
+    serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.create_table(
+        "stock_entries",
+        sa.Column("id", serial, primary_key=True, autoincrement=False),
+        sa.Column("sku", sa.Text, sa.ForeignKey("items.sku"), nullable=False),
+        *texts("day", "kind", "warehouse"),
+        sa.Column("quantity", _QUANTITY, nullable=False),
+        sa.Column("sold_to", sa.Text),
+        *texts("document"),
+        sa.Column("cancelled", sa.BigInteger, nullable=False, server_default="0"),
+    )
+    op.create_index("stock_entries_by_item", "stock_entries", ["sku", "day"])
+    op.create_index("stock_entries_by_day", "stock_entries", ["day"])
+    op.create_index("stock_entries_by_document", "stock_entries", ["document"])
+    document("imports", *texts("kind"), sa.Column("as_of", sa.Text))
+    document("stock_counts")
+    document("write_offs", *texts("reason"))
+    order = sa.Column("order_id", sa.Integer, sa.ForeignKey("orders.id"), nullable=False)
+    document("supplier_returns", order, *texts("reason"))
+    op.create_index("supplier_returns_by_order", "supplier_returns", ["order_id"])
+
+
+def _opening_counts(op: "Operations") -> None:
+    """The stored stock becomes a count, and the deliveries that no stock file has replaced.
+
+    When it was counted is unknown. So only sales after today lower it, and it is dated as early as
+    it can be, which lets any later count take its place.
+    """
+    run = op.get_bind().execute
+    last_sale = run(sa.text("SELECT max(date) FROM sales")).scalar()
+    sold_to = max(str(op.get_context().opts["today"]), last_sale or "")
+    rows = run(sa.text("SELECT sku, warehouse, on_hand FROM stock ORDER BY sku, warehouse"))
+    counted = {(sku, warehouse): on_hand for sku, warehouse, on_hand in rows}
+    newest_first = sa.text(
+        "SELECT sku, warehouse, quantity, stock_before, posted_on, number FROM goods_receipt_lines "
+        "JOIN goods_receipts ON id = goods_receipt_id WHERE status = 'posted' "
+        "ORDER BY posted_on DESC, stock_before DESC"
+    )
+    counted_on: defaultdict[str, str] = defaultdict(lambda: "1970-01-01")
+    replaced, since = set(), []
+    for sku, warehouse, quantity, before, day, number in run(newest_first).all():
+        if (sku, warehouse) not in replaced and counted.get((sku, warehouse)) == before + quantity:
+            counted[sku, warehouse] = before
+            since.append((sku, day, warehouse, quantity, number))
+        else:
+            replaced.add((sku, warehouse))
+            counted_on[sku] = max(counted_on[sku], day)
+    entries = [
+        (sku, counted_on[sku], "count", warehouse, quantity, sold_to, "opening")
+        for (sku, warehouse), quantity in counted.items()
+    ] + [
+        (sku, max(day, counted_on[sku]), "delivery", warehouse, quantity, None, number)
+        for sku, day, warehouse, quantity, number in reversed(since)
+    ]
+    names = ("id", "sku", "day", "kind", "warehouse", "quantity", "sold_to", "document")
+    op.bulk_insert(
+        sa.table("stock_entries", *map(sa.column, names)),
+        [dict(zip(names, (n, *entry), strict=True)) for n, entry in enumerate(entries, start=1)],
+    )

@@ -28,7 +28,8 @@ INSERT INTO prices VALUES
 INSERT INTO purchases VALUES
     ('2026-01-05', 'Northfield', 'OAT', 24, 7310000),
     ('2026-01-06', 'Northfield', 'TEA', 5, 9870000);
-INSERT INTO sales VALUES ('2026-02-01', 'OAT', 9, 12000000, ''), ('2026-02-02', 'TEA', 4, NULL, '');
+INSERT INTO sales (date, sku, quantity, unit_price, warehouse)
+VALUES ('2026-02-01', 'OAT', 9, 12000000, ''), ('2026-02-02', 'TEA', 4, NULL, '');
 INSERT INTO orders (id, number, status, created_by, date, supplier, total)
     VALUES (1, 'PO-1', 'draft', 'buyer', '2026-02-03', 'Northfield', 87720000);
 INSERT INTO order_lines VALUES ('OAT', 1, 0, 12, 7310000, 0);
