@@ -8,12 +8,12 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
 from okayed.adapters.targets.shop.importing.claims import Claims, lines_in
-from okayed.adapters.targets.shop.importing.prices import load_prices as load_prices
 from okayed.adapters.targets.shop.importing.report import Reason
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import listed
 
 _stock = tables.stock.c
@@ -41,9 +41,9 @@ def _upsert(tx: Tx, target: sa.Table, rows: list[tuple[Any, ...]], table: FileTa
 def load_items(tx: Tx, table: FileTable) -> None:
     skus = names.Spellings(names.stored(tx, tables.items.c.sku))
     warehouses = names.warehouses(tx, table.choices)
-    held: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    held: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for sku, warehouse, _, reserved in tx.connection.execute(tables.stock.select()):
-        held[sku][warehouse] = reserved
+        held[sku][warehouse] = as_number(reserved)
     named, levels = Claims(table, "names"), Claims(table, "stock")
     for index, code, name, on_hand, reserved, place in lines_in(table):
         sku, warehouse = skus[code], warehouses[place]

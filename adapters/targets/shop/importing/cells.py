@@ -13,7 +13,9 @@ from okayed.adapters.targets.shop.importing import dates, numbers
 from okayed.adapters.targets.shop.importing.kinds import CURRENCY, FileField
 from okayed.adapters.targets.shop.importing.sheets import Cell
 from okayed.bot.buying.model.quantities import MOST_PIECES
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain import limits
+from okayed.bot.domain.plans import QUANTITY_PLACES, as_number
 from okayed.bot.domain.wording import listed, number
 
 _UNITS = {
@@ -32,6 +34,12 @@ _LONGEST_VALUE = 64
 
 class BadCell(Exception):
     """Says what is wrong, in words that follow the cell's value."""
+
+
+class Measured(float):
+    """A quantity that a file gives with its unit, such as 12.6 kg."""
+
+    unit: str
 
 
 def tidy(cell: Cell) -> str:
@@ -165,6 +173,21 @@ class NumberColumn(ConventionalColumn):
     def __init__(self, field: FileField, chosen: str | None, currency: str) -> None:
         super().__init__(field, numbers.MARKS, chosen)
         self._currency = currency
+        self.unit = ""
+        """The unit that the column's title gives its quantities, such as kg."""
+        self.plain = True
+        """Whether every quantity so far has been a whole number with no unit."""
+
+    def convert(self, cell: Cell) -> Any:
+        value = super().convert(cell)
+        if self.field.holds != "pieces":
+            return value
+        beside = numbers.read_number(cell)[1] if isinstance(cell, str) else ""
+        if unit := unit_named(beside) or self.unit:
+            value = Measured(value)
+            value.unit = unit
+        self.plain &= isinstance(value, int)
+        return value
 
     def readings(self, cell: Cell) -> Mapping[str, Decimal]:
         if isinstance(cell, float):
@@ -172,7 +195,8 @@ class NumberColumn(ConventionalColumn):
             return dict.fromkeys(numbers.MARKS, Decimal(f"{cell:.15g}"))
         found, unit = numbers.read_number(cell) if len(cell) <= _LONGEST_VALUE else ({}, "")
         if self.field.holds != "money":
-            if unit.casefold() not in _UNITS[self.field.holds]:
+            measured = self.field.holds == "pieces" and unit_named(unit)
+            if not measured and unit.casefold() not in _UNITS[self.field.holds]:
                 raise BadCell(f"is not a number of {self.field.holds}. Give the number alone.")
         elif unit and (
             numbers.names_currency(unit) or unit.casefold() in numbers.signs_of(self._currency)
@@ -184,10 +208,14 @@ class NumberColumn(ConventionalColumn):
             raise BadCell("is not a number. Mend it.")
         return found
 
-    def stored(self, value: Decimal) -> int:
+    def stored(self, value: Decimal) -> float:
         holds, least = self.field.holds, self.field.least
         if abs(value) > _MOST[holds]:
             raise BadCell(f"is past the limit of {number(_MOST[holds])}. Mend it.")
+        if holds == "pieces" and value % 1 and (least is None or value > 0):
+            if not as_number(value):
+                raise BadCell(f"is too small to keep to {QUANTITY_PLACES} decimal places. Mend it.")
+            return as_number(value)
         if least is not None and value < least:
             raise BadCell(f"must be at least {least}. Mend it.")
         if holds == "money":

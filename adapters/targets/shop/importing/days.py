@@ -11,6 +11,7 @@ from okayed.adapters.targets.shop.importing.names import stored
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import counted
 
 _COLUMNS = 5
@@ -119,12 +120,12 @@ class Replacement:
             elif new_pieces < pieces:
                 yield f"{day} would shrink from {pieces:,} pieces to {new_pieces:,}"
             elif 2 * lost.get(day, 0) > items:
-                yield f"{day} would lose {lost[day]:,} of its {counted(items, 'item')}"
+                yield f"{day} would lose {lost[day]:,} of its {counted(int(items), 'item')}"
 
-    def _by_day(self, source: sa.Table, where: sa.ColumnElement[bool]) -> dict[str, list[int]]:
+    def _by_day(self, source: sa.Table, where: sa.ColumnElement[bool]) -> dict[str, list[float]]:
         """Lines, pieces before returns, and items."""
         c = source.c
         pieces = sa.func.sum(sa.case((c.quantity > 0, c.quantity), else_=0))
         query = sa.select(c.date, sa.func.count(), pieces, sa.func.count(c.sku.distinct()))
         rows = self._connection.execute(query.where(where).group_by(c.date))
-        return {day: [int(figure) for figure in figures] for day, *figures in rows}
+        return {day: [as_number(figure) for figure in figures] for day, *figures in rows}

@@ -131,20 +131,23 @@ _COUNTRY = FileField(
     "country", "text", "shipping country, ship country, billing country, country code"
 )
 
+_UNIT = _aid(FileField("unit", "text", "uom, unit of measure, stock uom, stock unit"))
+
 CURRENCY = _aid(FileField("currency", "text", "currency code"))
 """Only checked, and never stored."""
 
 KINDS = {
-    "items": (_SKU, _NAME, _ON_HAND, _optional(_RESERVED), _optional(_WAREHOUSE)),
+    "items": (_SKU, _NAME, _ON_HAND, _optional(_RESERVED), _optional(_WAREHOUSE), _UNIT),
     "prices": (
         _SKU,
         _SUPPLIER,
         _UNIT_COST,
         *map(_optional, (_PACK_SIZE, _MIN_ORDER, _LEAD_TIME)),
+        _UNIT,
         _SOLD_NAME,
         CURRENCY,
     ),
-    "purchases": (_SKU, _DATE, _QUANTITY, _PAID, _SUPPLIER, _SOLD_NAME, _STATUS, CURRENCY),
+    "purchases": (_SKU, _DATE, _QUANTITY, _PAID, _SUPPLIER, _UNIT, _SOLD_NAME, _STATUS, CURRENCY),
     "sales": (
         _SOLD_SKU,
         _DATE,
@@ -152,6 +155,7 @@ KINDS = {
         *map(_optional, (_UNIT_PRICE, _WAREHOUSE)),
         *map(_aid, (_ORDER, _CUSTOMER, _COUNTRY, FileField("line_total", "money", "net sales"))),
         _REFUNDED,
+        _UNIT,
         _SOLD_NAME,
         _STATUS,
         CURRENCY,

@@ -4,10 +4,12 @@ import asyncio
 from pathlib import Path
 
 from okayed.adapters.targets.shop.database import Shop
-from okayed.adapters.targets.shop.importing.catalogue import load_items, load_prices
+from okayed.adapters.targets.shop.importing.catalogue import load_items
 from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.history import load_purchases, load_sales
+from okayed.adapters.targets.shop.importing.measures import stored_units
 from okayed.adapters.targets.shop.importing.names import item_names
+from okayed.adapters.targets.shop.importing.prices import load_prices
 from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.importing.sheets import Progress, unwatched
 from okayed.adapters.targets.shop.importing.table import FileTable
@@ -34,6 +36,7 @@ async def import_file(
 
     def load(tx: Tx) -> None:
         _LOADERS[kind](tx, table)
+        table.measures.save(tx)
         if not table.report.imported:
             reasons = "; ".join(reason.value for reason in table.report.skipped)
             why = (
@@ -43,8 +46,9 @@ async def import_file(
 
     try:
         items = await shop.database.scan(item_names)
+        units = await shop.database.scan(stored_units)
         table = await asyncio.to_thread(
-            FileTable, path, kind, shop, choices or Choices(), progress, items
+            FileTable, path, kind, shop, choices or Choices(), progress, items, units
         )
         await shop.database.write_alone(load)
     except DatabaseUnavailable:

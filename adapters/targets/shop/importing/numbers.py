@@ -42,19 +42,16 @@ def read_number(text: str) -> tuple[dict[str, Decimal], str]:
 
 
 def mark_of_counts(cells: Collection[str], *, separator: str) -> str | None:
-    """The decimal mark of a column of counts in which 1,200 can only be twelve hundred.
+    """Return the decimal mark of a column of counts, if 1,200 can only be twelve hundred.
 
-    Beside a bare 14, decimals are not padded, so a decimal would not end in zero; nor would
-    it be written with the file's own separator.
+    That is so beside a bare 14, when it is written with the file's own separator. Trailing zeros
+    prove nothing, since a till writes a weight as 1.250.
     """
     digits = [cell.strip("-−() ") for cell in cells]
     if not any(cell.isdigit() for cell in digits):
         return None
-    for mark, grouping in zip(MARKS, ",.", strict=True):
-        grouped = [cell for cell in digits if grouping in cell]
-        if any(grouping == separator or cell.endswith("0") for cell in grouped):
-            return mark
-    return None
+    grouped = any(re.fullmatch(r"\d+(,\d{3})+", cell) for cell in digits)
+    return "point" if grouped and separator == "," else None
 
 
 def names_currency(unit: str) -> bool:

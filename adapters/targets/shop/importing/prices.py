@@ -63,7 +63,8 @@ def _read(tx: Tx, table: FileTable) -> _Offers:
         if (sku := skus[code]) is None:
             table.report.skip_unknown(code)
             continue
-        supplier, least = suppliers[written], min_order or 1
+        supplier = suppliers[written]
+        least = min_order or (0 if table.measures.any and table.measures.unit_of(sku) else 1)
         pack = pack_size if table.has("pack_size") else 1
         row = (sku, supplier, cost, pack, least, lead_time)
         if claims.add((sku, supplier, least), index, row, about=f"{sku} from {supplier}"):

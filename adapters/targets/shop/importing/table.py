@@ -15,11 +15,14 @@ from okayed.adapters.targets.shop.importing.doubts import settle_columns
 from okayed.adapters.targets.shop.importing.headers import find_header
 from okayed.adapters.targets.shop.importing.kinds import CURRENCY, KINDS, FileField
 from okayed.adapters.targets.shop.importing.lines import LineReader, Lines
+from okayed.adapters.targets.shop.importing.measures import Measures
 from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, sheets_in
 from okayed.adapters.targets.shop.importing.statuses import Statuses
 from okayed.adapters.targets.shop.importing.titles import unit_in
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.errors import OkayedError
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import clipped
 
 _OTHER_UNITS = {"week", "weeks", "month", "months", "hours", "p", "pence", "cents", "kg", "g"}
@@ -39,17 +42,28 @@ class FileTable:
         choices: Choices,
         progress: Progress,
         items: Mapping[str, str],
+        units: Mapping[str, str],
     ) -> None:
-        """`items` has the name of each of the shop's items, by its code."""
+        """`items` has the name of each of the shop's items by its code, and `units` by its key."""
         self.choices = choices
         self._shop, self._progress, self._fields = shop, progress, KINDS[kind]
         self._header = header = find_header(sheets_in(path, choices), kind, choices.columns)
         settle_columns(header, kind, choices.columns)
         self._columns = {f.name: self._column(f) for f in self._fields if self.has(f.name)}
         self.report = ImportReport(kind, header.layout.name if header.layout else None)
+        self.measures = Measures(units, self.report, self.place)
+        self._quantities = {
+            name: column
+            for name, column in self._columns.items()
+            if isinstance(column, cells.NumberColumn) and column.field.holds == "pieces"
+        }
         for name in self._columns:
             self.report.columns[name] = header.title(name)
-            self._check_unit(name, unit_in(header.title(name)))
+            unit = unit_in(header.title(name))
+            if name in self._quantities and unit_named(unit):
+                self._quantities[name].unit = unit_named(unit)
+            else:
+                self._check_unit(name, unit)
         self._codes = Codes(header, self.report, items) if self.has("sku") else None
         self._statuses = Statuses(header, choices.columns) if self.has("quantity") else None
 
@@ -78,6 +92,8 @@ class FileTable:
             if self._codes:
                 self._codes.fill(lines)
             lines.columns = {name: self._values(name, lines) for name in lines.columns}
+            if self.has("unit") or not all(column.plain for column in self._quantities.values()):
+                self.measures.apply(lines, list(self._quantities))
             if self.has("quantity"):
                 self._net(lines)
             yield lines
@@ -105,7 +121,7 @@ class FileTable:
             columns["unit_price"] = list(map(_each, columns["line_total"], quantities))
         for line, refunded in enumerate(columns.get("refunded_quantity", ())):
             if refunded and (quantities[line] or 0) > 0:
-                quantities[line] = round(quantities[line] - abs(refunded), 6)
+                quantities[line] = as_number(quantities[line] - abs(refunded))
         if self._statuses:
             reasons: list[Reason | None] = []
             for line, row in enumerate(lines.rows):
@@ -160,7 +176,10 @@ class FileTable:
         others = [f.name for f in self._fields if f.numeric and f.name != name and self.has(f.name)]
         if any(self._learn(column, source=source) for source in [name, *others]):
             return
-        if column.field.holds == "pieces":
+        quantities = self._quantities.get(name)
+        if quantities is not None and not (
+            quantities.unit or self.measures.any or self.has("unit")
+        ):
             for spellings in self._spellings(name):
                 written = [cell for cell in spellings if isinstance(cell, str)]
                 if mark := numbers.mark_of_counts(written, separator=self._header.sheet.separator):

@@ -107,7 +107,7 @@ REFUSED = {
     "no such day": (CLEAN.replace("03-25", "02-30"), "line 4: date '2026-02-30' is not a date"),
     "both orders": (dated("13/03/2026", "03/25/2026"), "line 4: date '03/25/2026' is not written"),
     "both marks": (SEMICOLONS.replace("1250.5", "1250,5"), "in the way of '1.30'"),
-    "fraction": (CLEAN.replace("1200", "1.5"), "line 2: quantity '1.5' is 1.5, not a whole"),
+    "fraction": (CLEAN.replace("1200", "1.5"), "line 2: OAT is counted in whole pieces"),
     "boxes": (CLEAN.replace("1200", "3 boxes"), "is not a number of pieces"),
     "too many": (CLEAN.replace("1200", "1e12"), "past the limit"),
     "dollars": (CLEAN.replace("1.30", "$1.30"), "line 2: unit_price '$1.30' is not in GBP"),
@@ -158,7 +158,7 @@ async def test_the_last_line_of_a_long_file_settles_its_first(importer):
 
 
 async def test_grouped_counts_beside_bare_ones_need_no_option(importer):
-    await importer.load("items", "sku;name;on_hand\nOAT;Oat milk;2.500\n10002;Globe;14\n")
+    await importer.load("items", 'sku,name,on_hand\nOAT,Oat milk,"2,500"\n10002,Globe,14\n')
     assert ("OAT", "", 2500, 2) in await importer.rows("stock")
 
 
