@@ -88,7 +88,5 @@ def _chosen(wish: _Shown, reads: Sequence[Evidence]) -> TitledResult | Refusal:
     read, given = reads[wish.evidence - 1], {each.column: each.unit for each in wish.units}
     if unknown := [name for name in given if name not in read.columns]:
         return complaint(f"That read has no column {listed(unknown, joiner='or')}.")
-    own = read.units or ("",) * len(read.columns)
-    units = tuple(unit or given.get(name, "") for name, unit in zip(read.columns, own, strict=True))
     title = clipped(wish.title.strip(), _TITLE_CHARACTERS) or read.title
-    return TitledResult(title, replace(read, units=units))
+    return TitledResult(title, read.with_units(given))

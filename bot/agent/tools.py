@@ -186,6 +186,7 @@ class Toolbox:
         """The tables, and the operations with no tool of their own. It is retrieved text."""
         self.guidance = additions.guidance
         self._readers = readers
+        self._schemas = schemas
         self.replaceable = replaceable
         self._tables = {name: schema.tables for name, schema in schemas.items() if schema.tables}
         self._runners: dict[str, Callable[[Json], Awaitable[Result]]] = {}
@@ -272,9 +273,8 @@ class Toolbox:
             return complaint(f"Say which target: {listed(targets, joiner='or')}.")
         reader = self._readers[targets[0]]
         read = _capped(await _answer(reader, reader.read(plan)))
-        return (
-            read if isinstance(read, Refusal) else with_kinds(read, plan, self._tables[targets[0]])
-        )
+        schema = self._schemas[targets[0]]
+        return read if isinstance(read, Refusal) else with_kinds(read, plan, schema)
 
     async def _ask(self, offer: Offered[NamedQuery], arguments: Json) -> Result:
         parsed = parse(offer.thing.query.arguments, arguments)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from babel.numbers import is_currency
 
+from okayed.bot.domain.fields import ACRONYMS
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Cell, Evidence, figure_words
 from okayed.bot.domain.results import Value
@@ -39,7 +40,7 @@ class ShownColumn:
         )
         if found := _AGGREGATE.match(self.name):
             name = figure_words(found[1], self.name[found.end() :])
-        words = re.sub(r"\b(sku|id)\b", lambda short: short[0].upper(), name.replace("_", " "))
+        words = " ".join(ACRONYMS.get(word, word) for word in name.replace("_", " ").split())
         unsaid = self.unit not in ("%", self.currency) and self.unit.lower() not in words.lower()
         return words[:1].upper() + words[1:] + (f" ({self.unit})" if unsaid else "")
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from babel.numbers import get_currency_symbol
@@ -31,7 +32,11 @@ def workbook(results: Sequence[TitledResult]) -> bytes:
     import xlsxwriter  # Loaded late, to keep it out of start-up.
 
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+    # Each row goes to disk as it is written, which saves most of the memory.
+    with (
+        TemporaryDirectory() as folder,
+        xlsxwriter.Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
         taken = {"about", "history"}  # Excel keeps the name History for itself.
         names = [_sheet_name(result.title, taken) for result in results]
         for name, result in zip(names, results, strict=True):
@@ -41,7 +46,7 @@ def workbook(results: Sequence[TitledResult]) -> bytes:
 
 
 def file_name(title: str, day: date) -> str:
-    """Return a name that every system takes, such as "Stock value 2027-01-04.xlsx"."""
+    """Return a name that every system takes, such as "Late tasks 2027-01-04.xlsx"."""
     words = " ".join(re.findall(r"[\w-]+", title))[:60].strip()
     return f"{words or 'Result'} {day}.xlsx"
 
@@ -69,21 +74,22 @@ def _about(names: Sequence[str], results: Sequence[TitledResult]) -> Evidence:
 
 def _fill(book: Any, sheet: Any, columns: Sequence[ShownColumn]) -> None:
     text = book.add_format({"num_format": "@"})
+    styles = [book.add_format({"num_format": _number_format(column)}) for column in columns]
     for place, column in enumerate(columns):
         heading = {"bold": True, "align": "right" if column.is_numeric else "left", "bottom": 1}
         _write_text(sheet, 0, place, column.heading, book.add_format(heading))
-        style = book.add_format({"num_format": _number_format(column)})
-        for row, value in enumerate(column.values, 1):
+        measured = (*column.values[:_ROWS_MEASURED], max(column.figures, key=abs, default=None))
+        width = max(map(len, (column.heading, *map(column.text, measured))))
+        sheet.set_column(place, place, min(width + 3, _WIDEST_COLUMN))
+    sheet.freeze_panes(1, 0)
+    for row, values in enumerate(zip(*(column.values for column in columns), strict=True), 1):
+        for place, value in enumerate(values):
             if isinstance(value, bool):
                 sheet.write_boolean(row, place, value)
             elif _fits_a_number(value):
-                sheet.write(row, place, value, style)
+                sheet.write(row, place, value, styles[place])
             elif value is not None:
                 _write_text(sheet, row, place, str(value), text)
-        shown = (column.heading, *map(column.text, column.values[:_ROWS_MEASURED]))
-        largest = column.text(max(column.figures, key=abs, default=None))
-        sheet.set_column(place, place, min(max(map(len, (*shown, largest))) + 3, _WIDEST_COLUMN))
-    sheet.freeze_panes(1, 0)
 
 
 def _fits_a_number(value: Value) -> bool:

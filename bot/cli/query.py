@@ -1,6 +1,6 @@
 """Running one SELECT with the rights of some accounts."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -9,8 +9,17 @@ from okayed.bot.cli.printing import inert, print_csv, print_json, print_table
 
 if TYPE_CHECKING:
     from okayed.bot.domain.people import Account
-    from okayed.bot.domain.results import SelectResult
+    from okayed.bot.domain.plans import Evidence
+    from okayed.bot.domain.results import SelectResult, TitledResult
     from okayed.bot.flows.bot import Bot
+
+xlsx_option = click.option(
+    "--xlsx",
+    # Opened only once there is a result, so that a refused query leaves an earlier file alone.
+    type=click.File("wb", lazy=True),
+    metavar="FILE",
+    help="Write an Excel workbook.",
+)
 
 
 @click.command()
@@ -25,21 +34,31 @@ if TYPE_CHECKING:
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@xlsx_option
 @with_bot
 async def query(
-    bot: "Bot", sql: str, accounts: tuple[str, ...], as_json: bool, as_csv: bool
+    bot: "Bot",
+    sql: str,
+    accounts: tuple[str, ...],
+    as_json: bool,
+    as_csv: bool,
+    xlsx: BinaryIO | None,
 ) -> None:
     """Run one SELECT, in DuckDB's dialect. A table is TABLE or TARGET.TABLE."""
     from okayed.bot.domain.errors import OkayedError
     from okayed.bot.domain.refusals import Refusal
+    from okayed.bot.domain.results import TitledResult
     from okayed.bot.flows.selecting import select_as
 
-    if as_json and as_csv:
-        raise click.UsageError("Choose --json or --csv.")
+    if as_json + as_csv + bool(xlsx) > 1:
+        raise click.UsageError("Choose one of --json, --csv and --xlsx.")
     result = await select_as(bot, accounts_named(bot, accounts), sql)
     if isinstance(result, Refusal):
         raise OkayedError(result.reason)
-    print_result(result, as_json=as_json, as_csv=as_csv)
+    if xlsx:
+        save_workbook(xlsx, [TitledResult("Result", result.as_evidence())])
+    else:
+        print_result(result, as_json=as_json, as_csv=as_csv)
 
 
 def accounts_named(bot: "Bot", names: tuple[str, ...]) -> "list[Account]":
@@ -74,6 +93,20 @@ def print_result(result: "SelectResult", *, as_json: bool, as_csv: bool) -> None
         kinds = zip(names, result.columns, strict=True)
         numeric = [name for name, c in kinds if c.kind in ("integer", "quantity", "decimal")]
         print_table(list(map(inert, names)), result.as_evidence().rows, numeric=numeric)
+    _print_remarks(result)
+
+
+def save_workbook(file: BinaryIO, results: "list[TitledResult]") -> None:
+    """Write a sheet for each result, and anything else to know about them on standard error."""
+    from okayed.bot.cards.workbook import workbook
+
+    content = workbook(results)
+    file.write(content)
+    for result in results:
+        _print_remarks(result.read)
+
+
+def _print_remarks(result: "SelectResult | Evidence") -> None:
     cut_short = [f"Only the first {len(result.rows):,} rows are shown."] if result.truncated else []
     for remark in (*result.remarks, *cut_short):
         click.echo(inert(remark), err=True)

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from okayed.bot.domain.wording import clipped
 
-_ACRONYMS = {"sku": "SKU"}
-"""Labels for the argument names that pydantic would capitalise as if they were words."""
+ACRONYMS = {"sku": "SKU"}
+"""Labels for the names that pydantic would capitalise as if they were words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def _fields(
     for name, part in schema.get("properties", {}).items():
         own = resolved(part)
         line = resolved(own.get("items", {})) if own.get("type") == "array" and not in_line else {}
-        title = _ACRONYMS.get(name) or part.get("title", name.replace("_", " ").capitalize())
+        title = ACRONYMS.get(name) or part.get("title", name.replace("_", " ").capitalize())
         required = name in schema.get("required", ())
         cells = tuple(_fields(line, definitions, in_line=True))
         yield FormField(name, title, own, required, cells, tuple(part.get("examples", ())))

@@ -1,5 +1,6 @@
 """Reads as data: what was asked of a target, and what came back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -158,6 +159,12 @@ class Evidence:
     """The SELECT that made the read, if one did."""
     remarks: tuple[str, ...] = ()
     """Sentences to show with the rows."""
+
+    def with_units(self, given: Mapping[str, str]) -> "Evidence":
+        """Return the read with these units, by name, for the columns that have none."""
+        own = self.units or ("",) * len(self.columns)
+        pairs = zip(self.columns, own, strict=True)
+        return replace(self, units=tuple(unit or given.get(name, "") for name, unit in pairs))
 
     def first(self, count: int) -> "Evidence":
         """Return the read with at most `count` rows, marked as truncated if it had more."""

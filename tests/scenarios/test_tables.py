@@ -20,7 +20,7 @@ from tests.support.slack_limits import nodes
 
 async def costs(world, *, answer="**Oat milk** costs most. <!channel>", **plan):
     world.model.call("query", table="prices", columns=["sku", "unit_cost"], **plan)
-    units = [{"column": "unit_cost", "unit": "GBP"}]
+    units = [{"column": "unit_cost", "unit": "USD"}]  # The target's own currency must win.
     world.model.call("answer_with_result", answer=answer, evidence=1, title="Costs", units=units)
     return await world.ask("bea", "What do things cost?")
 
@@ -130,3 +130,24 @@ async def test_several_results_are_a_table_each_and_one_workbook(world):
     await world.press("bea", last, "Spreadsheet")
     _, content = world.chat.direct("bea")[-1].file
     assert openpyxl.load_workbook(io.BytesIO(content)).sheetnames == ["Tea", "Oat", "About"]
+
+
+@pytest.mark.parametrize("setting", ["slack-http"])
+async def test_a_selects_table_has_its_query_its_computed_figures_and_all_its_rows(world):
+    query = (
+        "SELECT sku, unit_cost * n AS cost, n / 8 AS share, n AS wait FROM prices, "
+        "range(1, 251) AS t(n) WHERE sku = 'BEANS' ORDER BY n"
+    )
+    world.model.call("sql", query=query)
+    units = [{"column": "wait", "unit": "days"}]
+    world.model.call("answer_with_result", answer="£26.25 is 37.5%.", evidence=1, units=units)
+
+    answer = await world.ask("bea", "What would coffee cost?")
+
+    assert "BEANS\n£26.25\n0.38\n3\n" in answer.text
+    assert "the first 15 of more than 200 rows" in answer.text
+    assert "so check" not in answer.text
+    await world.told("bea", answer, "Details", query)
+    _, rows = await spreadsheet(world, "mia", answer)
+    assert rows[0] == ("SKU", "Cost", "Share", "Wait (days)")
+    assert rows[1:] == [("BEANS", 8.75 * n, n / 8, n) for n in range(1, 251)]

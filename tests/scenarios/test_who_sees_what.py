@@ -57,7 +57,8 @@ async def test_an_answer_is_inline_only_if_the_audience_could_have_read_it(world
 
     assert "We hold 14." in inline.text
     assert "Based on" in inline.text
-    assert [s.buttons for s in world.chat.channel("floor")] == [(), ("Review",), ("Review",), ()]
+    buttons = [shown.buttons for shown in world.chat.channel("floor")]
+    assert buttons == [("Details",), ("Review",), ("Review",), ()]
     assert "As I said, tea." in world.chat.direct("bea")[-1].text
     assert "cheapest" not in str(world.model.requests[-1]["messages"])
 

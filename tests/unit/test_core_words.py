@@ -10,7 +10,7 @@ CORE = {
 }
 BUYING_WORD = re.compile(r"sku|supplier|stock", re.IGNORECASE)
 # Any target may have an argument of this name, and stored proposals keep it.
-STORED_NAMES = {("fields.py", '_ACRONYMS = {"sku": "SKU"}')}
+STORED_NAMES = {("fields.py", 'ACRONYMS = {"sku": "SKU"}')}
 
 
 def core_files():

@@ -27,7 +27,7 @@ def one_column(name, kind, unit, cells):
         ("margin", "decimal", "%", ["23.456", "0.0012"], ["Margin", "23.5%", "0.0012%"]),
         ("cover", "decimal", "days", ["3", "2.5", None], ["Cover (days)", "3.0", "2.5", ""]),
         ("sold", "integer", "", [12345, 7], ["Sold", "12,345", "7"]),
-        ("customer_id", "integer", "", [12345], ["Customer ID", "12345"]),
+        ("customer_id", "integer", "", [12345], ["Customer id", "12345"]),
         ("y", "integer", "", [2026], ["Y", "2026"]),
         ("items.sku", "text", "GBP", ["00123"], ["SKU", "00123"]),
         ("date", "date", "", ["2026-11-30", "2026-11"], ["Date", "30 Nov 2026", "2026-11"]),
@@ -76,7 +76,7 @@ def test_a_workbook_keeps_text_as_text_and_has_a_sheet_for_each_result():
 
     assert book.sheetnames == ["Codes a b", "codes a b 2", "About 2", "About"]
     codes, owed, due, _ = (sheet["A"] for sheet in book)
-    assert [(c.value, c.data_type) for c in codes] == [(text, "s") for text in ["=SKU", *texts]]
+    assert [(c.value, c.data_type) for c in codes] == [(text, "s") for text in ["=sku", *texts]]
     assert not any(cell.hyperlink for cell in codes)
     assert [cell.value for cell in owed] == ["Owed", 12.5, "9" * 18]
     assert owed[1].number_format == '"£"#,##0.00'

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing
 from decimal import Decimal
 
+import openpyxl
 import pytest
 
 from okayed.bot.domain.clock import utc_now
@@ -212,3 +213,18 @@ async def test_a_real_years_sales_become_one_audited_order(okayed, tmp_path, out
         first["total"],
     )
     assert "low-stock" in await okayed("why", order["number"])
+
+
+async def test_a_query_writes_a_workbook_and_a_refused_one_leaves_it_alone(
+    lived_in, okayed, tmp_path
+):
+    file = tmp_path / "costs.xlsx"
+    query = "SELECT '007' AS code, unit_cost FROM prices WHERE sku = 'TEA'"
+
+    await okayed("query", query, "--as", "shop:buyer", "--xlsx", file)
+    assert "unit_cost" in await okayed.error("query", query, "--as", "shop:clerk", "--xlsx", file)
+
+    assert list(openpyxl.load_workbook(file).active.values) == [
+        ("Code", "Unit cost"),
+        ("007", 0.0425),
+    ]
