@@ -4,6 +4,7 @@ import io
 
 import openpyxl
 import pytest
+from aiohttp import web
 
 from okayed.bot.domain.messages import Note
 from okayed.bot.domain.people import Account
@@ -16,6 +17,7 @@ from okayed.store import outbox
 from tests.support import teams_cards
 from tests.support.shop import set_role
 from tests.support.slack_limits import nodes
+from tests.support.teams_surface import serving
 
 
 async def costs(world, *, answer="**Oat milk** costs most. <!channel>", **plan):
@@ -151,3 +153,22 @@ async def test_a_selects_table_has_its_query_its_computed_figures_and_all_its_ro
     _, rows = await spreadsheet(world, "mia", answer)
     assert rows[0] == ("SKU", "Cost", "Share", "Wait (days)")
     assert rows[1:] == [("BEANS", 8.75 * n, n / 8, n) for n in range(1, 251)]
+
+
+@pytest.mark.parametrize("setting", ["teams"])
+async def test_teams_is_sent_no_file_at_an_address_that_is_not_its_own(world):
+    uploads, elsewhere = [], web.Application()
+
+    async def take(request):
+        uploads.append(await request.read())
+        return web.Response(status=201)
+
+    elsewhere.router.add_put("/file", take)
+    await world.press("mia", await costs(world), "Spreadsheet")
+    allow = world.chat.consent("mia", world.chat.direct("mia")[-1], accept=True)
+
+    async with serving(elsewhere) as address:
+        allow["value"]["uploadInfo"]["uploadUrl"] = f"{address}/file"
+        await world.answer_to("mia", world.chat.deliver(allow), holding="couldn't send the file")
+
+    assert uploads == []

@@ -12,6 +12,7 @@ from okayed.adapters.chat.web.workspace import Member, SampleFile, Workspace, ch
 from okayed.bot.domain import cards
 from okayed.bot.domain.cards import Action, Button, Buttons, Card, Confirm, Input
 from okayed.bot.domain.places import Place
+from okayed.bot.ports.chat import Click, OutgoingFile
 from tests.support.browser import become, browser_page, type_message
 from tests.support.waiting import eventually
 from tests.support.web_bot import recording_bot
@@ -153,3 +154,24 @@ async def test_replies_files_and_samples_reach_the_bot_and_an_outage_loses_nothi
     await type_message(page, "unsent words")
     await expect(page.locator("#notice")).to_contain_text("The demo is stopping.")
     await expect(page.get_by_role("textbox", name="Message")).to_have_value("unsent words")
+
+
+async def test_an_answer_shows_every_figure_on_a_phone_and_its_file_downloads(platform, page):
+    words = cards.Text("😀 Tea leads.", emphasis=(cards.Emphasis(2, 5, "bold"),))
+    row = ("Breakfast tea in large catering boxes", "30 Nov 2026", "12,000", "£123,456.78")
+    grid = cards.Grid(("Item", "Sold on", "Sold", "Revenue"), (row,), ("left", "right") * 2)
+    series = cards.Series("Revenue", (123456.78,), "bars", row[-1:])
+    chart = cards.Chart("Sales", row[:1], (series,), horizontal=True)
+    await platform.post(CHANNEL, Card(parts=(words, grid, chart)))
+
+    await expect(page.locator(".text strong")).to_have_text("Tea")
+    for figure in (".grid td:last-child", ".bar"):
+        await expect(page.locator(figure)).to_have_text("£123,456.78")
+        await expect(page.locator(figure)).to_be_in_viewport(ratio=1)
+
+    click = Click("1", chat_id("ann"), CHANNEL, Action.SPREADSHEET, "")
+    await platform.send_file(click, OutgoingFile("Sales.xlsx", bytes(range(256))))
+    await page.get_by_text("Direct chat").click()
+    async with page.expect_download() as started:
+        await page.get_by_role("link", name="Sales.xlsx").click()
+    assert (await (await started.value).path()).read_bytes() == bytes(range(256))
