@@ -24,7 +24,9 @@ def user() -> None:
 
 @user.command("set")
 @click.argument("login")
-@click.option("--role", required=True, help="clerk, viewer, buyer, accountant or manager.")
+@click.option(
+    "--role", required=True, help="clerk, viewer, warehouse, buyer, accountant or manager."
+)
 @target_option
 @configured
 async def set_user(config: Path, login: str, role: str, target: str | None) -> None:
@@ -134,6 +136,32 @@ async def invoices(config: Path, as_json: bool, as_csv: bool, target: str | None
         print_table(titles, ([bill[column] for column in head] for bill in flat), numeric=[total])
     else:
         print_text("The shop has no invoices yet.")
+
+
+@shop.command()
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each item and warehouse.")
+@target_option
+@configured
+async def stock(config: Path, as_json: bool, as_csv: bool, target: str | None) -> None:
+    """List what is on hand of every item, in each warehouse."""
+    from okayed.bot.main.shop import configured_shop, list_stock
+
+    if as_json and as_csv:
+        raise click.UsageError("Choose one of --json and --csv.")
+    async with configured_shop(config, target) as opened:
+        found = await list_stock(opened)
+    columns = ["sku", "name", "warehouse", "on_hand", "reserved", "unit"]
+    rows = ([line[column] for column in columns] for line in found)
+    if as_json:
+        print_json(found)
+    elif as_csv:
+        print_csv(columns, rows)
+    elif found:
+        titles = ["SKU", "Name", "Warehouse", "On hand", "Reserved", "Unit"]
+        print_table(titles, rows, numeric=["On hand", "Reserved"])
+    else:
+        print_text("The shop has no items yet.")
 
 
 @shop.group()

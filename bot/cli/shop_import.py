@@ -40,13 +40,19 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="Settles 1.234.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="Settles 03/04/2026.")
 @click.option("--warehouse", help="The warehouse of items or sales that name none.")
+@click.option("--as-of", metavar="DAY", help="The day at whose end items were counted, or now.")
+@click.option("--channel", help="Where sales were made. Different channels' sales add up.")
 @click.option(
     "--free-lines",
     type=click.Choice(["keep", "skip"]),
     help="Whether lines priced at zero count. They are skipped unless you say.",
 )
 @click.option("--skip-unknown", is_flag=True, help="Go on although most codes are no item.")
-@click.option("--allow-shrink", is_flag=True, help="Replace stored days even with smaller ones.")
+@click.option(
+    "--allow-shrink",
+    is_flag=True,
+    help="Replace stored days even with smaller ones, or another layout's.",
+)
 @target_option
 @json_option
 @configured
@@ -102,5 +108,3 @@ def _in_words(summary: dict[str, Any]) -> Iterator[str]:
         examples = f" ({', '.join(reason['examples'])})" if reason["examples"] else ""
         yield f"{reason['lines']:>9,}  {reason['explanation']}{examples}"
     yield from summary["notes"]
-    if summary["kind"] == "sales":
-        yield "Sales do not lower the stock on hand. Import items as well to keep that current."

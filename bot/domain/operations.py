@@ -122,6 +122,8 @@ class Preview:
     """The numbers of the documents that this reverses, in order."""
     flags: tuple[str, ...] = ()
     """The target's reasons to look twice. Pin what they rest on as facts, to keep them true."""
+    hidden_amount: Money | None = None
+    """What rules compare in place of `amount`, where approvers may not see it. No card shows it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +185,8 @@ class Operation:
         found += [f"{f.label} is now {f.value}" for f in current.facts if f.label not in known]
         if current.amount != pinned.amount:
             found.append(f"The total was {pinned.amount}, now {current.amount}")
+        if current.hidden_amount != pinned.hidden_amount and not found:
+            found.append("Its value has changed")
         if current.arguments != pinned.arguments and not found:
             found.append("The target would now write something different")
         return tuple(found)

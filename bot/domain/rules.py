@@ -132,7 +132,8 @@ class Rulebook:
     """Exchange rates by pair. (GBP, EUR): 1.20 means that one pound is 1.20 euros."""
 
     def requirement(self, proposal: Proposal) -> Requirement:
-        covering = self.covering(proposal.full_name, proposal.preview.amount)
+        amount = proposal.preview.amount or proposal.preview.hidden_amount
+        covering = self.covering(proposal.full_name, amount)
         if proposal.preview.unpriced:
             # It cannot be approved as it is, and its review will find its tier.
             covering = tuple(rule for rule in covering if rule.above is None)

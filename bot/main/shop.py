@@ -13,7 +13,7 @@ from okayed.adapters.targets.shop.accounts import (
     remove_account,
     set_role,
 )
-from okayed.adapters.targets.shop.listing import list_invoices, list_orders
+from okayed.adapters.targets.shop.listing import list_invoices, list_orders, list_stock
 from okayed.adapters.targets.shop.opening import Shop, open_shop
 from okayed.adapters.targets.shop.operations.invoicing import mark_paid
 from okayed.bot.main.site import Site
@@ -26,6 +26,7 @@ __all__ = [
     "list_accounts",
     "list_invoices",
     "list_orders",
+    "list_stock",
     "mark_paid",
     "remove_account",
     "set_role",

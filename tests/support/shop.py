@@ -142,6 +142,10 @@ def order_of(quantity, sku="OAT", supplier=DAIRY):
     return {"supplier": supplier, "items": [{"sku": sku, "quantity": quantity}]}
 
 
+def return_of(order, quantity, sku="OAT"):
+    return {"order": order, "items": [{"sku": sku, "quantity": quantity}]}
+
+
 def invoice_for(order=None, *, number="3411", quantity="48", amount="62.40", **changes):
     return {
         "supplier": DAIRY,
@@ -208,6 +212,20 @@ class ShopHarness(Harness):
                 )
             case "add_supplier":
                 return Sample({"name": f"Swift Couriers {serial}"}, {"name": DAIRY.lower()})
+            case "stock_count":
+                count = {"sku": "BUTTER", "quantity": 100 + serial}
+                recount = partial(set_stock, self.shop, "BUTTER", 50 + serial)
+                return Sample(count, count | {"quantity": 1.5}, recount)
+            case "write_off":
+                spoilt = {"sku": "FLOUR", "quantity": 2, "reason": "Damp"}
+                raise_price = partial(set_price, self.shop, "FLOUR", serial + 2, WHOLESALE)
+                return Sample(spoilt, spoilt | {"quantity": 9_999}, raise_price)
+            case "supplier_return":
+                order = await self.submitted()
+                await self.received(order, 24)
+                return Sample(
+                    return_of(order, 6), return_of(order, 25), partial(self.received, order, 12)
+                )
             case "message_supplier":
                 message = {"supplier": DAIRY, "text": "Where is our oat milk?"}
                 return Sample(message, message | {"supplier": "Nobody"})

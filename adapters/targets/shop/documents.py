@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -39,13 +40,19 @@ class DocumentSeries:
         )
 
     def create(self, desk: Desk, **values: Any) -> tuple[int, Document]:
-        """A draft. Writers take turns, so the next number is ours."""
-        serial = (desk.tx.value(self._last) or 0) + 1
+        """Make a document in the name of the desk's account."""
+        return self.add(desk.tx, desk.account.login, desk.shop.today(), **values)
+
+    def add(
+        self, tx: Tx, by: str, today: date, *, status: str = DRAFT, **values: Any
+    ) -> tuple[int, Document]:
+        """Return a new document and its id. Writers take turns, so the next number is ours."""
+        serial = (tx.value(self._last) or 0) + 1
         # One run of digits, so that a bill quoting only 0002 never matches another series' 0002.
-        number = f"{self.prefix}{settings.series(desk.tx)}{serial:04}"
-        stamp = {"created_by": desk.account.login, "date": desk.shop.today().isoformat()}
-        desk.tx.run(self._insert, id=serial, number=number, status=DRAFT, **stamp | values)
-        return serial, Document(number, self.kind, DRAFT)
+        number = f"{self.prefix}{settings.series(tx)}{serial:04}"
+        stamp = {"created_by": by, "date": today.isoformat()}
+        tx.run(self._insert, id=serial, number=number, status=status, **stamp | values)
+        return serial, Document(number, self.kind, status)
 
     def find(self, tx: Tx, number: str) -> Row:
         """A document that has not been cancelled."""
@@ -62,7 +69,7 @@ class DocumentSeries:
     def get(self, tx: Tx, serial: int) -> Row:
         return tx.rows(self._by_id, sought=serial)[0]
 
-    def mark(self, tx: Tx, document: "_Stored", status: str) -> Document:
+    def mark(self, tx: Tx, document: "Stored", status: str) -> Document:
         tx.run(self._mark, sought=document.id, status=status)
         return Document(document.number, self.kind, status)
 
@@ -74,7 +81,7 @@ ADDITIONS = DocumentSeries("SU-", "supplier record", tables.supplier_additions)
 
 
 @dataclass(frozen=True, slots=True)
-class _Stored:
+class Stored:
     """This and its subclasses list a table's columns in order."""
 
     id: int
@@ -85,7 +92,7 @@ class _Stored:
 
 
 @dataclass(frozen=True, slots=True)
-class Order(_Stored):
+class Order(Stored):
     supplier: str
     total: int
     needed_by: str | None
@@ -95,7 +102,7 @@ class Order(_Stored):
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery(_Stored):
+class Delivery(Stored):
     """A goods receipt."""
 
     order_id: int
@@ -104,7 +111,7 @@ class Delivery(_Stored):
 
 
 @dataclass(frozen=True, slots=True)
-class Invoice(_Stored):
+class Invoice(Stored):
     supplier: str
     supplier_number: str
     key: str
@@ -116,7 +123,7 @@ class Invoice(_Stored):
 
 
 @dataclass(frozen=True, slots=True)
-class Addition(_Stored):
+class Addition(Stored):
     """The record of a supplier that was added by a proposal."""
 
     supplier: str

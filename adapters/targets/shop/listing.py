@@ -1,4 +1,4 @@
-"""Every order and every bill, for the operator."""
+"""Every order, every bill and all the stock, for the operator."""
 
 from itertools import groupby
 from typing import Any
@@ -7,7 +7,14 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.shop.database import Shop
-from okayed.adapters.targets.shop.tables import allotments, invoices, order_lines, orders
+from okayed.adapters.targets.shop.tables import (
+    allotments,
+    invoices,
+    items,
+    order_lines,
+    orders,
+    stock,
+)
 from okayed.bot.domain.plans import as_number
 
 _HEAD = ("number", "date", "supplier", "status", "created_by")
@@ -25,6 +32,27 @@ _BILLS = (
     )
     .order_by(invoices.c.id, orders.c.id)
 )
+_STOCK = (
+    sa.select(*items.c["sku", "name", "unit"], *stock.c["warehouse", "on_hand", "reserved"])
+    .outerjoin_from(items, stock)
+    .order_by(items.c.sku, stock.c.warehouse)
+)
+
+
+async def list_stock(shop: Shop) -> list[dict[str, Any]]:
+    return [
+        {
+            "sku": sku,
+            "name": name,
+            "warehouse": warehouse or "",
+            "on_hand": as_number(on_hand or 0),
+            "reserved": as_number(reserved or 0),
+            "unit": unit,
+        }
+        for sku, name, unit, warehouse, on_hand, reserved in await shop.database.scan(
+            lambda tx: tx.rows(_STOCK)
+        )
+    ]
 
 
 async def list_orders(shop: Shop) -> list[dict[str, Any]]:

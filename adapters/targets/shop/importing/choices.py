@@ -37,6 +37,9 @@ class Choices:
     date_order: str | None = None
     """dmy, mdy or ymd."""
     warehouse: str | None = None
+    as_of: str | None = None
+    """The day at whose end a stock file was counted, or now."""
+    channel: str | None = None
     free_lines: str | None = None
     """keep or skip."""
     skip_unknown: bool = False

@@ -1,6 +1,6 @@
 """Replacing whole days of history, unless that would lose some of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cache
 from typing import Any
@@ -23,12 +23,24 @@ _STATEMENTS_AT_ONCE = 30
 class Replacement:
     """Lines for days already stored wait in a temporary table until those days are complete."""
 
-    def __init__(self, tx: Tx, target: sa.Table, *, price: str, party: str) -> None:
-        """`party` is the column by which a shop may split its exports into several files."""
+    def __init__(
+        self,
+        tx: Tx,
+        target: sa.Table,
+        *,
+        price: str,
+        party: str,
+        fixed: Mapping[str, str] | None = None,
+    ) -> None:
+        """`party` is the column by which a shop may split its exports into several files.
+
+        `fixed` has the value that every line gets in some further columns.
+        """
+        self._fixed = fixed or {}
         self._connection, self._target, self._party = tx.connection, target, party
         self._scratch = sa.MetaData()
         self._columns = ["date", "sku", "quantity", price, party]
-        self._lines = self._temporary(
+        self.lines = self._temporary(
             "imported_lines", *(sa.Column(name, target.c[name].type) for name in self._columns)
         )
         self.days = self._temporary(
@@ -69,27 +81,34 @@ class Replacement:
             dates = set(self._waiting[:end:_COLUMNS])
             del self._waiting[:end]
             self._dates |= dates
-            into = self._lines if dates & self._stored_dates else self._target
+            into = self.lines if self._fixed or dates & self._stored_dates else self._target
             self._connection.exec_driver_sql(self._insert(into.name, size), statements)
 
-    def apply(self, table: FileTable, *, parties: Collection[str] | None) -> None:
-        """Replace the file's days for these parties, or for all."""
+    def end_of_file(self) -> None:
+        """Send the last lines, and fill `days`."""
         self._send(_VALUES_AT_ONCE)
         self._send(_COLUMNS)
         if not self._dates:
             return
-        target, days, run = self._target, self.days, self._connection.execute
+        days, run = self.days, self._connection.execute
         ordinals = {day: date.fromisoformat(day).toordinal() for day in self._dates}
         rows = [(day, ordinal, day in self._stored_dates) for day, ordinal in ordinals.items()]
         run(days.insert(), [dict(zip(days.columns.keys(), row, strict=True)) for row in rows])
-        overlap: sa.ColumnElement[bool]
-        overlap = target.c.date.in_(sa.select(days.c.date).where(days.c.was_stored))
-        if parties is not None:
-            overlap &= target.c[self._party].in_(parties)
+
+    def on_stored_days(self, source: sa.Table) -> sa.ColumnElement[bool]:
+        """Return a test that a row is on one of the file's days that was stored before."""
+        return source.c.date.in_(sa.select(self.days.c.date).where(self.days.c.was_stored))
+
+    def apply(self, table: FileTable, overlap: sa.ColumnElement[bool]) -> None:
+        """Put the file's lines in the place of the stored lines that `overlap` picks."""
+        if not self._dates:
+            return
+        target, run = self._target, self._connection.execute
         if not table.choices.allow_shrink:
             self._refuse_shrinking(overlap, table)
         table.report.replaced = run(target.delete().where(overlap)).rowcount
-        run(target.insert().from_select(self._columns, self._lines.select()))
+        lines = self.lines.select().add_columns(*map(sa.literal, self._fixed.values()))
+        run(target.insert().from_select([*self._columns, *self._fixed], lines))
         table.report.first_day, table.report.last_day = min(self._dates), max(self._dates)
 
     def finish(self) -> None:
@@ -98,7 +117,10 @@ class Replacement:
     def _refuse_shrinking(self, overlap: sa.ColumnElement[bool], table: FileTable) -> None:
         if losses := list(self._losses(overlap)):
             more = f", and {counted(len(losses) - 1, 'more day')} would shrink" * (len(losses) > 1)
-            split = " If it is another warehouse's file, pass --warehouse NAME."
+            split = (
+                " If it is another warehouse's file, pass --warehouse NAME, and if it is another "
+                "source's, such as a web shop's, pass --channel NAME."
+            )
             raise OkayedError(
                 f"{losses[0]}{more}. A file replaces whole days: export them in full, or pass "
                 f"--allow-shrink if this file is right.{split * (self._party == 'warehouse')}"
@@ -106,10 +128,10 @@ class Replacement:
 
     def _losses(self, overlap: sa.ColumnElement[bool]) -> Iterator[str]:
         before = self._by_day(self._target, overlap)
-        staged = self._by_day(self._lines, sa.true())
+        staged = self._by_day(self.lines, sa.true())
         gone = sa.except_(
             sa.select(self._target.c.date, self._target.c.sku).where(overlap),
-            sa.select(self._lines.c.date, self._lines.c.sku),
+            sa.select(self.lines.c.date, self.lines.c.sku),
         ).subquery()
         counts = sa.select(gone.c.date, sa.func.count()).group_by(gone.c.date)
         lost = dict(self._connection.execute(counts).all())

@@ -6,6 +6,8 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
+from okayed.adapters.targets.shop.importing.channels import ChannelDays, channel_of
+from okayed.adapters.targets.shop.importing.counts import lower_stock
 from okayed.adapters.targets.shop.importing.days import Replacement
 from okayed.adapters.targets.shop.importing.report import Reason
 from okayed.adapters.targets.shop.importing.table import FileTable
@@ -16,13 +18,21 @@ from okayed.bot.domain.errors import OkayedError
 def load_sales(tx: Tx, table: FileTable) -> None:
     sales = tables.sales
     warehouses = names.warehouses(tx, table.choices, *names.stored(tx, sales.c.warehouse))
-    replacement = Replacement(tx, sales, price="unit_price", party="warehouse")
+    channel = channel_of(tx, table.choices)
+    replacement = Replacement(
+        tx,
+        sales,
+        price="unit_price",
+        party="warehouse",
+        fixed={"channel": channel} if channel else None,
+    )
     _stage(tx, table, replacement, warehouses)
-    # Lines with no warehouse may be any warehouse's, so they overlap with all of them.
-    named = set(warehouses.values())
-    replacement.apply(table, parties=None if named == {""} else named | {""})
+    replacement.apply(
+        table, ChannelDays(tx, table, replacement, channel, warehouses.values()).claim()
+    )
     _total_days(tx, replacement.days)
     replacement.finish()
+    lower_stock(tx, table.report)
 
 
 def load_purchases(tx: Tx, table: FileTable) -> None:
@@ -30,7 +40,8 @@ def load_purchases(tx: Tx, table: FileTable) -> None:
     replacement = Replacement(tx, tables.purchases, price="unit_cost", party="supplier")
     _stage(tx, table, replacement, suppliers)
     names.add_suppliers(tx, set(suppliers.values()))
-    replacement.apply(table, parties=set(suppliers.values()))
+    theirs = tables.purchases.c.supplier.in_(set(suppliers.values()))
+    replacement.apply(table, replacement.on_stored_days(tables.purchases) & theirs)
     replacement.finish()
 
 
@@ -51,6 +62,7 @@ def _stage(tx: Tx, table: FileTable, replacement: Replacement, parties: names.Sp
                 price = price and -price
             kept += (day, sku, quantity, price, party_of(party))
         replacement.stage(kept)
+    replacement.end_of_file()
     report.imported = replacement.count
     names.refuse_mostly_unknown(report, table.choices)
     free = report.skipped[Reason.FREE] + report.skipped[Reason.STOCK_ADJUSTMENT]

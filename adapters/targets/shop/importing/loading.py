@@ -1,11 +1,15 @@
 """One import, all or nothing."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
+from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.database import Shop
+from okayed.adapters.targets.shop.documents import POSTED, DocumentSeries
 from okayed.adapters.targets.shop.importing.catalogue import load_items
 from okayed.adapters.targets.shop.importing.choices import Choices
+from okayed.adapters.targets.shop.importing.counts import day_of
 from okayed.adapters.targets.shop.importing.history import load_purchases, load_sales
 from okayed.adapters.targets.shop.importing.measures import stored_units
 from okayed.adapters.targets.shop.importing.names import item_names
@@ -17,12 +21,34 @@ from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 
+IMPORTS = DocumentSeries("IM-", "import", tables.imports)
 _LOADERS = {
     "items": load_items,
     "prices": load_prices,
     "purchases": load_purchases,
     "sales": load_sales,
 }
+
+
+def load(tx: Tx, *, table: FileTable, by: str) -> None:
+    """Make a file's changes in this transaction, and fill in its report."""
+    report, choices = table.report, table.choices
+    if choices.as_of is not None and report.kind != "items":
+        raise OkayedError(f"--as-of dates a count, so it is for items and not for {report.kind}.")
+    if choices.channel is not None and report.kind != "sales":
+        raise OkayedError(f"--channel is for sales, and not for {report.kind}.")
+    today = table.shop.today()
+    as_of = day_of(choices.as_of, today)
+    _, made = IMPORTS.add(
+        tx, by, today, status=POSTED, kind=report.kind, as_of=as_of and str(as_of)
+    )
+    report.number = made.number
+    _LOADERS[report.kind](tx, table)
+    table.measures.save(tx)
+    if not report.imported:
+        reasons = "; ".join(reason.value for reason in report.skipped)
+        why = f"every line was skipped: {reasons}" if reasons else "it has a header and no lines"
+        raise OkayedError(f"{why}. Check the export.")
 
 
 async def import_file(
@@ -33,24 +59,13 @@ async def import_file(
     progress: Progress = unwatched,
 ) -> ImportReport:
     """Raises OkayedError with nothing changed. It holds the shop's write lock while it reads."""
-
-    def load(tx: Tx) -> None:
-        _LOADERS[kind](tx, table)
-        table.measures.save(tx)
-        if not table.report.imported:
-            reasons = "; ".join(reason.value for reason in table.report.skipped)
-            why = (
-                f"every line was skipped: {reasons}" if reasons else "it has a header and no lines"
-            )
-            raise OkayedError(f"{why}. Check the export.")
-
     try:
         items = await shop.database.scan(item_names)
         units = await shop.database.scan(stored_units)
         table = await asyncio.to_thread(
             FileTable, path, kind, shop, choices or Choices(), progress, items, units
         )
-        await shop.database.write_alone(load)
+        await shop.database.write_alone(partial(load, table=table, by="operator"))
     except DatabaseUnavailable:
         raise
     except OSError as error:

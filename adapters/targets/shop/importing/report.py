@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from okayed.bot.domain.money import Money
+from okayed.bot.domain.wording import counted
+
 _EXAMPLES = 5
 # Enough to find the commonest codes, and the same memory for a file of any size.
 _CODES_COUNTED = 10_000
@@ -27,6 +30,39 @@ class Reason(Enum):
     NOT_DATA = "totals, notes and repeated headers are not data"
 
 
+@dataclass(frozen=True)
+class Difference:
+    """How a stock file differs from the stock on record, valued at cost."""
+
+    items: int
+    over: Money
+    """The value of what the file has more of."""
+    short: Money
+    uncosted: int
+    """How many of the items have no known cost, and so are in neither value."""
+
+    @property
+    def value(self) -> Money:
+        return Money(self.over.amount - self.short.amount, self.over.currency)
+
+    @property
+    def sentence(self) -> str:
+        parts = [f"{self.over} more"] * bool(self.over.amount)
+        parts += [f"{self.short} less"] * bool(self.short.amount)
+        valued = f": {' and '.join(parts)}, at cost" if parts else ""
+        rest = f" No cost is known for {self.uncosted:,} of them." if self.uncosted else ""
+        return f"The count differs from the record for {counted(self.items, 'item')}{valued}.{rest}"
+
+    def summary(self) -> dict[str, Any]:
+        amounts = {"value": self.value, "over": self.over, "short": self.short}
+        return {
+            "items": self.items,
+            **{name: str(money.amount) for name, money in amounts.items()},
+            "currency": self.over.currency,
+            "uncosted": self.uncosted,
+        }
+
+
 @dataclass
 class ImportReport:
     kind: str
@@ -42,6 +78,9 @@ class ImportReport:
     skipped: Counter[Reason] = field(default_factory=Counter)
     unknown_codes: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    number: str = ""
+    """The shop's number for this import, which the stock ledger quotes."""
+    difference: Difference | None = None
 
     def skip_unknown(self, code: str) -> None:
         self.skipped[Reason.UNKNOWN_ITEM] += 1
@@ -72,4 +111,6 @@ class ImportReport:
             "last_day": self.last_day,
             "columns": self.columns,
             "notes": self.notes,
+            "number": self.number,
+            "difference": self.difference and self.difference.summary(),
         }

@@ -19,7 +19,7 @@ from okayed.adapters.targets.shop.importing.measures import Measures
 from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, sheets_in
 from okayed.adapters.targets.shop.importing.statuses import Statuses
-from okayed.adapters.targets.shop.importing.titles import unit_in
+from okayed.adapters.targets.shop.importing.titles import plain, unit_in
 from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.plans import as_number
@@ -27,6 +27,8 @@ from okayed.bot.domain.wording import clipped
 
 _OTHER_UNITS = {"week", "weeks", "month", "months", "hours", "p", "pence", "cents", "kg", "g"}
 _OTHER_UNITS |= {"boxes", "cases", "packs", "dozens", "per box", "per case", "per pack", "per 100"}
+_OWN_TITLES = ("date", "sku", "quantity", "unit_price", "warehouse")
+"""The manual's own layout for sales is one layout, whichever optional columns a file has."""
 
 
 def _each(total: int | None, quantity: Any) -> int | None:
@@ -46,7 +48,7 @@ class FileTable:
     ) -> None:
         """`items` has the name of each of the shop's items by its code, and `units` by its key."""
         self.choices = choices
-        self._shop, self._progress, self._fields = shop, progress, KINDS[kind]
+        self.shop, self._progress, self._fields = shop, progress, KINDS[kind]
         self._header = header = find_header(sheets_in(path, choices), kind, choices.columns)
         settle_columns(header, kind, choices.columns)
         self._columns = {f.name: self._column(f) for f in self._fields if self.has(f.name)}
@@ -70,7 +72,8 @@ class FileTable:
     @property
     def layout(self) -> str:
         """A name that all exports from one source share, whatever their lines and column order."""
-        return self._header.layout_name
+        own = set(filter(None, map(plain, self._header.titles))) <= set(map(plain, _OWN_TITLES))
+        return "plain" if own else self._header.layout_name
 
     def has(self, field: str) -> bool:
         return field in self._header.positions
@@ -135,7 +138,7 @@ class FileTable:
         try:
             if field.holds == "money":
                 for word in filter(numbers.names_currency, unit.replace(",", " ").split()):
-                    cells.check_currency(word, self._shop.currency)
+                    cells.check_currency(word, self.shop.currency)
             if field.numeric and unit.casefold() in _OTHER_UNITS:
                 raise BadCell(f"is in {unit}. Give pieces, days and amounts for one piece.")
         except BadCell as problem:
@@ -143,14 +146,14 @@ class FileTable:
 
     def _column(self, field: FileField) -> cells.CellCache:
         if field is CURRENCY:
-            return cells.CurrencyColumn(self._shop.currency)
+            return cells.CurrencyColumn(self.shop.currency)
         if field.holds == "date":
             usual = self._header.layout.date_order if self._header.layout else None
-            days = cells.DateColumn(field, self.choices.date_order or usual, self._shop.timezone)
+            days = cells.DateColumn(field, self.choices.date_order or usual, self.shop.timezone)
             days.settle = partial(self._settle_order, days)
             return days
         if field.numeric:
-            figures = cells.NumberColumn(field, self.choices.decimal, self._shop.currency)
+            figures = cells.NumberColumn(field, self.choices.decimal, self.shop.currency)
             figures.settle = partial(self._settle_mark, figures)
             return figures
         return cells.CellCache(field)

@@ -46,7 +46,8 @@ def is_heavy(operation: str) -> bool:
 
 
 def may_approve(role: str, operation: str) -> bool:
-    return role in (MANAGER, _OFFERINGS[operation].role)
+    offering = _OFFERINGS[operation]
+    return role in (MANAGER, offering.role, offering.also)
 
 
 def missing_right(operation: Operation, preview: Preview, desk: Desk) -> Refusal | None:

@@ -20,5 +20,7 @@ class Offering:
     """For a reversal: how the numbers of its documents begin. The number is its one argument."""
     instead: Callable[[Desk, str], Intent | None] | None = None
     """Is asked first on every `undo`, and returns what to propose in place of a cancellation."""
+    also: str = ""
+    """A second role that may approve it."""
     heavy: bool = False
     """Its acceptor runs in a worker process, and may try writes that it then takes back."""

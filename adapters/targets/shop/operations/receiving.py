@@ -1,5 +1,6 @@
-"""Accepting goods receipts, and moving stock when one is posted or taken back."""
+"""Accepting goods receipts, and entering one in the stock ledger when it is posted."""
 
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -21,8 +22,10 @@ from okayed.adapters.targets.shop.documents import (
     lines_of,
     refresh_status,
 )
+from okayed.adapters.targets.shop.ledger import writing
+from okayed.adapters.targets.shop.ledger.replay import Entry, Kind
 from okayed.adapters.targets.shop.operations.offering import Offering
-from okayed.adapters.targets.shop.roles import BUYER
+from okayed.adapters.targets.shop.roles import BUYER, WAREHOUSE
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model.documents import Heading
@@ -70,23 +73,27 @@ _FULLEST = (
 )
 _WAREHOUSE = sa.func.coalesce(_arrival.warehouse, _FULLEST, "")
 _OF_RECEIPT = _arrival.goods_receipt_id == sa.bindparam("receipt")
+# A count may since have put in warehouses the goods that arrived when there were none.
+_ON_HAND = sa.func.coalesce(
+    _stock.on_hand,
+    sa.select(sa.func.sum(_other.on_hand)).where(_other.sku == _arrival.sku).scalar_subquery(),
+    0,
+)
 _ARRIVALS = (
     sa.select(_arrival.sku, tables.items.c.name, _arrival.quantity, _WAREHOUSE)
-    .add_columns(sa.func.coalesce(_stock.on_hand, 0), _arrival.stock_before, tables.items.c.unit)
+    .add_columns(_ON_HAND, _arrival.stock_before, tables.items.c.unit)
     .join_from(tables.goods_receipt_lines, tables.items)
     .outerjoin(tables.stock, (_stock.sku == _arrival.sku) & (_stock.warehouse == _WAREHOUSE))
     .where(_OF_RECEIPT)
     .order_by(_arrival.sku)
 )
-_SOLD_SINCE = sa.select(
-    _arrival.sku,
-    sa.select(sa.func.sum(_day.quantity))
-    .where(_day.sku == _arrival.sku, _day.day > sa.bindparam("day"))
-    .scalar_subquery(),
-    sa.select(sa.func.sum(_stock.on_hand))
-    .where(_stock.sku == _arrival.sku, _stock.warehouse != _arrival.warehouse)
-    .scalar_subquery(),
-).where(_OF_RECEIPT)
+_SOLD_SINCE = (
+    sa.select(_arrival.sku, sa.func.sum(_day.quantity))
+    .join_from(tables.goods_receipt_lines, tables.daily_sales, _day.sku == _arrival.sku)
+    .where(_OF_RECEIPT, _day.day > sa.bindparam("day"))
+    .where(sa.select(sa.func.count()).where(_stock.sku == _arrival.sku).scalar_subquery() == 1)
+    .group_by(_arrival.sku)
+)
 _ADD_LINE = insert_into(tables.goods_receipt_lines, omit=["warehouse", "stock_before"])
 _PLACE = (
     tables.goods_receipt_lines.update()
@@ -97,11 +104,6 @@ _DATE = (
     tables.goods_receipts.update()
     .where(_receipt.id == sa.bindparam("receipt"))
     .values(posted_on=sa.bindparam("day"))
-)
-_NEW_STOCK = insert_into(tables.stock)
-_ADD_STOCK = _NEW_STOCK.on_conflict_do_update(
-    index_elements=list(tables.stock.primary_key),
-    set_={"on_hand": tables.exact(_stock.on_hand + _NEW_STOCK.excluded.on_hand)},
 )
 _ADD_RECEIVED = (
     tables.order_lines.update()
@@ -174,8 +176,10 @@ def _post(desk: Desk, delivery: Delivery, arrivals: list[Arrival]) -> Document:
     ]
     desk.tx.run_many(_PLACE, places)
     desk.tx.run(_DATE, receipt=delivery.id, day=desk.shop.today().isoformat())
-    move_stock(desk.tx, delivery, arrivals, sign=1)
-    refresh_status(desk.tx, delivery.order_id)
+    day = writing.now(desk.tx, desk.shop.today())
+    entries = [Entry(a.sku, day, Kind.DELIVERY, a.warehouse, a.quantity) for a in arrivals]
+    writing.enter(desk.tx, delivery.number, entries)
+    add_received(desk.tx, delivery.order_id, {a.sku: a.quantity for a in arrivals})
     return DELIVERIES.mark(desk.tx, delivery, POSTED)
 
 
@@ -187,38 +191,24 @@ def arrivals_of(tx: Tx, delivery: Delivery) -> list[Arrival]:
 
 
 def sold_from(tx: Tx, delivery: Delivery, arrivals: list[Arrival]) -> dict[str, Decimal]:
-    """The pieces of a posted delivery that later days' sales took, once other stock ran out.
+    """Return how much of a posted delivery later days' sales took, once earlier stock ran out.
 
-    Importing sales does not lower the stock, so the stock alone would not show this.
+    A later delivery or count can hide this in the stock. It is known for items in one warehouse.
     """
     day = date.fromisoformat(delivery.posted_on or delivery.date).toordinal()
-    beyond_elsewhere = {
-        sku: as_quantity(sold or 0) - max(Decimal(0), as_quantity(elsewhere or 0))
-        for sku, sold, elsewhere in tx.rows(_SOLD_SINCE, receipt=delivery.id, day=day)
-    }
-    taken = {a.sku: beyond_elsewhere[a.sku] - max(Decimal(0), a.stock_before) for a in arrivals}
+    sold = {sku: as_quantity(n) for sku, n in tx.rows(_SOLD_SINCE, receipt=delivery.id, day=day)}
+    taken = {a.sku: sold.get(a.sku, Decimal(0)) - a.stock_before.max(0) for a in arrivals}
     return {a.sku: min(taken[a.sku], a.quantity) for a in arrivals if taken[a.sku] > 0}
 
 
-def move_stock(tx: Tx, delivery: Delivery, arrivals: list[Arrival], *, sign: int) -> None:
-    stock = [
-        {
-            "sku": a.sku,
-            "warehouse": a.warehouse,
-            "on_hand": as_number(sign * a.quantity),
-            "reserved": 0,
-        }
-        for a in arrivals
-    ]
-    received = [
-        {"order": delivery.order_id, "item": a.sku, "pieces": as_number(sign * a.quantity)}
-        for a in arrivals
-    ]
-    tx.run_many(_ADD_STOCK, stock)
-    tx.run_many(_ADD_RECEIVED, received)
+def add_received(tx: Tx, order_id: int, quantities: Mapping[str, Decimal]) -> None:
+    """Change what an order has received of each SKU, and its status with that."""
+    rows = [{"order": order_id, "item": s, "pieces": as_number(n)} for s, n in quantities.items()]
+    tx.run_many(_ADD_RECEIVED, rows)
+    refresh_status(tx, order_id)
 
 
 OFFERINGS = (
-    Offering(receiving.RECEIVE, accept_receipt, BUYER),
-    Offering(receiving.POST, accept_posting, BUYER),
+    Offering(receiving.RECEIVE, accept_receipt, BUYER, also=WAREHOUSE),
+    Offering(receiving.POST, accept_posting, BUYER, also=WAREHOUSE),
 )

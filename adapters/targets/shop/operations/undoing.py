@@ -18,19 +18,31 @@ from okayed.adapters.targets.shop.documents import (
     Delivery,
     Invoice,
     Order,
+    Stored,
     deliveries_of,
     heading_of,
     invoices_of,
+    lines_of,
     orders_of,
     refresh_status,
 )
+from okayed.adapters.targets.shop.ledger import writing
+from okayed.adapters.targets.shop.ledger.holdings import restored_by_undoing
+from okayed.adapters.targets.shop.ledger.levels import entries_of
 from okayed.adapters.targets.shop.operations.offering import Offering
 from okayed.adapters.targets.shop.operations.receiving import (
+    add_received,
     arrivals_of,
-    move_stock,
     sold_from,
 )
-from okayed.adapters.targets.shop.roles import ACCOUNTANT, BUYER
+from okayed.adapters.targets.shop.operations.returning import (
+    RETURNS,
+    Return,
+    cancel_return,
+    goods_on,
+    returns_of,
+)
+from okayed.adapters.targets.shop.roles import ACCOUNTANT, BUYER, WAREHOUSE
 from okayed.adapters.targets.shop.sources import DOCUMENTS
 from okayed.adapters.targets.sql.receipts import Accepted
 from okayed.bot.buying.model.documents import Heading
@@ -67,7 +79,8 @@ def accept_order_cancellation(desk: Desk, named: OrderNumber) -> Accepted:
     removal = Removal(order.number, ORDERS.kind, _facts(order))
     steps = [
         *(_invoice_step(tx, invoice) for invoice in invoices_of(tx, order)),
-        *(_delivery_step(tx, delivery, taken) for delivery in deliveries_of(tx, order)),
+        *(_return_step(desk, sent, taken) for sent in returns_of(tx, order.id)),
+        *(_delivery_step(desk, delivery, taken) for delivery in deliveries_of(tx, order)),
         _Step(removal, [], partial(ORDERS.mark, tx, order, CANCELLED)),
     ]
     notes = tuple(
@@ -84,9 +97,22 @@ def accept_receipt_cancellation(desk: Desk, named: ReceiptNumber) -> Accepted:
     order = Order(*ORDERS.get(desk.tx, delivery.order_id))
     heading = Heading(delivery.number, order.supplier, desk.sources(DOCUMENTS))
     notes = tuple(f"Invoice {bill.number} stays booked." for bill in invoices_of(desk.tx, order))
+    cancelling.check_no_obstacles(heading, _sent_back(desk.tx, order, delivery))
     return _unwind(
-        CANCEL_RECEIPT, heading, [_delivery_step(desk.tx, delivery, defaultdict(Decimal))], notes
+        CANCEL_RECEIPT, heading, [_delivery_step(desk, delivery, defaultdict(Decimal))], notes
     )
+
+
+def _sent_back(tx: Tx, order: Order, delivery: Delivery) -> list[str]:
+    """Name the returns that would be left with no delivery to have come from."""
+    received = {line.sku: line.received for line in lines_of(tx, order)}
+    arrivals = arrivals_of(tx, delivery) if delivery.status == POSTED else []
+    short = {arrival.sku for arrival in arrivals if arrival.quantity > received[arrival.sku]}
+    return [
+        f"{sent.number} returned some of its goods, and must be undone first"
+        for sent in returns_of(tx, order.id)
+        if short & goods_on(tx, sent).keys()
+    ]
 
 
 def accept_invoice_cancellation(desk: Desk, named: InvoiceNumber) -> Accepted:
@@ -97,7 +123,7 @@ def accept_invoice_cancellation(desk: Desk, named: InvoiceNumber) -> Accepted:
     return replace(accepted, preview=preview)
 
 
-def _facts(document: Order | Delivery | Invoice) -> tuple[Fact, ...]:
+def _facts(document: Stored) -> tuple[Fact, ...]:
     return (Fact(document.number, document.status),)
 
 
@@ -115,8 +141,24 @@ def _invoice_step(tx: Tx, invoice: Invoice) -> _Step:
     return _Step(removal, obstacles, take)
 
 
-def _delivery_step(tx: Tx, delivery: Delivery, taken: _Taken) -> _Step:
+def _return_step(desk: Desk, sent: Return, taken: _Taken) -> _Step:
+    for entry in entries_of(desk.tx, sent.number):
+        taken[entry.sku, entry.warehouse] += entry.quantity
+    restored = restored_by_undoing(desk, sent.number).values()
+    back = [r.holding.goods(r.change) for r in restored if r.change]
+    facts = (
+        *_facts(sent),
+        *(replace(r.fact, label=f"{r.fact.label} for {sent.number}") for r in restored),
+    )
+    removal = Removal(
+        sent.number, RETURNS.kind, facts, stock_put_back=in_words(back) if back else ""
+    )
+    return _Step(removal, [], partial(cancel_return, desk.tx, sent))
+
+
+def _delivery_step(desk: Desk, delivery: Delivery, taken: _Taken) -> _Step:
     """Plan a receipt's cancellation. `taken` counts the stock that earlier steps remove."""
+    tx = desk.tx
     arrivals = arrivals_of(tx, delivery) if delivery.status == POSTED else []
     obstacles = []
     if arrivals:
@@ -135,12 +177,21 @@ def _delivery_step(tx: Tx, delivery: Delivery, taken: _Taken) -> _Step:
                 obstacles.append(f"{brought}, but the shop has only {held} on hand")
 
     def take() -> Document:
-        move_stock(tx, delivery, arrivals, sign=-1)
-        refresh_status(tx, delivery.order_id)
+        writing.cancel(tx, delivery.number)
+        add_received(tx, delivery.order_id, {a.sku: -a.quantity for a in arrivals})
         return DELIVERIES.mark(tx, delivery, CANCELLED)
 
-    goods = in_words([arrival.goods for arrival in arrivals]) if arrivals else ""
-    removal = Removal(delivery.number, DELIVERIES.kind, _facts(delivery), stock_taken=goods)
+    moved = {sku for sku, r in restored_by_undoing(desk, delivery.number).items() if r.change}
+    leaving = [arrival.goods for arrival in arrivals if arrival.sku in moved]
+    counted = [arrival for arrival in arrivals if arrival.sku not in moved]
+    facts = (Fact(f"The stock of {a.sku}", f"counted since {delivery.number}") for a in counted)
+    removal = Removal(
+        delivery.number,
+        DELIVERIES.kind,
+        (*_facts(delivery), *facts),
+        stock_taken=in_words(leaving) if leaving else "",
+        counted_since=tuple(arrival.name for arrival in counted),
+    )
     return _Step(removal, obstacles, take)
 
 
@@ -161,6 +212,12 @@ def _unwind(
 
 OFFERINGS = (
     Offering(CANCEL_ORDER, accept_order_cancellation, BUYER, cancels=ORDERS.prefix),
-    Offering(CANCEL_RECEIPT, accept_receipt_cancellation, BUYER, cancels=DELIVERIES.prefix),
+    Offering(
+        CANCEL_RECEIPT,
+        accept_receipt_cancellation,
+        BUYER,
+        cancels=DELIVERIES.prefix,
+        also=WAREHOUSE,
+    ),
     Offering(CANCEL_INVOICE, accept_invoice_cancellation, ACCOUNTANT, cancels=INVOICES.prefix),
 )

@@ -27,6 +27,9 @@ class Removal:
     """The supplier's own number for it."""
     stock_taken: str = ""
     """In words, the goods that leave the stock with it."""
+    stock_put_back: str = ""
+    counted_since: tuple[str, ...] = ()
+    """The names of its items whose stock stays as it is, because a later count decides that."""
 
     @property
     def verb(self) -> str:
@@ -36,6 +39,10 @@ class Removal:
     def line(self) -> Line:
         theirs = f" (their {self.their_number})" if self.their_number else ""
         stock = f", taking {self.stock_taken} out of stock" if self.stock_taken else ""
+        if self.stock_put_back:
+            stock += f", putting {self.stock_put_back} back in stock"
+        if self.counted_since:
+            stock += f". The stock of {listed(self.counted_since, most=3)} stays as last counted"
         return Line(self.number, f"{self.verb} {self.kind} {self.number}{theirs}{stock}")
 
 

@@ -22,6 +22,7 @@ from tests.support.shop import (
     order_of,
     select,
     set_price,
+    set_role,
     set_stock,
 )
 
@@ -136,7 +137,7 @@ async def test_an_order_goes_from_draft_to_invoiced_and_only_posting_moves_stock
     async def state():
         return (await list_orders(either.shop))[0]["status"], await on_hand(either.shop, "OAT")
 
-    await execute(either.shop, "INSERT INTO stock VALUES ('OAT', 'Annex', 20, 0)")
+    await set_stock(either.shop, "OAT", 20, "Annex")
     order = await either.submitted()
     receipt = await either.make("goods_receipt", {"order": order})
     assert await state() == ("submitted", 34)
@@ -167,12 +168,17 @@ async def test_a_bill_is_booked_once_a_year_and_keeps_its_original(either):
 async def test_each_role_has_exactly_its_rights(desk):
     preview, offered = await desk.preview("purchase_order", order_of(12)), desk.target.operations
 
+    await set_role(desk.shop, "warehouse", "warehouse")
+
     async def rights(login):
         return {n for n, op in offered.items() if not await desk.writer.check(login, op, preview)}
 
     assert await rights("clerk") == await rights("viewer") == await rights("stranger") == set()
     assert await rights("accountant") == {"supplier_invoice", "cancel_invoice"}
-    assert await rights("buyer") == set(offered) - await rights("accountant")
+    deliveries = {"goods_receipt", "post_receipt", "cancel_receipt"}
+    counts, write_offs = {"stock_count", "cancel_count"}, {"write_off", "cancel_write_off"}
+    assert await rights("warehouse") == deliveries | counts
+    assert await rights("buyer") == set(offered) - await rights("accountant") - counts - write_offs
     assert await rights("manager") == set(offered)
 
 

@@ -34,7 +34,7 @@ def test_it_says_what_to_import_first_and_then_what_it_did(run, tmp_path):
         "Read sku from Ref, date from day and quantity from qty.",
         "Skipped 1 line:",
         "        1  the code is not one of the shop's items, as with postage and fees (POST)",
-        "Sales do not lower the stock on hand. Import items as well to keep that current.",
+        "The stock is unchanged: only new sales of days after an item's last count lower it.",
     ]
 
 
