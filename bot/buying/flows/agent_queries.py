@@ -18,7 +18,8 @@ from okayed.bot.ports.read import Query
 
 GUIDANCE = (
     "When ordering, use SKUs and names that the person gave or you read. The system sets prices "
-    "and totals and rounds up to packs. Quantities are pieces. If the item, quantity or supplier "
+    "and totals and rounds up to packs. Quantities are in an item's unit, or else pieces. "
+    "If the item, quantity or supplier "
     "is unclear, ask. Send one order for each supplier."
 )
 

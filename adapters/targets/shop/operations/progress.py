@@ -83,8 +83,11 @@ def _reopen_or_close(desk: Desk, number: str) -> Intent | None:
     lines = lines_of(desk.tx, order)
     arrived = Decimal(sum(min(line.received, line.quantity) for line in lines))
     missing = sum(line.quantity for line in lines) - arrived
-    heading = heading_of(desk, order)
-    return closing.close_instead(desk.shop.name, heading, posted, arrived=arrived, missing=missing)
+    heading, units = heading_of(desk, order), {line.unit or "pieces" for line in lines}
+    unit = units.pop() if len(units) == 1 else "units"
+    return closing.close_instead(
+        desk.shop.name, heading, posted, arrived=arrived, missing=missing, unit=unit
+    )
 
 
 def _missing(desk: Desk, order: Order) -> list[Goods]:

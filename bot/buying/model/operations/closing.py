@@ -40,11 +40,20 @@ def closing_preview(
         order.decline(f"Everything on {order.number} has arrived, so there is nothing to close.")
     if draft_receipts:
         order.decline(f"Post or undo {listed(draft_receipts)} before closing {order.number}.")
-    count = sum((goods.pieces for goods in missing), Decimal(0))
-    pieces = f"{number(count)} {'piece' if count == 1 else 'pieces'}"
-    title = f"Close {order.number} from {order.supplier}, dropping the {pieces} still to come"
+    rest = _added_up(missing)
+    title = f"Close {order.number} from {order.supplier}, dropping the {rest} still to come"
     afterwards = "what has arrived stays, and the rest no longer counts as on order."
     return _preview(order, missing, title=title, afterwards=f"{afterwards} {words.nothing_sent}")
+
+
+def _added_up(goods: Sequence[Goods]) -> str:
+    """Total the goods of each unit, as in "12 pieces and 2.5 kg"."""
+    totals: dict[str, Decimal] = {}
+    for one in goods:
+        totals[one.unit] = totals.get(one.unit, 0) + one.pieces
+    return listed(
+        [f"{number(n)} {unit or ('piece' if n == 1 else 'pieces')}" for unit, n in totals.items()]
+    )
 
 
 def reopening_preview(order: Heading, missing: Sequence[Goods], words: Vocabulary) -> Preview:
@@ -75,12 +84,18 @@ def reopen_instead(target: str, order: Heading) -> Intent:
 
 
 def close_instead(
-    target: str, order: Heading, receipts: Sequence[str], *, arrived: Decimal, missing: Decimal
+    target: str,
+    order: Heading,
+    receipts: Sequence[str],
+    *,
+    arrived: Decimal,
+    missing: Decimal,
+    unit: str = "pieces",
 ) -> Intent:
     """Answer `undo` of an order that has partly arrived, by offering to close the rest."""
     summary = (
         f"{order.number} can't be undone, as {number(arrived)} of its {number(arrived + missing)} "
-        f"pieces arrived on {listed(receipts)}. You can close the other {number(missing)}, or undo "
+        f"{unit} arrived on {listed(receipts)}. You can close the other {number(missing)}, or undo "
         f"{listed(receipts)} first."
     )
     grounds = Grounds(summary, sources=order.sources)
