@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from okayed.adapters.targets.erpnext.desk import Desk, Row, where
 from okayed.adapters.targets.erpnext.views import CANCELLED, HEADS, ITEMS, KINDS, SUPPLIERS
 from okayed.bot.buying.model.records import Item
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain import limits
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.plans import Filter
@@ -63,10 +64,10 @@ async def find_items(desk: Desk, text: str) -> list[Item]:
     words = text.casefold().split()
     holding = [Filter(column="name", op="contains", value=word) for word in words[:10]]
     for wanted in (where(sku=text), where(name=text), holding):
-        found = await desk.rows(ITEMS, "sku name", [*wanted, *where(disabled=False)])
+        found = await desk.rows(ITEMS, "sku name unit", [*wanted, *where(disabled=False)])
         if wanted is holding:
             # To ERPNext, % and _ are wildcards.
             found = [row for row in found if all(word in row.name.casefold() for word in words)]
         if found:
-            return [Item(row.sku, row.name) for row in found[:_MOST_FOUND]]
+            return [Item(row.sku, row.name, unit_named(row.unit)) for row in found[:_MOST_FOUND]]
     return []

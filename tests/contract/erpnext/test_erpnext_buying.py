@@ -48,6 +48,32 @@ async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(erp
     )
 
 
+async def test_only_an_item_that_is_stocked_by_weight_takes_a_fraction(erp, harness):
+    refusal = await harness.preview("purchase_order", harness.ordering(12.6))
+    assert "is counted in whole pieces" in refusal.reason
+    sku = f"CHED-{erp.tag}"
+    await erp.add_item(
+        sku,
+        "Cheddar",
+        stock_uom="Kg",
+        purchase_uom="Kg",
+        uoms=[{"uom": "Kg", "conversion_factor": 1}],
+    )
+    await erp.price(sku, 9.5, uom="Kg")
+
+    def weighing(kilos):
+        return [{"sku": sku, "quantity": kilos}]
+
+    asked = {"supplier": erp.dairy, "items": weighing(12.6)}
+    order = (await harness.carry_out("purchase_order", asked)).document.number
+    await harness.carry_out("submit_order", {"order": order})
+    made = await harness.carry_out("goods_receipt", {"order": order, "items": weighing(2.25)})
+
+    (ordered,) = (await erp.get(ORDER, order))["items"]
+    (arrived,) = (await erp.get(RECEIPT, made.document.number))["items"]
+    assert (ordered["qty"], ordered["uom"], arrived["qty"]) == (12.6, "Kg", 2.25)
+
+
 async def test_a_missing_factor_is_asked_about_and_never_taken_as_one(erp, harness):
     await erp.change("Item", erp.oat, purchase_uom="Kg")
 

@@ -12,6 +12,7 @@ from okayed.adapters.targets.erpnext.views import DRAFT, INVOICE, ORDER
 from okayed.adapters.targets.erpnext.workflows import Transition
 from okayed.bot.buying.model.documents import Heading, Vocabulary
 from okayed.bot.buying.model.goods import Goods, Price
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Effect, Fact, Operation, Preview
 from okayed.bot.domain.proposals import Intent
@@ -120,6 +121,7 @@ def goods_in_units(
         price,
         pack_size=int(pieces) if pieces == int(pieces) else None,
         bought_as=(units, f"{unit} of {number(pieces)}") if pieces != 1 else None,
+        unit=unit_named(unit) if pieces == 1 else "",
     )
 
 

@@ -24,8 +24,10 @@ from okayed.bot.buying.model.records import (
     PurchaseOrder,
     SupplierMessage,
 )
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import listed
 
 _TAXES = "Purchase Taxes and Charges Template"
@@ -43,13 +45,13 @@ class _Wanted:
     """For one pack. None when the account may not see it."""
 
     @property
-    def packs(self) -> int:
-        return int(self.quantity // self.pack_size)
+    def packs(self) -> Decimal:
+        return self.quantity / self.pack_size
 
     @property
     def line(self) -> ordering.OrderedGoods:
         item, unit = self.goods.item, self.goods.unit
-        packs, pieces = Decimal(self.packs), Decimal(self.pack_size)
+        packs, pieces = self.packs, Decimal(self.pack_size)
         goods = goods_in_units(
             item.sku, item.name, units=packs, unit=unit, pieces=pieces, rate=self.rate
         )
@@ -112,7 +114,12 @@ def _wanted(desk: Desk, goods: Goods, asked: Decimal, supplier: str) -> _Wanted:
     if item.stocked and not warehouse:
         desk.decline(f"{named} has no default warehouse. Give it one in ERPNext.")
     quantity = ordering.quantity_to_order(
-        item.name, asked, pack_size=pack, min_order=goods.min_order, sources=desk.sources
+        item.name,
+        asked,
+        pack_size=pack,
+        min_order=goods.min_order,
+        sources=desk.sources,
+        unit=unit_named(item.unit),
     )
     price = Money(rate, options.currency) if rate else None
     return _Wanted(goods, asked, quantity, pack, warehouse, price)
@@ -141,7 +148,7 @@ async def _values(desk: Desk, supplier: str, wanted: list[_Wanted], needed: date
     lines = [
         {
             "item_code": one.goods.item.sku,
-            "qty": one.packs,
+            "qty": as_number(one.packs),
             "uom": one.goods.unit,
             "conversion_factor": one.pack_size,
             "rate": one.rate and one.rate.amount,

@@ -21,6 +21,7 @@ from okayed.adapters.targets.erpnext.views import DRAFT, ORDER, ORDER_LINES, REC
 from okayed.bot.buying.model.goods import pieces_by_sku
 from okayed.bot.buying.model.operations import receiving
 from okayed.bot.buying.model.records import GoodsReceipt
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.operations import Fact
 from okayed.bot.domain.wording import number
 
@@ -59,10 +60,16 @@ def _awaited(ordered: list[Row], earlier: list[Row]) -> list[receiving.AwaitedLi
             line.name,
             outstanding=(line.units - line.units_received) * line.pieces_per_unit,
             drafted=drafted[line.line] * line.pieces_per_unit,
-            pack=(line.pieces_per_unit, line.unit),
+            pack=None if _measure(line) else (line.pieces_per_unit, line.unit),
+            unit=_measure(line),
         )
         for line in ordered
     ]
+
+
+def _measure(line: Row) -> str:
+    """Return the unit, such as kg, of a line that was ordered loose."""
+    return unit_named(line.unit) if line.pieces_per_unit == 1 else ""
 
 
 async def _values(desk: Desk, order: str, arriving: dict[str, Decimal], reference: str) -> Record:
