@@ -31,11 +31,11 @@ def quoted(name: str) -> str:
 
 class Database:
     def __init__(self) -> None:
-        # Importing DuckDB starts threads, and a process with threads cannot safely fork.
-        duckdb.execute("SET threads = 1")
         self._duckdb = duckdb.connect(
             config={
-                "threads": 1,  # This also keeps the order of rows the same from run to run.
+                # Only a process with one thread can safely fork. It also keeps rows in one order.
+                "threads": 1,
+                "async_threads": 0,
                 "temp_directory": "",
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,

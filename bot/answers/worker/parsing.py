@@ -1,13 +1,14 @@
 """Parsing a SELECT, and finding which table each of its names belongs to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 import duckdb
 import sqlglot
 from sqlglot import exp
+from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import OptimizeError, ParseError
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.qualify import qualify
@@ -17,7 +18,7 @@ from okayed.bot.answers.worker.tables import Read, Table, Tables, folded
 from okayed.bot.domain import limits
 from okayed.bot.domain.wording import clipped, listed
 
-DIALECT = "duckdb"
+DIALECT = DuckDB()
 _ONE_SELECT = "Write exactly one SELECT. Nothing here can change data or settings."
 _BY_NAME = "Name each column, or use a plain *."
 # Only the columns that a query names are loaded, so whatever picks them in another way would
@@ -63,7 +64,7 @@ class Query:
         self.scopes = {id(scope.expression): scope for scope in traverse_scope(tree)}
         self._mentions = {
             id(node): Mention(node, scope, Read(_table(node, tables)))
-            for scope, node in _stored_tables(tree)
+            for scope, node in _stored_tables(self.scopes.values())
         }
 
     @property
@@ -156,9 +157,9 @@ def _refuse_unexpanded(tree: exp.Expr) -> None:
             raise BadQuery("Write that join's condition with ON.")
 
 
-def _stored_tables(tree: exp.Expr) -> Iterator[tuple[Scope, exp.Table]]:
+def _stored_tables(scopes: Iterable[Scope]) -> Iterator[tuple[Scope, exp.Table]]:
     """Yield each table that is neither a named subquery nor a series."""
-    for scope in traverse_scope(tree):
+    for scope in scopes:
         for node in scope.tables:
             is_subquery = not node.db and node.name in scope.cte_sources
             if not is_subquery and not isinstance(node.this, exp.GenerateSeries | exp.Unnest):
@@ -181,7 +182,7 @@ def _table(node: exp.Table, tables: Tables) -> Table:
 def _name_targets(tree: exp.Expr, tables: Tables) -> list[Table]:
     """Put its target's name before each table's, and return the tables."""
     used = []
-    for _, node in list(_stored_tables(tree)):
+    for _, node in list(_stored_tables(traverse_scope(tree))):
         used.append(table := _table(node, tables))
         node.set("db", exp.to_identifier(folded(table.target)))
         if node.alias_column_names:
