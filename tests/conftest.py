@@ -4,10 +4,8 @@ import ipaddress
 import os
 import shutil
 import sys
-import uuid
 from pathlib import Path
 
-import asyncpg
 import pytest
 
 for name in list(os.environ):
@@ -64,12 +62,10 @@ async def postgres_url():
     """A new, empty database."""
     if not (server := os.environ.get("OKAYED_TEST_POSTGRES_URL")):
         pytest.skip("OKAYED_TEST_POSTGRES_URL does not name a PostgreSQL server")
-    name = f"okayed_test_{uuid.uuid4().hex[:12]}"
-    admin = await asyncpg.connect(server)
-    await admin.execute(f"CREATE DATABASE {name}")
-    yield f"{server.rpartition('/')[0]}/{name}"
-    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-    await admin.close()
+    from tests.support.sql import new_database
+
+    async with new_database(server) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -33,7 +33,8 @@ QUESTIONS = {
         WHERE date > DATE '2011-12-09' - 14 GROUP BY 1 ORDER BY 1""",
     "stock_value": f"{COST} SELECT sum(on_hand * cost) FROM items JOIN cost USING (sku)",
     "margin_by_supplier": """
-        WITH main AS (SELECT sku, min(supplier) AS supplier, min(unit_cost) AS cost FROM prices GROUP BY sku)
+        WITH main AS (
+            SELECT sku, min(supplier) AS supplier, min(unit_cost) AS cost FROM prices GROUP BY sku)
         SELECT supplier, sum(amount - quantity * cost) AS margin
         FROM sales JOIN main USING (sku) GROUP BY supplier ORDER BY 2 DESC""",
     "spend_by_month": """
@@ -161,5 +162,7 @@ def measure(data):
     return [
         row("Eight questions about a year's sales", ours, pandas, "CPU s", "no more than pandas"),
         row("The wait for the slowest of them", slowest, None, "s", "under a second"),
-        row("The same at 10 times the sales", ours_larger, pandas_larger, "CPU s", "0.75 of pandas"),
+        row(
+            "The same at 10 times the sales", ours_larger, pandas_larger, "CPU s", "0.75 of pandas"
+        ),
     ]

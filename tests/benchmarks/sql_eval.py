@@ -24,7 +24,9 @@ def _comparable(rows):
             return f"{float(value):.12g}"
         if isinstance(value, date):
             moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-            return str(moment.astimezone(NOW.tzinfo).replace(tzinfo=None) if moment.tzinfo else moment)
+            return str(
+                moment.astimezone(NOW.tzinfo).replace(tzinfo=None) if moment.tzinfo else moment
+            )
         # DuckDB writes a short interval as 01:49:20.
         return str(value).zfill(8) if isinstance(value, timedelta) else str(value)
 

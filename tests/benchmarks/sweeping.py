@@ -38,7 +38,7 @@ COPIED = {
 """What a sweep reads."""
 
 
-async def _load(folder, data):
+async def load_real_shop(folder, data):
     (folder / "okayed.toml").write_text(SHOP + SWEEP)
     async with configured_shop(folder / "okayed.toml", None) as shop:
         for kind, name in FILES.items():
@@ -96,7 +96,7 @@ def measure(data):
     with tempfile.TemporaryDirectory() as name:
         real = Path(name, "real")
         real.mkdir()
-        asyncio.run(_load(real, data))
+        asyncio.run(load_real_shop(real, data))
         command = min(_command(real) for _ in range(3))
         pandas = in_fresh_process(_pandas, real)
         forecasting, _ = in_fresh_process(_ours, real, False, 5)

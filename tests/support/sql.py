@@ -66,6 +66,19 @@ class PostgresDatabase:
 
 
 @asynccontextmanager
+async def new_database(server):
+    """Yield the URL of a new, empty database on a PostgreSQL server."""
+    name = f"okayed_test_{uuid.uuid4().hex[:12]}"
+    admin = await asyncpg.connect(server)
+    await admin.execute(f"CREATE DATABASE {name}")
+    try:
+        yield f"{server.rpartition('/')[0]}/{name}"
+    finally:
+        await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        await admin.close()
+
+
+@asynccontextmanager
 async def postgres_database(url, *roles):
     admin = await asyncpg.connect(url)
     database = PostgresDatabase(url, admin, ("pool", *roles))

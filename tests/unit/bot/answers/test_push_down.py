@@ -119,7 +119,7 @@ async def test_a_query_gives_what_duckdb_gives_over_whole_tables(engine, tmp_pat
     async with open_tables(database_url, tmp_path, script, ["goods", "sold"]) as (reader, _):
         with duckdb.connect(config={"threads": 1}) as whole:
             whole.execute(script)
-            for _ in range(int(__import__("os").environ.get("N", 60))):
+            for _ in range(80):
                 query = random_query(rng)
                 result = await Asker(engine, reader).result(query)
                 assert comparable(result.rows) == comparable(whole.sql(query).fetchall()), query
