@@ -3,17 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
-from okayed.bot.buying.flows import document_commands, open_order_commands, stock_commands
+from okayed.bot.buying.flows import (
+    document_commands,
+    hold_commands,
+    open_order_commands,
+    stock_change_commands,
+    stock_commands,
+)
 from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.order_commands import make_it, order
 from okayed.bot.buying.model import records
 from okayed.bot.buying.model.declarations import OperationCommand, declared_commands
+from okayed.bot.buying.model.operations import counting, returning
 from okayed.bot.buying.model.units import UNIT_WORDS
 from okayed.bot.domain.people import Person
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import DOCUMENT, Command
 
 _QUANTITY = r"(-?[\d.,]++)"
+_GOODS = rf"{_QUANTITY}((?:{UNIT_WORDS})? .+?)"
+_REASON = r"(?:: (.+))?"
 
 
 def offering(*operations: str) -> Callable[[Bot, Person], bool]:
@@ -83,5 +92,36 @@ COMMANDS = (
         example="invoice PO-0001 INV-1042",
         offered=offering(records.SUPPLIER_INVOICE),
     ),
+    Command(
+        rf"return {DOCUMENT} {_GOODS}{_REASON}",
+        stock_change_commands.send_back,
+        "return ORDER QUANTITY ITEM[: REASON]",
+        "Propose sending goods back to the supplier",
+        example="return PO-0001 6 oat milk: leaking",
+        offered=offering(returning.RETURN.name),
+    ),
+    Command(
+        rf"count {_GOODS}",
+        stock_change_commands.count,
+        "count QUANTITY ITEM [in WAREHOUSE]",
+        "Propose setting the stock to what you counted",
+        example="count 12 oat milk",
+        offered=offering(counting.COUNT.name),
+    ),
+    Command(
+        rf"write[ -]off {_GOODS}{_REASON}",
+        stock_change_commands.write_off,
+        "write off QUANTITY ITEM[: REASON]",
+        "Propose taking spoilt or lost goods out of stock",
+        example="write off 3 oat milk: out of date",
+        offered=offering(counting.WRITE_OFF.name),
+    ),
+    Command(
+        r"holds",
+        hold_commands.list_holds,
+        "holds [lift ITEM]",
+        "The items that sweeps leave alone, or end one's hold",
+    ),
+    Command(r"(?:holds? lift|lift (?:the )?hold(?: on)?) (.+)", hold_commands.lift_hold),
     *map(_command_for, declared_commands()),
 )

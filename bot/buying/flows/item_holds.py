@@ -56,18 +56,24 @@ def hold_what_was_cut(gate: Gate, tx: Tx, edited: Proposal) -> None:
     )
 
 
+def lift(gate: Gate, tx: Tx, target: str, sku: str, *, by: str) -> bool:
+    """End an item's hold and audit that. Return False if it had none."""
+    if lifted := holds.lift_holds(tx, target, [sku]):
+        audit.append(tx, "hold lifted", gate.clock(), actor=by, data={"sku": sku, "target": target})
+    return bool(lifted)
+
+
 async def holds_after_lifting(gate: Gate, skus: Collection[str]) -> list[tuple[str, str, str]]:
     """Lift the holds on these SKUs, and return the target, SKU and reason of each that remains."""
 
-    def lift(tx: Tx) -> list[tuple[str, str, str]]:
+    def lift_all(tx: Tx) -> list[tuple[str, str, str]]:
         for sku in skus:
-            if not sum(holds.lift_holds(tx, target, [sku]) for target in gate.targets):
+            if not sum(lift(gate, tx, target, sku, by="operator") for target in gate.targets):
                 raise OkayedError(f"{sku} is not on hold. `okayed holds` lists those that are.")
-            audit.append(tx, "hold lifted", gate.clock(), actor="operator", data={"sku": sku})
         today = gate.today()
         return [(t, *hold) for t in gate.targets for hold in holds.held(tx, t, today).items()]
 
-    return await gate.store.write(lift)
+    return await gate.store.write(lift_all)
 
 
 def _by_hand(proposal: Proposal) -> bool:

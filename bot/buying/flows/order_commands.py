@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
 
 from okayed.bot.buying import reorder
 from okayed.bot.buying.flows import stock_commands
-from okayed.bot.buying.flows.inventory import Inventory
+from okayed.bot.buying.flows.typed_items import is_pack, likeliest, readings
 from okayed.bot.buying.flows.typed_quantities import (
     PACKS,
     PIECES,
@@ -16,7 +15,7 @@ from okayed.bot.buying.flows.typed_quantities import (
     read_quantity,
 )
 from okayed.bot.buying.model.quantities import as_quantity
-from okayed.bot.buying.model.records import PURCHASE_ORDER, Item, Offer
+from okayed.bot.buying.model.records import PURCHASE_ORDER, Offer
 from okayed.bot.buying.model.units import UNIT_WORDS, unit_named
 from okayed.bot.domain.operations import Line
 from okayed.bot.domain.proposals import Grounds, Intent, State
@@ -36,8 +35,8 @@ async def order(interaction: Interaction, typed: str, rest: str, *, measured: bo
     """
     if isinstance(quantity := read_quantity(typed), Refusal):
         return await interaction.reply_privately(quantity.reason)
-    readings = [r for r in _readings(rest) if unit_named(r.unit) or not measured]
-    (unit, text, supplier), found = await _likeliest(interaction, readings)
+    ways = [r for r in readings(rest, "from") if unit_named(r.unit) or not measured]
+    (unit, text, supplier), found = await likeliest(interaction, ways)
     if not (chosen := await stock_commands.settle_on_one(interaction, text, found)):
         return None
     inventory, item = chosen
@@ -55,7 +54,7 @@ async def order(interaction: Interaction, typed: str, rest: str, *, measured: bo
                 f"Do you mean {listed([o.supplier for o in offers], joiner='or')}?"
             )
         supplier = offers[0].supplier if offers else supplier
-    if _is_pack(unit):
+    if is_pack(unit):
         sizes = {offer.pack_size for offer in offers}
         if len(sizes) != 1 or not (size := sizes.pop()):
             return await interaction.reply_privately(
@@ -70,56 +69,6 @@ async def order(interaction: Interaction, typed: str, rest: str, *, measured: bo
         supplier=supplier,
     )
     return await propose.propose_or_say_why(interaction, intent)
-
-
-class _Reading(NamedTuple):
-    """One way to read an order's words."""
-
-    unit: str
-    """The word that follows the quantity, such as cases or kg, if it is no part of the name."""
-    item: str
-    supplier: str | None
-
-
-def _readings(rest: str) -> list[_Reading]:
-    """Return each way to read an order's words, since an item's name may hold "box" or "from"."""
-    starts = [("", rest)]
-    pattern = rf"({PACKS}|{PIECES}|{UNIT_WORDS})(?: of)? (.+)|of (.+)"
-    if split := re.fullmatch(pattern, rest, re.IGNORECASE | re.DOTALL):
-        # "6 boxes of tea" is more likely six packs than six of an item named "box of tea".
-        unit = split[1] or ""
-        first = " of " in rest.lower() or unit_named(unit)
-        starts.insert(0 if first else 1, (unit, split[2] or split[3]))
-    readings = []
-    for unit, text in starts:
-        readings.append(_Reading(unit, text, None))
-        if split := re.fullmatch(r"(.+) from (.+)", text, re.IGNORECASE):
-            readings.append(_Reading(unit, split[1], split[2]))
-    return readings
-
-
-async def _likeliest(
-    interaction: Interaction, readings: Sequence[_Reading]
-) -> tuple[_Reading, list[tuple[Inventory, Item]] | Refusal]:
-    """Return the first reading that names any item, with those items.
-
-    Where the items are counted in pieces, a unit may be part of a name, as in "6 l shirts" or
-    "3 pound cakes". But "5 kg flour" is never five sacks of "Flour 16 kg".
-    """
-    doubtful = None
-    for reading in readings:
-        if not (found := await stock_commands.find_items(interaction, reading.item)):
-            continue
-        measured = isinstance(found, Refusal) or any(item.unit for _, item in found)
-        unit = unit_named(reading.unit)
-        if measured or not unit or (len(unit) > 1 and unit == reading.unit.casefold()):
-            return reading, found
-        doubtful = doubtful or (reading, found)
-    return doubtful or (readings[-1], [])
-
-
-def _is_pack(unit: str) -> bool:
-    return bool(re.fullmatch(PACKS, unit, re.IGNORECASE))
 
 
 def _offers_of(name: str, offers: Sequence[Offer]) -> list[Offer]:
@@ -168,7 +117,7 @@ async def _new_quantity(
     """Return what was typed for a card's line, in the item's own unit."""
     if isinstance(quantity := read_quantity(typed), Refusal):
         return quantity
-    if _is_pack(unit):
+    if is_pack(unit):
         unknown = Refusal("I don't know how many are in a pack. Give it in pieces.")
         return quantity * line.pack_size if line.pack_size else unknown
     if not unit_named(unit):

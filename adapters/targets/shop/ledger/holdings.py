@@ -25,7 +25,7 @@ def holding(desk: Desk, item: Item, levels: Levels, warehouse: str) -> Holding:
     if len(kept) > 1:
         raise Declined(f"{name} is kept in {listed(sorted(map(repr, kept)))}. Say which warehouse.")
     if wanted and not kept:
-        if UNPLACED in levels:
+        if levels.keys() <= {UNPLACED}:
             raise Declined(f"{name} is in no named warehouse. Leave the warehouse out.")
         known = sorted(place for (place,) in desk.tx.rows(_WAREHOUSES) if place)
         if not (kept := [place for place in known if tables.key_of(place) == wanted]):
