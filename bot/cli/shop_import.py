@@ -25,7 +25,7 @@ def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> d
 
 
 @shop.command("import")
-@click.argument("kind", type=click.Choice(["items", "prices", "purchases", "sales"]))
+@click.argument("kind", type=click.Choice(["items", "prices", "purchases", "sales", "suppliers"]))
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
     "--column",
@@ -65,7 +65,10 @@ async def import_(
     items      sku, name, on_hand, [reserved], [warehouse]
     prices     supplier, sku, unit_cost, [pack_size], [min_order], [lead_time_days]
     purchases  date, supplier, sku, quantity, unit_cost
-    sales      date, sku, quantity, [unit_price], [warehouse]
+    sales      date, sku, quantity, [unit_price], [warehouse],
+               [order], [customer], [country]
+    suppliers  name, [email], [order_days], [min_order_value],
+               [carriage_paid], [payment_days]
     """
     from okayed.bot.main.shop_import import Choices, import_into_shop
 

@@ -39,7 +39,7 @@ def day_named(word: str, today: date) -> date | None:
         return None
 
 
-def _days(text: str) -> frozenset[int]:
+def weekdays_in(text: str) -> frozenset[int]:
     """Return the weekday numbers in text such as "mon-fri" or "sat,sun". Monday is 0."""
     days: set[int] = set()
     for span in _GROUPS.get(text, text).split(","):
@@ -60,7 +60,7 @@ class Schedule:
     def parse(cls, text: str) -> "Schedule":
         if not (match := re.fullmatch(rf"(.*?)\s*{_TIME}", text.strip().lower())):
             raise ValueError('write days and a time, as in "mon-fri 07:00" or "daily 18:30"')
-        return cls(_days(match[1]), time(int(match[2]), int(match[3])))
+        return cls(weekdays_in(match[1]), time(int(match[2]), int(match[3])))
 
     def latest(self, now: datetime, zone: ZoneInfo) -> datetime:
         """Return the last time that this fell due.
@@ -102,7 +102,7 @@ class WorkingHours:
         opens, closes = time(int(match[2]), int(match[3])), time(int(match[4]), int(match[5]))
         if closes <= opens:
             raise ValueError("the working day must end after it begins")
-        return cls(_days(match[1]), opens, closes)
+        return cls(weekdays_in(match[1]), opens, closes)
 
     def after(self, start: datetime, work: timedelta, zone: ZoneInfo) -> datetime:
         """Return when this much working time will have passed, which is always in working hours."""

@@ -82,7 +82,7 @@ async def fill_shop(shop, until: date | None = None):
 
     def fill(tx):
         for table, values in rows.items():
-            named = [dict(zip(table.c.keys(), row, strict=True)) for row in values]
+            named = [dict(zip(table.c.keys(), row, strict=False)) for row in values]
             tx.connection.execute(table.insert(), named)
         count_stored_stock(tx, shop.today())
 

@@ -110,12 +110,12 @@ async def stock_sample(shop: Shop) -> None:
 
     def fill(tx: Tx) -> None:
         suppliers = [{"name": name, "key": tables.key_of(name)} for name in _LEAD_DAYS]
-        tx.run_many(insert_into(tables.suppliers, omit=["payment_days", "removed_on"]), suppliers)
+        tx.run_many(insert_into(tables.suppliers, omit=tables.SUPPLIER_DETAILS), suppliers)
         chance = random.Random(_SEED)
         for supplier, products in _RANGE.items():
             for product in products:
                 for table, rows in _records(product, supplier, today, chance).items():
-                    tx.run_many(insert_into(table), rows)
+                    tx.run_many(insert_into(table, omit=tables.SALE_DETAILS.values()), rows)
         count_stored_stock(tx, today)
 
     await shop.database.write_alone(fill)

@@ -98,7 +98,13 @@ suppliers = sa.Table(
     _text("key", unique=True),
     _whole("payment_days", nullable=True),
     _text("removed_on", nullable=True),  # A removed supplier stays, for its cancelled documents.
+    _text("email", nullable=True),
+    _text("order_days", nullable=True),  # Such as mon,thu.
+    _whole("min_order_value", nullable=True),
+    _whole("carriage_paid", nullable=True),
 )
+SUPPLIER_DETAILS = [column.name for column in suppliers.c if column.nullable]
+"""What a supplier that is only named lacks."""
 
 supplier_additions = _document(
     "supplier_additions", _text("supplier", sa.ForeignKey("suppliers.name"))
@@ -138,8 +144,13 @@ sales = sa.Table(
     _whole("unit_price", nullable=True),
     _text("warehouse"),
     _text("channel", server_default=""),
+    _text("order_number", nullable=True),
+    _text("customer", nullable=True),
+    _text("country", nullable=True),
     sa.Index("sales_by_date", "date"),
 )
+SALE_DETAILS = {"order": "order_number", "customer": "customer", "country": "country"}
+"""The column for each field that only some files of sales have."""
 
 # The layout of the file that each day's sales came from.
 sales_layouts = sa.Table(

@@ -12,6 +12,8 @@ from okayed.adapters.targets.sql.catalogue import Join, SqlField, SqlView
 COSTS = (
     "prices.unit_cost",
     "purchases.unit_cost",
+    "suppliers.min_order_value",
+    "suppliers.carriage_paid",
     "orders.total",
     "order_lines.unit_cost",
     "order_lines.amount",
@@ -149,6 +151,9 @@ VIEWS = (
         amount=(_sale.quantity * _sale.unit_price, _money("quantity × unit_price: revenue.")),
         warehouse=(_sale.warehouse, _TEXT),
         channel=(_sale.channel, _TEXT),
+        order=(_sale.order_number, SqlField("text", "The customer's order, if it was imported.")),
+        customer=(_sale.customer, _TEXT),
+        country=(_sale.country, SqlField("text", "As the export wrote it: France, or FR.")),
     ),
     _view(
         "stock_entries",
@@ -172,6 +177,10 @@ VIEWS = (
         "",
         _LISTED,
         name=(_LISTED.c.name, _SUPPLIER),
+        email=(_LISTED.c.email, _TEXT),
+        order_days=(_LISTED.c.order_days, SqlField("text", "When it takes orders, as mon,thu.")),
+        min_order_value=(_LISTED.c.min_order_value, _money()),
+        carriage_paid=(_LISTED.c.carriage_paid, _money("An order of this much is carried free.")),
         payment_days=(
             _LISTED.c.payment_days,
             SqlField("integer", "From a bill's date to its due date."),

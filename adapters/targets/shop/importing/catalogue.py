@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from okayed.adapters.targets.shop.importing.claims import Claims, lines_in
 from okayed.adapters.targets.shop.importing.counts import Figure, apply_count, compare_count
 from okayed.adapters.targets.shop.importing.report import Reason
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.statements import insert_into
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 
 _NEW_ITEM = insert_into(tables.items, omit=["unit"])
@@ -45,8 +45,10 @@ def load_items(tx: Tx, table: FileTable) -> None:
 
 def _only_warehouse(table: FileTable, index: int, sku: str, held: list[str]) -> str:
     if len(held) > 1:
-        raise OkayedError(
+        raise ChoiceNeeded(
             f"{table.place(index)}: {sku} is kept in {listed(sorted(map(repr, held)))}, and the "
-            "file names no warehouse. Add that column, or pass --warehouse NAME."
+            "file names no warehouse. Add that column, or pass --warehouse NAME.",
+            option="warehouse",
+            choices=sorted(filter(None, held)),
         )
     return held[0] if held else ""

@@ -20,7 +20,7 @@ from okayed.bot.domain.wording import listed, number
 
 _UNITS = {
     "pieces": {"", "pc", "pcs", "piece", "pieces", "unit", "units", "ea", "each", "x", "stk"},
-    "days": {"", "d", "day", "days"},
+    "days": {"", "d", "day", "days", "net", "days net"},
 }
 _MOST = {"money": int(amounts.LARGEST) - 1, "pieces": MOST_PIECES, "days": 3_650}
 _REMEMBERED = 30_000
@@ -40,6 +40,14 @@ class Measured(float):
     """A quantity that a file gives with its unit, such as 12.6 kg."""
 
     unit: str
+
+
+class UnsettledCell(BadCell):
+    """A cell that reads in several ways, of which an option would pick one."""
+
+    def __init__(self, problem: str, option: str, choices: list[str]) -> None:
+        super().__init__(problem)
+        self.option, self.choices = option.lstrip("-").replace("-", "_"), choices
 
 
 def tidy(cell: Cell) -> str:
@@ -75,6 +83,15 @@ class CellCache(dict[Cell, Any]):
         if self.field.name == "sku" and _ROUNDED_CODE.fullmatch(text):
             raise BadCell("is a code that a spreadsheet has rounded. Export the column as text.")
         return text
+
+
+class DetailColumn(CellCache):
+    """Text that is only kept for questions, so that nothing in it is worth refusing a file for."""
+
+    def __missing__(self, cell: Cell) -> str | None:
+        text = str(cell) if str(cell).isalnum() else tidy(cell)
+        kept: str | None = self.remember(cell, text[: limits.NAME_CHARACTERS] or None)
+        return kept
 
 
 def check_currency(unit: str, currency: str) -> None:
@@ -123,9 +140,11 @@ class ConventionalColumn(CellCache):
             self.settle()
             if len({readings[name] for name in self.conventions}) > 1:
                 ways = [f"{readings[name]} ({self.option} {name})" for name in self.conventions]
-                raise BadCell(
+                raise UnsettledCell(
                     f"could be {listed(ways, joiner='or')}, and nothing in the file settles it. "
-                    "Give one of those options."
+                    "Give one of those options.",
+                    self.option,
+                    self.conventions,
                 )
         return self.stored(readings[self.conventions[0]])
 

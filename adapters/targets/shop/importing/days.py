@@ -1,23 +1,24 @@
 """Replacing whole days of history, unless that would lose some of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from okayed.adapters.targets.shop.importing.names import stored
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.wording import counted
 
-_COLUMNS = 5
 # Many lines to a statement load twice as fast as one.
-_VALUES_AT_ONCE = 100 * _COLUMNS
+_LINES_AT_ONCE = 100
 _STATEMENTS_AT_ONCE = 30
+_WITHDRAWN = -1
+"""The price that marks a cancelled line among the staged ones. Real prices are never negative."""
 
 
 class Replacement:
@@ -30,16 +31,20 @@ class Replacement:
         *,
         price: str,
         party: str,
+        details: Sequence[str] = (),
         fixed: Mapping[str, str] | None = None,
     ) -> None:
         """`party` is the column by which a shop may split its exports into several files.
 
-        `fixed` has the value that every line gets in some further columns.
+        `details` are further columns that the file fills, and `fixed` has the value that every
+        line gets in yet others.
         """
         self._fixed = fixed or {}
-        self._connection, self._target, self._party = tx.connection, target, party
+        self._connection, self._target, self.party = tx.connection, target, party
         self._scratch = sa.MetaData()
-        self._columns = ["date", "sku", "quantity", price, party]
+        self.price = price
+        self._columns = ["date", "sku", "quantity", price, party, *details]
+        self._width = len(self._columns)
         self.lines = self._temporary(
             "imported_lines", *(sa.Column(name, target.c[name].type) for name in self._columns)
         )
@@ -52,6 +57,7 @@ class Replacement:
         self._stored_dates = set(stored(tx, target.c.date))
         self._dates: set[str] = set()
         self._waiting: list[Any] = []
+        self._withdrawn: list[dict[str, Any]] = []
         self._insert = cache(self._insert_sql)
         self.count = 0
 
@@ -62,23 +68,33 @@ class Replacement:
 
     def _insert_sql(self, table: str, values: int) -> str:
         into = sa.table(table, *map(sa.column, self._columns))
-        lines = [(0,) * _COLUMNS] * (values // _COLUMNS)
+        lines = [(0,) * self._width] * (values // self._width)
         # A failure undoes the whole import, so SQLite need not copy pages to undo one statement.
         insert = sa.insert(into).prefix_with("OR FAIL", dialect="sqlite")
         return str(insert.values(lines).compile(self._connection))
 
-    def stage(self, values: list[Any]) -> None:
-        """The date, SKU, quantity, price and party of one line after another."""
-        self.count += len(values) // _COLUMNS
+    def stage(self, columns: Sequence[list[Any]]) -> None:
+        """Add lines, given as their dates, SKUs, quantities, prices, parties and details."""
+        self.count += len(columns[0])
+        values = [None] * (len(columns[0]) * self._width)
+        for at, column in enumerate(columns):
+            values[at :: self._width] = column
         self._waiting += values
-        if len(self._waiting) >= _STATEMENTS_AT_ONCE * _VALUES_AT_ONCE:
-            self._send(_VALUES_AT_ONCE)
+        if len(self._waiting) >= _STATEMENTS_AT_ONCE * _LINES_AT_ONCE * self._width:
+            self._send(_LINES_AT_ONCE * self._width)
+
+    def withdraw(self, day: str, sku: str, quantity: float | None, party: str) -> None:
+        """Note a cancelled line, so that its day is replaced and may shrink by that much."""
+        if day in self._stored_dates:
+            self._dates.add(day)
+            line = {"date": day, "sku": sku, "quantity": quantity or 0, self.party: party}
+            self._withdrawn.append(line | {self.price: _WITHDRAWN})
 
     def _send(self, size: int) -> None:
         """As many statements of this many values as are waiting."""
         if end := len(self._waiting) // size * size:
             statements = [tuple(self._waiting[at : at + size]) for at in range(0, end, size)]
-            dates = set(self._waiting[:end:_COLUMNS])
+            dates = set(self._waiting[: end : self._width])
             del self._waiting[:end]
             self._dates |= dates
             into = self.lines if self._fixed or dates & self._stored_dates else self._target
@@ -86,8 +102,8 @@ class Replacement:
 
     def end_of_file(self) -> None:
         """Send the last lines, and fill `days`."""
-        self._send(_VALUES_AT_ONCE)
-        self._send(_COLUMNS)
+        self._send(_LINES_AT_ONCE * self._width)
+        self._send(self._width)
         if not self._dates:
             return
         days, run = self.days, self._connection.execute
@@ -115,15 +131,23 @@ class Replacement:
         self._scratch.drop_all(self._connection, checkfirst=False)
 
     def _refuse_shrinking(self, overlap: sa.ColumnElement[bool], table: FileTable) -> None:
-        if losses := list(self._losses(overlap)):
+        if self._withdrawn:
+            self._connection.execute(self.lines.insert(), self._withdrawn)
+        losses = list(self._losses(overlap))
+        if self._withdrawn:
+            self._connection.execute(
+                self.lines.delete().where(self.lines.c[self.price] == _WITHDRAWN)
+            )
+        if losses:
             more = f", and {counted(len(losses) - 1, 'more day')} would shrink" * (len(losses) > 1)
             split = (
                 " If it is another warehouse's file, pass --warehouse NAME, and if it is another "
                 "source's, such as a web shop's, pass --channel NAME."
             )
-            raise OkayedError(
+            raise ChoiceNeeded(
                 f"{losses[0]}{more}. A file replaces whole days: export them in full, or pass "
-                f"--allow-shrink if this file is right.{split * (self._party == 'warehouse')}"
+                f"--allow-shrink if this file is right.{split * (self.party == 'warehouse')}",
+                option="allow_shrink",
             )
 
     def _losses(self, overlap: sa.ColumnElement[bool]) -> Iterator[str]:

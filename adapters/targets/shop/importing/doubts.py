@@ -23,7 +23,7 @@ def settle_columns(header: Header, kind: str, named: Mapping[str, str]) -> None:
     """Raise ChoiceNeeded if a figure could be in another column than the one that was found."""
     for field in KINDS[kind]:
         at = header.positions.get(field.name)
-        if at is None or field.name in named or field.holds == "text":
+        if at is None or field.name in named or (field.holds == "text" and not field.contested):
             continue
         if header.locations and field.name == "on_hand":
             continue
@@ -49,7 +49,8 @@ def _rivals(header: Header, field: FileField) -> list[int]:
     rivals = []
     if unit_in(title) and not own:
         rivals += header.titles.find(unitless(title), with_unit=True)
-    if field.contested and (own or plain(title) != plain(field.name)):
+    named_exactly = field.numeric and plain(title) == plain(field.name)
+    if field.contested and (own or not named_exactly):
         rivals += header.candidates(field)
         if field.name == "unit_cost" and not own:
             rivals += [at for at, other in enumerate(header.titles) if _names_a_cost(other)]

@@ -183,6 +183,6 @@ def _check(header: Header, kind: str, named: Mapping[str, str]) -> None:
             f"say so with --column '{name}={header.title(name)}'.",
             [header.positions[name]],
         )
-    for at in header.positions.values():
-        if len(header.titles.find(plain(header.titles[at]))) > 1:
+    for at in (header.positions.get(f.name) for f in KINDS[kind] if f.stored or f.numeric):
+        if at is not None and len(header.titles.find(plain(header.titles[at]))) > 1:
             raise OkayedError(f"two columns are headed {header.titles[at]!r}. Rename one.")

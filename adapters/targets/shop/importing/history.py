@@ -7,12 +7,12 @@ import sqlalchemy as sa
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing import names
 from okayed.adapters.targets.shop.importing.channels import ChannelDays, channel_of
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from okayed.adapters.targets.shop.importing.counts import lower_stock
 from okayed.adapters.targets.shop.importing.days import Replacement
 from okayed.adapters.targets.shop.importing.report import Reason
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.transactions import Tx
-from okayed.bot.domain.errors import OkayedError
 
 
 def load_sales(tx: Tx, table: FileTable) -> None:
@@ -24,6 +24,7 @@ def load_sales(tx: Tx, table: FileTable) -> None:
         sales,
         price="unit_price",
         party="warehouse",
+        details=[column for field, column in tables.SALE_DETAILS.items() if table.has(field)],
         fixed={"channel": channel} if channel else None,
     )
     _stage(tx, table, replacement, warehouses)
@@ -47,30 +48,59 @@ def load_purchases(tx: Tx, table: FileTable) -> None:
 
 def _stage(tx: Tx, table: FileTable, replacement: Replacement, parties: names.Spellings) -> None:
     report, skus = table.report, names.Skus(tx)
-    sku_of, party_of = skus.__getitem__, parties.__getitem__
-    for lines in table.batches():
-        kept: list[Any] = []
-        for _, code, day, quantity, price, party in lines:
-            if (sku := sku_of(code)) is None:
-                report.skip_unknown(code or "no code")
-                continue
-            if not quantity or price is None or price <= 0:
-                if reason := _reason_to_skip(table, quantity, price):
-                    report.skipped[reason] += 1
-                    continue
-                # Some tills write a return's sign on its price as well.
-                price = price and -price
-            kept += (day, sku, quantity, price, party_of(party))
-        replacement.stage(kept)
+    price, party = replacement.price, replacement.party
+    for lines in table.columns():
+        values, blank = lines.columns, [None] * len(lines.rows)
+        columns = [
+            values["date"],
+            list(map(skus.__getitem__, values["sku"])),
+            values["quantity"],
+            values.get(price) or blank.copy(),
+            values.get(party) or blank.copy(),
+            *(values[field] for field in tables.SALE_DETAILS if field in values),
+        ]
+        for line in reversed(_lines_to_skip(table, values["sku"], *columns[1:4])):
+            for column in columns:
+                del column[line]
+        columns[4] = list(map(parties.__getitem__, columns[4]))
+        replacement.stage(columns)
+        for gone in lines.withdrawn:
+            if sku := skus[gone["sku"]]:
+                replacement.withdraw(gone["date"], sku, gone["quantity"], parties[gone.get(party)])
     replacement.end_of_file()
     report.imported = replacement.count
     names.refuse_mostly_unknown(report, table.choices)
     free = report.skipped[Reason.FREE] + report.skipped[Reason.STOCK_ADJUSTMENT]
     if free > report.imported and table.choices.free_lines is None:
-        raise OkayedError(
+        raise ChoiceNeeded(
             f"most of its lines ({free:,}) have a price of zero. Pass --free-lines keep if they "
-            f"are real {report.kind}, or --free-lines skip if they are stock corrections."
+            f"are real {report.kind}, or --free-lines skip if they are stock corrections.",
+            option="free_lines",
+            choices=("keep", "skip"),
         )
+
+
+def _lines_to_skip(
+    table: FileTable, codes: list[Any], skus: list[Any], quantities: list[Any], prices: list[Any]
+) -> list[int]:
+    """Count and return the lines that are no trade, and make the other lines' prices positive."""
+    unusual = [
+        line
+        for line, (sku, quantity, price) in enumerate(zip(skus, quantities, prices, strict=True))
+        if not (sku and quantity and price and price > 0)
+    ]
+    skipped = []
+    for line in unusual:
+        if skus[line] is None:
+            table.report.skip_unknown(codes[line] or "no code")
+        elif reason := _reason_to_skip(table, quantities[line], prices[line]):
+            table.report.skipped[reason] += 1
+        else:
+            # Some tills write a return's sign on its price as well.
+            prices[line] = prices[line] and -prices[line]
+            continue
+        skipped.append(line)
+    return skipped
 
 
 def _reason_to_skip(table: FileTable, quantity: int, price: int | None) -> Reason | None:
@@ -89,10 +119,11 @@ def _total_days(tx: Tx, days: sa.Table) -> None:
     sales, daily = tables.sales.c, tables.daily_sales
     if stale := tx.connection.scalars(sa.select(days.c.day).where(days.c.was_stored)).all():
         tx.connection.execute(daily.delete().where(daily.c.day.in_(stale)))
-    # Every day has lines. The join is outer so that SQLite reads those days' and no others.
+    # The join is outer so that SQLite reads those days' lines and no others.
     totals = (
         sa.select(sales.sku, days.c.day, sa.func.sum(sales.quantity))
         .outerjoin_from(days, tables.sales, sales.date == days.c.date)
         .group_by(sales.sku, days.c.day)
+        .having(sa.func.count(sales.sku) > 0)
     )
     tx.connection.execute(daily.insert().from_select(["sku", "day", "quantity"], totals))

@@ -132,6 +132,30 @@ _COUNTRY = FileField(
 )
 
 _UNIT = _aid(FileField("unit", "text", "uom, unit of measure, stock uom, stock unit"))
+_SUPPLIER_TERMS = (
+    FileField("email", "text", "email address, order email, supplier email, contact email"),
+    FileField("order_days", "text", "order day, ordering days"),
+    FileField(
+        "min_order_value",
+        "money",
+        "minimum order value, minimum spend, min spend, minimum order, min order",
+        least=0,
+    ),
+    FileField(
+        "carriage_paid",
+        "money",
+        "carriage paid over, free delivery over, free shipping over, free shipping threshold",
+        least=0,
+    ),
+    FileField("payment_days", "days", "payment terms, payment terms days, credit days", least=0),
+)
+_COMPANY = FileField(
+    "name",
+    "text",
+    "supplier, supplier name, vendor, vendor name, company, company name",
+    may_be_blank=True,
+    contested=True,
+)
 
 CURRENCY = _aid(FileField("currency", "text", "currency code"))
 """Only checked, and never stored."""
@@ -160,8 +184,14 @@ KINDS = {
         _STATUS,
         CURRENCY,
     ),
+    "suppliers": (_COMPANY, *map(_optional, _SUPPLIER_TERMS), CURRENCY),
 }
 """The first two fields of each tell a line of data from a total or a note."""
 
-LOOKALIKES = {"items": ("sales",), "prices": ("purchases",), "sales": ("purchases",)}
+LOOKALIKES = {
+    "items": ("sales",),
+    "prices": ("purchases",),
+    "sales": ("purchases",),
+    "suppliers": ("items", "prices", "purchases", "sales"),
+}
 """The kinds whose files have every column that another kind needs."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -28,12 +28,24 @@ class Lines:
     rows: Sequence[Row]
     """The row that each line came from."""
     columns: dict[str, list[Any]]
+    withdrawn: list[dict[str, Any]] = field(default_factory=list)
+    """The values of each line that was taken out as cancelled or refunded."""
 
     def pick(self, lines: Sequence[int]) -> None:
         """Keep these lines, in this order."""
         self.indexes = [self.indexes[line] for line in lines]
         self.rows = [self.rows[line] for line in lines]
         self.columns = {n: [cells[line] for line in lines] for n, cells in self.columns.items()}
+
+    def withdraw(self, reasons: Sequence[Reason | None]) -> None:
+        """Move the lines that have a reason to `withdrawn`."""
+        self.withdrawn = [
+            {name: values[line] for name, values in self.columns.items()}
+            for line, reason in enumerate(reasons)
+            if reason
+        ]
+        if self.withdrawn:
+            self.pick([line for line, reason in enumerate(reasons) if not reason])
 
     def skip(self, unusable: Iterable[object], reason: Reason, counts: Counter[Reason]) -> None:
         kept = [line for line, skipped in enumerate(unusable) if not skipped]

@@ -16,6 +16,7 @@ from okayed.adapters.targets.shop.importing.names import item_names
 from okayed.adapters.targets.shop.importing.prices import load_prices
 from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.importing.sheets import Progress, unwatched
+from okayed.adapters.targets.shop.importing.suppliers import load_suppliers
 from okayed.adapters.targets.shop.importing.table import FileTable
 from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
@@ -27,6 +28,7 @@ _LOADERS = {
     "prices": load_prices,
     "purchases": load_purchases,
     "sales": load_sales,
+    "suppliers": load_suppliers,
 }
 
 
@@ -45,7 +47,7 @@ def load(tx: Tx, *, table: FileTable, by: str) -> None:
     report.number = made.number
     _LOADERS[report.kind](tx, table)
     table.measures.save(tx)
-    if not report.imported:
+    if not report.imported and not report.replaced:
         reasons = "; ".join(reason.value for reason in report.skipped)
         why = f"every line was skipped: {reasons}" if reasons else "it has a header and no lines"
         raise OkayedError(f"{why}. Check the export.")

@@ -17,9 +17,9 @@ from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
 
 _NUMERIC = re.compile(r"0*(\d+?)(?:\.0)?")
-_ADD_SUPPLIER = insert_into(
-    tables.suppliers, omit=["payment_days", "removed_on"]
-).on_conflict_do_update(index_elements=["name"], set_={"removed_on": sa.null()})
+_ADD_SUPPLIER = insert_into(tables.suppliers, omit=tables.SUPPLIER_DETAILS).on_conflict_do_update(
+    index_elements=["name"], set_={"removed_on": sa.null()}
+)
 
 
 class Spellings(dict[str | None, str]):

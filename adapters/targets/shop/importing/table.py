@@ -9,7 +9,7 @@ from typing import Any
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.importing import cells, numbers
 from okayed.adapters.targets.shop.importing.cells import BadCell, ConventionalColumn
-from okayed.adapters.targets.shop.importing.choices import Choices
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded, Choices
 from okayed.adapters.targets.shop.importing.codes import Codes
 from okayed.adapters.targets.shop.importing.doubts import settle_columns
 from okayed.adapters.targets.shop.importing.headers import find_header
@@ -20,6 +20,7 @@ from okayed.adapters.targets.shop.importing.report import ImportReport, Reason
 from okayed.adapters.targets.shop.importing.sheets import Cell, Progress, sheets_in
 from okayed.adapters.targets.shop.importing.statuses import Statuses
 from okayed.adapters.targets.shop.importing.titles import plain, unit_in
+from okayed.adapters.targets.shop.tables import SALE_DETAILS
 from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.plans import as_number
@@ -111,10 +112,13 @@ class FileTable:
             values.extend(map(self._columns[name].__getitem__, lines.columns[name]))
         except BadCell as problem:
             index, cell = lines.indexes[len(values)], lines.columns[name][len(values)]
-            raise OkayedError(
-                f"{self.place(index)}: {self._header.title(name)} {clipped(str(cell), 60)!r} "
-                f"{problem}"
-            ) from None
+            said = f"{self._header.title(name)} {clipped(str(cell), 60)!r} {problem}"
+            message = f"{self.place(index)}: {said}"
+            if isinstance(problem, cells.UnsettledCell):
+                raise ChoiceNeeded(
+                    message, option=problem.option, choices=problem.choices
+                ) from None
+            raise OkayedError(message) from None
         return values
 
     def _net(self, lines: Lines) -> None:
@@ -131,7 +135,7 @@ class FileTable:
                 quantities[line], reason = self._statuses.apply(row, quantities[line])
                 reasons.append(reason)
             self.report.skipped.update(filter(None, reasons))
-            lines.pick([line for line, reason in enumerate(reasons) if not reason])
+            lines.withdraw(reasons)
 
     def _check_unit(self, name: str, unit: str) -> None:
         field = self._columns[name].field
@@ -156,7 +160,7 @@ class FileTable:
             figures = cells.NumberColumn(field, self.choices.decimal, self.shop.currency)
             figures.settle = partial(self._settle_mark, figures)
             return figures
-        return cells.CellCache(field)
+        return cells.DetailColumn(field) if field.name in SALE_DETAILS else cells.CellCache(field)
 
     def _spellings(self, name: str) -> Iterator[list[Cell]]:
         """A column's different cells, batch by batch, from a pass of their own."""

@@ -23,6 +23,7 @@ def upgrade(op: "Operations") -> None:
     _opening_counts(op)
     _supplier_additions(op)
     _bills(op)
+    _imported_details(op)
 
 
 def _settings(op: "Operations") -> None:
@@ -236,3 +237,13 @@ def _opening_counts(op: "Operations") -> None:
         sa.table("stock_entries", *map(sa.column, names)),
         [dict(zip(names, (n, *entry), strict=True)) for n, entry in enumerate(entries, start=1)],
     )
+
+
+def _imported_details(op: "Operations") -> None:
+    """Suppliers have terms for ordering, and a sale may say whose order it was."""
+    for name in ("email", "order_days"):
+        op.add_column("suppliers", sa.Column(name, sa.Text))
+    for name in ("min_order_value", "carriage_paid"):
+        op.add_column("suppliers", sa.Column(name, sa.BigInteger))
+    for name in ("order_number", "customer", "country"):
+        op.add_column("sales", sa.Column(name, sa.Text))

@@ -1,9 +1,11 @@
 """Other systems' exports give the right stock, costs and sales as they come."""
 
 import pytest
+import sqlalchemy as sa
 
 from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from okayed.adapters.targets.shop.importing.layouts import LAYOUTS
+from okayed.adapters.targets.shop.views import VIEWS
 from tests.support.importing import open_importer
 
 ITEMS = "sku,name,on_hand\nA,Mug,0\nB,Bowl,0\nS,Shirt - Blue / M,0\n"
@@ -238,3 +240,31 @@ async def test_a_name_does_not_stand_in_for_an_unknown_code_or_find_one_of_two_i
 
 async def test_an_export_of_sales_is_not_taken_for_purchases(importer):
     assert "Import it as sales" in await importer.refusal("purchases", SHOPIFY)
+
+
+async def test_a_sales_order_customer_and_country_are_kept_and_shown(importer):
+    await importer.load("sales", SHOPIFY)
+    await importer.load("sales", "date,sku,qty,Customer ID\n2026-12-02,B,1,17\n2026-12-02,B,2,\n")
+    sales = next(view for view in VIEWS if view.name == "sales").rows.c
+    query = sa.select(sales.sku, sales.order, sales.customer, sales.country)
+    rows = await importer.shop.database.scan(lambda tx: tx.connection.execute(query).all())
+    assert set(rows) == {
+        ("A", "#1", "Ann Lee", "FR"),
+        ("S", "#1", "Ann Lee", "FR"),
+        ("B", None, "17", None),
+        ("B", None, None, None),
+    }
+
+
+async def test_a_sale_cancelled_since_the_last_export_is_taken_out(importer):
+    export = "date,sku,qty,status\n2026-12-01,A,2,paid\n2026-12-01,B,9,{0}\n2026-12-02,B,5,{0}\n"
+    await importer.load("sales", export.format("paid"))
+    await importer.load("sales", export.format("cancelled"))
+    assert await sold(importer) == [("A", 2)]
+    assert await importer.select("daily_sales", "sku quantity") == [("A", 2)]
+
+
+async def test_a_cancelled_line_does_not_let_a_part_of_a_day_replace_it(importer):
+    await importer.load("sales", "date,sku,qty,status\n2026-12-01,A,2,\n2026-12-01,B,9,\n")
+    part = "date,sku,qty,status\n2026-12-01,B,9,cancelled\n"
+    assert "would shrink" in await importer.refusal("sales", part)

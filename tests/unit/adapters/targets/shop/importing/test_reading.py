@@ -9,11 +9,13 @@ import openpyxl
 import pytest
 
 from okayed.adapters.targets.shop.importing import sheets
+from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from tests.support.importing import open_importer
 
 HEADER = "date,sku,quantity,unit_price\n"
 BODY = "2026-03-04,OAT,1200,1.30\n2026-03-04,00417,6,1250.50\n2026-03-25,10002,-2,4\n"
 CLEAN = HEADER + BODY
+STORED = "date sku quantity unit_price warehouse"
 SALES = [
     ("2026-03-04", "00417", 6, 1_250_500_000, ""),
     ("2026-03-04", "OAT", 1200, 1_300_000, ""),
@@ -88,7 +90,7 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 async def test_an_ordinary_variation_reads_like_the_clean_file(importer, name):
     await importer.load("sales", SAME[name])
-    assert await importer.rows("sales") == SALES
+    assert await importer.select("sales", STORED) == SALES
 
 
 REFUSED = {
@@ -147,14 +149,21 @@ async def test_a_doubtful_file_names_the_option_that_settles_it(importer, name):
     content, option, choices = SETTLED[name]
     assert option in await importer.refusal("sales", content)
 
+    with pytest.raises(ChoiceNeeded) as asked:
+        await importer.load("sales", content)
+    assert {asked.value.option} == choices.keys()
+    assert asked.value.choices
+
     await importer.load("sales", content, **choices)
-    assert ("2026-03-04", "OAT", 1200) in [row[:3] for row in await importer.rows("sales")]
+    assert ("2026-03-04", "OAT", 1200) in [
+        row[:3] for row in await importer.select("sales", STORED)
+    ]
 
 
 async def test_the_last_line_of_a_long_file_settles_its_first(importer):
     lines = "04/03/2026;OAT;1;1,250\n" * 2_000 + "25/03/2026;OAT;1;0,5\n"
     await importer.load("sales", "date;sku;qty;price\n" + lines)
-    assert (await importer.rows("sales"))[0] == ("2026-03-04", "OAT", 1, 1_250_000, "")
+    assert (await importer.select("sales", STORED))[0] == ("2026-03-04", "OAT", 1, 1_250_000, "")
 
 
 async def test_grouped_counts_beside_bare_ones_need_no_option(importer):
