@@ -36,6 +36,10 @@ _PAGE = (
     .order_by(cases.c.seq)
     .limit(200)
 )
+_SINCE = _PAGE.where(
+    cases.c.asked_at >= sa.bindparam("asked"),
+    sa.func.coalesce(cases.c.decided_at, 0) >= sa.bindparam("decided"),
+)
 _BY_DOCUMENT = CASES.where(cases.c.document == sa.bindparam("document")).order_by(cases.c.seq)
 _PRECEDENTS = (
     sa.select(cases.c.amount, cases.c.state == "applied", cases.c.created_at)
@@ -150,6 +154,14 @@ def newest(tx: Tx) -> int:
 def page(tx: Tx, *, after: int) -> list[tuple[int, Case]]:
     """Return the next batch of cases in any state, each with its number, oldest first."""
     return [(row[3], case_from(row)) for row in tx.rows(_PAGE, after=after)]
+
+
+def since(
+    tx: Tx, *, after: int, asked: datetime | None, decided: datetime | None
+) -> list[tuple[int, Case]]:
+    """Return what `page` does, less any case that was asked for, or last decided, earlier."""
+    times = {"asked": millis(asked) if asked else 0, "decided": millis(decided) if decided else 0}
+    return [(row[3], case_from(row)) for row in tx.rows(_SINCE, after=after, **times)]
 
 
 def before_newest(tx: Tx, *, count: int) -> int:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,7 +16,7 @@ from okayed.bot.agent.schemas import Json, with_fields
 from okayed.bot.domain import limits
 from okayed.bot.domain.errors import describe
 from okayed.bot.domain.operations import Arguments, Operation, Preview
-from okayed.bot.domain.plans import Evidence, Plan, Source
+from okayed.bot.domain.plans import Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal, TargetUnreachable
 from okayed.bot.domain.results import SelectResult
@@ -89,6 +89,8 @@ class Additions:
     """These have a tool of their own, even when the budget for tools is used up."""
     select: Callable[[str], Awaitable[SelectResult | Refusal]] | None = None
     """Runs a SELECT as this person."""
+    select_tables: Mapping[str, Sequence[Table]] = field(default_factory=dict)
+    """The tables that only a SELECT can read, by the name that leads theirs."""
 
 
 NO_ADDITIONS = Additions()
@@ -199,7 +201,8 @@ class Toolbox:
             ]
         )
         abridged = self._offer_tables() | self._offer_operations(additions.main_operations)
-        if self._tables and additions.select:
+        if additions.select and (self._tables or additions.select_tables):
+            self.contents["tables_for_sql_only"] = menu.table_menu(additions.select_tables)[0]
             self._runners["sql"] = partial(_select, additions.select)
             self.tools.append(menu.read_tool("sql", _SQL, _Select))
         self._runners["describe"] = self._describe

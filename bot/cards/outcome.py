@@ -72,8 +72,7 @@ def outcome_line(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True
             text += f" {UNPROVEN}" if status.unproven else " Nothing changed."
             return Text(text, "Failed", "bad")
         case State.REJECTED:
-            requester = case.proposal.origin.requester
-            own = decision and requester.chat_id and decision.by.account == requester.account
+            own = case.was_withdrawn
             return Text(f"{decided}. {unchanged}", "Withdrawn by" if own else "Rejected by", "bad")
         case State.SUPERSEDED if status.replaced_because == "stale":
             text = "The facts changed, so nothing was written. A fresh card shows what."

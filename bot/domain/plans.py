@@ -88,6 +88,11 @@ class Plan(_Strict):
     order_by: list[SortKey] = Field(default=[], max_length=limits.PLAN_TERMS)
     limit: int = Field(default=50, ge=1, le=limits.ROWS_PER_READ)
 
+    @property
+    def input_columns(self) -> list[str]:
+        """The stored columns behind a streamed plan's own, in their order."""
+        return [*self.columns, *self.group_by, *(a.column for a in self.aggregates if a.column)]
+
 
 @dataclass(frozen=True, slots=True)
 class Column:
@@ -123,6 +128,15 @@ class Source:
     def is_private(self) -> bool:
         """Whether only `account` may see it."""
         return not (self.plan or self.query)
+
+    @property
+    def is_direct_only(self) -> bool:
+        """Whether no channel may see it, not even one whose audience is `account`."""
+        return self.is_private and "direct" in self.arguments
+
+    @classmethod
+    def for_direct_chat(cls, account: Account) -> "Source":
+        return cls(account, arguments={"direct": True})
 
     @classmethod
     def words_of(

@@ -280,6 +280,13 @@ class Case:
         """True with no flag, blocker or revision. Only then may it be approved without a look."""
         return not (self.all_flags or self.proposal.grounds.blockers or self.proposal.revisions)
 
+    @property
+    def was_withdrawn(self) -> bool:
+        """Whether it was rejected by the person who asked for it."""
+        requester, decision = self.proposal.origin.requester, self.status.decision
+        own = requester.chat_id and decision and decision.by.account == requester.account
+        return self.status.state is State.REJECTED and bool(own)
+
     def is_open(self, now: datetime) -> bool:
         return self.status.state is State.PENDING and now < self.proposal.expires_at
 

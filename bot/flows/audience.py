@@ -66,7 +66,7 @@ class Audience:
                     return False
             elif not source.is_private:
                 by_target.setdefault(source.account.target, []).append(source)
-            elif source.account not in self.accounts:
+            elif source.account not in self.accounts or (self.channel and source.is_direct_only):
                 return False
         for name, own in by_target.items():
             if name not in logins or name not in self.bot.targets:

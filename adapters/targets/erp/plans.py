@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.sql.catalogue import Catalogue, Join, SqlField, SqlView
 from okayed.adapters.targets.sql.reading import Compiled, compile_plan
-from okayed.adapters.targets.sql.streaming import input_columns, title_of_input
+from okayed.adapters.targets.sql.streaming import title_of_input
 from okayed.adapters.targets.sql.values import bound
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import (
@@ -107,7 +107,7 @@ class CheckedPlan:
     def _page(self, rows: list[Row]) -> list[list[Cell]]:
         """Return the matching rows by column. In a grouped plan, each is a group of one."""
         rows = self._matching(rows)
-        columns = [[_cell(row[name]) for row in rows] for name in input_columns(self.plan)]
+        columns = [[_cell(row[name]) for row in rows] for name in self.plan.input_columns]
         return [*columns, [1] * len(rows)] if self.plan.aggregates else columns
 
     def _matching(self, rows: list[Row]) -> list[Row]:

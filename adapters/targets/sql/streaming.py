@@ -37,15 +37,10 @@ def stream(
     return Evidence(title_of_input(compiled), (Source(account, compiled.explicit),))
 
 
-def input_columns(plan: Plan) -> list[str]:
-    """Return the stored columns behind a streamed plan's own, in their order."""
-    return [*plan.columns, *plan.group_by, *(a.column for a in plan.aggregates if a.column)]
-
-
 def title_of_input(compiled: Compiled) -> str:
     """Say which columns and rows were read. How they were grouped on the way is of no interest."""
     plan = compiled.explicit
-    columns = input_columns(plan)
+    columns = plan.input_columns
     tested = (compiled.scope.term(wanted.column) for wanted in plan.filters)
     dates = {term.name for term in tested if term.field.kind in ("date", "datetime")}
     return title_of(Plan(table=plan.table, columns=columns, filters=plan.filters), dates=dates)
@@ -59,7 +54,7 @@ def _statement(compiled: Compiled, *, adds: bool) -> sa.Select[Any]:
     if adds:
         summed = [term(wanted.column).column for wanted in plan.aggregates if wanted.column]
         return statement.group_by(*(column.is_(None) for column in summed))
-    alone = [*(term(name).column for name in input_columns(plan)), sa.literal_column("1")]
+    alone = [*(term(name).column for name in plan.input_columns), sa.literal_column("1")]
     rows = statement.with_only_columns(*(c.label(f"c{n}") for n, c in enumerate(alone)))
     return rows.group_by(None)
 

@@ -11,6 +11,7 @@ from okayed.bot.domain.people import Account
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.turns import Request, Turn, TurnFailed
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.record_tables import RECORD, TABLES
 from okayed.bot.flows.selecting import select_as
 from okayed.bot.ports.read import Reader
 
@@ -55,4 +56,5 @@ def _additions(bot: Bot, accounts: Sequence[Account]) -> Additions:
         queries=[(a.target, query) for a, f in served if f.queries for query in f.queries(bot, a)],
         main_operations={(a.target, name) for a, f in served for name in f.main_operations},
         select=partial(select_as, bot, accounts, most_rows=limits.ROWS_PER_READ),
+        select_tables={} if RECORD in bot.targets else {RECORD: TABLES},
     )
