@@ -5,6 +5,7 @@ from importlib import resources
 from okayed.adapters.targets.erpnext.credentials import Credential
 from okayed.adapters.targets.python.api import Done
 from okayed.adapters.targets.shop import migrations as shop_migrations
+from okayed.adapters.targets.shop.sent_files.undoing import KeptImport
 from okayed.adapters.targets.shop.tables import metadata as shop_tables
 from okayed.adapters.targets.sql.declared.traces import Trace
 from okayed.bot.buying.matching.captured import Captured
@@ -43,6 +44,7 @@ STORE_JSON = {
     "erpnext_credential": Credential,
     "tool_pins": dict[str, Pinned],
 }
+SHOP_JSON = {"kept_import": KeptImport}
 RECEIPT_JSON = {
     "approvals": tuple[Approval, ...],
     "document": Document,

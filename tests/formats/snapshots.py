@@ -35,7 +35,10 @@ def today():
             _count(internals.store_migrations),
             _columns(internals.store_tables) | _outlines(internals.STORE_JSON),
         ),
-        "shop": (_count(internals.shop_migrations), _columns(internals.shop_tables)),
+        "shop": (
+            _count(internals.shop_migrations),
+            _columns(internals.shop_tables) | _outlines(internals.SHOP_JSON),
+        ),
         "receipt": (
             record["format"],
             {f"record.{key}: present" for key in record} | _outlines(internals.RECEIPT_JSON),

@@ -24,6 +24,7 @@ from okayed.adapters.targets.shop.opening import as_target
 from okayed.adapters.targets.shop.sample import count_stored_stock
 from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.domain.clock import utc_now
+from okayed.bot.domain.files import Original
 from tests.support.memory import DictMemory
 
 __all__ = ["list_invoices", "list_orders", "remove_account", "set_role"]
@@ -168,6 +169,13 @@ class ShopHarness(Harness):
         super().__init__(as_target(shop))
         self.shop = shop
         self._serials = count(1)
+        self.originals = []
+
+    def file(self, content, name="export.csv", **options):
+        """The arguments that import this file."""
+        content = content.encode() if isinstance(content, str) else content
+        self.originals.append(sent := Original(name, "text/csv", content))
+        return {"digest": sent.digest, "name": name, "sent_on": self.shop.today(), **options}
 
     async def make(self, operation, arguments):
         return (await self.carry_out(operation, arguments)).document.number
@@ -226,6 +234,11 @@ class ShopHarness(Harness):
                 return Sample(
                     return_of(order, 6), return_of(order, 25), partial(self.received, order, 12)
                 )
+            case "import_file":
+                header = "supplier,sku,unit_cost\n"
+                good = self.file(f"{header}{ROASTERS},BEANS,9.{serial:03}0\nHill Farm,OAT,1.25\n")
+                raise_price = partial(set_price, self.shop, "BEANS", serial + 20, ROASTERS)
+                return Sample(good, self.file(f"{header}{DAIRY},OAT,dear\n"), raise_price)
             case "message_supplier":
                 message = {"supplier": DAIRY, "text": "Where is our oat milk?"}
                 return Sample(message, message | {"supplier": "Nobody"})
@@ -245,6 +258,7 @@ class ShopHarness(Harness):
 _STATE = [
     sa.select(tables.suppliers).where(tables.suppliers.c.removed_on.is_(None)),
     sa.select(tables.stock),
+    sa.select(tables.prices),
     *(
         sa.select(head, lines).join_from(head, lines).where(head.c.status != "cancelled")
         for head, lines in (

@@ -77,6 +77,7 @@ class DocumentSeries:
 ORDERS = DocumentSeries("PO-", "purchase order", tables.orders)
 DELIVERIES = DocumentSeries("GR-", "goods receipt", tables.goods_receipts)
 INVOICES = DocumentSeries("PI-", "supplier invoice", tables.invoices)
+IMPORTS = DocumentSeries("IM-", "import", tables.imports)
 ADDITIONS = DocumentSeries("SU-", "supplier record", tables.supplier_additions)
 
 
@@ -120,6 +121,14 @@ class Invoice(Stored):
     total: int
     due_on: str
     prepaid: int
+
+
+@dataclass(frozen=True, slots=True)
+class Import(Stored):
+    kind: str
+    as_of: str | None
+    digest: str
+    sheet: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -290,7 +290,17 @@ stock_entries = sa.Table(
     sa.Index("stock_entries_by_document", "document"),
 )
 
-imports = _document("imports", _text("kind"), _text("as_of", nullable=True))
+imports = _document(
+    "imports", _text("kind"), _text("as_of", nullable=True), _text("digest"), _text("sheet")
+)
+
+# What each import that was approved in chat replaced, as compressed JSON.
+import_undos = sa.Table(
+    "import_undos",
+    metadata,
+    _text("number", sa.ForeignKey("imports.number"), primary_key=True),
+    sa.Column("replaced", sa.LargeBinary, nullable=False),
+)
 
 stock_counts = _document("stock_counts")
 

@@ -6,6 +6,7 @@ import pickle
 import tempfile
 import traceback
 from functools import partial
+from importlib import import_module
 
 from okayed.adapters.targets.shop.opening import connected
 from okayed.adapters.targets.shop.worker_calls import Answer, Job
@@ -45,4 +46,5 @@ async def _answer(job: Job) -> Answer:
 
 
 if __name__ == "__main__":
+    import_module(f"{__package__}.sent_files.accepting")  # Once, and not in each job.
     serving.serve(run)

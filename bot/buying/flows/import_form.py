@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from okayed.bot.buying.model.operations.importing import FileImport, OptionsNeeded
+from okayed.bot.buying.model.operations.importing import FileImport, OptionsNeeded, column_label
 from okayed.bot.cards.forms import arguments_from, inputs_for
 from okayed.bot.domain.cards import Input
 from okayed.bot.domain.refusals import Refusal
@@ -55,4 +55,4 @@ def _input(name: str) -> Input:
     for usual in inputs_for(FileImport, {}, labels={}):
         if name in (usual.name, usual.name.partition("#")[0]):
             return usual
-    return Input(name, f"Column for {name.removeprefix(_COLUMN).replace('_', ' ')}")
+    return Input(name, column_label(name.removeprefix(_COLUMN)))

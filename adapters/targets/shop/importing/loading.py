@@ -1,12 +1,13 @@
-"""One import, all or nothing."""
+"""One import, all or nothing, whether it comes from the command line or from chat."""
 
-import asyncio
-from functools import partial
+import hashlib
 from pathlib import Path
+
+import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.database import Shop
-from okayed.adapters.targets.shop.documents import POSTED, DocumentSeries
+from okayed.adapters.targets.shop.documents import IMPORTS, POSTED
 from okayed.adapters.targets.shop.importing.catalogue import load_items
 from okayed.adapters.targets.shop.importing.choices import Choices
 from okayed.adapters.targets.shop.importing.counts import day_of
@@ -22,7 +23,6 @@ from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 
-IMPORTS = DocumentSeries("IM-", "import", tables.imports)
 _LOADERS = {
     "items": load_items,
     "prices": load_prices,
@@ -30,27 +30,49 @@ _LOADERS = {
     "sales": load_sales,
     "suppliers": load_suppliers,
 }
+_import = tables.imports.c
+_IMPORTED_BEFORE = sa.select(_import.number, _import.date).where(
+    _import.status == POSTED,
+    *(_import[name] == sa.bindparam(name) for name in ("kind", "digest", "sheet")),
+)
 
 
-def load(tx: Tx, *, table: FileTable, by: str) -> None:
-    """Make a file's changes in this transaction, and fill in its report."""
-    report, choices = table.report, table.choices
-    if choices.as_of is not None and report.kind != "items":
-        raise OkayedError(f"--as-of dates a count, so it is for items and not for {report.kind}.")
-    if choices.channel is not None and report.kind != "sales":
-        raise OkayedError(f"--channel is for sales, and not for {report.kind}.")
-    today = table.shop.today()
+def load(
+    tx: Tx,
+    shop: Shop,
+    kind: str,
+    path: Path,
+    choices: Choices,
+    *,
+    by: str,
+    progress: Progress = unwatched,
+    only_once: bool = False,
+) -> ImportReport:
+    """Make a file's changes in this transaction. After an OkayedError, roll it back.
+
+    With `only_once`, a file is refused if it has been imported before, and that is not undone.
+    """
+    if choices.as_of is not None and kind != "items":
+        raise OkayedError(f"--as-of dates a count, so it is for items and not for {kind}.")
+    if choices.channel is not None and kind != "sales":
+        raise OkayedError(f"--channel is for sales, and not for {kind}.")
+    table = FileTable(path, kind, shop, choices, progress, item_names(tx), stored_units(tx))
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    source = {"kind": kind, "digest": digest, "sheet": table.sheet}
+    if only_once and (before := tx.row(_IMPORTED_BEFORE, **source)):
+        raise OkayedError(f"this file was already imported as {before[0]}, on {before[1]}.")
+    report, today = table.report, shop.today()
     as_of = day_of(choices.as_of, today)
-    _, made = IMPORTS.add(
-        tx, by, today, status=POSTED, kind=report.kind, as_of=as_of and str(as_of)
-    )
+    _, made = IMPORTS.add(tx, by, today, status=POSTED, as_of=as_of and str(as_of), **source)
     report.number = made.number
-    _LOADERS[report.kind](tx, table)
+    _LOADERS[kind](tx, table)
     table.measures.save(tx)
     if not report.imported and not report.replaced:
         reasons = "; ".join(reason.value for reason in report.skipped)
         why = f"every line was skipped: {reasons}" if reasons else "it has a header and no lines"
         raise OkayedError(f"{why}. Check the export.")
+    return report
 
 
 async def import_file(
@@ -60,14 +82,16 @@ async def import_file(
     choices: Choices | None = None,
     progress: Progress = unwatched,
 ) -> ImportReport:
-    """Raises OkayedError with nothing changed. It holds the shop's write lock while it reads."""
+    """Import a file for an operator, or raise OkayedError with nothing changed.
+
+    It holds the shop's write lock while it reads.
+    """
     try:
-        items = await shop.database.scan(item_names)
-        units = await shop.database.scan(stored_units)
-        table = await asyncio.to_thread(
-            FileTable, path, kind, shop, choices or Choices(), progress, items, units
+        return await shop.database.write_alone(
+            lambda tx: load(
+                tx, shop, kind, path, choices or Choices(), by="operator", progress=progress
+            )
         )
-        await shop.database.write_alone(partial(load, table=table, by="operator"))
     except DatabaseUnavailable:
         raise
     except OSError as error:
@@ -76,4 +100,3 @@ async def import_file(
         # Reworded in place, so that a ChoiceNeeded keeps its option and choices.
         error.args = (f"{path}: {error} Nothing was imported.",)
         raise
-    return table.report

@@ -71,6 +71,11 @@ class FileTable:
         self._statuses = Statuses(header, choices.columns) if self.has("quantity") else None
 
     @property
+    def sheet(self) -> str:
+        """The name of the workbook's sheet that is read. It is empty for text."""
+        return self._header.sheet.name
+
+    @property
     def layout(self) -> str:
         """A name that all exports from one source share, whatever their lines and column order."""
         own = set(filter(None, map(plain, self._header.titles))) <= set(map(plain, _OWN_TITLES))

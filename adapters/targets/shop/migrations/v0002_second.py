@@ -24,6 +24,7 @@ def upgrade(op: "Operations") -> None:
     _supplier_additions(op)
     _bills(op)
     _imported_details(op)
+    _import_undos(op)
 
 
 def _settings(op: "Operations") -> None:
@@ -192,7 +193,7 @@ def _ledger(op: "Operations") -> None:
     op.create_index("stock_entries_by_item", "stock_entries", ["sku", "day"])
     op.create_index("stock_entries_by_day", "stock_entries", ["day"])
     op.create_index("stock_entries_by_document", "stock_entries", ["document"])
-    document("imports", *texts("kind"), sa.Column("as_of", sa.Text))
+    document("imports", *texts("kind"), sa.Column("as_of", sa.Text), *texts("digest", "sheet"))
     document("stock_counts")
     document("write_offs", *texts("reason"))
     order = sa.Column("order_id", sa.Integer, sa.ForeignKey("orders.id"), nullable=False)
@@ -247,3 +248,12 @@ def _imported_details(op: "Operations") -> None:
         op.add_column("suppliers", sa.Column(name, sa.BigInteger))
     for name in ("order_number", "customer", "country"):
         op.add_column("sales", sa.Column(name, sa.Text))
+
+
+def _import_undos(op: "Operations") -> None:
+    """An import that was approved in chat keeps what it replaced, so that it can be undone."""
+    op.create_table(
+        "import_undos",
+        sa.Column("number", sa.Text, sa.ForeignKey("imports.number"), primary_key=True),
+        sa.Column("replaced", sa.LargeBinary, nullable=False),
+    )

@@ -53,6 +53,11 @@ class OptionsNeeded(Refusal):
     """When the first option is `columns`, the field whose header is wanted."""
 
 
+def column_label(field: str) -> str:
+    """Return the label of the input that asks which column holds a field."""
+    return f"Column for {field.replace('_', ' ')}"
+
+
 class ImportNumber(Arguments):
     number: _Name
 
