@@ -1,9 +1,10 @@
 """The reads behind reordering and invoice capture. Requests grow with pages, never with items."""
 
 import asyncio
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import groupby
 
 from okayed.adapters.targets.erpnext.desk import LIVE, Desk, Row, Unreadable, visible_columns, where
@@ -40,6 +41,8 @@ from okayed.bot.domain.plans import Filter
 
 _OPEN = ["Draft", "On Hold", "To Receive and Bill", "To Receive", "To Bill", "Closed"]
 _OPEN_LINE = "order line supplier stage currency date due sku name quantity units_received"
+_CREDITED_WITHIN = timedelta(days=180)
+"""How far back a completed order is looked for, as a credit note may be for one."""
 _SALES_PAGE = 50_000
 """Larger than other pages, since ERPNext sums the whole ledger again for each."""
 
@@ -129,47 +132,79 @@ def _sale(record: Record, as_of: date) -> tuple[str, int, float]:
 
 async def _open_orders(desk: Desk, wanted: list[Filter]) -> list[OpenOrder]:
     """Drafts count, although ERPNext's own quantity on order leaves them out."""
-    columns, open_ones = f"{_OPEN_LINE} pieces_per_unit", [*wanted, LIVE, *where(status=_OPEN)]
-    lines = await desk.rows(ORDER_LINES, columns, open_ones, costs="rate")
-    billed = await billed_pieces(
-        desk, sorted({line.order for line in lines if line.stage != DRAFT})
-    )
+    found = await _orders(desk, [*wanted, *where(status=_OPEN)])
+    return [
+        order
+        for order, status in found
+        if status != "Closed" or any(line.received > line.invoiced for line in order.lines)
+    ]
+
+
+async def orders_to_bill(
+    desk: Desk, supplier: str, *, named: Sequence[str] = (), recent: bool = False
+) -> list[OpenOrder]:
+    """Return a supplier's orders that are open or named, or if asked recent, oldest first."""
+    theirs, apart = where(supplier=supplier), desk.apart()
+    wanted = [where(status=_OPEN), where(order=list(named))]
+    if recent:
+        wanted.append([_recent(desk)])
+    try:
+        found = [pair for one in wanted for pair in await _orders(apart, [*theirs, *one])]
+    except Unreadable:
+        return []  # The role Accounts User books invoices without seeing any order.
+    desk.cost_sources += apart.sources
+    orders = {order.number: order for order, _ in found}
+    return sorted(orders.values(), key=lambda order: (order.ordered_on, order.number))
+
+
+def _recent(desk: Desk) -> Filter:
+    since = desk.session.site.today() - _CREDITED_WITHIN
+    return Filter(column="date", op=">=", value=since.isoformat())
+
+
+async def _orders(desk: Desk, wanted: list[Filter]) -> list[tuple[OpenOrder, str]]:
+    """Return live orders, each with its status."""
+    columns = f"{_OPEN_LINE} pieces_per_unit status"
+    lines = await desk.rows(ORDER_LINES, columns, [*wanted, LIVE], costs="rate")
+    billed = await billed_lines(desk, sorted({line.order for line in lines if line.stage != DRAFT}))
 
     def order_line(line: Row) -> OrderLine:
         known = desk.priced and line.currency == desk.options.currency
         cost = per_piece(line.rate, line.pieces_per_unit) if known else None
         received = float(line.units_received * line.pieces_per_unit)
+        pieces = [float(entry.quantity) for entry in billed[line.line]]
+        charged = sum(entry.amount or 0 for entry in billed[line.line]) if known else 0
         return OrderLine(
             line.sku,
             line.name,
             float(line.quantity),
             received,
             cost,
-            billed[line.line],
+            sum(count for count in pieces if count > 0),
             due_on=line.due,
-        )
+            charged=Decimal(charged) or None,
+        ).less_credits(-sum(count for count in pieces if count < 0))
 
     orders = []
     for number, group in groupby(lines, key=lambda line: line.order):
         own = list(group)
         head, due = own[0], max((line.due for line in own if line.due), default=None)
-        closed = head.status in ("Closed", "To Bill")
-        goods = tuple(map(order_line, own))
-        if head.status != "Closed" or any(line.received > line.invoiced for line in goods):
-            draft = head.stage == DRAFT
-            orders.append(OpenOrder(number, head.supplier, draft, head.date, due, goods, closed))
+        closed = head.status in ("Closed", "To Bill", "Completed")
+        goods, draft = tuple(map(order_line, own)), head.stage == DRAFT
+        order = OpenOrder(number, head.supplier, draft, head.date, due, goods, closed)
+        orders.append((order, head.status))
     return orders
 
 
-async def billed_pieces(desk: Desk, orders: list[str]) -> Counter[str]:
-    """Pieces by order line. It only fills in invoices, so whoever can't read those gets none."""
-    billed: Counter[str] = Counter()
+async def billed_lines(desk: Desk, orders: list[str]) -> defaultdict[str, list[Row]]:
+    """Return invoices' lines by order line. Whoever can't read invoices gets none."""
+    billed = defaultdict(list)
     for start in range(0, len(orders), limits.FILTER_VALUES):
         wanted = [LIVE, *where(order=orders[start : start + limits.FILTER_VALUES])]
-        apart = desk.apart()
-        for line in await apart.rows_if_allowed(INVOICE_LINES, "order_line quantity", wanted):
-            billed.update({line.order_line: float(line.quantity)})
-        desk.cost_sources += apart.plain_sources
+        apart, columns = desk.apart(), "order_line quantity"
+        for line in await apart.rows_if_allowed(INVOICE_LINES, columns, wanted, costs="amount"):
+            billed[line.order_line].append(line)
+        desk.cost_sources += apart.sources
     return billed
 
 
@@ -192,19 +227,25 @@ async def dealings(desk: Desk, name: str) -> SupplierDocuments:
     theirs = where(supplier=(await find_supplier(desk, name)).name)
     try:
         orders = await _open_orders(desk, theirs)
+        done = await _orders(desk, [*theirs, *where(status=["Completed"]), _recent(desk)])
     except Unreadable:
         # The role Accounts User books invoices without seeing any order.
-        orders = []
+        orders, done = [], []
     columns = "number supplier_number issued_on date currency"
     booked = await desk.rows_if_allowed(INVOICES, columns, [*theirs, LIVE], costs="total")
-    invoices = [
+    invoices = bills_in(booked) if desk.priced else []
+    return SupplierDocuments(orders, invoices, desk.sources, [order for order, _ in done])
+
+
+def bills_in(invoices: Sequence[Row]) -> list[BookedInvoice]:
+    """Return those of these invoices that have the supplier's own number."""
+    return [
         BookedInvoice(
             row.number,
             row.supplier_number,
             row.issued_on or row.date,
             Money(row.total, row.currency),
         )
-        for row in booked
-        if row.supplier_number and desk.priced
+        for row in invoices
+        if row.supplier_number
     ]
-    return SupplierDocuments(orders, invoices, desk.sources)

@@ -85,12 +85,14 @@ async def directory(session: TrytonSession) -> CatalogueNames:
 
 async def dealings(session: TrytonSession, supplier: str) -> SupplierDocuments:
     orders = await _open_orders(session, supplier)
-    invoices = [
-        BookedInvoice(ours, theirs, date.fromisoformat(day), Money(Decimal(total), currency))
-        async for page in session.pages("invoices", supplier=supplier)
-        for ours, theirs, day, total, currency in page["rows"]
-    ]
+    pages = session.pages("invoices", supplier=supplier)
+    invoices = [booked_invoice(row) async for page in pages for row in page["rows"]]
     return SupplierDocuments(orders, invoices, session.reads.sources())
+
+
+def booked_invoice(row: list[str]) -> BookedInvoice:
+    ours, theirs, day, total, currency = row
+    return BookedInvoice(ours, theirs, date.fromisoformat(day), Money(Decimal(total), currency))
 
 
 def _day(text: str | None) -> date | None:
@@ -118,33 +120,34 @@ def _sales(page: Answer) -> Iterator[tuple[str, int, float]]:
 
 
 async def _open_orders(session: TrytonSession, supplier: str | None) -> list[OpenOrder]:
-    return [
-        OpenOrder(
-            order["number"],
-            order["supplier"],
-            order["draft"],
-            date.fromisoformat(order["ordered_on"]),
-            _day(order["due_on"]),
-            tuple(map(_order_line, order["lines"])),
-            order["closed"],
-        )
-        async for page in session.pages("open_orders", supplier=supplier)
-        for order in page["orders"]
-    ]
+    pages = session.pages("open_orders", supplier=supplier)
+    return [order_from(order) async for page in pages for order in page["orders"]]
+
+
+def order_from(order: Answer) -> OpenOrder:
+    return OpenOrder(
+        order["number"],
+        order["supplier"],
+        order["draft"],
+        date.fromisoformat(order["ordered_on"]),
+        _day(order["due_on"]),
+        tuple(map(_order_line, order["lines"])),
+        order["closed"],
+    )
 
 
 def _order_line(line: Answer) -> OrderLine:
     quantity, received, invoiced = (float(line[n]) for n in ("quantity", "received", "invoiced"))
-    cost = _decimal(line["unit_cost"])
+    cost, credited = _decimal(line["unit_cost"]), float(line.get("credited", 0))
     return OrderLine(
         line["sku"],
         line["name"],
         quantity,
         received,
         cost,
-        invoiced,
+        invoiced + credited,
         due_on=_day(line.get("due_on")),
-    )
+    ).less_credits(credited)
 
 
 def _narrowed(orders: list[OpenOrder], skus: set[str]) -> list[OpenOrder]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -11,7 +12,8 @@ from pydantic import BaseModel
 
 from okayed.adapters.targets.erp.plans import MOST_ROWS, TOO_MANY, CheckedPlan, Row, resolve
 from okayed.adapters.targets.no_queries import NoQueries
-from okayed.adapters.targets.tryton.operations.offered import UNDOING, preview_of
+from okayed.adapters.targets.tryton.operations.offered import UNDOING, completed, preview_of
+from okayed.adapters.targets.tryton.operations.offering import Report
 from okayed.adapters.targets.tryton.server import TrytonServer, TrytonSession, or_refusal
 from okayed.bot.buying.model.operations.cancelling import naming
 from okayed.bot.buying.model.quantities import check_whole
@@ -79,12 +81,19 @@ class TrytonReader(NoQueries):
         return await self._preview(operation.name, arguments.model_dump(mode="json"))
 
     async def _preview(self, operation: str, arguments: dict[str, Any]) -> Preview | Refusal:
-        session = self._session()
-        answer = await or_refusal(session.read("preview", operation=operation, arguments=arguments))
-        if isinstance(answer, Refusal):
-            return answer
-        sources = session.reads.sources()
-        return preview_of(operation, answer["figures"], sources, today=self._today())
+        async def report_on(arguments: dict[str, Any]) -> Report:
+            session = self._session()
+            answer = await session.read("preview", operation=operation, arguments=arguments)
+            return Report(answer["figures"], session.reads.sources(), self._today())
+
+        async def preview() -> Preview:
+            report = await report_on(arguments)
+            if fuller := completed(operation, report):
+                with suppress(Declined):  # What was asked for stands if Tryton refuses the rest.
+                    report = await report_on(fuller)
+            return preview_of(operation, report.figures, report.sources, today=report.today)
+
+        return await or_refusal(preview())
 
     async def plan_undo(self, number: str, made: Document | None) -> Intent | Refusal:
         """Propose undoing a document. It is previewed now, to name any obstacle at once."""

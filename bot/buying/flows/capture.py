@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from okayed.bot.buying.flows import document_comparison, sent_files
+from okayed.bot.buying.flows import document_comparison, new_supplier, sent_files
 from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.inventory import inventories_of
 from okayed.bot.buying.flows.sent_files import NOT_WAITING, Filing, declined
@@ -191,4 +191,9 @@ def _file(interaction: Interaction, tx: Tx, taken: _Taken) -> list[Content]:
 def _ask(interaction: Interaction, tx: Tx, taken: _Taken, missing: MissingDetail) -> list[Content]:
     sender, question = interaction.person.chat_id, f"{taken.captured.name}: {missing.text}"
     waiting = WaitingFile(taken.captured, missing, sender, interaction.place, interaction.text)
-    return sent_files.ask(interaction, tx, waiting, taken.content, form=QUESTION, question=question)
+    forms = {}
+    if new_supplier.is_offered(interaction, waiting):
+        question, forms = f"{question} {new_supplier.INVITATION}", new_supplier.BUTTON
+    return sent_files.ask(
+        interaction, tx, waiting, taken.content, form=QUESTION, question=question, other_forms=forms
+    )

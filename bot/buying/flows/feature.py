@@ -4,7 +4,13 @@ from collections.abc import Collection
 from functools import partial
 
 from okayed.bot.buying import reorder
-from okayed.bot.buying.flows import attachments, capture, rejected_orders, spreadsheets
+from okayed.bot.buying.flows import (
+    attachments,
+    capture,
+    new_supplier,
+    rejected_orders,
+    spreadsheets,
+)
 from okayed.bot.buying.flows.agent_queries import GUIDANCE, queries_for
 from okayed.bot.buying.flows.commands import COMMANDS, offering
 from okayed.bot.buying.flows.hooks import BuyingHooks
@@ -29,7 +35,11 @@ def buying_feature(targets: Collection[str], documents: DocumentReader) -> Featu
             take=partial(attachments.take_all, documents),
             pictures=partial(capture.pictures, documents),
         ),
-        forms={capture.QUESTION: capture.answer, spreadsheets.QUESTION: spreadsheets.answer},
+        forms={
+            capture.QUESTION: capture.answer,
+            new_supplier.FORM: new_supplier.offer,
+            spreadsheets.QUESTION: spreadsheets.answer,
+        },
         next_step=next_step,
         hooks=BuyingHooks(),
         guidance=GUIDANCE,

@@ -2,7 +2,7 @@
 
 import mimetypes
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
@@ -36,15 +36,21 @@ def ask(
     *,
     form: str,
     question: str,
+    other_forms: Mapping[str, str] | None = None,
 ) -> list[Content]:
     """Keep a file until its sender answers in the named form, and return the messages that ask.
 
-    A channel is shown only the button, since the question quotes the target.
+    `other_forms` are offered beside it, by their buttons' labels. A channel is shown only the
+    buttons, since the question quotes the target.
     """
     bot, key = interaction.bot, secrets.token_hex(12)
     until = bot.gate.clock() + timedelta(days=bot.settings.expire_days)
     waiting_files.add(tx, key, waiting, content, until=until)
-    button = Buttons((Button(Action.COMPOSE, "Answer", f"{form}:{key}", "primary"),))
+    others = (
+        Button(Action.COMPOSE, label, f"{name}:{key}")
+        for label, name in (other_forms or {}).items()
+    )
+    button = Buttons((Button(Action.COMPOSE, "Answer", f"{form}:{key}", "primary"), *others))
     if interaction.place.person:
         return [Note(Card(parts=(Text(question), button)), None)]
     neutral = Text("I have a question for whoever sent this file.")

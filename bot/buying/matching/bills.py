@@ -62,9 +62,9 @@ def compare_bill(
     bill.add_text("Date", reading.date, invoice.issued_on)
     if reading.paid or invoice.paid:
         bill.add_amount("Already paid", reading.paid, invoice.paid)
+    found.add_parties(captured, supplier=invoice.supplier, orders=match.orders)
     if reading.due_on or invoice.due_on:
         bill.add_text("Due date", reading.due_on, invoice.due_on)
-    found.add_parties(captured, supplier=invoice.supplier, orders=match.orders)
     skus = [line.sku for line in invoice.lines if line.sku]
     found.reasons = {sku: f"Matched to {names.get(sku, sku)} ({sku})." for sku in skus}
     if reading.tax and (how := reading.reconciliation) and how.lines_include_tax:

@@ -193,6 +193,14 @@ class OrderLine:
     charged: Decimal | None = None
     """What bills less credit notes come to, before tax. None if nothing, or if it is hidden."""
 
+    def less_credits(self, credited: float) -> "OrderLine":
+        """Take credited goods into a line whose `invoiced` counts only bills.
+
+        This is for a target that does not record what was held when each credit was booked.
+        """
+        released = min(credited, max(self.invoiced - self.received, 0))
+        return replace(self, invoiced=self.invoiced - released, credited=credited - released)
+
     def plus(self, other: "OrderLine") -> "OrderLine":
         """Add another line of the same item to this one, at their average cost."""
         quantity, cost, charged = self.quantity + other.quantity, None, None

@@ -33,6 +33,7 @@ class Bill:
     lines: list[BillLine]
     tax: Decimal
     total: Decimal
+    due_on: date | None
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
@@ -47,7 +48,8 @@ class Bill:
             raise Refused(
                 f"The lines ({net}) and tax ({tax}) come to {net + tax}, but the total is {total}."
             )
-        return cls(given["number"], date.fromisoformat(given["issued_on"]), lines, tax, total)
+        issued_on, due = date.fromisoformat(given["issued_on"]), given.get("due_on")
+        return cls(given["number"], issued_on, lines, tax, total, due and date.fromisoformat(due))
 
     @property
     def amounts(self) -> list[Decimal]:

@@ -13,10 +13,11 @@ from trytond.modules.okayed.accepted import Accepted, outcome, values_of
 from trytond.modules.okayed.billing import LINE_FIELDS, Bill, lines_for, settle_taxes
 from trytond.modules.okayed.desk import Desk, Record, Refused
 from trytond.modules.okayed.names import find_document, find_products, find_supplier
-from trytond.modules.okayed.shelf import is_forecast
+from trytond.modules.okayed.shelf import bills_from, is_forecast, orders_to_bill
 from trytond.modules.okayed.tables import CONFIRMED, INVOICES, ORDERS, sees_costs
 
 _SHOWN = "number date supplier_number status tax total"
+_NO_ORDER = "none"
 _HEADER = "type company party currency journal account invoice_address payment_term"
 
 
@@ -32,11 +33,15 @@ def accept_invoice(desk: Desk, **given: Any) -> Accepted:
     if not (sees_costs(desk) and desk.may_read(INVOICES, _SHOWN)):
         return Accepted(figures, None)
     _check_bill_is_new(desk, party, bill)
-    order, draft, others = _place(desk, party, bill, given["order"])
+    unordered = (given["order"] or "").casefold() == _NO_ORDER
+    order, draft, others = (
+        (None, None, []) if unordered else _place(desk, party, bill, given["order"])
+    )
     header = _header(desk, party, bill, draft or order, given["currency"])
     entries = lines_for(header, bill, products, order, draft)
     untaxed = settle_taxes(header, bill, entries)
-    resolved |= {"currency": header.currency.code, "order": order and units.number_of(order)}
+    named = units.number_of(order) if order else given["order"]
+    resolved |= {"currency": header.currency.code, "order": named}
     figures |= {
         "priced": True,
         "draft": draft and units.number_of(draft),
@@ -44,6 +49,8 @@ def accept_invoice(desk: Desk, **given: Any) -> Accepted:
         "other_drafts": [units.number_of(other) for other in others],
         "unconfirmed": bool(order and order.state not in CONFIRMED),
         "untaxed": untaxed,
+        "orders": orders_to_bill(desk, party, order),
+        "booked": bills_from(desk, party),
     }
     return Accepted(figures, partial(_write, header, bill, entries, draft))
 
@@ -129,6 +136,9 @@ def _write(
     kept = [entry for entry in entries if entry.id is not None]
     lines: list[Any] = [("create", [values_of(e, LINE_FIELDS) for e in entries if e.id is None])]
     values = {"reference": bill.number, "invoice_date": bill.issued_on, "lines": lines}
+    if bill.due_on:
+        # With no payment term to add its days, this is the day on which the whole falls due.
+        values |= {"payment_term": None, "payment_term_date": bill.due_on}
     if draft:
         lines.append(("delete", [line.id for line in draft.line_lines if line not in kept]))
         for entry in kept:

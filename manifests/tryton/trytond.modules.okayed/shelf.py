@@ -20,6 +20,8 @@ from trytond.modules.okayed.tables import INVOICES, ITEMS, ORDER_LINES, ORDERS, 
 _PRICE_HISTORY = timedelta(days=730)
 _TERMS = "sku supplier pack_size min_order lead_time_days"
 
+_BILL = "number supplier_number date total currency"
+
 
 def page(
     desk: Desk, as_of: str, days: int, skus: list[str] | None, after: int, size: int
@@ -108,33 +110,52 @@ def open_orders(desk: Desk, supplier: str | None, after: int, size: int) -> dict
     if supplier is not None:
         live.append(("party", "=", find_supplier(desk, supplier).id))
     orders = desk.find(ORDERS, live, "number date supplier status", limit=size)
-    shown = "order sku name quantity received" + " unit_cost" * priced
+    lines = _lines_of(desk, orders, "order sku name quantity received" + " unit_cost" * priced)
+    found = [_order(desk, order, lines[order], priced, billing) for order in orders]
+    return {"orders": list(filter(_awaits_anything, found)), "next": following(orders, size)}
+
+
+def orders_to_bill(desk: Desk, party: Record, order: Record | None) -> list[dict[str, Any]]:
+    """Return the order that a bill is for or, if it has none, the supplier's open ones."""
+    shown = "order sku name quantity received unit_cost"
+    if not desk.may_read(ORDER_LINES, shown):
+        return []
+    live = [("party", "=", party.id), ("state", "not in", ["done", "cancelled"])]
+    orders = [order] if order else desk.find(ORDERS, live, "number date supplier status")
+    lines = _lines_of(desk, orders, shown)
+    return [_order(desk, one, lines[one], priced=True, billing=True) for one in orders]
+
+
+def _lines_of(desk: Desk, orders: list[Record], shown: str) -> dict[Record, list[Record]]:
     lines = defaultdict(list)
     goods = [("purchase", "in", [order.id for order in orders]), ("quantity", ">", 0)]
     for line in desk.find(ORDER_LINES, goods, shown):
         lines[line.purchase].append(line)
-    found = [_open_order(desk, order, lines[order], priced, billing) for order in orders]
-    return {"orders": [order for order in found if order], "next": following(orders, size)}
+    return lines
 
 
-def _open_order(
+def _awaits_anything(order: dict[str, Any]) -> bool:
+    unbilled = (row["invoiced"] + row["credited"] < row["received"] for row in order["lines"])
+    return not order["closed"] or any(unbilled)
+
+
+def _order(
     desk: Desk, order: Record, lines: list[Record], priced: bool, billing: bool
-) -> dict[str, Any] | None:
+) -> dict[str, Any]:
     rows = [
         {
             "sku": units.sku_of(line.product),
             "name": line.product.name,
             "quantity": float(_expected(line)),
             "received": float(tables.received(line)),
-            "invoiced": float(_invoiced(line)) if billing else 0,
+            "invoiced": float(sum(_billed(line))) if billing else 0,
+            "credited": -float(sum(min(n, 0) for n in _billed(line))) if billing else 0,
             "due_on": line.delivery_date,
             "unit_cost": _cost(desk, line) if priced else None,
         }
         for line in lines
     ]
     closed = all(row["received"] >= row["quantity"] for row in rows)
-    if closed and all(row["invoiced"] >= row["received"] for row in rows):
-        return None
     return {
         "number": units.number_of(order),
         "supplier": order.party.name,
@@ -158,24 +179,30 @@ def is_forecast(invoice: Record) -> bool:
     return invoice.state == "draft" and not invoice.reference and bool(invoice.purchases)
 
 
-def _invoiced(line: Record) -> Decimal:
-    billed = (
+def _billed(line: Record) -> list[Decimal]:
+    """Return the pieces on each bill for an order line. A credit's are negative."""
+    return [
         units.pieces_on(entry)
         for entry in line.invoice_lines
         if entry.product and entry.invoice and entry.invoice.state != "cancelled"
         if not is_forecast(entry.invoice)
-    )
-    return sum(billed, Decimal(0))
+    ]
 
 
 def invoices(desk: Desk, supplier: str, after: int, size: int) -> dict[str, Any]:
-    shown = "number supplier_number date total currency"
-    booked = [
-        ("id", ">", after),
-        ("party", "=", find_supplier(desk, supplier).id),
-        ("state", "!=", "cancelled"),
-        ("invoice_date", "!=", None),
-    ]
-    found = desk.find(INVOICES, booked, shown, limit=size) if desk.may_read(INVOICES, shown) else []
-    bills = [invoice for invoice in found if invoice.reference]
-    return {"rows": tables.rows_of(desk, INVOICES, bills, shown), "next": following(found, size)}
+    found = _booked(desk, find_supplier(desk, supplier), [("id", ">", after)], size)
+    return {"rows": _bill_rows(desk, found), "next": following(found, size)}
+
+
+def bills_from(desk: Desk, party: Record) -> list[Any]:
+    return _bill_rows(desk, _booked(desk, party, [], None))
+
+
+def _booked(desk: Desk, party: Record, also: list[Any], limit: int | None) -> list[Record]:
+    live = [("party", "=", party.id), ("state", "!=", "cancelled"), ("invoice_date", "!=", None)]
+    readable = desk.may_read(INVOICES, _BILL)
+    return desk.find(INVOICES, [*also, *live], _BILL, limit=limit) if readable else []
+
+
+def _bill_rows(desk: Desk, found: list[Record]) -> list[Any]:
+    return tables.rows_of(desk, INVOICES, [bill for bill in found if bill.reference], _BILL)

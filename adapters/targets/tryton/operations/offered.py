@@ -23,3 +23,9 @@ def preview_of(
 ) -> Preview:
     """Turn the companion's figures into the named operation's preview."""
     return _OFFERINGS[operation].preview(Report(figures, sources, today))
+
+
+def completed(operation: str, report: Report) -> dict[str, Any] | None:
+    """Return fuller arguments for the named operation, if its figures suggest any."""
+    complete = _OFFERINGS[operation].completed
+    return complete(report) if complete else None

@@ -53,3 +53,5 @@ class Offering:
     """For an operation that creates a document: its model in Tryton, and what cards call that."""
     cancels: str = ""
     """For a reversal: the three characters that begin the numbers of its documents."""
+    completed: Callable[[Report], dict[str, Any] | None] | None = None
+    """Returns fuller arguments to preview instead, if the figures suggest any."""

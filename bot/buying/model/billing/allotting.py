@@ -8,7 +8,9 @@ from operator import attrgetter
 
 from okayed.bot.buying.model.billing import ties
 from okayed.bot.buying.model.billing.tallies import PENNY, ZERO, Tally, tallies_of, total
+from okayed.bot.buying.model.cases import billed_pieces
 from okayed.bot.buying.model.records import InvoiceLine, OpenOrder, SupplierInvoice
+from okayed.bot.domain.money import Money
 
 _UNBILLED, _BILLABLE = attrgetter("unbilled"), attrgetter("billable")
 
@@ -41,6 +43,8 @@ class Match:
     """The order lines by order and SKU, without this bill and with it."""
     guessed: dict[int, str] = field(default_factory=dict)
     """The SKUs, by position, of lines that were identified by their figures alone."""
+    in_cases: dict[int, Decimal] = field(default_factory=dict)
+    """The pieces, by position, of lines whose quantity counts cases."""
     by_value: bool = False
     """No line was identified, so the amount was turned into goods at the ordered prices."""
     inferred: bool = False
@@ -102,7 +106,8 @@ class _Allotter:
         named = [known[number] for number in bill.orders if number in known]
         others = [order for order in orders if order.number not in bill.orders and not order.draft]
         self._bill, self._match = bill, Match(bill)
-        self._named, self._others = self._tallies(named), self._tallies(others)
+        self._ordered = self._tallies(named)
+        self._named, self._others = _by_sku(self._ordered), _by_sku(self._tallies(others))
 
     def _tallies(self, orders: Sequence[OpenOrder]) -> list[Tally]:
         def keyed() -> dict[tuple[str, str], Tally]:
@@ -114,18 +119,20 @@ class _Allotter:
 
     def run(self) -> Match:
         bill, match = self._bill, self._match
-        if not self._named:
+        if not self._ordered:
             return match
-        match.guessed = ties.guess_items(bill.lines, self._named, credit=bill.is_credit)
+        match.guessed = ties.guess_items(bill.lines, self._ordered, credit=bill.is_credit)
         skus = [line.sku or match.guessed.get(n) for n, line in enumerate(bill.lines)]
         # A bill with nothing left to pay for on its own orders is likelier a repeat than a bill
         # for another order, and must not use that order up.
-        if not any(tally.billable and tally.sku in skus for tally in self._named):
-            self._others = []
-        match.by_value = not bill.is_credit and not any(t.sku in skus for t in self._named)
+        own = [tally for sku in skus for tally in self._named.get(sku, ())]
+        if not any(tally.billable for tally in own):
+            self._others = {}
+        match.by_value = not (bill.is_credit or own)
         # Charges come first, so that a credit on the same bill finds them.
-        for position, line in sorted(enumerate(bill.lines), key=lambda pair: pair[1].amount < 0):
+        for position in sorted(range(len(skus)), key=lambda n: bill.lines[n].amount < 0):
             sku = skus[position]
+            line = self._in_pieces(position, sku)
             if line.amount < 0:
                 shares = self._credit(position, line, sku)
             elif match.by_value and ties.may_be_goods(line):
@@ -133,18 +140,35 @@ class _Allotter:
             else:
                 shares = self._charge(position, line, sku)
             match.allotments += list(shares) or [
-                Allotment(position, self._named[0].order, None, ZERO, line.amount)
+                Allotment(position, self._ordered[0].order, None, ZERO, line.amount)
             ]
         match.by_value &= bool(match.touched)
         return match
+
+    def _in_pieces(self, position: int, sku: str | None) -> InvoiceLine:
+        """Return a line of the bill, with any cases of an ordered item counted as its pieces."""
+        line = self._bill.lines[position]
+        if not (own := self._named.get(sku)):
+            return line
+        awaited = total(tally.unbilled for tally in own) or total(tally.billable for tally in own)
+        pieces = billed_pieces(
+            line.description,
+            quantity=line.quantity,
+            amount=line.amount,
+            awaited=ZERO if line.amount < 0 else awaited,
+            unit_cost=own[0].cost,
+        )
+        if pieces == line.quantity:
+            return line
+        self._match.in_cases[position] = abs(pieces)
+        return line.model_copy(update={"quantity": pieces})
 
     def _charge(self, position: int, line: InvoiceLine, sku: str | None) -> Iterator[Allotment]:
         """Bill what has arrived, then what is to come, then what other orders have received.
 
         Whatever is left over goes on the first order with that item, as billed but not received.
         """
-        own = [tally for tally in self._named if tally.sku == sku]
-        others = [tally for tally in self._others if tally.sku == sku]
+        own, others = self._named.get(sku, []), self._others.get(sku, [])
         left, taken = abs(line.quantity), dict[Tally, Decimal]()
         for tallies, room in ((own, _UNBILLED), (own, _BILLABLE), (others, _UNBILLED)):
             for tally in tallies:
@@ -157,14 +181,14 @@ class _Allotter:
             first.billed += left
         if own and not line.quantity:
             yield Allotment(position, own[0].order, sku, ZERO, line.amount)
-        for tally, amount in _shared(line.amount, taken):
+        for tally, amount in self._shared(line.amount, taken):
             yield Allotment(position, tally.order, sku, taken[tally], amount)
 
     def _lump_sum(self, position: int, line: InvoiceLine) -> Iterator[Allotment]:
         """Take an amount to pay for goods in the order of their lines, as far as it goes."""
         left, taken, worth = line.amount, dict[Tally, Decimal](), dict[Tally, Decimal]()
         for room in (_UNBILLED, _BILLABLE):
-            for tally in self._named:
+            for tally in self._ordered:
                 if left <= PENNY or not room(tally):
                     continue
                 quantity = room(tally)
@@ -175,7 +199,7 @@ class _Allotter:
                 worth[tally] = worth.get(tally, ZERO) + value
                 tally.billed += quantity
                 left -= value
-        for tally, amount in _shared(line.amount, worth if any(worth.values()) else taken):
+        for tally, amount in self._shared(line.amount, worth if any(worth.values()) else taken):
             yield Allotment(position, tally.order, tally.sku, taken[tally], amount)
 
     def _credit(self, position: int, line: InvoiceLine, sku: str | None) -> Iterator[Allotment]:
@@ -183,8 +207,7 @@ class _Allotter:
 
         Goods that the records still show as held stay billed, so no bill is awaited for them.
         """
-        own = [tally for tally in self._named if tally.sku == sku]
-        own.sort(key=lambda tally: (not tally.excess, tally.billed <= 0))
+        own = sorted(self._named.get(sku, ()), key=lambda t: (not t.excess, t.billed <= 0))
         if not own:
             return
         if not self._is_for_goods(line, own):
@@ -195,7 +218,7 @@ class _Allotter:
             if quantity := left if tally is own[-1] else min(left, max(tally.billed, ZERO)):
                 taken[tally] = quantity
                 left -= quantity
-        for tally, amount in _shared(line.amount, taken):
+        for tally, amount in self._shared(line.amount, taken):
             released = min(taken[tally], max(tally.excess - tally.credited, ZERO))
             tally.billed -= released
             tally.credited += taken[tally] - released
@@ -216,12 +239,21 @@ class _Allotter:
             for t in tallies
         )
 
+    def _shared(
+        self, amount: Decimal, weights: dict[Tally, Decimal]
+    ) -> Iterator[tuple[Tally, Decimal]]:
+        """Split an amount in proportion, so that the shares add up to it exactly."""
+        whole, so_far, given = total(weights.values()), ZERO, ZERO
+        for tally, weight in weights.items():
+            so_far += weight
+            share = Money(amount * so_far / whole, self._bill.currency or "").rounded().amount
+            due = amount if so_far == whole else share
+            yield tally, due - given
+            given = due
 
-def _shared(amount: Decimal, weights: dict[Tally, Decimal]) -> Iterator[tuple[Tally, Decimal]]:
-    """Split an amount in proportion, so that the shares add up to it exactly."""
-    whole, so_far, given = total(weights.values()), ZERO, ZERO
-    for tally, weight in weights.items():
-        so_far += weight
-        due = amount if so_far == whole else round(amount * so_far / whole, 2)
-        yield tally, due - given
-        given = due
+
+def _by_sku(tallies: Sequence[Tally]) -> dict[str | None, list[Tally]]:
+    grouped: dict[str | None, list[Tally]] = {}
+    for tally in tallies:
+        grouped.setdefault(tally.sku, []).append(tally)
+    return grouped

@@ -65,7 +65,9 @@ class Findings:
         if match.by_value or tally.cost is None or abs(self._above_order(part)) <= PENNY:
             return
         if part.quantity:
-            each = self._money(round(abs(line.amount / line.quantity), 4))
+            each = self._money(
+                round(abs(line.amount / match.in_cases.get(part.position, line.quantity)), 4)
+            )
             yield f"billed at {each} each, but ordered at {self._money(tally.cost)}"
         else:
             yield f"{self._money(part.amount)} is billed for no goods"
@@ -94,7 +96,12 @@ class Findings:
         ):
             yield f"It names no order, and is set against {listed(self._bill.orders)}."
         yield from self._credits()
-        left = [t for t in match.after.values() if t.order in match.orders and t.unbilled]
+        for position, pieces in match.in_cases.items():
+            line = self._bill.lines[position]
+            cases = f"{number(abs(line.quantity))} × {clipped(line.description, 60)}"
+            yield f"{cases} is taken to be cases, which hold {number(pieces)} in all."
+        orders = match.orders
+        left = [t for t in match.after.values() if t.order in orders and t.unbilled]
         if left and not self._bill.is_credit:
             goods = [f"{number(t.unbilled)} × {t.name} on {t.order}" for t in left]
             yield f"Still to be billed: {listed(goods, most=3)}."

@@ -39,21 +39,25 @@ def orders_for_invoice(lines: Sequence[InvoiceLine], orders: Sequence[OpenOrder]
 def _by_items(lines: Sequence[InvoiceLine], placed: dict[str, dict[str, Tally]]) -> list[str]:
     """Take the best order for what is left of the bill, until none has room for any of it."""
     left: dict[str, Decimal] = {}
-    each: dict[str, Decimal] = {}
+    last: dict[str, InvoiceLine] = {}
     for line in lines:
         if line.sku and line.quantity and line.amount >= 0:
             left[line.sku] = left.get(line.sku, 0) + abs(line.quantity)
-            each[line.sku] = line.amount / abs(line.quantity)
+            last[line.sku] = line
 
     def with_room(number: str) -> list[Tally]:
         return [t for t in placed[number].values() if t.billable and left.get(t.sku, 0) > 0]
 
+    def costs(tally: Tally, quantity: Decimal) -> bool:
+        """Whether so many of an item, as ordered, come to the amount of its line."""
+        return abs((tally.cost or 0) * quantity - last[tally.sku].amount) <= PENNY
+
     def fit(number: str) -> tuple[int, ...]:
         own = with_room(number)
         return (
-            sum(left[t.sku] in (t.unbilled, t.billable) for t in own),
+            sum(left[t.sku] in (t.unbilled, t.billable) or costs(t, t.billable) for t in own),
             sum(bool(t.unbilled) for t in own),
-            sum(t.cost is not None and abs(t.cost - each[t.sku]) < PENNY for t in own),
+            sum(costs(t, abs(last[t.sku].quantity)) for t in own),
             len(own),
         )
 

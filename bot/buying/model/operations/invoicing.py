@@ -134,6 +134,12 @@ def bill_preview(
     )
 
 
+def unrecorded_deposit(bill: SupplierInvoice, words: Vocabulary) -> tuple[str, ...]:
+    """Return the note on a bill that is partly paid, for a target that keeps payments apart."""
+    note = f"What is already paid is not entered. Set that payment against it in {words.system}."
+    return (note,) if bill.paid else ()
+
+
 def with_findings(
     preview: Preview, match: Match, booked: Sequence[BookedInvoice], *, first: bool
 ) -> Preview:
