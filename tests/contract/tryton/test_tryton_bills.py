@@ -21,7 +21,8 @@ async def test_a_dearer_bill_finds_its_order_and_a_waiting_twin_is_redrawn(harne
     assert shown.arguments["order"] == number
     assert "It comes to £30.00 more than the ordered prices, before tax." in shown.flags
     own = ("id", "=", serial_of(made.number))
-    assert await office.rows(INVOICE, "payment_term_date", own) == [("2099-01-31",)]
+    ((due,),) = await office.rows(INVOICE, "payment_term_date", own)
+    assert (due["year"], due["month"], due["day"]) == (2099, 1, 31)
     assert isinstance(redrawn, Stale)
     assert any("96 billed, 0 received" in flag for flag in redrawn.current.flags)
 

@@ -49,6 +49,31 @@ def test_several_shops_need_a_target(run, tmp_path):
     assert json.loads(run("orders --json --target cafe").stdout) == []
 
 
+async def test_invoices_are_listed_with_their_orders(run, desk):
+    async def printed(line):
+        return (await asyncio.to_thread(run, line)).output
+
+    assert "no invoices yet" in await printed("invoices")
+    orders = [await desk.submitted(24), await desk.submitted(24)]
+    await desk.make("supplier_invoice", invoice_for(", ".join(orders)))
+
+    (bill,) = json.loads(await printed("invoices --json"))
+    named = ("number", "supplier", "supplier_number", "status", "total", "orders")
+    assert [bill[n] for n in named] == [
+        "PI-0001",
+        "Northfield Dairy",
+        "3411",
+        "draft",
+        "72.40",
+        orders,
+    ]
+    assert (await printed("invoices --csv")).splitlines()[1] == (
+        "PI-0001,Northfield Dairy,3411,draft,72.40,PO-0001 PO-0002,"
+        "2026-03-02,2026-04-01,0.00,GBP,manager"
+    )
+    assert "PI-0001" in await printed("invoices")
+
+
 async def test_orders_are_listed_and_an_invoice_is_marked_paid(run, desk):
     await desk.make("purchase_order", order_of(48))
     invoice = await desk.make("supplier_invoice", invoice_for())
