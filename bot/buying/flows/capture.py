@@ -13,6 +13,7 @@ from okayed.bot.buying.matching import drafting, duplicates
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.matching.drafting import MissingDetail
 from okayed.bot.buying.matching.grounds import MatchingData
+from okayed.bot.buying.matching.heading import with_history_checked, with_names_checked
 from okayed.bot.buying.matching.names import find_supplier
 from okayed.bot.buying.model.operations.importing import IMPORT_FILE
 from okayed.bot.buying.model.records import GOODS_RECEIPT
@@ -136,10 +137,17 @@ async def _match(
             setbacks.append(catalogue)
             continue
         aliases = await lookup.confirmed(learned_names.SUPPLIERS)
-        supplier = await asyncio.to_thread(
-            find_supplier, captured.stated("supplier"), catalogue.suppliers, aliases
+        checked = await asyncio.to_thread(
+            with_names_checked,
+            captured,
+            business=gate.settings.business_name,
+            suppliers=catalogue.suppliers,
+            aliases=aliases,
         )
-        missing = await asyncio.to_thread(drafting.heading_question, captured, supplier, catalogue)
+        supplier = await asyncio.to_thread(
+            find_supplier, checked.stated("supplier"), catalogue.suppliers, aliases
+        )
+        missing = await asyncio.to_thread(drafting.heading_question, checked, supplier, catalogue)
         if supplier is None:
             if missing:
                 setbacks.append(missing)
@@ -148,8 +156,11 @@ async def _match(
         elif isinstance(data := await lookup.matching_data(catalogue, supplier), Refusal):
             return data
         else:
+            checked = await asyncio.to_thread(
+                with_history_checked, checked, data.documents.invoices, today=gate.today()
+            )
             return await _draft(
-                interaction, captured, data, target=account.target, supplier=supplier
+                interaction, checked, data, target=account.target, supplier=supplier
             )
     kind = captured.reading.kind
     return setbacks[0] if setbacks else Refusal(f"None of your systems takes this {kind}.")
