@@ -79,9 +79,7 @@ class Codes:
             return known
         if not self._survey.mostly_uncoded or _key(name) in self._by_name:
             return ""
-        note = "Most lines have no code of their own, so each new item's name is its code."
-        if note not in self._report.notes:
-            self._report.notes.append(note)
+        self._report.note_once("Most lines have no code, so each new item's name is its code.")
         return name
 
     def _called(self, name: str) -> str | None:

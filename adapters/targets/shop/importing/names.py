@@ -1,6 +1,7 @@
 """Matching a file's codes and names to the shop's own spelling of them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -70,7 +71,9 @@ class Skus(dict[str | None, str | None]):
     def __missing__(self, code: str | None) -> str | None:
         if code is None:
             return None
-        sku = self._by_key.get(key_of(code))
+        # NFKC makes plain letters of full-width ones.
+        spellings = (key_of(code), key_of(unicodedata.normalize("NFKC", code)))
+        sku = self._by_key.get(spellings[0]) or self._by_key.get(spellings[1])
         if sku is None and (found := _NUMERIC.fullmatch(code)):
             sku = self._by_number.get(found[1])
         if sku is not None:

@@ -82,6 +82,10 @@ class ImportReport:
     """The shop's number for this import, which the stock ledger quotes."""
     difference: Difference | None = None
 
+    def note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
     def skip_unknown(self, code: str) -> None:
         self.skipped[Reason.UNKNOWN_ITEM] += 1
         if code in self.unknown_codes or len(self.unknown_codes) < _CODES_COUNTED:

@@ -68,7 +68,9 @@ class FileTable:
             else:
                 self._check_unit(name, unit)
         self._codes = Codes(header, self.report, items) if self.has("sku") else None
-        self._statuses = Statuses(header, choices.columns) if self.has("quantity") else None
+        self._statuses = (
+            Statuses(header, self.report, choices.columns) if self.has("quantity") else None
+        )
 
     @property
     def sheet(self) -> str:

@@ -212,6 +212,8 @@ SALES = {
         "date,sku,qty,price,Refunded qty\n2026-12-01,A,3,5,1\n2026-12-01,B,1,4,1\n",
         [("A", 2, 5)],
     ),
+    "a full-width code": ("date,sku,qty,price\n2026-12-01,Ａ,2,5\n", [("A", 2, 5)]),
+    "a product's type": ("date,sku,qty,price,Type\n2026-12-01,A,2,5,Draft\n", [("A", 2, 5)]),
     "no codes": ("Date,Product,Qty,Price\n2026-12-01,MUG,2,5\n", [("A", 2, 5)]),
 }
 
@@ -268,3 +270,20 @@ async def test_a_cancelled_line_does_not_let_a_part_of_a_day_replace_it(importer
     await importer.load("sales", "date,sku,qty,status\n2026-12-01,A,2,\n2026-12-01,B,9,\n")
     part = "date,sku,qty,status\n2026-12-01,B,9,cancelled\n"
     assert "would shrink" in await importer.refusal("sales", part)
+
+
+async def test_a_count_of_returns_is_not_taken_for_a_yes(importer):
+    content = "date,sku,qty,Returned\n2026-12-01,A,3,1\n2026-12-01,B,5,2\n"
+    report = await importer.load("sales", content)
+    assert await sold(importer) == [("A", 3), ("B", 5)]
+    assert "--column 'refunded_quantity=Returned' --allow-shrink" in report.notes[0]
+
+    columns = {"refunded_quantity": "Returned"}
+    await importer.load("sales", content, columns=columns, allow_shrink=True)
+    assert await sold(importer) == [("A", 2), ("B", 3)]
+
+
+async def test_a_part_refund_that_names_no_line_is_mentioned(importer):
+    report = await importer.load("sales", SHOPIFY.replace(",refunded", ",partially_refunded"))
+    assert ("B", 8) in await sold(importer)
+    assert "Partly refunded orders count in full" in report.notes[0]
