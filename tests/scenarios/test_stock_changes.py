@@ -46,6 +46,13 @@ async def test_rules_weigh_a_count_by_the_value_of_its_difference(world):
     assert "312" not in card.text
 
 
+async def test_a_count_can_be_edited_to_nothing(world):
+    await world.fill("mia", await world.ask("mia", "count 10 oat milk"), "Edit", {"Quantity": "0"})
+    await world.press("mia", world.latest(), "Approve")
+
+    assert await shop.on_hand(world.shop, "OAT") == 0
+
+
 async def test_a_manager_writes_off_and_a_buyer_returns(world):
     for command in ("order 48 oat milk", "submit PO-0001", "receive PO-0001", "post GR-0001"):
         await world.carry_out("bea", command)

@@ -31,13 +31,12 @@ async def list_holds(interaction: Interaction) -> None:
 
 
 async def _listing(interaction: Interaction, inventory: Inventory) -> list[Content]:
-    held = await _held(inventory)
+    if not (held := await _held(inventory)):
+        return [interaction.privately("No item is on hold.")]
     shown = sorted(held)[:_SHOWN]
     snapshot = await inventory.snapshot(skus=shown)
     if isinstance(snapshot, Refusal):
         return [interaction.privately(snapshot.reason)]
-    if not snapshot.items:
-        return notes("", [Text("No item is on hold.")], snapshot.stock_sources)
     entries = (
         Entry(f"{item.name} ({item.sku})", held.get(item.sku, "")) for item in snapshot.items
     )

@@ -1,13 +1,13 @@
 """Writing the ledger, and keeping the `stock` table equal to it so that reading stays quick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.ledger.levels import entries_of, levels_of
-from okayed.adapters.targets.shop.ledger.replay import Entry, Levels
+from okayed.adapters.targets.shop.ledger.replay import Entry, Kind, Level, Levels
 from okayed.bot.buying.model.quantities import as_quantity
 from okayed.bot.database.statements import as_list, insert_into, one_of
 from okayed.bot.database.transactions import Tx
@@ -40,7 +40,14 @@ def now(tx: Tx, today: date) -> date:
 
 def enter(tx: Tx, number: str, entries: Sequence[Entry]) -> None:
     """Add a document's entries. Each comes after whatever is already entered on its day."""
-    after = levels_of(tx, {entry.sku for entry in entries}, adding=entries)
+    skus = {entry.sku for entry in entries}
+    if any(entry.kind == Kind.COUNT for entry in entries):
+        after = levels_of(tx, skus, adding=entries)
+    else:
+        # Goods move only now, after all that is known, so a click need not replay the sales.
+        after = _stored(tx, skus)
+        for entry in entries:
+            after[entry.sku].setdefault(entry.warehouse, Level()).on_hand += entry.quantity
     rows = [
         {
             "id": serial,
@@ -72,10 +79,21 @@ def follow_sales(tx: Tx, *, last_day: date) -> dict[str, Levels]:
     return {sku: stock[sku] for sku in sorted(_store(tx, stock))}
 
 
+def _stored(tx: Tx, skus: Collection[str]) -> dict[str, Levels]:
+    """Return what the `stock` table has on hand."""
+    stock: dict[str, Levels] = {sku: {} for sku in skus}
+    for sku, place, on_hand in tx.rows(_STORED, skus=as_list(skus)):
+        stock[sku][place] = Level(as_quantity(on_hand))
+    return stock
+
+
 def _store(tx: Tx, stock: Mapping[str, Levels]) -> set[str]:
     """Write the rows of `stock` that differ, and return their SKUs."""
-    rows = tx.rows(_STORED, skus=as_list(stock))
-    stored = {(sku, place): as_quantity(on_hand) for sku, place, on_hand in rows}
+    stored = {
+        (sku, place): level.on_hand
+        for sku, levels in _stored(tx, stock).items()
+        for place, level in levels.items()
+    }
     changed = [
         {"sku": sku, "warehouse": place, "on_hand": as_number(level.on_hand), "reserved": 0}
         for sku, levels in stock.items()

@@ -203,8 +203,8 @@ def write_off_preview(
     return Preview(
         title=f"Write off {in_words([goods])}{held.where}"
         + (f", worth {amount}" if amount else ""),
-        afterwards=f"the stock is {held.words(goods.pieces)} lower. "
-        f"It is {held.words(held.on_hand)} now.",
+        afterwards=f"the stock, which is now {held.words(held.on_hand)}, "
+        f"is {held.words(goods.pieces)} lower.",
         arguments={
             "sku": goods.sku,
             "quantity": as_number(goods.pieces),

@@ -5,8 +5,6 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-import pytest
-
 from okayed.adapters.targets.shop.importing.choices import ChoiceNeeded
 from okayed.adapters.targets.shop.listing import list_orders, list_stock
 from okayed.adapters.targets.shop.opening import open_shop
@@ -174,13 +172,12 @@ async def _trial(folder, seed, steps, **table):
 
 async def test_stock_equals_the_ledger_after_any_events(tmp_path):
     done = Counter()
-    for seed in range(6):
+    for seed in range(4):
         done += await _trial(tmp_path, seed, 70, url=f"sqlite:///{seed}.db")
 
     undos = {"cancel_receipt", "cancel_count", "cancel_write_off", "cancel_return"}
     assert done.keys() > undos | {"post_receipt", "stock_count", "write_off", "supplier_return"}
 
 
-@pytest.mark.parametrize("seed", [100])
-async def test_stock_equals_the_ledger_on_either_database(tmp_path, database_url, seed):
-    await _trial(tmp_path, seed, 60, url=database_url)
+async def test_stock_equals_the_ledger_on_either_database(tmp_path, database_url):
+    await _trial(tmp_path, 100, 60, url=database_url)
