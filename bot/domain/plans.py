@@ -31,6 +31,8 @@ _Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 
 def as_number(quantity: float | Decimal) -> int | float:
     """Return a quantity as JSON and databases take it: an integer if it is whole."""
+    if isinstance(quantity, int):
+        return quantity
     rounded = round(float(quantity), QUANTITY_PLACES)
     return int(rounded) if rounded.is_integer() else rounded
 

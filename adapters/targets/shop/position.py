@@ -78,7 +78,7 @@ def fetch(
         currency=desk.shop.currency,
         items=[Item(sku, name, unit) for sku, name, unit, _ in items],
         stock=[Stock(sku, place, as_number(n), as_number(held)) for sku, place, n, held in stock],
-        offers=list(offers_from(_with_history(offers, priced=priced), priced=priced)),
+        offers=offers_from(_with_history(offers, priced=priced), priced=priced),
         open_orders=open_orders(on_order, priced=priced),
         sales=_unpacked([item[-1] for item in items], period["days"]),
         first_sale=first_sale,

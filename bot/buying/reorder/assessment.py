@@ -14,6 +14,7 @@ from okayed.bot.buying.reorder.history import HISTORY_DAYS, Floats, Ints
 from okayed.bot.buying.reorder.item_stock import ItemStock
 from okayed.bot.buying.reorder.policy import Calibration, shortfall
 from okayed.bot.buying.reorder.suppliers import SupplierQuote
+from okayed.bot.domain.plans import QUANTITY_PLACES, as_number
 from okayed.bot.domain.wording import counted
 
 __all__ = ["HISTORY_DAYS", "Assessment", "Calibration", "StoredSupply", "assess", "calibrate"]
@@ -117,19 +118,23 @@ def planning_levels(table: ForecastTable, rows: Ints, item_stocks: Sequence[Item
     return table.levels(rows, [suppliers.lead_days(offer) for offer in regulars])
 
 
-def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, int, float]]:
-    """Yield each item below its reorder level, with the pieces that it needs and that level."""
+def _needs(table: ForecastTable) -> Iterator[tuple[ItemStock, float, float]]:
+    """Yield each item below its reorder level, with the quantity that it needs and that level."""
     rows = table.below_level(table.supply)
     item_stocks = [table.item_stock(row) for row in rows.tolist()]
     levels = planning_levels(table, rows, item_stocks)
-    needs = shortfall(table.supply[rows], levels, table.batches(rows))
+    batches = table.batches(rows)
+    # Pieces are whole. What is measured is rounded to two figures of its batch: 8.3 kg, 0.025 kg.
+    places = np.clip(1 - np.floor(np.log10(batches + 1e-9)), 0, QUANTITY_PLACES)
+    scale = 10.0 ** (places * np.array([bool(stock.item.unit) for stock in item_stocks]))
+    needs = shortfall(table.supply[rows] * scale, levels * scale, batches * scale) / scale
     for item_stock, need, level in zip(item_stocks, needs.tolist(), levels.tolist(), strict=True):
         if need:
-            yield item_stock, int(need), level
+            yield item_stock, as_number(need), level
 
 
 def _obstacle(
-    table: ForecastTable, item_stock: ItemStock, need: int, ranked: list[SupplierQuote]
+    table: ForecastTable, item_stock: ItemStock, need: float, ranked: list[SupplierQuote]
 ) -> str:
     """Return why the item cannot be ordered on the first of these quotes, or "" if it can."""
     if (sku := item_stock.item.sku) in table.stored.holds:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from decimal import Decimal
 
-from okayed.bot.buying.model.quantities import as_quantity, pieces
+from okayed.bot.buying.model.quantities import as_quantity, pieces, with_unit
 from okayed.bot.buying.model.records import Offer
 from okayed.bot.buying.reorder.forecast import USUAL_DAYS
 from okayed.bot.buying.reorder.item_stock import ItemStock
@@ -71,7 +71,9 @@ def _level(item_stock: ItemStock, level: float) -> str:
         aside = ", as it has sold faster"
     elif item_stock.rate > max(item_stock.forecast * _NOTABLE, 1):
         aside = ", as it usually sells less"
-    return f" Reorder level {math.ceil(level):,}{aside}."
+    unit = item_stock.item.unit
+    shown = float(f"{level:.2g}") if unit and level < 10 else math.ceil(level)
+    return f" Reorder level {with_unit(shown, unit)}{aside}."
 
 
 def arithmetic(item_stock: ItemStock) -> str:
