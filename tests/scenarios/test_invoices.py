@@ -120,14 +120,14 @@ async def test_a_delivery_note_becomes_a_draft_receipt_that_a_buyer_approves_and
 
 
 @only_on()
-async def test_more_than_is_due_is_named_and_blocks_the_receipt(world):
+async def test_more_than_is_due_is_flagged_and_goods_never_ordered_block_the_receipt(world):
     await place_order(world)
     lines = [("ND-410", "Oat milk 1L", 60, "1"), ("ND-9", "Clotted cream", 3, "1")]
 
     card = await send(world, "bea", bill(kind="delivery note", lines=lines))
 
     assert not has_approve(card)
-    assert "the note says 60, but 48 are proposed" in card.text
+    assert "60 delivered, with only 48 due" in card.text
     assert "Clotted cream matches nothing on PO-0001" in card.text
 
 

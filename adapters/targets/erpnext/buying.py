@@ -35,6 +35,7 @@ from okayed.bot.buying.model.records import (
     SupplierDocuments,
 )
 from okayed.bot.buying.model.snapshot_builder import StockSnapshotBuilder
+from okayed.bot.buying.model.units import unit_named
 from okayed.bot.domain import limits
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.plans import Filter
@@ -66,7 +67,7 @@ async def position(
     ours = {place.name for place in places}
     holdings = StockSnapshotBuilder(
         currency=desk.options.currency,
-        items=[Item(one.item.sku, one.item.name) for one in goods],
+        items=[Item(one.item.sku, one.item.name, unit_named(one.item.unit)) for one in goods],
         orders=orders,
         stock=(
             Stock(row.sku, row.warehouse, float(row.on_hand), float(row.reserved))
@@ -164,7 +165,7 @@ def _recent(desk: Desk) -> Filter:
 
 async def _orders(desk: Desk, wanted: list[Filter]) -> list[tuple[OpenOrder, str]]:
     """Return live orders, each with its status."""
-    columns = f"{_OPEN_LINE} pieces_per_unit status"
+    columns = f"{_OPEN_LINE} unit pieces_per_unit status"
     lines = await desk.rows(ORDER_LINES, columns, [*wanted, LIVE], costs="rate")
     billed = await billed_lines(desk, sorted({line.order for line in lines if line.stage != DRAFT}))
 
@@ -181,6 +182,7 @@ async def _orders(desk: Desk, wanted: list[Filter]) -> list[tuple[OpenOrder, str
             received,
             cost,
             sum(count for count in pieces if count > 0),
+            unit=unit_named(line.unit) if line.pieces_per_unit == 1 else "",
             due_on=line.due,
             charged=Decimal(charged) or None,
         ).less_credits(-sum(count for count in pieces if count < 0))

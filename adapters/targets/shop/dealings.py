@@ -137,7 +137,14 @@ def every_order(rows: Sequence[Row], *, priced: bool) -> list[OpenOrder]:
         draft = order.status == DRAFT
         found.append(
             OpenOrder(
-                order.number, order.supplier, draft, placed, _due(order, placed), lines, closed
+                order.number,
+                order.supplier,
+                draft,
+                placed,
+                _due(order, placed),
+                lines,
+                closed,
+                takes_excess=True,
             )
         )
     return found

@@ -88,7 +88,7 @@ def _add_item(
         found.blockers.append(
             f"{says}, but {number(proposed or 0)} are proposed; {number(due)} are due."
         )
-    elif read != due:
+    elif (read or 0) < due:  # The target itself flags more than is due.
         found.flags.append(f"{says}, but {number(due)} are due.")
 
 

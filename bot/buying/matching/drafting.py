@@ -1,7 +1,6 @@
 """Turning a document into an operation's arguments, or into a question for its sender."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -20,6 +19,7 @@ from okayed.bot.buying.model.records import (
 )
 from okayed.bot.domain.cards import Input
 from okayed.bot.domain.misfits import Misfit
+from okayed.bot.domain.plans import as_number
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import listed
 
@@ -177,20 +177,21 @@ def _terms(captured: Captured) -> dict[str, str]:
 
 
 def _receipt(captured: Captured, order: OpenOrder, items: ItemFinder) -> dict[str, Any] | Refusal:
-    """Return a goods receipt's arguments, with no quantity above what is due.
+    """Return a goods receipt's arguments.
 
-    A target would refuse more. The comparison names what is left out.
+    If the target would refuse more than is due, that is left out, and the comparison names it.
     """
     ordered, due = lines_by_sku(order), outstanding(order, captured)
-    arrived: Counter[str] = Counter()
+    taken: dict[str, Decimal] = {}
     for line in captured.reading.lines:
-        if (sku := items.find(line, ordered)) and line.quantity and line.quantity > 0:
-            arrived[sku] += int(line.quantity)
-    taken = {sku: min(quantity, int(due.get(sku, 0))) for sku, quantity in arrived.items()}
+        if (sku := items.find(line, ordered)) in ordered and line.quantity and line.quantity > 0:
+            taken[sku] = taken.get(sku, 0) + line.quantity
+    if not order.takes_excess:
+        taken = {sku: min(quantity, due.get(sku, Decimal(0))) for sku, quantity in taken.items()}
     if not any(taken.values()):
         return Refusal(f"None of its lines matches anything that is still due on {order.number}.")
     return {
         "order": order.number,
-        "items": [{"sku": sku, "quantity": count} for sku, count in taken.items() if count],
+        "items": [{"sku": sku, "quantity": as_number(n)} for sku, n in taken.items() if n],
         "reference": captured.stated("number"),
     }

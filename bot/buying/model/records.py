@@ -233,6 +233,8 @@ class OpenOrder:
     lines: tuple[OrderLine, ...]
     closed: bool = False
     """No more goods will come, though an invoice may."""
+    takes_excess: bool = field(default=False, kw_only=True)
+    """Whether the target would receive more than is due."""
 
     def lines_by_sku(self) -> dict[str, OrderLine]:
         """Return the lines by SKU. An item that is listed twice is added up."""
