@@ -1,6 +1,7 @@
 """An owner's questions on a real year's sales and on ten times as many, in CPU time beside pandas.
 
-Both sides start with their libraries imported, but okayed's worker is started within its time.
+Both sides start with their libraries imported and the garbage collector set as the server has it,
+but okayed's worker is started within its time.
 pandas reads only the columns and days that each question needs, and its figures check okayed's.
 """
 
@@ -18,6 +19,7 @@ from okayed.bot.domain.plans import Plan
 from okayed.bot.flows.selecting import select_as
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
+from okayed.bot.main.tuning import settle_collector
 from tests.benchmarks.measuring import in_fresh_process, row
 from tests.benchmarks.sweeping import load_real_shop
 
@@ -109,7 +111,9 @@ def _cpu():
 
 def _pandas(folder):
     with closing(sqlite3.connect(folder / "shop.db")) as shop:
-        pandas, started = Pandas(shop), _cpu()
+        pandas = Pandas(shop)
+        settle_collector()
+        started = _cpu()
         figures = {name: [x / 1e6 for x in getattr(pandas, name)()] for name in QUESTIONS}
     return _cpu() - started, figures
 
@@ -118,6 +122,7 @@ async def _ask(folder):
     figures, waits, viewer = {}, {}, Account("shop", "viewer")
     async with open_bot(Site.load(folder / "okayed.toml", {})) as bot:
         await bot.targets["shop"].reader(viewer.login).read(Plan(table="suppliers"))
+        settle_collector()
         started = _cpu()
         for name, query in QUESTIONS.items():
             asked = time.perf_counter()

@@ -48,7 +48,8 @@ async def open_engine(**limits):
 async def open_tables(url, folder, script, tables, *, name="books"):
     """Make a `sql` target from a script, and yield a reader who may read all of it."""
     listed = "\n".join(f'"{table}" = "*"' for table in tables)
-    settings = f'[targets.{name}]\nkind = "sql"\nurl_env = "STORE_URL"\n[targets.{name}.tables]\n{listed}\n'
+    target = f'[targets.{name}]\nkind = "sql"\nurl_env = "STORE_URL"\n'
+    settings = f"{target}[targets.{name}.tables]\n{listed}\n"
     async with (
         set_up_either(url, folder, settings, script, "okayed_asker") as (database, context, _),
         open_target(context) as opened,

@@ -1,6 +1,7 @@
 """Handing out every row of a plan, a page at a time, for a SELECT that is run elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -16,6 +17,8 @@ from okayed.bot.domain.plans import Cell, Evidence, Plan, Source
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.read import PAGE_ROWS, TakePage
 
+_REMEMBERED = 8_192
+
 
 def stream(
     tx: Tx, plan: Plan, take: TakePage, *, catalogue: Catalogue, account: Account, adds: bool
@@ -27,13 +30,13 @@ def stream(
     compiled = compile_plan(plan, catalogue, tx.connection.dialect.name)
     if isinstance(compiled, Refusal):
         return compiled
-    fields = [output.field for output in compiled.outputs.values()]
+    converters = [_converter(output.field) for output in compiled.outputs.values()]
     statement = _statement(compiled, adds=adds).execution_options(stream_results=True)
     with tx.connection.execute(statement) as found:
         for rows in found.partitions(PAGE_ROWS):
-            columns = zip(fields, zip(*rows, strict=True), strict=True)
+            columns = zip(converters, zip(*rows, strict=True), strict=True)
             # A scan is a greenlet on the event loop, so it can wait here for the taker.
-            await_(take([_cells(field, stored) for field, stored in columns]))
+            await_(take([list(map(convert, stored)) for convert, stored in columns]))
     return Evidence(title_of_input(compiled), (Source(account, compiled.explicit),))
 
 
@@ -59,10 +62,8 @@ def _statement(compiled: Compiled, *, adds: bool) -> sa.Select[Any]:
     return rows.group_by(None)
 
 
-def _cells(field: SqlField, stored: Sequence[Any]) -> Sequence[Cell]:
-    # Two times can be equal and yet differ, in the hour that is repeated when clocks go back.
-    if field.kind == "datetime":
-        return [cell(field, value) for value in stored]
-    # Values repeat, so converting each only once saves most of a long read's time.
-    converted = {value: cell(field, value) for value in set(stored)}
-    return list(map(converted.__getitem__, stored))
+def _converter(field: SqlField) -> Callable[[Any], Cell]:
+    convert = partial(cell, field)
+    # Values repeat, so remembering them saves most of a long read's time. But two times can be
+    # equal and yet differ, in the hour that is repeated when the clocks go back.
+    return convert if field.kind == "datetime" else lru_cache(_REMEMBERED)(convert)
