@@ -21,7 +21,7 @@ from tests.support.sql import new_database
 def _comparable(rows):
     def cell(value):
         if isinstance(value, int | float | Decimal):
-            return f"{float(value):.12g}"
+            return f"{float(value):.6g}"  # PostgreSQL's type real is good for six digits.
         if isinstance(value, date):
             moment = value if isinstance(value, datetime) else datetime.combine(value, time())
             return str(

@@ -49,14 +49,18 @@ def title_of_input(compiled: Compiled) -> str:
     return title_of(Plan(table=plan.table, columns=columns, filters=plan.filters), dates=dates)
 
 
-def _statement(compiled: Compiled, *, adds: bool) -> sa.Select[Any]:
+def _statement(compiled: Compiled, *, adds: bool) -> sa.Select[Any] | sa.CompoundSelect[Any]:
     plan, term = compiled.explicit, compiled.scope.term
     statement = compiled.statement.order_by(None).limit(None)
     if not plan.aggregates:
         return statement
     if adds:
-        summed = [term(wanted.column).column for wanted in plan.aggregates if wanted.column]
-        return statement.group_by(*(column.is_(None) for column in summed))
+        empty = [term(a.column).column.is_(None) for a in plan.aggregates if a.column]
+        if not empty:
+            return statement
+        # Grouping every row by its empty cells too would cost a wider sort, or an index's order.
+        with_gaps = statement.where(sa.or_(*empty)).group_by(*empty)
+        return sa.union_all(statement.where(~sa.or_(*empty)), with_gaps)
     alone = [*(term(name).column for name in plan.input_columns), sa.literal_column("1")]
     rows = statement.with_only_columns(*(c.label(f"c{n}") for n, c in enumerate(alone)))
     return rows.group_by(None)

@@ -76,15 +76,15 @@ def _number(term: Term, number: Decimal) -> float | Decimal:
 
 
 def cell(field: SqlField, stored: Any) -> Cell:
-    if stored is None:
-        return None
-    if isinstance(stored, str):
-        # SQLite keeps text in a column of any type.
+    # SQLite keeps text in a column of any type.
+    if stored is None or isinstance(stored, str):
+        return stored
+    if type(stored) is int and field.kind in ("integer", "quantity"):
         return stored
     if isinstance(stored, float) and not field.places:
         # Past 15 digits a float holds only the noise of binary arithmetic.
         stored = Decimal(f"{stored:.15g}")
-    if isinstance(stored, bytes) or (isinstance(stored, Decimal | float) and not isfinite(stored)):
+    if isinstance(stored, bytes) or (isinstance(stored, (Decimal, float)) and not isfinite(stored)):
         return str(stored)
     if field.kind == "integer" and stored == int(stored):
         return int(stored)

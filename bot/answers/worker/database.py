@@ -6,7 +6,7 @@ from typing import Any
 import duckdb
 
 from okayed.bot.answers.worker.parsing import BadQuery
-from okayed.bot.answers.worker.tables import Field, Read
+from okayed.bot.answers.worker.tables import Field, Read, quoted
 from okayed.bot.processes.serving import receive, send
 
 COUNT = "rows (counted)"
@@ -23,10 +23,6 @@ _EXACT = """
         THEN CAST(printf('%.15g', CAST(x AS DOUBLE)) AS DECIMAL(38, 15))
         ELSE CAST(x AS DECIMAL(38, 15)) END
 """
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 class Database:

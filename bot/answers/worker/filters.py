@@ -11,7 +11,8 @@ import duckdb
 from sqlglot import exp
 
 from okayed.bot.answers.worker.database import Database
-from okayed.bot.answers.worker.parsing import DIALECT, Mention, Query
+from okayed.bot.answers.worker.dialect import DIALECT
+from okayed.bot.answers.worker.parsing import Mention, Query
 from okayed.bot.answers.worker.tables import Field, Filter
 from okayed.bot.domain import limits
 

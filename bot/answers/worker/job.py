@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 import duckdb
-from sqlglot.errors import SqlglotError
 
 from okayed.bot.answers.worker import filters, letter_case, output, partial_sums, rewriting
 from okayed.bot.answers.worker.database import Database
@@ -25,9 +24,9 @@ def answer(database: Database, message: bytes) -> None:
                 f"That result is over {limits.RESULT_BYTES // 2**20} MB. "
                 "Select fewer rows or columns."
             )
-    except duckdb.OutOfMemoryException:
+    except (duckdb.OutOfMemoryException, MemoryError):
         raise  # The bot says the same however a worker runs out.
-    except (BadQuery, SqlglotError, duckdb.Error, RecursionError) as error:
+    except Exception as error:
         reply = json.dumps({"error": explained(error)})
     send(reply.encode())
 

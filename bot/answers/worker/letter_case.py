@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from okayed.bot.answers.worker.database import Database, quoted
+from okayed.bot.answers.worker.database import Database
 from okayed.bot.answers.worker.parsing import Mention, Query, definitions
-from okayed.bot.answers.worker.tables import Read
+from okayed.bot.answers.worker.tables import Read, quoted
 from okayed.bot.domain.wording import clipped
 
 _MOST_REMARKS = 5

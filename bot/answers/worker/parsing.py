@@ -8,17 +8,16 @@ from datetime import datetime
 import duckdb
 import sqlglot
 from sqlglot import exp
-from sqlglot.dialects.duckdb import DuckDB
-from sqlglot.errors import OptimizeError, ParseError
+from sqlglot.errors import OptimizeError, ParseError, SqlglotError
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
-from okayed.bot.answers.worker.tables import Read, Table, Tables, folded
+from okayed.bot.answers.worker.dialect import DIALECT
+from okayed.bot.answers.worker.tables import Read, Table, Tables, folded, quoted
 from okayed.bot.domain import limits
 from okayed.bot.domain.wording import clipped, listed
 
-DIALECT = DuckDB()
 _ONE_SELECT = "Write exactly one SELECT. Nothing here can change data or settings."
 _BY_NAME = "Name each column, or use a plain *."
 # Only the columns that a query names are loaded, so whatever picks them in another way would
@@ -195,8 +194,8 @@ def _name_targets(tree: exp.Expr, tables: Tables) -> list[Table]:
 def _qualified(tree: exp.Query, used: list[Table]) -> exp.Query:
     schema: dict[str, dict[str, dict[str, str]]] = {}
     for table in used:
-        columns = {_quoted(name): "UNKNOWN" for name in table.fields}
-        schema.setdefault(_quoted(table.target), {})[_quoted(table.name)] = columns
+        columns = {quoted(name): "UNKNOWN" for name in table.fields}
+        schema.setdefault(quoted(table.target), {})[quoted(table.name)] = columns
     try:
         return qualify(tree, schema=dict(schema), dialect=DIALECT)
     except OptimizeError as error:
@@ -207,10 +206,6 @@ def _qualified(tree: exp.Query, used: list[Table]) -> exp.Query:
             f"{clipped(problem, 200)}.{hint} Write table.column where two tables share a name, "
             "and put text in single quotes."
         ) from None
-
-
-def _quoted(name: str) -> str:
-    return exp.to_identifier(name, quoted=True).sql(DIALECT)
 
 
 def _name_of(selected: exp.Expr) -> str:
@@ -247,6 +242,8 @@ def explained(error: Exception) -> str:
         first = error.errors[0]
         near = f"{first['start_context'][-40:]}{first['highlight']}".strip()
         return f"That is not valid SQL, in DuckDB's dialect. Look at the end of: {near}"
+    if not isinstance(error, duckdb.Error | SqlglotError):
+        return "That query uses SQL that cannot be run here. Write it with plainer SQL."
     # DuckDB goes on to quote the rewritten query, which its author has never seen.
     problem = re.split(r"\s+LINE \d+:", str(error))[0]
     if isinstance(error, duckdb.Error):

@@ -115,7 +115,9 @@ def _group(mention: Mention, keys: Sequence[exp.Column], summed: list[str]) -> b
     read.grouped, read.columns, read.summed = True, names, summed
     kinds = {read.table.fields[name].kind for name in names}
     dates = (column for column in keys if read.table.fields[column.name].kind == "date")
-    read.by_month = "date" in kinds and "datetime" not in kinds and all(map(_needs_month, dates))
+    # Days alone are few enough, and a database may have them in order already.
+    if len(names) > 1 and "date" in kinds and "datetime" not in kinds:
+        read.by_month = all(map(_needs_month, dates))
     return True
 
 

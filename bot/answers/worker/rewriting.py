@@ -3,7 +3,8 @@
 from sqlglot import exp
 
 from okayed.bot.answers.worker.database import Database
-from okayed.bot.answers.worker.parsing import DIALECT, Query
+from okayed.bot.answers.worker.dialect import DIALECT
+from okayed.bot.answers.worker.parsing import Query
 
 
 def runnable(query: Query, database: Database) -> str:
@@ -16,12 +17,6 @@ def runnable(query: Query, database: Database) -> str:
             # Dividing by zero gives an empty cell, where DuckDB would give infinity.
             zero = exp.Literal.number(0)
             node.set("expression", exp.Nullif(this=node.expression, expression=zero))
-        elif isinstance(node, exp.Round) or _makes_decimal(node):
+        elif isinstance(node, exp.Round) or (type(node) is exp.Cast and node.to.is_type("decimal")):
             node.set("this", exp.Anonymous(this="exact_number", expressions=[node.this]))
-        if isinstance(node, exp.Cast) and _makes_decimal(node) and not node.to.expressions:
-            node.set("to", exp.DataType.build("DECIMAL(38, 10)"))
     return query.tree.sql(DIALECT, comments=False)
-
-
-def _makes_decimal(node: exp.Expr) -> bool:
-    return type(node) is exp.Cast and node.to.is_type("decimal")

@@ -54,6 +54,10 @@ def folded(name: str) -> str:
     return name.encode().lower().decode()
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def _fields(columns: list[list[str]]) -> dict[str, Field]:
     """Leave out any columns whose names differ only in letter case, as SQL could mean either."""
     uses = Counter(folded(name) for name, _, _ in columns)
