@@ -16,6 +16,8 @@ _TYPES = {"date": "DATE", "datetime": "TIMESTAMPTZ", "boolean": "BOOLEAN"}
 _EXPECTED = {"date": "a date", "datetime": "a time", "boolean": "true or false"}
 _MOST_PLACES = 12
 """A column with more decimal places than this is one of measurements, and is held as floats."""
+_LEAST_PLACES = 6
+"""Where UNION, CASE or coalesce meets two wide decimals, DuckDB rounds to the fewer places."""
 _BATCH_BYTES = 2**20
 # A division gives a float, in which 1.005 is a little less and would round down.
 _EXACT = """
@@ -135,8 +137,9 @@ class Database:
         places, digits = places or 0, digits or 0
         if endless or places > _MOST_PLACES or places + digits > 38:
             return "DOUBLE"
-        whole = not places and field.kind != "decimal"
-        return ("BIGINT" if digits < 19 else "HUGEINT") if whole else f"DECIMAL(38, {places})"
+        if not places and field.kind != "decimal":
+            return "BIGINT" if digits < 19 else "HUGEINT"
+        return f"DECIMAL(38, {max(places, min(_LEAST_PLACES, 38 - digits))})"
 
     def _converts(self, cell: str) -> bool:
         try:
