@@ -41,6 +41,18 @@ def _host_name(value: str) -> str:
     return value
 
 
+def _report_name(value: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", value):
+        raise ValueError("a report's name is at most 40 lower-case letters, digits and hyphens")
+    return value
+
+
+def _fit_a_prompt(value: dict[str, str]) -> dict[str, str]:
+    if sum(map(len, (*value, *value.values()))) > 4000:
+        raise ValueError("must have at most 4,000 characters in all")
+    return value
+
+
 def _ordinary_size(value: Decimal) -> Decimal:
     if abs(value.adjusted()) > 30:
         raise ValueError("must have at most 30 digits before or after the point")
@@ -105,6 +117,23 @@ class Sweep(BaseModel):
     def _has_a_channel(self) -> Self:
         if self.at and not self.post_to:
             raise ValueError("post_to is required with at, or nobody would see the result")
+        return self
+
+
+class ReportSettings(Section):
+    title: Annotated[str, Field(min_length=1, max_length=100)]
+    query: str = ""
+    reports: tuple[str, ...] = Field(default=(), max_length=20)
+    """In place of a query, the reports to run together, as the sheets of one workbook."""
+    note: Annotated[str, Field(max_length=1000)] = ""
+    totals: Annotated[tuple[str, ...], BeforeValidator(_one_or_many)] = ()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.query) == bool(self.reports):
+            raise ValueError("give either query or reports")
+        if self.reports and (self.note or self.totals):
+            raise ValueError("note and totals go with a query")
         return self
 
 
@@ -185,6 +214,11 @@ class Settings(Section):
     )
     channels: dict[str, Channel] = {}
     sweeps: dict[str, Sweep] = {}
+    reports: dict[Annotated[str, AfterValidator(_report_name)], ReportSettings] = Field(
+        default={}, max_length=100
+    )
+    definitions: Annotated[dict[str, str], AfterValidator(_fit_a_prompt)] = {}
+    """What the business means by a word, such as margin. The model is told these."""
     rules: tuple[RuleSettings, ...] = Field(default=(), max_length=1000)
     rates: dict[
         Annotated[str, Field(pattern="^[A-Z]{3}/[A-Z]{3}$")], Annotated[Amount, Field(gt=0)]

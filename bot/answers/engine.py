@@ -5,23 +5,26 @@ holds only what those accounts may read, and those reads are the result's source
 """
 
 import asyncio
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
 from okayed.bot.domain import limits
 from okayed.bot.domain.declined import Declined
+from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Cell, Evidence, Plan, Source
 from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
 from okayed.bot.domain.results import ResultColumn, SelectResult, Value
-from okayed.bot.ports.read import Schema, TableReader
+from okayed.bot.ports.read import Schema, TableReader, TakePage
 from okayed.bot.processes.pool import Worker, WorkerDied, WorkerPool
 
 _AT_ONCE = 2
 _IDLE_SECONDS = 5 * 60
+_TRIALS_KEPT = 2_000
 _PARSERS: dict[str, Callable[[str], Value]] = {
     "decimal": Decimal,
     "quantity": Decimal,
@@ -43,6 +46,7 @@ class SelectEngine:
             memory=memory,
             idle_seconds=_IDLE_SECONDS,
         )
+        self._trials: dict[tuple[str, bytes], tuple[ResultColumn, ...] | Refusal] = {}
 
     async def run(
         self, query: str, readers: Sequence[TableReader], *, now: datetime, most_rows: int
@@ -57,7 +61,7 @@ class SelectEngine:
             too_long = f"That query is over {limits.SELECT_CHARACTERS:,} characters. Shorten it."
             return Refusal(too_long, sources=())
         by_target = {reader.account.target: reader for reader in readers}
-        found = dict(zip(by_target, await asyncio.gather(*map(_schema, readers)), strict=True))
+        found = dict(zip(by_target, await asyncio.gather(*map(schema_of, readers)), strict=True))
         job = {
             "query": query,
             "tables": {name: _tables(s) for name, s in found.items() if isinstance(s, Schema)},
@@ -79,6 +83,25 @@ class SelectEngine:
             behind = (source for refusal in left_out for source in refusal.sources or ())
             return Refusal(reason, sources=(*_sources(reads), *behind))
         return await asyncio.to_thread(_result, query, reply, reads)
+
+    async def try_out(
+        self, query: str, schemas: Mapping[str, Schema], *, now: datetime
+    ) -> tuple[ResultColumn, ...] | Refusal:
+        """Run a SELECT over empty tables, and return its columns or what is wrong with it.
+
+        It asks nothing of any target, and the same trial is made only once.
+        """
+        tables = json.dumps({name: _tables(schema) for name, schema in schemas.items()})
+        key = query, hashlib.sha256(tables.encode()).digest()
+        if key in self._trials:
+            return self._trials[key]
+        readers = [_NoRows(Account(name, ""), schema) for name, schema in schemas.items()]
+        result = await self.run(query, readers, now=now, most_rows=1)
+        outcome = result if isinstance(result, Refusal) else result.columns
+        # Only a worker that was stopped leaves sources, and another may do better.
+        if not result.sources and len(self._trials) < _TRIALS_KEPT:
+            self._trials[key] = outcome
+        return outcome
 
     async def close(self) -> None:
         await self._workers.close()
@@ -103,7 +126,21 @@ class SelectEngine:
         raise Declined(f"{stopped} {_NARROW_IT}", sources=private)
 
 
-async def _schema(reader: TableReader) -> Schema | Refusal:
+@dataclass(frozen=True)
+class _NoRows:
+    """Reads a schema's tables as if they were empty."""
+
+    account: Account
+    _schema: Schema
+
+    async def schema(self) -> Schema:
+        return self._schema
+
+    async def stream(self, plan: Plan, take: TakePage) -> Evidence:
+        return Evidence("", ())
+
+
+async def schema_of(reader: TableReader) -> Schema | Refusal:
     try:
         async with asyncio.timeout(limits.READ_SECONDS):
             found = await reader.schema()

@@ -67,6 +67,11 @@ class ShownColumn:
             return True
         return not _IDENTIFIER.search(self.name) and any(abs(x) >= 10_000 for x in self.figures)
 
+    @property
+    def total(self) -> str:
+        """The sum of its figures, written for a card."""
+        return self.text(sum(self.figures, Decimal()))
+
     def text(self, value: Value) -> str:
         """Write one of its values for a card."""
         match value:

@@ -21,7 +21,7 @@ from okayed.bot.domain.cards import (
 from okayed.bot.domain.messages import Note
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.results import TitledResult
+from okayed.bot.domain.results import SelectResult, TitledResult
 from okayed.bot.domain.wording import clipped, counted, listed
 
 TABLE_ROWS = 15
@@ -76,6 +76,15 @@ def remarks_on(reads: Sequence[Evidence]) -> list[Text]:
     """Return what a reader must be told about these reads, whatever the model chose to say."""
     remarks = dict.fromkeys(remark for read in reads for remark in read.remarks)
     return [Text(remark, tone="warning") for remark in remarks]
+
+
+def totals_of(result: SelectResult, names: Sequence[str]) -> str:
+    """Return a sentence with the sums of the named columns, or "" if any row is missing."""
+    if result.truncated or not result.rows or not names:
+        return ""
+    summed = [column for column in columns_of(result.as_evidence()) if column.name in names]
+    sums = [f"{column.heading.lower()} {column.total}" for column in summed if column.figures]
+    return f"In all: {listed(sums)}." if sums else ""
 
 
 def buttons_of(note: Note, key: str) -> tuple[Buttons, ...]:

@@ -20,11 +20,7 @@ xlsx_option = click.option(
     metavar="FILE",
     help="Write an Excel workbook.",
 )
-
-
-@click.command()
-@click.argument("sql")
-@click.option(
+accounts_option = click.option(
     "--as",
     "accounts",
     metavar="ACCOUNT",
@@ -32,8 +28,14 @@ xlsx_option = click.option(
     required=True,
     help="Whose rights to read with, such as shop:viewer. Give one for each target.",
 )
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+
+
+@click.command()
+@click.argument("sql")
+@accounts_option
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@csv_option
 @xlsx_option
 @with_bot
 async def query(
@@ -50,8 +52,7 @@ async def query(
     from okayed.bot.domain.results import TitledResult
     from okayed.bot.flows.selecting import select_as
 
-    if as_json + as_csv + bool(xlsx) > 1:
-        raise click.UsageError("Choose one of --json, --csv and --xlsx.")
+    one_format(as_json, as_csv, xlsx)
     result = await select_as(bot, accounts_named(bot, accounts), sql)
     if isinstance(result, Refusal):
         raise OkayedError(result.reason)
@@ -59,6 +60,11 @@ async def query(
         save_workbook(xlsx, [TitledResult("Result", result.as_evidence())])
     else:
         print_result(result, as_json=as_json, as_csv=as_csv)
+
+
+def one_format(*chosen: object) -> None:
+    if sum(map(bool, chosen)) > 1:
+        raise click.UsageError("Choose one of --json, --csv and --xlsx.")
 
 
 def accounts_named(bot: "Bot", names: tuple[str, ...]) -> "list[Account]":
@@ -82,9 +88,7 @@ def print_result(result: "SelectResult", *, as_json: bool, as_csv: bool) -> None
     """Print a result's rows, and anything else to know about them on standard error."""
     names = [column.name for column in result.columns]
     if as_json:
-        rows = result.as_evidence().rows
-        cut, remarks = result.truncated, result.remarks
-        print_json({"columns": names, "rows": rows, "truncated": cut, "remarks": remarks})
+        print_json(as_object(result))
         return
     if as_csv:
         print_csv(names, result.rows)
@@ -94,6 +98,16 @@ def print_result(result: "SelectResult", *, as_json: bool, as_csv: bool) -> None
         numeric = [name for name, c in kinds if c.kind in ("integer", "quantity", "decimal")]
         print_table(list(map(inert, names)), result.as_evidence().rows, numeric=numeric)
     _print_remarks(result)
+
+
+def as_object(result: "SelectResult") -> dict[str, object]:
+    read = result.as_evidence()
+    return {
+        "columns": read.columns,
+        "rows": read.rows,
+        "truncated": read.truncated,
+        "remarks": read.remarks,
+    }
 
 
 def save_workbook(file: BinaryIO, results: "list[TitledResult]") -> None:

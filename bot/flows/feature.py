@@ -12,6 +12,7 @@ from okayed.bot.domain.messages import Content
 from okayed.bot.domain.people import Account, Person
 from okayed.bot.domain.proposals import Case, Intent, Proposal
 from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.reports import Report
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.gate.hooks import Hooks
@@ -86,6 +87,8 @@ class Feature:
     """The names of the targets that it serves. It is offered to people with an account in one."""
     commands: Sequence[Command] = ()
     sweeps: Mapping[str, SweepKind] = field(default_factory=dict)
+    reports: Mapping[str, Sequence[Report]] = field(default_factory=dict)
+    """Its ready reports, by the name of the target that they read."""
     files: FileHandler | None = None
     forms: Mapping[str, Callable[[Interaction, Click], Awaitable[Response]]] = field(
         default_factory=dict

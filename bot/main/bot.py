@@ -71,7 +71,7 @@ async def open_parts(
         if site.environ.get("ANTHROPIC_API_KEY"):
             model = MeteredModel(await stack.enter_async_context(open_model(site.environ)), gate)
         chats = {platform.platform: platform for platform in platforms}
-        features = (*buying_for(gate.targets, model), *features)
+        features = (*buying_for(site.settings, gate.targets, model), *features)
         hooks = {name: [f.hooks for f in features if name in f.targets] for name in gate.targets}
         bot = Bot(replace(gate, hooks=hooks), chats, model, features)
         stack.push_async_callback(bot.selects.close)

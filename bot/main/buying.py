@@ -1,7 +1,8 @@
 """Turning the buying feature on where a target buys."""
 
+import importlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from okayed.bot.buying.invoices.port import DocumentReader
@@ -12,15 +13,26 @@ from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.feature import Feature
 from okayed.bot.ports.model import Model
 from okayed.bot.ports.read import Target
+from okayed.bot.settings import Settings
+
+_KINDS_WITH_REPORTS = ("shop",)
+"""Each has a module `reports`, since a report is written for one kind's tables."""
 
 
-def buying_for(targets: Mapping[str, Target], model: Model | None) -> list[Feature]:
+def buying_for(
+    settings: Settings, targets: Mapping[str, Target], model: Model | None
+) -> list[Feature]:
     """Return the buying feature in a list, which is empty if none of the targets buys."""
     if not (buyers := {name for name, target in targets.items() if buys(target)}):
         return []
     from okayed.bot.buying.flows.feature import buying_feature
 
-    return [buying_feature(buyers, _LazyDocuments(model))]
+    reports = {
+        name: importlib.import_module(f"okayed.adapters.targets.{kind}.reports").REPORTS
+        for name in buyers
+        if (kind := settings.targets[name].kind) in _KINDS_WITH_REPORTS
+    }
+    return [replace(buying_feature(buyers, _LazyDocuments(model)), reports=reports)]
 
 
 @dataclass

@@ -6,7 +6,7 @@ TargetUnreachable when the target gives no answer.
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from pydantic import BaseModel
 
@@ -119,3 +119,11 @@ class Target(Protocol):
 
     async def diagnose(self) -> list[Finding]:
         """Check the target's setup, for `okayed doctor`."""
+
+
+@runtime_checkable
+class KnownTables(Protocol):
+    """What a target has besides `Target`, if it can name its tables without an account."""
+
+    async def every_table(self) -> Sequence[Table] | None:
+        """Return all that any account could read, or None if the system gives no answer."""

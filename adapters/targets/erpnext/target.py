@@ -14,11 +14,12 @@ from okayed.adapters.targets.erpnext.linking import ErpnextLinker
 from okayed.adapters.targets.erpnext.operations.change import Offering
 from okayed.adapters.targets.erpnext.operations.undoing import plan_undo
 from okayed.adapters.targets.erpnext.session import ErpnextSite, Result
+from okayed.adapters.targets.erpnext.views import VIEWS
 from okayed.adapters.targets.no_queries import NoQueries
 from okayed.bot.buying.model.port import Buying
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Evidence, Plan, Source
+from okayed.bot.domain.plans import Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
@@ -75,6 +76,9 @@ class ErpnextTarget:
 
     def reader(self, login: str) -> ErpnextReader:
         return ErpnextReader(self._site, self._offerings, Account(self.name, login))
+
+    async def every_table(self) -> Sequence[Table]:
+        return [view.table(view.fields) for view in VIEWS.values()]
 
     def buying(self, login: str) -> Buying:
         def bound(

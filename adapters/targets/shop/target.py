@@ -11,14 +11,14 @@ from pydantic import BaseModel
 from okayed.adapters.targets.no_queries import NoQueries
 from okayed.adapters.targets.shop import dealings, names, position
 from okayed.adapters.targets.shop.accounts import CodeLinker
-from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.database import Shop
 from okayed.adapters.targets.shop.desk import Desk, at_desk
 from okayed.adapters.targets.shop.health import diagnose
 from okayed.adapters.targets.shop.operations.offered import OPERATIONS, accept, is_heavy, plan_undo
-from okayed.adapters.targets.shop.views import VIEWS
+from okayed.adapters.targets.shop.views import COSTS, VIEWS
 from okayed.adapters.targets.shop.worker_calls import preview_in_worker
 from okayed.adapters.targets.sql import reading, streaming
+from okayed.adapters.targets.sql.catalogue import Catalogue
 from okayed.bot.buying.model.port import Buying
 from okayed.bot.buying.model.records import (
     Item,
@@ -26,14 +26,14 @@ from okayed.bot.buying.model.records import (
 from okayed.bot.database.transactions import Result, Tx
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Evidence, Plan, Source
+from okayed.bot.domain.plans import Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
 from okayed.bot.ports.read import Schema, TakePage
 
 Given = ParamSpec("Given")
-_MONEY = [f"{v.name}.{name}" for v in VIEWS for name, f in v.fields.items() if f.places == PLACES]
+_MONEY = (*COSTS, "sales.unit_price", "sales.amount")
 
 
 def _preview(
@@ -134,6 +134,9 @@ class ShopTarget:
 
     def reader(self, login: str) -> ShopReader:
         return ShopReader(self._shop, Account(self.name, login))
+
+    async def every_table(self) -> Sequence[Table]:
+        return Catalogue(VIEWS).tables
 
     def buying(self, login: str) -> Buying:
         return self.reader(login).buying()

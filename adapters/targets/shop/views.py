@@ -99,6 +99,11 @@ _ORDERS = _view(
     ),
     created_by=(_order.created_by, _TEXT),
     needed_by=(_order.needed_by, _DATE),
+    placed_on=(_order.submitted_on, _DATE),
+    lead_time_days=(
+        _order.lead_time_days,
+        SqlField("integer", "With no needed_by, it is due this long after placed_on."),
+    ),
     total=(_order.total, _money()),
 )
 _TO_ORDER = Join(_ORDERS, on={"order": "number"})

@@ -12,6 +12,7 @@ from okayed.bot.flows.commands import away, link, operator, pending, why_and_und
 from okayed.bot.flows.feature import DOCUMENT, Command, FileHandler
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction, notes
+from okayed.bot.flows.reports.command import REPORT
 from okayed.bot.ports.chat import Message
 
 _PRESS_A_BUTTON = (
@@ -61,6 +62,7 @@ _FIRST = (
     Command(r"pending|inbox", pending.list_pending, "pending", "What you can decide, oldest first"),
 )
 _LAST = (
+    REPORT,
     Command(r"new", dialogs.offer_forms, "new", "Propose a change, with a form"),
     Command(
         r"sweep(?: (\S+))?",

@@ -19,7 +19,7 @@ from okayed.bot.database.transactions import Result, Tx
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.operations import Operation, Preview
 from okayed.bot.domain.people import Account
-from okayed.bot.domain.plans import Evidence, Plan, Source
+from okayed.bot.domain.plans import Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import Document, Intent
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.health import Finding
@@ -106,6 +106,13 @@ class SqlTarget:
 
     def reader(self, login: str) -> SqlReader:
         return SqlReader(self._acceptor, Account(self.name, login))
+
+    async def every_table(self) -> Sequence[Table] | None:
+        if not hasattr(system := self._acceptor.system, "checked"):
+            return None  # The database was down at the start.
+        layout = system.checked.layout
+        allowed = ((table, name) for table, names in layout.allowed.items() for name in names)
+        return layout.catalogue(frozenset(allowed)).tables
 
     async def diagnose(self) -> list[Finding]:
         return await diagnose(self._acceptor.system)

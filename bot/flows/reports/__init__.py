@@ -1,0 +1,1 @@
+"""Saved reports: finding them by name, checking them, running them, and the chat command."""
