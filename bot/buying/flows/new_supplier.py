@@ -14,7 +14,7 @@ from okayed.store.buying.waiting_files import WaitingFile
 
 FORM = "new-supplier"
 BUTTON = {"Add supplier": FORM}
-INVITATION = "If they are new, press Add supplier, and then Answer once that is approved."
+INVITATION = "“Add supplier” proposes a new one. Press Answer once that is approved."
 
 
 def is_offered(interaction: Interaction, waiting: WaitingFile) -> bool:

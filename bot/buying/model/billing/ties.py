@@ -112,15 +112,16 @@ def guess_items(
         ((position, line),) = unknown.items()
         if abs(line.quantity) != 1:
             return {position: free[0].sku}
-    guesses = {}
+    with_quantity: dict[Decimal, list[Tally]] = {}
+    for tally in free:
+        for quantity in (
+            {tally.billed, tally.excess} if credit else {tally.unbilled, tally.billable}
+        ):
+            with_quantity.setdefault(quantity, []).append(tally)
+    guesses, used = {}, set[Tally]()
     for position, line in unknown.items():
-        quantity, each = abs(line.quantity), abs(line.amount / line.quantity)
-        same = [
-            t
-            for t in free
-            if quantity in ((t.billed, t.excess) if credit else (t.unbilled, t.billable))
-        ]
-        if same:
-            free.remove(nearest := min(same, key=lambda t: abs((t.cost or 0) - each)))
+        each, same = abs(line.amount / line.quantity), with_quantity.get(abs(line.quantity), ())
+        if unused := [tally for tally in same if tally not in used]:
+            used.add(nearest := min(unused, key=lambda t: abs((t.cost or 0) - each)))
             guesses[position] = nearest.sku
     return guesses

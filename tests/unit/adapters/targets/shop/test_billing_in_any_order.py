@@ -1,4 +1,4 @@
-"""For any order of deliveries, bills, credits and undos, no piece is billed twice unflagged."""
+"""However deliveries, returns, bills, credits and undos fall, nothing is billed twice unflagged."""
 
 import random
 from collections import Counter
@@ -8,12 +8,14 @@ import pytest
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
+from okayed.bot.buying.model.operations.returning import RETURN
+from okayed.bot.domain.refusals import Refusal
 from okayed.bot.ports.write import Receipt, Stale
 from tests.support import shop
 
 BOOK, ORDERED = "supplier_invoice", 60
 PRICES = {"BUTTER": Decimal("1.85"), "OAT": Decimal("1.30")}
-STEPS = {"order": 1, "deliver": 6, "bill": 5, "credit": 1, "approve": 8, "undo": 2}
+STEPS = {"order": 2, "deliver": 9, "send_back": 1, "bill": 5, "credit": 1, "approve": 8, "undo": 2}
 """How often each step is taken."""
 
 
@@ -23,7 +25,7 @@ class Trading:
     def __init__(self, desk, seed):
         self.desk, self.dice = desk, random.Random(seed)
         self.orders, self.waiting, self.seen = [], [], Counter()
-        self.receipts, self.invoices = {}, {}
+        self.receipts, self.returns, self.invoices = {}, {}, {}
         """The pieces on each live document, by order and SKU."""
 
     async def order(self):
@@ -36,6 +38,14 @@ class Trading:
         sku, pieces = self.dice.choice(items)["sku"], self.dice.choice([10, 20, 30])
         if in_all(self.receipts)[order, sku] + pieces <= ORDERED:
             self.receipts[await self.desk.received(order, pieces, sku)] = {(order, sku): pieces}
+
+    async def send_back(self):
+        if held := sorted(
+            line for line, n in in_all(self.receipts | self.returns).items() if n > 0
+        ):
+            order, sku = self.dice.choice(held)
+            goods = {"order": order, "items": [{"sku": sku, "quantity": 5}]}
+            self.returns[await self.desk.make(RETURN.name, goods)] = {(order, sku): -5}
 
     async def bill(self, sign=1):
         self.seen["sent"] += 1
@@ -73,7 +83,7 @@ class Trading:
         allotted = self.invoices[outcome.document.number] = await self._allotted(outcome.document)
         self.seen["flagged" if shown.flags else "routine"] += 1
         if not shown.flags and shown.amount.amount > 0:
-            billed, received = in_all(self.invoices), in_all(self.receipts)
+            billed, received = in_all(self.invoices), in_all(self.receipts | self.returns)
             assert all(billed[line] <= received[line] for line in allotted)
             for sku, count in pieces.items():
                 assert sum(n for (_, item), n in allotted.items() if item == sku) == count
@@ -81,9 +91,12 @@ class Trading:
     async def undo(self):
         documents = self.dice.choice([self.invoices, self.invoices, self.receipts])
         if documents:
-            del documents[number := self.dice.choice(sorted(documents))]
+            number = self.dice.choice(sorted(documents))
             kind = "invoice" if documents is self.invoices else "receipt"
-            await self.desk.make(f"cancel_{kind}", {kind: number})
+            # A delivery whose goods have gone back can't be undone.
+            if not isinstance(await self.desk.preview(f"cancel_{kind}", {kind: number}), Refusal):
+                await self.desk.make(f"cancel_{kind}", {kind: number})
+                del documents[number]
 
     def _some_items(self):
         return self.dice.sample(sorted(PRICES), self.dice.choice([1, 1, 2]))
