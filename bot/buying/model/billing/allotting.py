@@ -189,9 +189,10 @@ class _Allotter:
         left, taken, worth = line.amount, dict[Tally, Decimal](), dict[Tally, Decimal]()
         for room in (_UNBILLED, _BILLABLE):
             for tally in self._ordered:
-                if left <= PENNY or not room(tally):
+                if left <= PENNY:
+                    break
+                if not (quantity := room(tally)):
                     continue
-                quantity = room(tally)
                 if tally.cost:
                     quantity = min(quantity, (left / tally.cost).to_integral_value(ROUND_CEILING))
                 value = quantity * (tally.cost or ZERO)
