@@ -35,9 +35,7 @@ async def _requests(folder):
 
 def measure(_data):
     usual = OPERATIONS["goods_receipt"]
-    more = [
-        f"record_kind_{n}" for n in range(40 - sum(not o.reverses for o in OPERATIONS.values()))
-    ]
+    more = [f"record_kind_{n}" for n in range(40 - sum(o.on_request for o in OPERATIONS.values()))]
     OPERATIONS.update({name: replace(usual, name=name) for name in more})
     try:
         with tempfile.TemporaryDirectory() as folder:

@@ -52,6 +52,7 @@ async def test_a_clerks_count_shows_its_value_only_to_those_who_may_see_costs(wo
     request = await world.ask("cal", "", files=[count], channel="floor")
 
     assert "Stock of Coffee beans (BEANS): 6 → 2" in request.text
+    assert "£" not in request.text
     await world.press("mia", request, "Review")
     priced = world.chat.direct("mia")[-1]
     assert "the count differs by £35.00 on 1 item" in priced.text

@@ -76,9 +76,8 @@ def _opened(sent: FileImport) -> Iterator[Path]:
 def _choices(desk: Desk, sent: FileImport, kind: str) -> Choices:
     options = {option.name: getattr(sent, option.name) for option in fields(Choices)}
     options["columns"] = {one.field.lower().replace(" ", "_"): one.header for one in sent.columns}
-    # A card may wait for days, during which its count does not get any newer.
-    if kind == "items" and sent.as_of is None and sent.sent_on < desk.shop.today():
-        options["as_of"] = sent.sent_on.isoformat()
+    if kind == "items":
+        options["as_of"] = sent.as_of or sent.overdue_count(desk.shop.today())
     return Choices(**options)
 
 

@@ -12,6 +12,7 @@ from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.ledger.costs import unit_costs
+from okayed.adapters.targets.shop.ledger.replay import Kind
 from okayed.adapters.targets.shop.sent_files.changes import (
     ITEMS,
     ON_HAND,
@@ -41,14 +42,19 @@ _WITH_COSTS = Reads(
     prices="supplier sku unit_cost pack_size min_order lead_time_days",
     purchases="date supplier sku quantity unit_cost",
     order_lines="order sku unit_cost",
+    suppliers="name min_order_value carriage_paid",
 )
 _AFTERWARDS = {
-    "items": "the stock of the items that it names rests on this count. Others stay as they are.",
+    "items": "each item in the file has been counted as it says. Other items stay as they are.",
     "prices": "new orders use these prices. Orders already made keep theirs.",
-    "suppliers": "the suppliers that it names have its details.",
-    "sales": "its days hold its sales, and the stock is lower by those made since the last count.",
-    "purchases": "its days hold its purchases. The stock stays as it is.",
+    "suppliers": "each supplier in the file has the details that it gives.",
+    "sales": "these are those days' sales. Any since an item's last count come off its stock.",
+    "purchases": "these are the past purchases of those days. The stock stays as it is.",
 }
+_entry = tables.stock_entries.c
+_DELIVERED_ON = sa.select(_entry.sku).where(
+    _entry.day == sa.bindparam("on"), _entry.kind == Kind.DELIVERY.value, _entry.cancelled == 0
+)
 
 
 def may_compare(desk: Desk, kind: str) -> bool:
@@ -59,20 +65,17 @@ def may_compare(desk: Desk, kind: str) -> bool:
 def import_preview(
     desk: Desk, sent: FileImport, report: ImportReport, changes: Sequence[Change]
 ) -> Preview:
-    kind, difference = report.kind, report.difference
+    kind, amount = report.kind, _value_of_count(desk, report)
     tellings = _tellings(desk, kind, changes)
     phrases = [phrase for telling in tellings.values() for phrase in telling.phrases]
-    amount, notes = None, list(_notes(report))
-    if difference and difference.items and desk.role.sees_costs:
-        # Both ways, so that a surplus of one item does not hide the loss of another.
-        amount = Money(difference.over.amount + difference.short.amount, desk.shop.currency)
-        notes.insert(0, difference.sentence)
+    flags = [flag for telling in tellings.values() for flag in telling.flags]
     if kind == "items":
-        differing = len({change.key[0] for change in _moved_stock(changes)})
-        by = f" by {amount}" if amount and amount.amount else ""
+        differing = {change.key[0] for change in _moved_stock(changes)}
+        by = f" by {amount}" if amount else ""
         if differing or not phrases:
-            verdict = f"differs{by} on {counted(differing, 'item')}" if differing else "agrees"
+            verdict = f"differs{by} on {counted(len(differing), 'item')}" if differing else "agrees"
             phrases.insert(0, f"the count {verdict}")
+        flags += _doubts_of_a_late_count(desk, sent, differing)
     summary = "; ".join(phrases) or f"{counted(report.imported, 'line')} of {kind}"
     preview = Preview(
         title=f"Import {sent.name}: {summary}",
@@ -80,10 +83,29 @@ def import_preview(
         arguments=sent.model_dump(mode="json", exclude_defaults=True) | {"kind": kind},
         sources=(),
         amount=amount,
-        notes=tuple(map(in_form_terms, notes)),
-        flags=tuple(flag for telling in tellings.values() for flag in telling.flags),
+        notes=tuple(map(in_form_terms, _notes(report, priced=desk.role.sees_costs))),
+        flags=tuple(flags),
     )
     return _with_changes(desk, preview, kind, tellings, changes)
+
+
+def _value_of_count(desk: Desk, report: ImportReport) -> Money | None:
+    """Add up the differences both ways, so that one item's surplus hides no other's loss."""
+    if report.difference is None or not desk.role.sees_costs:
+        return None
+    value = report.difference.over.amount + report.difference.short.amount
+    return Money(value, desk.shop.currency) if value else None
+
+
+def _doubts_of_a_late_count(desk: Desk, sent: FileImport, differing: set[str]) -> Iterator[str]:
+    """Flag the deliveries that may have come after the file, on the day when it was sent."""
+    if day := sent.overdue_count(desk.shop.today()):
+        delivered = {sku for (sku,) in desk.tx.rows(_DELIVERED_ON, on=day)} & differing
+        if delivered:
+            yield (
+                f"This counts as of the end of {day}, when it was sent. Does it include that "
+                f"day's delivery of {listed(sorted(delivered), most=5)}?"
+            )
 
 
 def undo_preview(desk: Desk, undo: Undo, changes: Sequence[Change]) -> Preview:
@@ -100,7 +122,11 @@ def undo_preview(desk: Desk, undo: Undo, changes: Sequence[Change]) -> Preview:
 
 
 def _with_changes(
-    desk: Desk, preview: Preview, kind: str, tellings: Mapping[str, Telling], all_: Sequence[Change]
+    desk: Desk,
+    preview: Preview,
+    kind: str,
+    tellings: Mapping[str, Telling],
+    changes: Sequence[Change],
 ) -> Preview:
     """Add the lines and the pinned facts, and say who may see them."""
     priced = desk.role.sees_costs and kind != "sales"
@@ -113,7 +139,7 @@ def _with_changes(
     named = (line for name, telling in tellings.items() if name != loose for line in telling.lines)
     facts = [Fact(line.what, line.before or "absent") for line in islice(named, _MOST_FACTS)]
     if may_compare(desk, kind):
-        facts.append(_version([change for change in all_ if change.subject.name != loose]))
+        facts.append(_version([change for change in changes if change.subject.name != loose]))
     return replace(
         preview,
         sources=desk.sources(_WITH_COSTS if priced else _NO_COSTS),
@@ -170,14 +196,15 @@ def _catalogue(desk: Desk, changes: Sequence[Change], *, priced: bool) -> dict[s
     }
 
 
-def _notes(report: ImportReport) -> Iterator[str]:
+def _notes(report: ImportReport, *, priced: bool) -> Iterator[str]:
     """Say how the file was read, and what was left out."""
     source = f" as an export of {report.layout}" if report.layout else ""
-    yield f"Read {counted(report.imported, 'line')} of {report.kind}{source}."
+    yield f"A trial run read {counted(report.imported, 'line')} of {report.kind}{source}."
     for reason in report.summary()["reasons"]:
         examples = f" ({listed(reason['examples'])})" if reason["examples"] else ""
         yield f"Skipped {counted(reason['lines'], 'line')}: {reason['explanation']}{examples}."
-    yield from report.notes
+    if priced or report.kind == "sales":  # The importer's other notes may give costs.
+        yield from report.notes
     columns = report.columns.items()
     if renamed := [
         f"{name} from “{clipped(title, 60)}”" for name, title in columns if name != title

@@ -17,6 +17,8 @@ _STEEP_MOVE = Decimal("0.5")
 """A cost that moves by this share is more often a case's price, or a slip, than a real change."""
 _MOST_DAYS = 31
 """A longer history is told by month."""
+_UNREMARKABLE = ("packs of 1", "no lead time")
+_AMOUNTS = ("min_order_value", "carriage_paid")
 
 
 class Item(NamedTuple):
@@ -74,13 +76,14 @@ class Wording:
 
     def on_hand(self, changes: Sequence[Change]) -> Telling:
         """The dearest difference comes first. There is no phrase, as only a count has one."""
-        sized = []
+        sized, placed = [], {sku for sku, warehouse in (c.key for c in changes) if warehouse}
         for change in changes:
             item, (before, after) = self.catalogue[change.key[0]], _figures(change, "on_hand")
             worth = Money(abs(after - before) * (item.cost or 0), self.shop.currency).rounded()
             remark = f"{worth} {'more' if after > before else 'less'}" if item.cost else ""
             old, new = with_unit(before, item.unit), with_unit(after, item.unit)
-            told = Told(f"Stock of {self._place(change)}", old, new, remark)
+            unplaced = " with no warehouse" * (change.key[0] in placed and not change.key[1])
+            told = Told(f"Stock of {self._place(change)}{unplaced}", old, new, remark)
             sized.append((-worth.amount, -abs(after - before), told))
         return Telling([], [told for *_, told in sorted(sized)])
 
@@ -130,7 +133,8 @@ class Wording:
         item = self.catalogue[sku]
         old, new = self._terms(change.before, item.unit), self._terms(change.after, item.unit)
         before = "; ".join(term for term in old if term not in new)
-        after = "; ".join(term for term in new if term not in old) or "none"
+        unsaid = old or _UNREMARKABLE
+        after = "; ".join(term for term in new if term not in unsaid) or "none"
         remark = f"{'up' if move > 0 else 'down'} {_percent(abs(move))}" if move else ""
         return Told(f"{item.name} ({sku}) from {supplier}", before, after, remark if old else "new")
 
@@ -165,9 +169,6 @@ class Wording:
             return ""
         amount = self.shop.money(round(total.amount)).rounded()
         return counted(total.lines, "line") + (f" for {amount}" if total.amount else "")
-
-
-_AMOUNTS = ("min_order_value", "carriage_paid")
 
 
 @dataclass

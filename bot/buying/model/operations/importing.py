@@ -40,6 +40,10 @@ class FileImport(FileArguments):
     allow_shrink: bool = Field(False, title="Let stored days shrink")
     columns: list[ColumnChoice] = Field([], max_length=50)
 
+    def overdue_count(self, today: date) -> str | None:
+        """Return the day of an undated count whose card has waited overnight: when it was sent."""
+        return self.sent_on.isoformat() if self.as_of is None and self.sent_on < today else None
+
 
 @dataclass(frozen=True, slots=True)
 class OptionsNeeded(Refusal):

@@ -84,7 +84,7 @@ def order(sku="OAT", quantity=12, supplier="Northfield"):
 
 
 async def test_a_question_and_an_order_stay_in_budget_with_forty_operations(desk):
-    own = [operation for operation in desk.target.operations.values() if not operation.reverses]
+    own = [operation for operation in desk.target.operations.values() if operation.on_request]
     more = [replace(own[n % len(own)], name=f"other_change_{n}") for n in range(40 - len(own))]
     operations = {operation.name: operation for operation in more + own}
     desk.double.call(
