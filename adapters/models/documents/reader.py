@@ -1,11 +1,6 @@
 """The document reader: local sources in a worker process, then the model if they fall short."""
 
-import asyncio
 import logging
-import os
-import sys
-from asyncio.subprocess import DEVNULL, PIPE
-from contextlib import suppress
 from dataclasses import replace
 
 from okayed.adapters.models.documents.jobs import MOST_PICTURED_PAGES, JobResult
@@ -18,17 +13,19 @@ from okayed.bot.domain.files import Original
 from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.wording import listed
 from okayed.bot.ports.model import Failure, Model
+from okayed.bot.processes.pool import WorkerDied, WorkerPool
 
 log = logging.getLogger(__name__)
 
 WORKER_SECONDS = 180.0
 """Time for the most scanned pages allowed, on a slow machine."""
 _WORKERS = 2  # Each may take most of a gigabyte.
+# Well above the most that a page needs, since libraries reserve far more than they touch.
+_MOST_MEMORY = 3 * 1024**3
 _MODEL_SIDE = 2_000  # Providers refuse larger pictures when there are many.
 _DIALOG_SIDE = 1_100
 _DIALOG_PAGES = 5
-# The worker handles strangers' files, so it is given none of the bot's secrets.
-_INHERITED = ("PATH", "PYTHON", "LD_LIBRARY_PATH", "HOME", "TMP", "SYSTEMROOT", "OMP_")
+_DAMAGED = "This file could not be read. It may be damaged: send a new copy."
 _NO_EYES = (
     "Photos and scans cannot be read here without OCR or a model. Send the supplier's own PDF, "
     "or ask the operator to install okayed[ocr] or to set ANTHROPIC_API_KEY."
@@ -42,8 +39,9 @@ class Documents:
         """`ocr` takes effect only where the extra is installed."""
         self._model = model
         self._read_job = ("read", "ocr") if ocr else ("read",)
-        self._seconds = seconds
-        self._slots = asyncio.Semaphore(_WORKERS)
+        self._workers = WorkerPool(
+            f"{__package__}.worker", at_once=_WORKERS, seconds=seconds, memory=_MOST_MEMORY
+        )
 
     async def read(self, original: Original, *, use_model: bool) -> Reading | Refusal:
         report = await self._work(original, *self._read_job)
@@ -87,38 +85,20 @@ class Documents:
                 refusal=f"This file is over the limit of {most} MB. Send a smaller copy."
             )
         try:
-            async with self._slots, asyncio.timeout(self._seconds):
-                return await _run_worker(original.content, job)
+            async with self._workers.worker() as worker:
+                await worker.send(" ".join(job).encode())
+                await worker.send(original.content)
+                report = JobResult.model_validate_json(await worker.receive())
+        except WorkerDied:
+            report = JobResult(fault="no reply")
         except TimeoutError:
             return JobResult(
                 refusal="This file took too long to read. Send fewer pages, or a photo."
             )
-
-
-async def _run_worker(content: bytes, job: tuple[str, ...]) -> JobResult:
-    command = (sys.executable, "-P", "-m", f"{__package__}.worker", *job)
-    environ = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-    worker = await asyncio.create_subprocess_exec(
-        *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environ
-    )
-    try:
-        if sys.platform != "win32":
-            # Clicks come first. Set from here, since importing is much of the worker's work.
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, worker.pid, os.nice(0) + 10)
-        output, _ = await worker.communicate(content)
-    finally:
-        if worker.returncode is None:
-            worker.kill()
-            await worker.communicate()
-    status = worker.returncode
-    report = (
-        JobResult(fault=f"status {status}") if status else JobResult.model_validate_json(output)
-    )
-    if report.fault:
-        log.warning("the document worker failed with %s", report.fault)
-        return JobResult(refusal="This file could not be read. It may be damaged: send a new copy.")
-    return report
+        if report.fault:
+            log.warning("the document worker failed with %s", report.fault)
+            return JobResult(refusal=_DAMAGED)
+        return report
 
 
 def _local_reading(report: JobResult) -> Reading | Refusal:

@@ -1,10 +1,9 @@
 """The process that opens a file, so that a bad one can neither stall nor crash the bot.
 
-It takes the file on standard input, and `read [ocr]` or `pictures SIDE COUNT` as arguments.
+It is sent `read [ocr]` or `pictures SIDE COUNT`, and then the file.
 """
 
 import io
-import sys
 from importlib.util import find_spec
 
 from okayed.adapters.models.documents.einvoice import read_einvoice
@@ -13,10 +12,9 @@ from okayed.adapters.models.documents.pages import Pages, UnreadableFile, open_p
 from okayed.bot.buying.invoices.content import Method, SourceFinding
 from okayed.bot.buying.invoices.layout import Row, rows_of
 from okayed.bot.buying.invoices.parsing import parse
+from okayed.bot.processes.serving import receive, send, serve
 
 _OCR_SIDE = 2_400
-# Well above the most that a page needs, since libraries reserve far more than they touch.
-_MOST_MEMORY = 3 * 1024**3
 
 
 def read(pages: Pages, *, ocr: bool) -> JobResult:
@@ -57,26 +55,21 @@ def draw(pages: Pages, *, side: int, count: int) -> JobResult:
     return JobResult(pages=len(pages), pictures=pictures)
 
 
-def main(job: str, *arguments: str) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        most = _MOST_MEMORY if hard == resource.RLIM_INFINITY else min(hard, _MOST_MEMORY)
-        resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
+def work(command: bytes) -> None:
+    job, *arguments = command.decode().split()
     try:
-        pages = open_pages(sys.stdin.buffer.read())
+        pages = open_pages(receive())
         if job == "pictures":
             report = draw(pages, side=int(arguments[0]), count=int(arguments[1]))
         else:
             installed = all(map(find_spec, ("rapidocr", "onnxruntime")))
-            report = read(pages, ocr=installed and arguments == ("ocr",))
+            report = read(pages, ocr=installed and arguments == ["ocr"])
     except UnreadableFile as error:
         report = JobResult(refusal=str(error))
     except Exception as error:
         report = JobResult(fault=type(error).__name__)
-    sys.stdout.buffer.write(report.model_dump_json().encode())
+    send(report.model_dump_json().encode())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(work)

@@ -9,6 +9,7 @@ from okayed.bot.domain.refusals import Cause
 from tests.support.erpnext import APPROVER, BUYER, CLERK, MANAGER, PEOPLE, SALES, SCOPED, day
 from tests.support.erpnext_double import ORDER
 from tests.support.erpnext_frappe import Fields
+from tests.support.selects import Asker, open_engine
 
 
 async def read(harness, login, table, **plan):
@@ -60,6 +61,28 @@ async def test_sums_joins_and_sorting_are_worked_out_exactly(erp, harness):
     )
 
     assert evidence.rows[0] == (erp.dairy, f"Oat milk {erp.tag}", "0.3")
+
+
+async def test_a_select_has_the_askers_rows_and_fields(erp, hidden_rates):
+    await erp.order(1, rate=0.1)
+    await erp.order(2, rate=0.1)
+    await erp.order(5, supplier=erp.rival)
+    await erp.hold_to(SCOPED, "Supplier", erp.rival)
+    target = (await erp.open(price_list=None)).target
+    spend = f"""
+        SELECT i.name, count(*), sum(amount) FROM order_lines JOIN items i USING (sku)
+        WHERE sku = '{erp.oat}' AND supplier = '{erp.dairy}' AND date <= '{day(0)}' GROUP BY 1
+    """
+
+    async with open_engine() as engine:
+        manager, scoped, buyer = (Asker(engine, target.reader(n)) for n in (MANAGER, SCOPED, BUYER))
+        result = await manager.result(spend)
+
+        assert result.as_evidence().rows == ((f"Oat milk {erp.tag}", 2, "0.30"),)
+        assert result.columns[-1].currency == target.currency
+        assert await scoped.rows(spend) == []
+        assert not await target.reader(SCOPED).may_see(result.sources)
+        assert "'rate' could not be resolved" in await buyer.refusal("SELECT rate FROM order_lines")
 
 
 async def test_a_document_type_outside_the_list_cannot_be_named(harness):

@@ -4,6 +4,7 @@ from okayed.bot.buying.model.records import Item, Offer, Stock
 from okayed.bot.domain.clock import utc_now
 from okayed.bot.domain.plans import Plan
 from okayed.bot.domain.refusals import Cause
+from tests.support.selects import Asker, open_engine
 from tests.support.tryton import PURCHASE, bill_of, open_tryton, order_of
 from tests.support.tryton_server import ON_ONE_SERVER, line_to
 
@@ -38,6 +39,25 @@ async def test_only_what_reached_a_customer_is_demand(harness, office):
     totals = [{"function": "sum", "column": name} for name in ("quantity", "revenue")]
     sold = await viewer.read(plan("sales", "sku", goods.sku.lower(), aggregates=totals))
     assert sold.rows == (("24", "96.00"),)
+
+
+async def test_a_select_joins_tables_with_the_askers_rights(harness, office):
+    goods = await office.goods()
+    await office.take_in(goods, 44, "supplier", ago=40)
+    await office.sell(goods, 30, ago=9)
+    await office.take_in(goods, 6, "customer", ago=2)
+    margin = f"""
+        SELECT sum(revenue - quantity * unit_cost) FROM sales JOIN prices USING (sku)
+        WHERE sku = '{goods.sku}' AND date > '2020-01-01'
+    """
+
+    async with open_engine() as engine:
+        viewer, clerk = harness.target.reader("viewer"), harness.target.reader("clerk")
+        result = await Asker(engine, viewer).result(margin)
+
+        assert result.rows == ((36,),)
+        assert await viewer.may_see(result.sources) and not await clerk.may_see(result.sources)
+        assert "36" not in await Asker(engine, clerk).refusal(margin)
 
 
 async def test_offers_are_by_the_piece_and_drafts_count_as_supply(harness, office):

@@ -28,13 +28,15 @@ SALES = [
 TOTAL = {"function": "sum", "column": "amount"}
 
 
-async def run(rows=SALES, **plan):
+async def run(rows=SALES, take=None, **plan):
     async def pages():
         yield rows[:1]
         yield rows[1:]
 
     reading = resolve(Plan.model_validate({"table": "sales", **plan}), TABLES)
-    return reading if isinstance(reading, Refusal) else await reading.evidence(pages(), ACCOUNT)
+    return (
+        reading if isinstance(reading, Refusal) else await reading.evidence(pages(), ACCOUNT, take)
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,3 +110,17 @@ async def test_a_bad_plan_is_refused_in_words(plan, complaint):
 
 async def test_too_many_rows_are_refused_and_never_partly_summed():
     assert await run(SALES[:1] * (MOST_ROWS + 1), aggregates=[TOTAL]) == TOO_MANY
+
+
+async def test_a_select_gets_every_matching_row_or_none():
+    pages = []
+
+    async def take(page):
+        pages.append(page)
+
+    later = [{"column": "date", "op": ">=", "value": "2026-11-30"}]
+    plan = {"filters": later, "group_by": ["sku"], "aggregates": [TOTAL, {"function": "count"}]}
+    assert await run(SALES[:1] * (MOST_ROWS + 1), take, **plan) == TOO_MANY
+    await run(SALES, take, limit=1, **plan)
+
+    assert pages == [[["OAT", "TEA", None], ["0.20", None, "7.00"], [1, 1, 1]]]
