@@ -62,7 +62,7 @@ async def import_(
     """Load a CSV or XLSX file, all or nothing. Import items first.
 
     \b
-    items      sku, name, on_hand, [reserved], [warehouse]
+    items      sku, name, on_hand, [reserved], [warehouse], [unit]
     prices     supplier, sku, unit_cost, [pack_size], [min_order], [lead_time_days]
     purchases  date, supplier, sku, quantity, unit_cost
     sales      date, sku, quantity, [unit_price], [warehouse],

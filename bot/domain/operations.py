@@ -91,6 +91,8 @@ class Line:
     pack_size: int | None = None
     name: str = ""
     """The item's name, for where the whole text would be too much."""
+    unit: str = ""
+    """What the quantity is measured in, such as kg. Empty for a count."""
 
 
 @dataclass(frozen=True, slots=True)

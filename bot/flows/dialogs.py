@@ -115,8 +115,9 @@ async def reject(interaction: Interaction, click: Click) -> Response:
 
 
 def _label(line: Line) -> str:
-    packs = f" (in pieces; packs of {line.pack_size})" if (line.pack_size or 1) > 1 else ""
-    return f"{line.name}{packs}" if line.name else line.text
+    packs = f"; packs of {line.pack_size}" if (line.pack_size or 1) > 1 else ""
+    measure = f" (in {line.unit or 'pieces'}{packs})" if packs or line.unit else ""
+    return f"{line.name}{measure}" if line.name else line.text
 
 
 async def edit(interaction: Interaction, click: Click) -> Response:

@@ -64,7 +64,7 @@ async def test_a_weight_is_changed_in_the_form_or_by_a_reply(world, tmp_path):
     card = await world.order(what="500g cheddar")
     assert "0.5 kg of Cheddar (CHED) at £9.50/kg = £4.75" in card.text
 
-    await world.fill("bea", card, "Edit", {"Quantity of Cheddar": "2.25"})
+    await world.fill("bea", card, "Edit", {"Quantity of Cheddar (in kg)": "2.25"})
     assert "Order 2.25 kg of cheddar" in world.latest().text
     await world.say("bea", "make it 750 g", thread=world.latest().thread)
     assert "Order 0.75 kg of cheddar" in world.latest().text

@@ -97,7 +97,7 @@ async def make_it(interaction: Interaction, typed: str, unit: str | None) -> Non
         )
     case = cards[0]
     proposal, line = case.proposal, case.proposal.preview.lines[0]
-    if isinstance(quantity := await _new_quantity(interaction, line, typed, unit), Refusal):
+    if isinstance(quantity := _new_quantity(line, typed, unit), Refusal):
         return await interaction.reply_privately(quantity.reason)
     items = [{"sku": line.key, "quantity": as_asked(quantity)}]
     arguments = {**proposal.preview.arguments, "items": items}
@@ -111,18 +111,12 @@ async def make_it(interaction: Interaction, typed: str, unit: str | None) -> Non
     return await interaction.commit_and_reply(lambda tx: propose.store(interaction, tx, [entry]))
 
 
-async def _new_quantity(
-    interaction: Interaction, line: Line, typed: str, unit: str
-) -> Decimal | Refusal:
+def _new_quantity(line: Line, typed: str, unit: str) -> Decimal | Refusal:
     """Return what was typed for a card's line, in the item's own unit."""
     if isinstance(quantity := read_quantity(typed), Refusal):
         return quantity
-    if is_pack(unit):
-        unknown = Refusal("I don't know how many are in a pack. Give it in pieces.")
-        return quantity * line.pack_size if line.pack_size else unknown
-    if not unit_named(unit):
-        return quantity
-    if isinstance(found := await stock_commands.find_items(interaction, line.key), Refusal):
-        return found
-    kept_in = next((item.unit for _, item in found if item.sku == line.key), "")
-    return in_item_unit(quantity, unit, name=line.name, unit=kept_in)
+    if not is_pack(unit):
+        return in_item_unit(quantity, unit, name=line.name, unit=line.unit)
+    if not line.pack_size:
+        return Refusal(f"I don't know how many are in a pack. Give it in {line.unit or 'pieces'}.")
+    return quantity * line.pack_size

@@ -59,7 +59,7 @@ class Goods:
         cost = self.price.per_piece if self.price else None
         # A stored line holds only a whole pack size.
         pack = int(self.pack_size) if self.pack_size and not self.pack_size % 1 else None
-        return Line(self.sku or self.name, text, self.pieces, cost, pack, self.name)
+        return Line(self.sku or self.name, text, self.pieces, cost, pack, self.name, self.unit)
 
 
 def card_lines(goods: Iterable[Goods]) -> tuple[Line, ...]:

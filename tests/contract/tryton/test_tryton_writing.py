@@ -283,6 +283,12 @@ async def test_a_receipt_is_its_writer_s_and_an_auditor_s_and_nobody_changes_it(
         await office.delete("okayed.receipt", receipt)
 
 
+async def test_a_fraction_is_refused_and_never_rounded(harness, office):
+    refusal = await harness.preview("purchase_order", order_of(await office.goods(), 12.6))
+
+    assert "is counted in whole pieces" in refusal.reason
+
+
 async def test_a_minimum_that_is_no_whole_number_of_packs_gives_both_reasons(harness, office):
     goods = await office.goods(least=2.5)
 
