@@ -192,4 +192,23 @@ originals = sa.Table(
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 
+# The schedules that were made in chat. A stopped one keeps its row.
+schedules = sa.Table(
+    "schedules",
+    METADATA,
+    text_column("name", key=True),
+    text_column("owner"),
+    text_column("body"),
+    number_column("stopped_at", null=True),
+)
+
+schedule_receipts = sa.Table(
+    "schedule_receipts",
+    METADATA,
+    text_column("proposal", key=True),
+    text_column("name"),
+    text_column("state"),
+    text_column("record"),
+)
+
 memory = sa.Table("memory", METADATA, text_column("key", key=True), text_column("value"))

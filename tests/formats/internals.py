@@ -11,6 +11,7 @@ from okayed.adapters.targets.sql.declared.traces import Trace
 from okayed.bot.buying.matching.captured import Captured
 from okayed.bot.buying.reorder.calibration import Calibration
 from okayed.bot.database.backups import Manifest
+from okayed.bot.domain.chat_schedules import ChatSchedule
 from okayed.bot.domain.messages import Content, Visibility
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Approval, Document, Proposal, Status
@@ -35,6 +36,7 @@ STORE_JSON = {
     "views": dict[str, Visibility],
     "event": Event,
     "turn": Exchange,
+    "chat_schedule": ChatSchedule,
     "waiting_file": WaitingFile,
     "waiting_spreadsheet": WaitingSpreadsheet,
     "captured_memo": Captured,
