@@ -24,7 +24,8 @@ from pydantic import (
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.money import known_currency
 from okayed.bot.domain.people import Account, canonical
-from okayed.bot.domain.schedules import Schedule, WorkingHours
+from okayed.bot.domain.places import Place
+from okayed.bot.domain.schedules import Interval, Schedule, Timing, WorkingHours
 from okayed.bot.domain.toml_text import MOST_CHARACTERS, parse_toml
 from okayed.bot.domain.wording import clipped
 
@@ -107,7 +108,24 @@ class Sweep(BaseModel):
     at: Annotated[Schedule, PlainValidator(lambda value: Schedule.parse(_text(value)))] | None = (
         None
     )
+    every: (
+        Annotated[Interval, PlainValidator(lambda value: Interval.parse(_text(value)))] | None
+    ) = None
     post_to: str | None = None
+
+    @property
+    def timing(self) -> Timing | None:
+        return self.at or self.every
+
+    @property
+    def accounts(self) -> tuple[Account, ...]:
+        """The accounts whose rights it reads with."""
+        return (self.run_as,)
+
+    def place(self, settings: "Settings") -> Place | None:
+        """Return where its digest goes, if anywhere."""
+        channel = settings.channels.get(self.post_to or "")
+        return Place(channel.id) if channel else None
 
     def options(self, model: type[Options]) -> Options:
         """Check the keys that belong to this sweep's kind against that kind's model."""
@@ -115,8 +133,10 @@ class Sweep(BaseModel):
 
     @model_validator(mode="after")
     def _has_a_channel(self) -> Self:
-        if self.at and not self.post_to:
-            raise ValueError("post_to is required with at, or nobody would see the result")
+        if self.at and self.every:
+            raise ValueError("give at or every, and not both")
+        if self.timing and not self.post_to:
+            raise ValueError("post_to is required with at or every, or nobody would see the result")
         return self
 
 

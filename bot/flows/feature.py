@@ -17,8 +17,8 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.gate.hooks import Hooks
 from okayed.bot.ports.chat import Attachment, Click
-from okayed.bot.ports.read import Target
-from okayed.bot.settings import Section, Sweep
+from okayed.bot.ports.read import Schema, Target
+from okayed.bot.settings import Section, Settings, Sweep
 
 DOCUMENT = r"(?=\S*\d)(\S++)"
 """Matches a document's number in a command: one word with a digit in it."""
@@ -53,6 +53,8 @@ class SweepResult:
     """Runs in the transaction that files the proposals."""
     heading: Card | None = None
     """The digest's words, before it is cut into pages."""
+    overtaken: Callable[[Tx], bool] | None = field(default=None, kw_only=True)
+    """Says whether another run has changed what this one rests on, so that it must start again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,8 @@ class SweepKind:
     """The keys that this kind takes besides those of every sweep."""
     usual: bool = False
     """Whether `sweep` with no name means a sweep of this kind."""
+    check: Callable[[Bot, Settings, Sweep, Mapping[str, Schema]], Awaitable[str]] | None = None
+    """Given the tables that are known at the start, returns "KEY: what is wrong", or nothing."""
 
 
 @dataclass(frozen=True, slots=True)

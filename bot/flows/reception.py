@@ -36,6 +36,8 @@ _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="k
 PATIENCE_SECONDS = 0.6
 # An event that has been in hand at this many crashes may be their cause.
 MOST_ATTEMPTS = 10
+# So that one slow sweep holds up no other, and hundreds due together leave room for people.
+SWEEPS_AT_ONCE = 2
 FAULT = "Something went wrong on my side. Check the card or “pending” before trying again."
 DELAYED = "I can't use my own database just now. I'll carry on with this when it is back."
 
@@ -46,6 +48,7 @@ class Reception:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self.handling = Tasks()
+        self._sweeping = asyncio.Semaphore(SWEEPS_AT_ONCE)
 
     async def message(self, message: Message) -> None:
         """Store a message and start answering it, unless it is a repeat or over a limit."""
@@ -84,7 +87,11 @@ class Reception:
         """Start a scheduled run. Every process offers it, and its unique key gives it to one."""
         gate = self._bot.gate
         if await gate.store.write(lambda tx: run.claim(tx, gate.clock()) and self._store(tx, run)):
-            self.handling.start(run.key, run_scheduled(self._bot, run))
+            self.handling.start(run.key, self._run_in_turn(run))
+
+    async def _run_in_turn(self, run: Scheduled, *, give_up: bool = False) -> None:
+        async with self._sweeping:
+            await run_scheduled(self._bot, run, give_up=give_up)
 
     async def take_up_lapsed(self) -> None:
         """Handle the events that a process acknowledged and then left unfinished, as in a crash."""
@@ -129,7 +136,7 @@ class Reception:
         """Handle an event again after its lease lapsed. A click's response is sent privately."""
         gate = self._bot.gate
         if isinstance(event, Scheduled):
-            await run_scheduled(self._bot, event, give_up=attempts > MOST_ATTEMPTS)
+            await self._run_in_turn(event, give_up=attempts > MOST_ATTEMPTS)
         elif attempts > MOST_ATTEMPTS:
             await self._interaction(event, Person(event.sender, "", ())).reply_privately(FAULT)
         elif isinstance(event, Message):

@@ -18,8 +18,8 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.flows.assistant.mcp_tokens import admit
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import Feature
+from okayed.bot.flows.jobs.sweeps import check_queries
 from okayed.bot.flows.jobs.workers import Workers
-from okayed.bot.flows.reports.checking import check_reports
 from okayed.bot.gate.check_settings import check_approvers
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.monitoring import monitoring_routes
@@ -46,7 +46,7 @@ async def serving(
     """Run a site's server and workers, and finish the work in flight on leaving the block."""
     async with open_parts(site, chat=True, extra=extra, features=features) as parts:
         await check_approvers(parts.bot.gate, site.settings)
-        await check_reports(parts.bot, site.settings)
+        await check_queries(parts.bot, site.settings)
         watcher = SettingsWatcher(site, parts.bot)
         workers = Workers(parts.bot)
         application = web.Application()

@@ -13,8 +13,7 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.flows.admin import settings_in_force
 from okayed.bot.flows.admin.settings_diff import digest_of, lines_of, needing_restart
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.jobs.sweeps import check_sweeps
-from okayed.bot.flows.reports.checking import check_reports
+from okayed.bot.flows.jobs.sweeps import check_queries, check_sweeps
 from okayed.bot.flows.tasks import report
 from okayed.bot.gate.check_settings import check_approvers, rulebook_for
 from okayed.bot.gate.gate import Policy
@@ -141,7 +140,7 @@ class SettingsWatcher:
             # Putting the file back must always work, even if an approver has left meanwhile.
             if new != old:
                 await check_approvers(gate, settings)
-                await check_reports(self._bot, settings)
+                await check_queries(self._bot, settings)
         except OkayedError as error:
             # Without the folder, so that processes on different hosts say the same thing.
             detail = str(error).removeprefix(f"{self._config}: ")

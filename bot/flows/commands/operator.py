@@ -88,8 +88,12 @@ async def sweep(interaction: Interaction, name: str | None) -> None:
         return await interaction.reply_privately(
             f"The {name} sweep could not run. “okayed sweep {name}” tells an operator why."
         )
-    channel = bot.settings.channels.get(offered[name].post_to or "")
-    if channel and channel.id == interaction.place.channel:
+    if not result.digest:
+        return await interaction.reply_privately(
+            f"The {name} sweep has run, and found nothing new."
+        )
+    place = offered[name].place(bot.settings)
+    if place and place.channel == interaction.place.channel:
         return await interaction.reply_privately(
             f"The {name} sweep has run. Its digest is in this channel."
         )

@@ -9,8 +9,9 @@ from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import Note
+from okayed.bot.domain.schedules import Timing
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.jobs.sweeps import last_run_key, post, run_sweep
+from okayed.bot.flows.jobs.sweeps import last_run_key, post, run_sweep, sweeps_in_force
 from okayed.bot.flows.tasks import report
 from okayed.store import inbox, key_values
 
@@ -57,15 +58,28 @@ class Scheduled:
         return last if last and last <= now + _SKEW else None
 
 
-async def due_runs(bot: Bot) -> list[Scheduled]:
-    """Return each sweep's latest run if it is unclaimed, so that missed runs are caught up once."""
-    now, zone = bot.gate.clock(), bot.settings.timezone
-    runs = [
-        Scheduled(name, s.at.latest(now, zone)) for name, s in bot.settings.sweeps.items() if s.at
-    ]
-    if not runs:
-        return []
-    return await bot.store.read(lambda tx: [run for run in runs if run.is_unclaimed(tx, now)])
+class Calendar:
+    """Finds the runs that are due. It asks the store about a sweep only when its time comes."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._claimed: dict[tuple[str, Timing], tuple[datetime, datetime]] = {}
+        """For each sweep, a run that is known to be claimed, and when the next falls due."""
+
+    async def due_runs(self) -> list[Scheduled]:
+        """Return each sweep's latest run if it is unclaimed. Missed runs are caught up once."""
+        bot = self._bot
+        sweeps, now, zone = await sweeps_in_force(bot), bot.gate.clock(), bot.settings.timezone
+        timed = {(name, sweep.timing) for name, sweep in sweeps.items() if sweep.timing}
+        known = {k: t for k, t in self._claimed.items() if k in timed and t[0] <= now < t[1]}
+        self._claimed = known
+        if not (unknown := timed - known.keys()):
+            return []
+        around = {timing: timing.around(now, zone) for timing in {timing for _, timing in unknown}}
+        runs = {(name, timing): Scheduled(name, around[timing][0]) for name, timing in unknown}
+        due = await bot.store.read(lambda tx: {k for k in runs if runs[k].is_unclaimed(tx, now)})
+        known |= {key: around[key[1]] for key in unknown - due}
+        return sorted((runs[key] for key in due), key=lambda run: (run.due_at, run.sweep))
 
 
 async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> None:
@@ -85,9 +99,10 @@ async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> N
         f"The {run.sweep} sweep could not run, so nothing was checked. Its system may be down, or "
         f"its account may have lost access. An operator can see why with: okayed sweep {run.sweep}"
     )
+    sweep = (await sweeps_in_force(bot)).get(run.sweep)
 
     def announce(tx: Tx) -> None:
-        if inbox.finish(tx, run.key) and run.sweep in bot.settings.sweeps:
-            post(bot, tx, run.sweep, [news])
+        if inbox.finish(tx, run.key) and sweep:
+            post(bot, tx, sweep, [news])
 
     await bot.gate.change(announce)

@@ -1,7 +1,6 @@
 """Running a sweep: it reads as its own account, and files proposals with one digest."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from datetime import date
 from functools import partial
 
@@ -10,12 +9,13 @@ from pydantic import ValidationError
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.messages import Content
-from okayed.bot.domain.places import Place
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import SweepKind, SweepResult
 from okayed.bot.flows.jobs.scheduled_question import QUESTION
+from okayed.bot.flows.jobs.scheduled_report import REPORT
+from okayed.bot.flows.reports.checking import check_reports, known_tables
 from okayed.bot.gate import intake
 from okayed.bot.settings import Settings, Sweep
 from okayed.store import case_queries, inbox, key_values, outbox
@@ -24,7 +24,7 @@ from okayed.store import case_queries, inbox, key_values, outbox
 def _kinds_in(bot: Bot, target: str) -> dict[str, SweepKind]:
     """Return every kind of sweep that the core and this target's features offer."""
     added = {name: kind for f in bot.features_in(target) for name, kind in f.sweeps.items()}
-    return {**added, "question": QUESTION}
+    return {**added, "question": QUESTION, "report": REPORT}
 
 
 def kind_of(bot: Bot, sweep: Sweep) -> SweepKind:
@@ -48,6 +48,21 @@ def check_sweeps(bot: Bot, settings: Settings) -> None:
             raise OkayedError(describe(error, under=("sweeps", name))) from None
 
 
+async def check_queries(bot: Bot, settings: Settings) -> None:
+    """Raise OkayedError, naming the key, for a report or a sweep that could never run."""
+    await check_reports(bot, settings)
+    checks = {n: check for n, s in settings.sweeps.items() if (check := kind_of(bot, s).check)}
+    schemas = await known_tables(bot) if checks else {}
+    for name, check in checks.items():
+        if fault := await check(bot, settings, settings.sweeps[name], schemas):
+            raise OkayedError(f"sweeps.{name}.{fault}")
+
+
+async def sweeps_in_force(bot: Bot) -> Mapping[str, Sweep]:
+    """Return every sweep that can be run, by name."""
+    return bot.settings.sweeps
+
+
 async def run_sweep(
     bot: Bot, name: str, *, as_of: date | None = None, dry_run: bool = False, event: str = ""
 ) -> SweepResult:
@@ -55,7 +70,7 @@ async def run_sweep(
 
     `event` is the inbox key of a scheduled run, which is finished in the same transaction.
     """
-    if (sweep := bot.settings.sweeps.get(name)) is None:
+    if (sweep := (await sweeps_in_force(bot)).get(name)) is None:
         known = listed(list(bot.settings.sweeps)) or "none; add one under [sweeps]"
         raise OkayedError(f"There is no sweep named '{name}'. The settings have {known}.")
     if as_of and not 1900 < as_of.year < 3000:
@@ -66,13 +81,17 @@ async def run_sweep(
         result = await kind_of(bot, sweep).run(bot, name, sweep, as_of or bot.gate.today())
         if isinstance(result, Refusal):
             raise OkayedError(f"The {name} sweep could not run as {sweep.run_as}. {result.reason}")
-        if dry_run or await bot.gate.change(partial(_store, bot, name, result, mark, event)):
+        if dry_run or await bot.gate.change(partial(_store, bot, name, sweep, result, mark, event)):
             return result
-    raise OkayedError(f"Other proposals kept overtaking the {name} sweep. Run it again.")
+    raise OkayedError(f"Other work kept overtaking the {name} sweep. Run it again.")
 
 
-def _store(bot: Bot, name: str, result: SweepResult, mark: int, event: str, tx: Tx) -> bool:
-    """File a sweep's result. Return False if one of its lines has been proposed since `mark`."""
+def _store(
+    bot: Bot, name: str, sweep: Sweep, result: SweepResult, mark: int, event: str, tx: Tx
+) -> bool:
+    """File a sweep's result. Return False if it was overtaken, as by a proposal since `mark`."""
+    if result.overtaken and result.overtaken(tx):
+        return False
     for proposal in result.proposals:
         since = case_queries.keys_proposed(tx, proposal.full_name, after=mark)
         if any(line.key in since for line in proposal.preview.lines):
@@ -85,7 +104,7 @@ def _store(bot: Bot, name: str, result: SweepResult, mark: int, event: str, tx: 
         result.remember(tx)
     if key_values.get(tx, last_run_key(name)) is None:
         key_values.put(tx, last_run_key(name), bot.gate.clock().isoformat())
-    post(bot, tx, name, result.digest)
+    post(bot, tx, sweep, result.digest)
     return True
 
 
@@ -93,9 +112,8 @@ def last_run_key(name: str) -> str:
     return f"swept/{name}"
 
 
-def post(bot: Bot, tx: Tx, name: str, contents: list[Content]) -> None:
-    """Queue messages for a sweep's channel, if it has one."""
-    sweep = bot.settings.sweeps.get(name)  # It may have been taken out while it ran.
-    if sweep and (channel := bot.settings.channels.get(sweep.post_to or "")):
+def post(bot: Bot, tx: Tx, sweep: Sweep, contents: list[Content]) -> None:
+    """Queue messages for a sweep's place, if it has one."""
+    if place := sweep.place(bot.settings):
         for content in contents:
-            outbox.put(tx, Place(channel.id), content, bot.gate.clock())
+            outbox.put(tx, place, content, bot.gate.clock())

@@ -32,6 +32,7 @@ class Workers:
         self.reception = Reception(bot)
         self.sender = Sender(bot)
         self.attending = Tasks()
+        self.calendar = schedule.Calendar(bot)
         self.clock_watch = ClockWatch(bot)
 
     async def look_for_work(self) -> None:
@@ -40,8 +41,7 @@ class Workers:
         trusted = await self.clock_watch.trusts(now)
         await self.reception.take_up_lapsed()
         await handle_due_cases(self.bot, self.attending, now, may_expire=trusted)
-        for run in await schedule.due_runs(self.bot):
-            await self.reception.scheduled(run)
+        await asyncio.gather(*map(self.reception.scheduled, await self.calendar.due_runs()))
 
     async def renew_leases(self) -> None:
         """Extend the leases on this process's work in hand, so that no other takes it over."""
