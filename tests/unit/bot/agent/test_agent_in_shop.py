@@ -22,7 +22,7 @@ STOCKED = f"""
 INSERT INTO accounts VALUES ('buyer', 'buyer');
 INSERT INTO items (sku, key, name) VALUES ('OAT', 'oat', 'Oat milk'), ('TEA', 'tea', '{PLANTED}');
 INSERT INTO stock VALUES ('OAT', '', 14, 2), ('TEA', '', 3, 0);
-INSERT INTO suppliers VALUES ('Northfield', 'northfield');
+INSERT INTO suppliers (name, key) VALUES ('Northfield', 'northfield');
 INSERT INTO prices VALUES
     ('OAT', 'Northfield', 7310000, 12, 0, 7), ('TEA', 'Northfield', 9870000, 1, 0, 7);
 INSERT INTO purchases VALUES
