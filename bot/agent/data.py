@@ -24,8 +24,8 @@ def delimited(value: Any) -> str:
 def excerpt(evidence: Evidence, *, room: int) -> dict[str, Any]:
     """Return as many of a read's first rows as fit in `room` bytes, saying if there are more."""
     shown: dict[str, Any] = {"title": evidence.title, "columns": evidence.columns, "rows": []}
-    if evidence.remarks:
-        shown["remarks"] = evidence.remarks
+    if evidence.sentences:
+        shown["remarks"] = evidence.sentences
     room -= len(compact(shown).encode())
     # Escaping can make six bytes of a character, and one long text must still fit.
     widest = max(_CELL_CHARACTERS, room // 6 // (sum(map(len, evidence.rows)) or 1))

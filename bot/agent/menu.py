@@ -18,6 +18,7 @@ from okayed.bot.ports.model import Tool
 
 _OPERATION_CHARACTERS = 3_400
 _TABLE_CHARACTERS = 2_400
+_REPORT_CHARACTERS = 700
 """With the prompt and the fixed tools, these keep the prefix near 3,000 tokens."""
 _DESCRIPTION_CHARACTERS = 400
 _NAME_CHARACTERS = 52
@@ -155,3 +156,19 @@ def _table_in_brief(table: Table) -> str:
 
 def _joins(table: Table) -> str:
     return f" joins {', '.join(table.joins)}." if table.joins else ""
+
+
+def report_menu(titles: Mapping[str, str]) -> list[str]:
+    """List reports within their budget, which drops first their titles and then the last names.
+
+    A title that only repeats the name is left out.
+    """
+    lines = [
+        name if title.lower() == name.replace("-", " ") else f"{name}: {title}"
+        for name, title in titles.items()
+    ]
+    if len(compact(lines)) > _REPORT_CHARACTERS:
+        lines = list(titles)
+    while len(compact(lines)) > _REPORT_CHARACTERS:
+        lines.pop()
+    return lines

@@ -41,6 +41,7 @@ _SQL = (
     "and subqueries. A table is TABLE or TARGET.TABLE. Text is compared in its exact letter case, "
     f"so use ILIKE for names. Name each column with AS. At most {limits.ROWS_PER_READ} rows."
 )
+_REPORT = "Run one of the reports listed. If one answers the question, prefer it to query and sql."
 _PROPOSE = "Propose one of more_operations. Use describe first to learn its arguments."
 _DESCRIBE = "Give a table's columns or an operation's arguments."
 
@@ -80,6 +81,13 @@ class NamedQuery:
 
 
 @dataclass(frozen=True, slots=True)
+class SavedReport:
+    name: str
+    title: str
+    run: Callable[[], Awaitable[Evidence | Refusal]]
+
+
+@dataclass(frozen=True, slots=True)
 class Additions:
     """What is added to one person's prompt and tools. Each pair begins with a target's name."""
 
@@ -91,6 +99,10 @@ class Additions:
     """Runs a SELECT as this person."""
     select_tables: Mapping[str, Sequence[Table]] = field(default_factory=dict)
     """The tables that only a SELECT can read, by the name that leads theirs."""
+    reports: Callable[[Mapping[str, Schema]], Awaitable[Sequence[SavedReport]]] | None = None
+    """Returns the reports that someone with these schemas may run."""
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    """What the business means by some words."""
 
 
 NO_ADDITIONS = Additions()
@@ -100,7 +112,7 @@ class _Select(Arguments):
     query: str
 
 
-class _Describe(Arguments):
+class _Named(Arguments):
     name: str
 
 
@@ -141,7 +153,8 @@ async def open_toolbox(
     names = sorted(readers)
     found = await asyncio.gather(*(_schema(readers[name]) for name in names))
     schemas = {name: schema for name, schema in zip(names, found, strict=True) if schema}
-    return Toolbox(readers, schemas, catalogue, replaceable, additions)
+    reports = await additions.reports(schemas) if additions.reports else ()
+    return Toolbox(readers, schemas, catalogue, replaceable, additions, reports)
 
 
 async def _schema(reader: Reader) -> Schema | None:
@@ -180,6 +193,7 @@ class Toolbox:
         catalogue: Mapping[str, Mapping[str, Operation]],
         replaceable: Collection[str],
         additions: Additions,
+        reports: Sequence[SavedReport],
     ) -> None:
         self.targets = tuple(schemas)
         self.unavailable = tuple(sorted(readers.keys() - schemas.keys()))
@@ -200,6 +214,9 @@ class Toolbox:
                 if operation.on_request
             ]
         )
+        if additions.definitions:
+            self.contents["what_this_business_means_by"] = dict(additions.definitions)
+        self._offer_reports(reports)
         abridged = self._offer_tables() | self._offer_operations(additions.main_operations)
         if additions.select and (self._tables or additions.select_tables):
             self.contents["tables_for_sql_only"] = menu.table_menu(additions.select_tables)[0]
@@ -207,7 +224,7 @@ class Toolbox:
             self.tools.append(menu.read_tool("sql", _SQL, _Select))
         self._runners["describe"] = self._describe
         if abridged:
-            self.tools.append(menu.read_tool("describe", _DESCRIBE, _Describe))
+            self.tools.append(menu.read_tool("describe", _DESCRIBE, _Named))
         queries = [
             Offered(name, NamedQuery(query, partial(readers[name].ask, query.name)))
             for name in schemas
@@ -236,6 +253,12 @@ class Toolbox:
     def proposes(self, name: str) -> bool:
         """Whether a call by this name is meant as a proposal, even of an unknown operation."""
         return name.partition("_")[0] == "propose" and name not in self._queries
+
+    def _offer_reports(self, reports: Sequence[SavedReport]) -> None:
+        if reports:
+            self.contents["reports"] = menu.report_menu({r.name: r.title for r in reports})
+            self._runners["report"] = partial(_report, {r.name: r for r in reports})
+            self.tools.append(menu.read_tool("report", _REPORT, _Named))
 
     def _offer_tables(self) -> bool:
         """Add the query tool and the list of tables, and return whether that list is abridged."""
@@ -287,7 +310,7 @@ class Toolbox:
         return _capped(await _answer(reader, offer.thing.answer(parsed)))
 
     async def _describe(self, arguments: Json) -> Result:
-        wanted = parse(_Describe, arguments)
+        wanted = parse(_Named, arguments)
         if isinstance(wanted, Refusal):
             return wanted
         found: Json = {
@@ -333,6 +356,14 @@ async def _select(run: Callable[[str], Awaitable[SelectResult | Refusal]], given
     call = parse(_Select, given)
     found = call if isinstance(call, Refusal) else await run(call.query)
     return found if isinstance(found, Refusal) else found.as_evidence()
+
+
+async def _report(reports: Mapping[str, SavedReport], given: Json) -> Result:
+    if isinstance(call := parse(_Named, given), Refusal):
+        return call
+    if call.name not in reports:
+        return complaint(f"There is no such report. Use {listed(list(reports), joiner='or')}.")
+    return _capped(await reports[call.name].run())
 
 
 def _capped(found: Evidence | Refusal) -> Evidence | Refusal:

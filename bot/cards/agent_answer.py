@@ -60,7 +60,7 @@ def _known(evidence: Sequence[Evidence], request: Request) -> set[Decimal]:
         texts += [
             read.title,
             read.query,
-            *read.remarks,
+            *read.sentences,
             str(len(read.rows)),
             *(str(cell) for row in read.rows for cell in row),
         ]

@@ -70,7 +70,8 @@ class ShownColumn:
     @property
     def total(self) -> str:
         """The sum of its figures, written for a card."""
-        return self.text(sum(self.figures, Decimal()))
+        total = sum(self.figures, Decimal())
+        return str(Money(total, self.currency).rounded()) if self.currency else self.text(total)
 
     def text(self, value: Value) -> str:
         """Write one of its values for a card."""

@@ -75,7 +75,11 @@ def chart_of(
 def remarks_on(reads: Sequence[Evidence]) -> list[Text]:
     """Return what a reader must be told about these reads, whatever the model chose to say."""
     remarks = dict.fromkeys(remark for read in reads for remark in read.remarks)
-    return [Text(remark, tone="warning") for remark in remarks]
+    notes = dict.fromkeys(read.note for read in reads if read.note)
+    return [
+        *(Text(remark, tone="warning") for remark in remarks),
+        *(Text(note, tone="quiet") for note in notes),
+    ]
 
 
 def totals_of(result: SelectResult, names: Sequence[str]) -> str:

@@ -68,7 +68,7 @@ def _about(names: Sequence[str], results: Sequence[TitledResult]) -> Evidence:
         read = result.read
         size = counted(len(read.rows), "row")
         size = f"Only the first {size}" if read.truncated else size
-        rows.append((name, result.title, size, read.title, read.query, " ".join(read.remarks)))
+        rows.append((name, result.title, size, read.title, read.query, " ".join(read.sentences)))
     return Evidence("", (), ("sheet", "title", "holds", "read", "query", "notes"), tuple(rows))
 
 

@@ -97,7 +97,7 @@ def print_result(result: "SelectResult", *, as_json: bool, as_csv: bool) -> None
         kinds = zip(names, result.columns, strict=True)
         numeric = [name for name, c in kinds if c.kind in ("integer", "quantity", "decimal")]
         print_table(list(map(inert, names)), result.as_evidence().rows, numeric=numeric)
-    _print_remarks(result)
+    _print_remarks(result.as_evidence())
 
 
 def as_object(result: "SelectResult") -> dict[str, object]:
@@ -106,7 +106,7 @@ def as_object(result: "SelectResult") -> dict[str, object]:
         "columns": read.columns,
         "rows": read.rows,
         "truncated": read.truncated,
-        "remarks": read.remarks,
+        "remarks": read.sentences,
     }
 
 
@@ -120,9 +120,9 @@ def save_workbook(file: BinaryIO, results: "list[TitledResult]") -> None:
         _print_remarks(result.read)
 
 
-def _print_remarks(result: "SelectResult | Evidence") -> None:
+def _print_remarks(result: "Evidence") -> None:
     cut_short = [f"Only the first {len(result.rows):,} rows are shown."] if result.truncated else []
-    for remark in (*result.remarks, *cut_short):
+    for remark in (*result.sentences, *cut_short):
         click.echo(inert(remark), err=True)
 
 

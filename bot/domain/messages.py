@@ -35,6 +35,8 @@ class Note:
     """What its Spreadsheet button sends. With none, it has no such button."""
     reads: tuple[Evidence, ...] = ()
     """What its Details button describes, without the rows. With none, it has no such button."""
+    title: str = ""
+    """The name of its workbook, if that has several results."""
     kind: Literal["note"] = "note"
 
     @classmethod

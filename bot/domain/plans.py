@@ -174,7 +174,16 @@ class Evidence:
     query: str = ""
     """The SELECT that made the read, if one did."""
     remarks: tuple[str, ...] = ()
-    """Sentences to show with the rows."""
+    """Warnings to show with the rows."""
+    totals: str = ""
+    """For a report, a sentence with the sums of all its rows, even those that are cut off."""
+    note: str = ""
+    """For a report, how its figures were worked out."""
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """All that is said of the rows."""
+        return tuple(filter(None, (self.totals, self.note, *self.remarks)))
 
     def with_units(self, given: Mapping[str, str]) -> "Evidence":
         """Return the read with these units, by name, for the columns that have none."""

@@ -33,6 +33,9 @@ class SelectResult:
     """The query gave more rows than were asked for. Every figure still covers all of its input."""
     remarks: tuple[str, ...] = ()
     """Sentences to show with the rows, such as that a code matches only in another letter case."""
+    totals: str = ""
+    note: str = ""
+    """A report has these two, as `Evidence` describes."""
 
     def as_evidence(self) -> Evidence:
         """Return the result in the form that a model is shown and a proposal stores."""
@@ -48,6 +51,8 @@ class SelectResult:
             units=tuple(column.currency for column in self.columns),
             query=self.query,
             remarks=self.remarks,
+            totals=self.totals,
+            note=self.note,
         )
 
 

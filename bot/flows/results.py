@@ -10,7 +10,7 @@ from okayed.bot.cards.paging import pages
 from okayed.bot.cards.results import reads_card, remarks_on, table_parts
 from okayed.bot.cards.workbook import file_name, workbook
 from okayed.bot.domain import limits
-from okayed.bot.domain.cards import Card, Dialog, Heading, Notice, Part, Response
+from okayed.bot.domain.cards import Card, Dialog, Heading, Notice, Part, Response, Text
 from okayed.bot.domain.messages import Content, Note
 from okayed.bot.domain.people import platform_of
 from okayed.bot.domain.plans import Evidence, Source
@@ -43,7 +43,8 @@ def result_replies(
     cards: list[Card] = []
     for result in results:
         heading = [] if result.title == title else [Heading(result.title)]
-        parts = [*heading, *table_parts(result.read), *remarks_on([result.read])]
+        totals = [Text(result.read.totals)] if result.read.totals else []
+        parts = [*heading, *totals, *table_parts(result.read), *remarks_on([result.read])]
         cards += [Card(parts=page) for page in pages(parts if cards else [*lead, *parts])]
     reads = [result.read for result in results]
     sources = [source for read in reads for source in read.sources]
@@ -78,6 +79,7 @@ def _notes(
         replace(result, read=result.read.first(limits.ROWS_PER_READ)) for result in results
     )
     described = tuple(read.first(0) for read in reads)
+    last = replace(last, title=title if len(results) > 1 else "")
     return [*earlier, replace(last, results=kept if has_rows else (), reads=described)]
 
 
@@ -101,8 +103,7 @@ async def spreadsheet(interaction: Interaction, click: Click) -> Response:
         if isinstance(read, Refusal):
             return notice(read)
         results.append(replace(result, read=read))
-    title = results[0].title if len(results) == 1 else "Reports"
-    name = file_name(title, interaction.bot.gate.today())
+    name = file_name(note.title or results[0].title, interaction.bot.gate.today())
     file = OutgoingFile(name, await asyncio.to_thread(workbook, results))
     try:
         await interaction.bot.chats[platform_of(click.sender)].send_file(click, file)

@@ -28,7 +28,7 @@ async def whole_read(bot: Bot, accounts: Sequence[Account], read: Evidence) -> E
         result = await select_as(bot, accounts, read.query)
         if isinstance(result, Refusal):
             return result
-        again = await asyncio.to_thread(result.as_evidence)
+        again = await asyncio.to_thread(replace(result, note=read.note).as_evidence)
         return again.with_units(dict(zip(read.columns, read.units, strict=False)))
     (account,), plan = accounts, read.sources[0].plan
     assert plan

@@ -15,7 +15,7 @@ from okayed.bot.ports.model import Model
 from okayed.bot.ports.read import Target
 from okayed.bot.settings import Settings
 
-_KINDS_WITH_REPORTS = ("shop",)
+_KINDS_WITH_REPORTS = ("shop", "erpnext", "tryton")
 """Each has a module `reports`, since a report is written for one kind's tables."""
 
 

@@ -41,18 +41,22 @@ _PEOPLE = {
         (
             *("low stock", "stock oat milk", "order 24 ginger beer", "sweep"),
             *("why PO-0001", "submit PO-0001", "receive PO-0001", "submit GR-0001"),
-            *("undo PO-0001", "help"),
+            *("undo PO-0001", "report stock-value", "report overstock", "help"),
         ),
     ),
     "clerk": Member(
         "clerk",
         "Can ask for an order, but can't approve it or look up costs.",
-        ("stock oat milk", "low stock", "order 12 almond milk", "new", "whoami", "help"),
+        (
+            *("stock oat milk", "low stock", "order 12 almond milk", "report best-sellers"),
+            *("report", "new", "whoami", "help"),
+        ),
     ),
     "manager": Member(
         "manager",
         "May do everything, and can pause the bot.",
         (
+            *("report margin", "report revenue", "report spend", "report"),
             *("pending", "new", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
             *("away until Friday @buyer", "pause", "resume", "help"),
         ),
@@ -60,7 +64,10 @@ _PEOPLE = {
     "accountant": Member(
         "accountant",
         "Books supplier invoices, but can't approve orders.",
-        ("invoice PO-0001 INV-1042", "why PO-0001", "pending", "whoami", "help"),
+        (
+            *("invoice PO-0001 INV-1042", "why PO-0001", "report bills-due", "report month-end"),
+            *("pending", "whoami", "help"),
+        ),
     ),
 }
 """Each name is also the person's login and role in the shop."""
@@ -137,7 +144,7 @@ def _workspace(site: Site) -> Workspace:
     note = (
         "Type a command, or ask in your own words: “What sold best last month?”"
         if "ANTHROPIC_API_KEY" in site.environ
-        else "Typed commands only. To ask in your own words, restart with ANTHROPIC_API_KEY set."
+        else "Commands and reports only. For your own words, restart with ANTHROPIC_API_KEY set."
     )
     return Workspace(
         title="Juniper Street Café & Grocer",

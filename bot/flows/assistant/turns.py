@@ -1,19 +1,24 @@
 """Giving the agent the readers, operations and features of some accounts, and running a turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from okayed.bot.agent.tools import Additions, Toolbox, open_toolbox
+from okayed.bot.agent.tools import Additions, SavedReport, Toolbox, open_toolbox
 from okayed.bot.agent.turn import run_turn
 from okayed.bot.domain import limits
 from okayed.bot.domain.operations import Operation
 from okayed.bot.domain.people import Account
+from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.proposals import Intent
+from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.reports import Report
 from okayed.bot.domain.turns import Request, Turn, TurnFailed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.record_tables import RECORD, TABLES
+from okayed.bot.flows.reports.finding import runnable
+from okayed.bot.flows.reports.running import run_report
 from okayed.bot.flows.selecting import select_as
-from okayed.bot.ports.read import Reader
+from okayed.bot.ports.read import Reader, Schema
 
 NO_MODEL = "No model is set up, so I understand only typed commands. Send me “help” to see them."
 
@@ -57,4 +62,19 @@ def _additions(bot: Bot, accounts: Sequence[Account]) -> Additions:
         main_operations={(a.target, name) for a, f in served for name in f.main_operations},
         select=partial(select_as, bot, accounts, most_rows=limits.ROWS_PER_READ),
         select_tables={} if RECORD in bot.targets else {RECORD: TABLES},
+        reports=partial(_reports, bot, accounts),
+        definitions=bot.settings.definitions,
     )
+
+
+async def _reports(
+    bot: Bot, accounts: Sequence[Account], schemas: Mapping[str, Schema]
+) -> list[SavedReport]:
+    """Return the reports that these accounts may run, but for those with several tables."""
+
+    async def run(report: Report) -> Evidence | Refusal:
+        found = await run_report(bot, accounts, report)
+        return found if isinstance(found, Refusal) else found[0].titled().read
+
+    offered = (await runnable(bot, accounts, schemas)).items()
+    return [SavedReport(name, one.title, partial(run, one)) for name, one in offered if one.query]

@@ -1,5 +1,6 @@
 """Running a report with the rights of some accounts."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -54,6 +55,6 @@ async def _run(bot: Bot, accounts: Sequence[Account], report: Report) -> ReportR
         sources = found.sources
     if isinstance(result := await select_as(bot, accounts, query), Refusal):
         return result
-    notes = tuple(filter(None, (totals_of(result, report.totals), note)))
-    result = replace(result, sources=(*sources, *result.sources), remarks=notes + result.remarks)
+    totals = await asyncio.to_thread(totals_of, result, report.totals)
+    result = replace(result, sources=(*sources, *result.sources), totals=totals, note=note)
     return ReportResult(report.title, result)

@@ -1,10 +1,13 @@
 """Reports from the settings and from features, in chat and on the command line."""
 
+import io
+
 import openpyxl
 import pytest
 
 from okayed.bot.domain.errors import OkayedError
 from tests.support.cli import CommandLine
+from tests.support.model import tokens
 from tests.support.world import open_world
 
 pytestmark = pytest.mark.parametrize("setting", ["slack-http"])
@@ -37,7 +40,7 @@ async def test_each_person_is_offered_only_the_reports_that_they_may_run(world):
 
     assert names_in(clerk) == {"shelf", "best-sellers", "revenue", "late"}
     assert names_in(buyer) > {"dearest", "both", "stock-value", "month-end", *names_in(clerk)}
-    assert world.chat.channel("purchasing") == []
+    assert not any("Dearest" in shown.text for shown in world.chat.channel("purchasing"))
     for name in ("dearest", "both", "stock-value", "nothing"):
         refusal = await world.ask("cal", f"report {name}")
         assert f"There is no report named “{name}” that you may run." in refusal.text
@@ -48,7 +51,7 @@ async def test_a_report_is_a_table_that_reaches_only_those_who_could_run_it(worl
     shown = await world.ask("bea", "report Dearest")
     await world.say("bea", "report stock value", channel="floor")
 
-    for words in ("Dearest items", "£8.75", "In all: cost £12.8925.", "List prices."):
+    for words in ("Dearest items", "£8.75", "In all: cost £12.89.", "List prices."):
         assert words in shown.text
     assert {"Spreadsheet", "Details"} <= set(shown.buttons)
     assert not any("£" in message.text for message in world.chat.channel("floor"))
@@ -59,6 +62,38 @@ async def test_a_sentence_that_begins_with_report_goes_to_the_model(world):
     world.model.say("Trade was steady.")
 
     assert "Trade was steady." in (await world.ask("bea", "report on last week's trade")).text
+
+
+@pytest.mark.settings(OWN + '[definitions]\nmargin = "Revenue less carriage and cost."')
+async def test_the_model_is_given_reports_and_definitions_within_its_budget(world):
+    world.model.call("report", name="stock-value")
+    world.model.say(f"It is worth {STOCK_VALUE}.")
+    world.model.call("report", name="stock-value")
+    world.model.say("That is not open to you.")
+
+    answer = await world.ask("bea", "What is our stock worth?")
+    await world.ask("cal", "What is our stock worth?")
+
+    buyer, _, clerk, _ = (str(request["system"]) for request in world.model.requests)
+    assert "dearest: Dearest items" in buyer
+    assert "Revenue less carriage and cost." in buyer
+    assert "dearest" not in clerk
+    assert "no such report" in world.model.results()[0]["content"]
+    assert "Cost is the last price paid" in answer.text
+    assert "Not in those reads" not in answer.text
+    assert tokens(world.model.requests[0]) < 4_000
+
+
+async def test_month_end_is_one_workbook(world):
+    *_, last = await world.say("bea", "report month-end")
+
+    await world.press("bea", last, "Spreadsheet")
+
+    name, content = world.chat.direct("bea")[-1].file
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    assert name == "Month end 2027-01-06.xlsx"
+    assert book.sheetnames[:4] == ["Bills", "Received and not billed", "Open orders", "Stock value"]
+    assert ("OAT", "Oat milk", 14, 1.3, 18.2) in book["Stock value"].values
 
 
 @pytest.mark.parametrize(
