@@ -14,6 +14,7 @@ from okayed.adapters.targets.sql.declared.desk import Desk
 from okayed.adapters.targets.sql.declared.health import diagnose
 from okayed.adapters.targets.sql.declared.offers import UNDO, DocumentNumber
 from okayed.adapters.targets.sql.declared.sources import may_see, read_sources
+from okayed.adapters.targets.sql.declared.sure_filters import with_sure_filters
 from okayed.bot.buying.model.port import Buying
 from okayed.bot.database.transactions import Result, Tx
 from okayed.bot.domain.declined import Declined
@@ -59,9 +60,9 @@ class SqlReader(NoQueries):
     async def stream(self, plan: Plan, take: TakePage) -> Evidence | Refusal:
         def work(desk: Desk) -> Evidence | Refusal:
             # SQLite adds decimals as floats, and may group text in any letter case.
-            adds = desk.dialect != "sqlite"
+            adds, sure = desk.dialect != "sqlite", with_sure_filters(desk, plan)
             found = streaming.stream(
-                desk.tx, plan, take, catalogue=desk.catalogue, account=self.account, adds=adds
+                desk.tx, sure, take, catalogue=desk.catalogue, account=self.account, adds=adds
             )
             return _with_row_sources(desk, found)
 
