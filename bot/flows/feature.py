@@ -75,8 +75,8 @@ class SweepKind:
 class FileHandler:
     """What a feature does with the files that people send."""
 
-    invitation: str
-    """A sentence for `help`."""
+    invitation: Callable[[Bot, Person], str]
+    """Returns a sentence for `help`."""
     offered: Callable[[Bot, Person], bool]
     take: Callable[[Interaction, Sequence[Attachment]], Awaitable[None]]
     pictures: Callable[[Interaction, CaseView], Awaitable[list[Picture]]]

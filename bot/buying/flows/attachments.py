@@ -4,17 +4,26 @@ import asyncio
 from collections.abc import Sequence
 
 from okayed.bot.buying.flows import capture, sent_files, spreadsheets
+from okayed.bot.buying.flows.document_commands import targets_offering
 from okayed.bot.buying.flows.sent_files import Filing
 from okayed.bot.buying.invoices.port import DocumentReader
+from okayed.bot.buying.model.operations.importing import IMPORT_FILE
 from okayed.bot.domain import limits
 from okayed.bot.domain.files import Original
-from okayed.bot.domain.people import platform_of
+from okayed.bot.domain.people import Person, platform_of
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped
+from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.ports.chat import Attachment, ChatRefused, ChatUnavailable
 
 _SPREADSHEETS = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".xlsx", ".xlsm", ".xls")
+
+
+def invitation(bot: Bot, person: Person) -> str:
+    imports = targets_offering(bot, person, IMPORT_FILE.name)
+    sheets = ", or a spreadsheet of stock, prices or sales to import" if imports else ""
+    return f"You can also send me an invoice or a delivery note{sheets}."
 
 
 async def take_all(

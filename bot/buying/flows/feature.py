@@ -30,7 +30,7 @@ def buying_feature(targets: Collection[str], documents: DocumentReader) -> Featu
         commands=COMMANDS,
         sweeps=SWEEPS,
         files=FileHandler(
-            invitation="You can also send me an invoice or a delivery note.",
+            invitation=attachments.invitation,
             offered=offering(SUPPLIER_INVOICE, GOODS_RECEIPT),
             take=partial(attachments.take_all, documents),
             pictures=partial(capture.pictures, documents),

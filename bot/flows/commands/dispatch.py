@@ -29,7 +29,7 @@ async def show_help(interaction: Interaction) -> None:
         "Or ask in your own words."
         if interaction.bot.model
         else "No model is set up, so I understand only these.",
-        *(handler.invitation for handler in _file_handlers(interaction)),
+        *(h.invitation(interaction.bot, interaction.person) for h in _file_handlers(interaction)),
         "I only propose: it takes an approval to change anything.",
     )
     parts: list[Part] = [Bullets(commands), *operations, Text(" ".join(closing))]
