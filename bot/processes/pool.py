@@ -1,6 +1,6 @@
 """The bot's side of worker processes: starting them, talking to them and stopping them.
 
-A worker is given none of the bot's secrets, runs at a low priority, and does one job. It is forked
+A worker is given none of the bot's environment but its paths, and does one job. It is forked
 from a parent that has only imported its libraries, which saves each job most of a start-up.
 """
 
@@ -15,7 +15,6 @@ from contextlib import asynccontextmanager, suppress
 from okayed.bot.processes.serving import LENGTH
 
 _INHERITED = ("PATH", "PYTHON", "LD_LIBRARY_PATH", "HOME", "TMP", "OMP_")
-_NICENESS = 10
 
 
 class WorkerDied(Exception):
@@ -48,14 +47,23 @@ class WorkerPool:
     """Runs jobs in a module that calls `serving.serve`. It starts nothing until the first job."""
 
     def __init__(
-        self, module: str, *, at_once: int, seconds: float, memory: int, idle_seconds: float = 0
+        self,
+        module: str,
+        *,
+        at_once: int,
+        seconds: float,
+        memory: int,
+        idle_seconds: float = 0,
+        niceness: int = 10,
     ) -> None:
         """Each job may take `seconds`, and `memory` bytes.
 
-        After a job, its parent process is kept for `idle_seconds`, in case another comes.
+        After a job, its parent process is kept for `idle_seconds`, in case another comes. Workers
+        run at a priority that is lower than the bot's by `niceness`.
         """
         self._command = (sys.executable, "-P", "-m", module, str(seconds), str(memory))
         self._seconds, self._idle_seconds = seconds, idle_seconds
+        self._niceness = niceness
         self._slots = asyncio.Semaphore(at_once)
         self._idle: dict[Process, asyncio.TimerHandle] = {}
         self._stopping: set[asyncio.Task[object]] = set()
@@ -108,7 +116,7 @@ class WorkerPool:
         )
         # Clicks come first. This is set from here, since importing is much of a worker's work.
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + self._niceness)
         return process
 
     def _stop(self, process: Process) -> "asyncio.Task[object]":

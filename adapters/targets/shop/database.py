@@ -38,13 +38,14 @@ class Address:
 
 
 def _workers() -> WorkerPool:
-    """One job at a time, since each holds the write lock."""
+    """Each job holds the write lock, so they run one at a time, and at the bot's own priority."""
     return WorkerPool(
         f"{__package__}.worker",
         at_once=1,
         seconds=_WORKER_SECONDS,
         memory=_WORKER_BYTES,
         idle_seconds=_IDLE_SECONDS,
+        niceness=0,
     )
 
 

@@ -61,8 +61,8 @@ async def preview_in_worker(shop: Shop, unit: Unit[Preview | Refusal]) -> Previe
             return await _in_worker(shop, unit)
     except (TimeoutError, WorkerDied):
         return Refusal(
-            f"That took over {_PREVIEW_SECONDS} seconds to check, or too much memory. Try again, "
-            "send a smaller file, or ask an operator to run: okayed shop import.",
+            f"That took over {_PREVIEW_SECONDS} seconds to check, or too much memory. Try again "
+            "later. An operator can import a larger file with: okayed shop import.",
             Cause.UNAVAILABLE,
             sources=(),
         )
