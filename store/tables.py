@@ -211,4 +211,14 @@ schedule_receipts = sa.Table(
     text_column("record"),
 )
 
+# The latest proposal that a check made for each row's key, and whether that row has since gone.
+check_keys = sa.Table(
+    "check_keys",
+    METADATA,
+    text_column("sweep", key=True),
+    text_column("key", key=True),
+    text_column("proposal"),
+    number_column("gone"),
+)
+
 memory = sa.Table("memory", METADATA, text_column("key", key=True), text_column("value"))

@@ -140,6 +140,9 @@ def _decided(shown: CaseView) -> Iterator[Part]:
 
 
 def _requested_by(origin: Origin) -> str:
+    if origin.kind == "check":
+        owner = f", for {origin.requester}" if origin.requester.chat_id else ""
+        return f"Proposed by the {origin.question} check{owner}."
     if not origin.requester.chat_id:
         return (
             f"Proposed by the {origin.question if origin.kind == 'sweep' else 'scheduled'} sweep."

@@ -55,7 +55,9 @@ class Intent:
 
 
 RevisionCause = Literal["edit", "review", "stale"]
-OriginKind = Literal["command", "agent", "sweep", "scheduled-question", "invoice", "outside-agent"]
+OriginKind = Literal[
+    "command", "agent", "sweep", "check", "scheduled-question", "invoice", "outside-agent"
+]
 
 
 @dataclass(frozen=True, slots=True)
