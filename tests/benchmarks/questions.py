@@ -12,16 +12,19 @@ import sqlite3
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Plan
+from okayed.bot.domain.refusals import Refusal
 from okayed.bot.flows.selecting import select_as
 from okayed.bot.main.bot import open_bot
 from okayed.bot.main.site import Site
 from okayed.bot.main.tuning import settle_collector
 from tests.benchmarks.measuring import in_fresh_process, row
 from tests.benchmarks.sweeping import load_real_shop
+from tests.support.selects import open_engine
 
 COST = "WITH cost AS (SELECT sku, min(unit_cost) AS cost FROM prices GROUP BY sku)"
 QUESTIONS = {
@@ -120,13 +123,17 @@ def _pandas(folder):
 
 async def _ask(folder):
     figures, waits, viewer = {}, {}, Account("shop", "viewer")
-    async with open_bot(Site.load(folder / "okayed.toml", {})) as bot:
+    site = Site.load(folder / "okayed.toml", {})
+    # A busy machine must not turn a measure of CPU time into a refusal.
+    async with open_bot(site) as usual, open_engine(seconds=600) as patient:
+        bot = replace(usual, selects=patient)
         await bot.targets["shop"].reader(viewer.login).read(Plan(table="suppliers"))
         settle_collector()
         started = _cpu()
         for name, query in QUESTIONS.items():
             asked = time.perf_counter()
             result = await select_as(bot, [viewer], query)
+            assert not isinstance(result, Refusal), result
             waits[name] = time.perf_counter() - asked
             figures[name] = [float(cells[-1]) for cells in result.rows]
     return _cpu() - started, figures, waits

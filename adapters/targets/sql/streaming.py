@@ -32,11 +32,16 @@ def stream(
         return compiled
     converters = [_converter(output.field) for output in compiled.outputs.values()]
     statement = _statement(compiled, adds=adds).execution_options(stream_results=True)
-    with tx.connection.execute(statement) as found:
+    found = tx.connection.execute(statement)
+    try:
         for rows in found.partitions(PAGE_ROWS):
             columns = zip(converters, zip(*rows, strict=True), strict=True)
             # A scan is a greenlet on the event loop, so it can wait here for the taker.
             await_(take([list(map(convert, stored)) for convert, stored in columns]))
+    finally:
+        # Being cancelled in the middle of a fetch closes the connection, and its cursor with it.
+        if not tx.connection.invalidated:
+            found.close()
     return Evidence(title_of_input(compiled), (Source(account, compiled.explicit),))
 
 
