@@ -108,7 +108,9 @@ async def test_only_the_values_that_a_file_replaces_are_pinned_and_guard_its_und
 @sqlite_only
 async def test_a_count_is_of_the_day_it_was_sent_and_its_undo_keeps_later_deliveries(harness):
     shop, count = harness.shop, harness.file("sku,name,on_hand\nOAT,Oat milk,10\nTEA,Tea,7\n")
+    approved = await harness.approved_change("import_file", count)
     await harness.received(await harness.submitted(100, "TEA", "Valley Wholesale"), sku="TEA")
+    assert "seems to leave out deliveries" in (await harness.writer.commit(approved)).reason
     shop.clock.advance(days=1)
     await harness.received(await harness.submitted(48))
 
