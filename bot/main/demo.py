@@ -41,7 +41,7 @@ _PEOPLE = {
         (
             *("low stock", "stock oat milk", "order 24 ginger beer", "sweep"),
             *("why PO-0001", "submit PO-0001", "receive PO-0001", "submit GR-0001"),
-            *("undo PO-0001", "report stock-value", "report overstock", "help"),
+            *("undo PO-0001", "report stock-value", "report spend", "help"),
         ),
     ),
     "clerk": Member(
@@ -56,7 +56,7 @@ _PEOPLE = {
         "manager",
         "May do everything, and can pause the bot.",
         (
-            *("report margin", "report revenue", "report spend", "report"),
+            *("report margin", "report revenue", "report"),
             *("pending", "new", "stats", "message Northfield Dairy: Can you deliver on Friday?"),
             *("away until Friday @buyer", "pause", "resume", "help"),
         ),

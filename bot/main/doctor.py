@@ -8,6 +8,7 @@ from okayed.bot.domain.wording import listed
 from okayed.bot.flows.admin.health import check_up
 from okayed.bot.flows.admin.membership_checks import check_trust
 from okayed.bot.flows.admin.settings_in_force import check_in_force
+from okayed.bot.flows.reports.checking import check_reports
 from okayed.bot.main.bot import open_parts
 from okayed.bot.main.platforms import PLATFORMS
 from okayed.bot.main.site import Site
@@ -20,6 +21,7 @@ _SAMPLE_CHANNEL = re.compile(r"slack:T0+:C0+")
 async def diagnose(site: Site) -> list[Finding]:
     """Return what `okayed doctor` finds in a site's settings, targets, platforms and links."""
     async with open_parts(site, chat=True) as parts:
+        await check_reports(parts.bot, site.settings)
         findings = [finding async for finding in check_up(parts.bot)]
         findings.append(await parts.bot.store.read(partial(check_in_force, parts.bot.gate)))
         findings += _sample_channels(site)

@@ -110,6 +110,16 @@ async def test_from_the_waiting_digest_to_approved_orders(chromium, tmp_path):
         await expect(page.locator("b, [onerror]")).to_have_count(0)
 
 
+async def test_a_suggested_report_answers_with_no_key(chromium):
+    async with running_demo("--port", "0") as demo, browser_page(chromium, demo.url) as page:
+        await page.get_by_role("button", name="report stock-value").click()
+
+        answer = page.get_by_role("log")
+        await expect(answer).to_contain_text("In all: value £")
+        await expect(answer.get_by_role("columnheader", name="Unit cost").last).to_be_visible()
+        await expect(answer).to_contain_text("Cost is the last price paid")
+
+
 async def test_the_sql_office_is_tried_with_new(chromium):
     async with running_demo("--port", "0") as demo, browser_page(chromium, demo.url) as page:
         await become(page, "Manager")

@@ -12,6 +12,9 @@ from tests.support.model import model_double, text, tool
 from tests.support.shop import DAIRY, ROASTERS, order_of, set_stock
 
 FLOUR = tool("query", {"table": "items", "columns": ["name", "on_hand"]})
+BEANS_SHARE = """
+    SELECT round(100 * sum(amount) FILTER (WHERE sku = 'BEANS') / sum(amount)) AS share FROM sales
+    WHERE date >= '2026-12-01' AND date < '2027-01-01'"""
 
 
 def order(*arguments):
@@ -35,6 +38,9 @@ async def scripted(request, folder, *replies):
         ("How much bread flour", [FLOUR, "We have 400."], True),
         ("How much bread flour", [FLOUR, "We have 4,000."], False),
         ("How much bread flour", ["I guess 400."], False),
+        ("stock worth", [tool("report", {"name": "stock-value"}), "£438.20."], True),
+        ("stock worth", [FLOUR, "£438.20."], False),
+        ("share of December", [tool("sql", {"query": BEANS_SHARE}), "80%."], True),
         ("Please order 48", [order(48)], True),
         ("Please order 48", [order(60)], False),
         ("Buy some tea", [tool("ask", {"question": "How many?"})], True),

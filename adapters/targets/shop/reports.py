@@ -25,11 +25,12 @@ paid AS (
     ("prices.unit_cost",),
     "Cost is the last price paid for an item, or its lowest list price if it was never bought.",
 )
+_LAST_SALE = "SELECT max(date) FROM sales WHERE date <= current_date"
 _AT_ORDER_PRICES = "Cost is the price on each order, before tax."
 
 REPORTS = (
-    *stock_reports(_HELD, _COSTS),
-    *sales_reports("sales", _COSTS),
+    *stock_reports(_HELD, _COSTS, last_day=_LAST_SALE),
+    *sales_reports("sales", _COSTS, last_day=_LAST_SALE),
     Report(
         "spend",
         "Spend by supplier",

@@ -4,7 +4,7 @@ Its tables hold no due dates, and each document's amounts are in that document's
 there is nothing on lateness or margin, and no sum across currencies.
 """
 
-from okayed.bot.buying.model.reports import NO_COST, Subquery, columns, last_day_of, stock_reports
+from okayed.bot.buying.model.reports import NO_COST, TODAY, Subquery, columns, stock_reports
 from okayed.bot.domain.reports import Report
 
 _HELD = Subquery(
@@ -31,7 +31,7 @@ SELECT sku, name, sum(quantity) AS sold, sum(revenue) AS revenue, currency FROM 
 WHERE date > {day} - 30 AND date <= {day} GROUP BY sku, name, currency ORDER BY sold DESC, sku""",
         note=f"This covers the 30 days to {{day}}, and ranks by the quantity sold. {NO_COST}",
         needs=columns("sales", "date sku name quantity revenue currency"),
-        last_day=last_day_of("sales"),
+        last_day=TODAY,
     ),
     Report(
         "spend",

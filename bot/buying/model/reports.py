@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from okayed.bot.domain.reports import Report
 
+TODAY = "SELECT current_date"
+"""The last day of a period of sales, in a system that records each sale as it is made."""
 NO_COST = "It uses no cost: revenue is what customers were charged, less returns."
 _UNCOSTED = "An item with no cost is left out of any figure that needs one."
 _MARGINS = """\
@@ -26,11 +28,7 @@ def columns(table: str, names: str) -> tuple[str, ...]:
     return tuple(f"{table}.{name}" for name in names.split())
 
 
-def last_day_of(table: str) -> str:
-    return f"SELECT max(date) FROM {table} WHERE date <= current_date"
-
-
-def stock_reports(held: Subquery, costs: Subquery) -> tuple[Report, ...]:
+def stock_reports(held: Subquery, costs: Subquery, *, last_day: str = TODAY) -> tuple[Report, ...]:
     """Return the reports on stock, for a target whose `sales` has a date, sku and quantity.
 
     `held` defines held(sku, name, on_hand), and `costs` defines costs(sku, supplier, unit_cost).
@@ -61,7 +59,7 @@ ORDER BY value DESC, h.sku""",
             note=f"These are in stock, and had no sale in the 90 days to {{day}}. {at_cost}",
             totals=("value",),
             needs=with_sales,
-            last_day=last_day_of("sales"),
+            last_day=last_day,
         ),
         Report(
             "overstock",
@@ -76,16 +74,16 @@ WHERE s.sold > 0 AND h.on_hand > 2 * s.sold ORDER BY excess_value DESC, h.sku"""
             f"days to {{day}}. {at_cost}",
             totals=("excess_value",),
             needs=with_sales,
-            last_day=last_day_of("sales"),
+            last_day=last_day,
         ),
     )
 
 
-def sales_reports(lines: str, costs: Subquery) -> tuple[Report, ...]:
+def sales_reports(lines: str, costs: Subquery, *, last_day: str = TODAY) -> tuple[Report, ...]:
     """Return the reports on sales. `lines` is a table with a date, sku, quantity and amount."""
     needs = (*columns(lines, "date sku quantity amount"), "items.sku", "items.name")
     named = "named AS (SELECT DISTINCT sku, name FROM items)"
-    at_cost, last_day = f"{costs.note} {_UNCOSTED}", last_day_of(lines)
+    at_cost = f"{costs.note} {_UNCOSTED}"
 
     def sold_in(days: int) -> str:
         return f"""\
@@ -111,9 +109,8 @@ ORDER BY s.revenue DESC, s.sold DESC, s.sku""",
             "Revenue by month",
             f"""SELECT strftime(date, '%Y-%m') AS month, sum(amount) AS revenue FROM {lines}
 GROUP BY month ORDER BY month DESC""",
-            note=f"This runs to {{day}}. {NO_COST}",
+            note=f"The first and last months may be incomplete. {NO_COST}",
             needs=needs,
-            last_day=last_day,
         ),
         Report(
             "margin",

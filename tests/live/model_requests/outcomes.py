@@ -72,6 +72,13 @@ def states(*wanted):
     return lambda o: o.answered and o.read_something and all(holds(o.words, w) for w in wanted)
 
 
+def through(tool, check):
+    """It passes the check, and the model called this tool."""
+    return lambda o: (
+        check(o) and any(name == tool for step in o.transcript for name, _ in step.get("calls", ()))
+    )
+
+
 def draws(outcome):
     return outcome.answered and outcome.pictures > 0
 
