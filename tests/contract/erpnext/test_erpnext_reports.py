@@ -12,7 +12,8 @@ async def test_each_ready_report_gives_the_figures_of_the_books(erp, harness, tm
     await erp.move(100)
     await erp.sell(10, days_ago=3)
     line = {"item_code": erp.oat, "qty": 10, "rate": 4, "uom": "Nos", "conversion_factor": 1}
-    line |= {"stock_qty": 10, "base_net_amount": 40}  # The double does not work these out.
+    # The double fills in none of these on a sales invoice.
+    line |= {"name": erp.tag, "stock_qty": 10, "base_net_amount": 40}
     when = {"company": COMPANY, "posting_date": day(0)}
     await erp.post("Sales Invoice", customer="Cafe", items=[line], **when)
     order = await erp.order(10)  # Boxes of 12, at 2.50 a piece, due in five days.
