@@ -23,7 +23,7 @@ from pydantic import (
 
 from okayed.bot.domain.errors import OkayedError, describe
 from okayed.bot.domain.money import known_currency
-from okayed.bot.domain.people import Account, canonical
+from okayed.bot.domain.people import Account, Actor, canonical
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.schedules import Interval, Schedule, Timing, WorkingHours
 from okayed.bot.domain.toml_text import MOST_CHARACTERS, parse_toml
@@ -121,6 +121,11 @@ class Sweep(BaseModel):
     def accounts(self) -> tuple[Account, ...]:
         """The accounts whose rights it reads with."""
         return (self.run_as,)
+
+    @property
+    def requester(self) -> Actor:
+        """Whom its proposals count as coming from."""
+        return Actor(self.run_as)
 
     def place(self, settings: "Settings") -> Place | None:
         """Return where its digest goes, if anywhere."""

@@ -1,7 +1,6 @@
 """The schedules that were made in chat, and the receipts for making and stopping them."""
 
 from datetime import datetime
-from functools import lru_cache
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -19,8 +18,9 @@ _NAMED = schedules.c.name == sa.bindparam("wanted")
 _ADD = insert_into(schedules)
 _EVER = sa.select(sa.func.count()).select_from(schedules)
 _OWNED = _EVER.where(_RUNNING, schedules.c.owner == sa.bindparam("owner"))
-_ALL = sa.select(schedules.c.body).where(_RUNNING)
-_ONE = _ALL.where(_NAMED)
+_NAMES = sa.select(schedules.c.name).where(_RUNNING)
+_GET = sa.select(schedules.c.body).where(_NAMED)
+_FIND = _GET.where(_RUNNING)
 _STOP = schedules.update().where(_RUNNING, _NAMED).values(stopped_at=sa.bindparam("at"))
 _KEEP = insert_into(schedule_receipts)
 _RECEIPTS = sa.select(schedule_receipts)
@@ -35,16 +35,19 @@ def add(tx: Tx, definition: Definition, sources: tuple[Source, ...]) -> ChatSche
     return schedule
 
 
-def running(tx: Tx) -> list[ChatSchedule]:
-    """Return every schedule that has not been stopped, oldest first."""
-    found = (_parsed(body) for (body,) in tx.rows(_ALL))
-    return sorted(found, key=lambda schedule: (len(schedule.name), schedule.name))
+def running(tx: Tx) -> list[str]:
+    """Return the name of every schedule that has not been stopped, oldest first."""
+    return sorted((name for (name,) in tx.rows(_NAMES)), key=lambda name: (len(name), name))
+
+
+def get(tx: Tx, name: str) -> ChatSchedule:
+    return _BODY.validate_json(tx.value(_GET, wanted=name))
 
 
 def find(tx: Tx, name: str) -> ChatSchedule | None:
     """Return the schedule with this name, unless it has been stopped."""
-    body = tx.value(_ONE, wanted=name.upper())
-    return _parsed(body) if body else None
+    body = tx.value(_FIND, wanted=name.upper())
+    return _BODY.validate_json(body) if body else None
 
 
 def count_owned(tx: Tx, owner: str) -> int:
@@ -68,9 +71,3 @@ def receipts(tx: Tx, proposal: str = "") -> list[tuple[str, ...]]:
     """Return one proposal's receipt, or all, each as its proposal, name, state and record."""
     rows = tx.rows(_RECEIPT, proposal=proposal) if proposal else tx.rows(_RECEIPTS)
     return [tuple(row) for row in rows]
-
-
-# The scheduler asks for them all at every tick, and a body never changes.
-@lru_cache(maxsize=4096)
-def _parsed(body: str) -> ChatSchedule:
-    return _BODY.validate_json(body)

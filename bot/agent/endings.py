@@ -9,10 +9,11 @@ from pydantic import Field, StringConstraints
 from okayed.bot.agent.menu import read_tool
 from okayed.bot.agent.tools import ASK, SHOW, complaint, parse
 from okayed.bot.cards.results import chart_of
+from okayed.bot.domain.chat_schedules import Repetition, timing_of
 from okayed.bot.domain.operations import Arguments
 from okayed.bot.domain.plans import Evidence
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.results import TitledResult
+from okayed.bot.domain.results import Drawing, TitledResult
 from okayed.bot.domain.turns import Answer, Question
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.ports.model import Tool
@@ -41,6 +42,9 @@ class _Shown(Arguments):
     style: Literal["table", "bars", "line"] = "table"
     labels: str = Field(default="", description="For a chart: the column of names or dates.")
     values: list[str] = Field(default=[], max_length=5, description="Its columns of numbers.")
+    repeat: Repetition | None = Field(
+        default=None, description="Only if asked to schedule it. Base dates on current_date."
+    )
 
 
 def ending_tools() -> list[Tool]:
@@ -72,13 +76,31 @@ def answer_with_result(arguments: Any, reads: Sequence[Evidence]) -> Answer | Re
     result = _chosen(wish, reads)
     if isinstance(result, Refusal):
         return result
-    answer = replace(plain_answer(wish.answer), result=result)
+    if wish.repeat and (fault := _why_not_repeated(wish.repeat, result)):
+        return complaint(fault)
+    answer = replace(plain_answer(wish.answer), result=result, repeat=wish.repeat)
     if wish.style == "table":
         return answer
     if not (wish.labels and wish.values):
         return complaint("A chart needs labels and values.")
     chart = chart_of(result, labels=wish.labels, values=wish.values, style=wish.style)
-    return chart if isinstance(chart, Refusal) else replace(answer, charts=(chart,))
+    if isinstance(chart, Refusal):
+        return chart
+    drawn = replace(result, drawing=Drawing(wish.style, wish.labels, tuple(wish.values)))
+    return replace(answer, charts=(chart,), result=drawn)
+
+
+def _why_not_repeated(repeat: Repetition, result: TitledResult) -> str:
+    """Return what the model must mend before this can become a schedule, or nothing."""
+    try:
+        timing_of(repeat.when)
+    except ValueError as error:
+        return f"repeat.when: {error}."
+    if not result.is_repeatable or (repeat.propose and not result.read.query):
+        return "To repeat that, read it with sql."
+    if (repeat.key or repeat.propose) and repeat.key not in result.read.columns:
+        return "repeat.key must name a column of that read."
+    return ""
 
 
 def _chosen(wish: _Shown, reads: Sequence[Evidence]) -> TitledResult | Refusal:

@@ -26,7 +26,7 @@ def buttons_for(shown: CaseView) -> list[Buttons]:
         row.append(
             Button(Action.APPROVE, operation.approve_label, case.ref, "primary", _ask(shown))
         )
-    if not operation.reverses:
+    if operation.is_editable:
         row.append(Button(Action.EDIT, "Edit", case.ref, "plain" if row else "primary"))
     return [Buttons((*row, Button(Action.REJECT, "Reject", case.ref, "danger"), details))]
 

@@ -93,7 +93,9 @@ def totals_of(result: SelectResult, names: Sequence[str]) -> str:
 
 def buttons_of(note: Note, key: str) -> tuple[Buttons, ...]:
     """Return the row of buttons, if any, for the answer that the outbox holds under `key`."""
-    row = [Button(Action.SPREADSHEET, "Spreadsheet", key)] if note.results else []
+    has_rows = any(result.read.rows for result in note.results)
+    row = [Button(Action.SPREADSHEET, "Spreadsheet", key)] if has_rows else []
+    row += [Button(Action.REPEAT, "Repeat", key)] if note.is_repeatable else []
     row += [Button(Action.ANSWER_DETAILS, "Details", key)] if note.reads else []
     return (Buttons(tuple(row)),) if row else ()
 

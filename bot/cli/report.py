@@ -9,7 +9,8 @@ from okayed.bot.cli.options import json_option, with_bot
 from okayed.bot.cli.printing import print_csv, print_json, print_table, print_text
 
 if TYPE_CHECKING:
-    from okayed.bot.domain.reports import Report, ReportResult
+    from okayed.bot.domain.reports import Report
+    from okayed.bot.domain.results import ReportResult
     from okayed.bot.flows.bot import Bot
 
 

@@ -27,6 +27,9 @@ class Action(StrEnum):
     SPREADSHEET = "spreadsheet"
     ANSWER_DETAILS = "answer_details"
     """Show what was read for an answer, and by which query."""
+    REPEAT = "repeat"
+    STOP = "stop"
+    """Stop a schedule."""
 
     @property
     def opens_dialog(self) -> bool:
@@ -42,6 +45,7 @@ _OPENERS = {
     Action.LINK,
     Action.COMPOSE,
     Action.ANSWER_DETAILS,
+    Action.REPEAT,
 }
 
 Tone = Literal["plain", "quiet", "good", "warning", "bad"]

@@ -1,27 +1,53 @@
 """A report, alert or check that someone put on a schedule from chat."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from datetime import timedelta
+from typing import Annotated
 
 from pydantic import Field
 
-from okayed.bot.domain.operations import Arguments
+from okayed.bot.domain.operations import Arguments, Effect, Operation
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.plans import Plan, Source
+from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reports import Report
+from okayed.bot.domain.results import Drawing
+from okayed.bot.domain.schedules import Interval, Schedule, Timing
 
 MOST_PER_PERSON = 20
 LEAST_MINUTES_APART = 15
+_DAILY = r"day (at )?\d+:"
+TOO_MANY = Refusal(
+    f"One person may have {MOST_PER_PERSON} schedules. Say “schedules”, and stop one first.",
+    sources=(),
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Drawing:
-    """Which columns of a result make its chart."""
+def timing_of(text: str) -> Timing:
+    """Read days and a time, or an interval. Raise ValueError for anything else, or too often."""
+    text = text.strip().lower().removeprefix("every ")
+    if ":" in text or not text[:1].isdigit():
+        return Schedule.parse(text.removeprefix("day ") if re.match(_DAILY, text) else text)
+    if (interval := Interval.parse(text)).span < timedelta(minutes=LEAST_MINUTES_APART):
+        raise ValueError(f"runs must be at least {LEAST_MINUTES_APART} minutes apart")
+    return interval
 
-    style: Literal["bars", "line"]
-    labels: str
-    values: tuple[str, ...]
+
+class Repetition(Arguments):
+    # How someone wants a table repeated. A docstring here would be sent to the model.
+    when: str = Field(description="Like mon,thu 09:00, daily 07:00, 1st 09:00 or every 1h.")
+    to: str = Field(default="here", description="here, me or a channel.")
+    only_new: bool = Field(default=False, description="An alert: send only new rows.")
+    propose: str = Field(
+        default="", description="An operation for each row. Name columns as its arguments, and why."
+    )
+    key: str = Field(default="", description="The column that identifies a row.")
+
+
+class Stopping(Arguments):
+    name: str
 
 
 class Definition(Arguments):
@@ -69,3 +95,26 @@ class ChatSchedule:
     definition: Definition
     sources: tuple[Source, ...]
     """What it read on the day it was approved. Its owner must stay able to read all of that."""
+
+
+SCHEDULE = Operation(
+    name="schedule",
+    version=1,
+    title="make schedules",
+    description="Run a query on a schedule.",
+    arguments=Definition,
+    effect=Effect.POSTED,
+    reversal="unschedule",
+    sealed=True,
+)
+UNSCHEDULE = Operation(
+    name="unschedule",
+    version=1,
+    title="stop schedules",
+    description="Stop a schedule.",
+    arguments=Stopping,
+    effect=Effect.POSTED,
+    reversal=None,
+    reverses=True,
+)
+OPERATIONS = {operation.name: operation for operation in (SCHEDULE, UNSCHEDULE)}

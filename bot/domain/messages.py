@@ -32,12 +32,16 @@ class Note:
     sources: tuple[Source, ...] | None
     """The reads behind the card. None is only for words that code wrote and anyone may read."""
     results: tuple[TitledResult, ...] = ()
-    """What its Spreadsheet button sends. With none, it has no such button."""
+    """What its Spreadsheet and Repeat buttons act on. With none, it has neither."""
     reads: tuple[Evidence, ...] = ()
     """What its Details button describes, without the rows. With none, it has no such button."""
     title: str = ""
     """The name of its workbook, if that has several results."""
     kind: Literal["note"] = "note"
+
+    @property
+    def is_repeatable(self) -> bool:
+        return bool(self.results) and all(result.is_repeatable for result in self.results)
 
     @classmethod
     def public(cls, text: str) -> "Note":

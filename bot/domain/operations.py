@@ -147,6 +147,12 @@ class Operation:
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
     reverses: bool = False
     """Whether this undoes another. If so, it is never offered to the agent, and never edited."""
+    sealed: bool = False
+    """Whether only okayed's own code fills in its arguments, so that no form or edit may."""
+
+    @property
+    def is_editable(self) -> bool:
+        return not (self.reverses or self.sealed)
 
     @property
     def reads_file(self) -> bool:
@@ -154,8 +160,8 @@ class Operation:
 
     @property
     def on_request(self) -> bool:
-        """Whether the agent and blank forms offer this. The rest start from an undo or a file."""
-        return not (self.reverses or self.reads_file)
+        """Whether the agent and blank forms offer this. The rest have their own way in."""
+        return self.is_editable and not self.reads_file
 
     def parse(
         self,

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 CHAT_ID = re.compile(r"[a-z]+:[^:\s]+:\S+")
 """A chat id names a person or a channel by platform, workspace or tenant, and immutable id."""
 
+BUILT_IN = "okayed"
+"""The name of okayed's own target, unless the settings give that name to another."""
+
 
 def canonical(chat_id: str) -> str:
     """Return a chat id with any GUID in lower case.
@@ -47,6 +50,8 @@ class Actor:
 
     def __str__(self) -> str:
         login = self.account.login
+        if login == self.chat_id:
+            return self.name or login
         return f"{self.name} ({login})" if self.name and self.name != login else login
 
 
@@ -57,10 +62,12 @@ class Person:
     chat_id: str
     name: str
     accounts: tuple[Account, ...]
+    without_link: tuple[Account, ...] = ()
+    """Their accounts in the targets where a person's login is their chat id."""
 
     def actor_in(self, target: str) -> Actor | None:
         """Return this person as their account in a target, or None if they have none there."""
-        for account in self.accounts:
+        for account in (*self.accounts, *self.without_link):
             if account.target == target:
                 return Actor(account, self.chat_id, self.name)
         return None

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from okayed.bot.domain.results import SelectResult, TitledResult
-
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -26,14 +24,3 @@ class Report:
 
     A period that ends with the records stays true when they are some days behind.
     """
-
-
-@dataclass(frozen=True, slots=True)
-class ReportResult:
-    """What one report's query returned."""
-
-    title: str
-    result: SelectResult
-
-    def titled(self) -> TitledResult:
-        return TitledResult(self.title, self.result.as_evidence())

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
+from typing import Literal, cast
 
 from okayed.bot.domain.plans import Cell, ColumnKind, Evidence, Source
+from okayed.bot.domain.reports import Report
 
 Value = str | int | Decimal | date | datetime | bool | None
 """A cell, of the type that its column's kind names. A time is the business's local time."""
@@ -37,6 +39,13 @@ class SelectResult:
     note: str = ""
     """A report has these two, as `Evidence` describes."""
 
+    @classmethod
+    def of(cls, read: Evidence) -> "SelectResult":
+        """Return a plan's read, whose columns' kinds are known, in this form."""
+        columns = tuple(map(ResultColumn, read.columns, read.kinds, read.units))
+        rows = tuple(tuple(map(_value, read.kinds, row)) for row in read.rows)
+        return cls("", columns, rows, read.sources, read.title, read.truncated)
+
     def as_evidence(self) -> Evidence:
         """Return the result in the form that a model is shown and a proposal stores."""
         names = tuple(column.name for column in self.columns)
@@ -57,11 +66,49 @@ class SelectResult:
 
 
 @dataclass(frozen=True, slots=True)
+class Drawing:
+    """Which columns of a result make its chart."""
+
+    style: Literal["bars", "line"]
+    labels: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class TitledResult:
     """A read that is to be shown as a table, a chart or a sheet of a workbook."""
 
     title: str
     read: Evidence
+    report: Report | None = None
+    """The report that made the read, if one did."""
+    drawing: Drawing | None = None
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether a SELECT or a plan made the read. A target's named query has no kinds."""
+        return bool(self.read.query or self.read.kinds)
+
+
+@dataclass(frozen=True, slots=True)
+class ReportResult:
+    """What one report's query returned."""
+
+    title: str
+    result: SelectResult
+    report: Report | None = None
+
+    def titled(self) -> TitledResult:
+        return TitledResult(self.title, self.result.as_evidence(), self.report)
+
+
+def _value(kind: ColumnKind, cell: Cell) -> Value:
+    """Return a cell with any fraction as a Decimal. A date stays text, since it may be a month."""
+    is_fraction = isinstance(cell, float) or (kind == "decimal" and cell is not None)
+    try:
+        return Decimal(str(cell)) if is_fraction else cast(Value, cell)
+    except InvalidOperation:
+        return str(cell)  # SQLite keeps text in a column of any type.
 
 
 def _json_cell(column: ResultColumn, value: Value) -> Cell:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from okayed.bot.domain.cards import Chart
+from okayed.bot.domain.chat_schedules import Repetition
 from okayed.bot.domain.plans import Evidence, Source
 from okayed.bot.domain.proposals import Intent
 from okayed.bot.domain.results import TitledResult
@@ -47,6 +48,8 @@ class Answer:
     """A proposal was tried and refused, which the text may not admit."""
     result: TitledResult | None = None
     """The read that the model chose to show. It is drawn as a table unless there is a chart."""
+    repeat: Repetition | None = None
+    """The schedule on which the person asked to have the result."""
 
 
 @dataclass(frozen=True, slots=True)

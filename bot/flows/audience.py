@@ -78,7 +78,8 @@ class Audience:
 
     async def view_of(self, proposal: Proposal) -> Visibility:
         """Return how much of a proposal these readers may see."""
-        if all(account.target != proposal.target for account in self.accounts):
+        accounts = (*self.accounts, *self.bot.accounts_without_link(self.person))
+        if all(account.target != proposal.target for account in accounts):
             return Visibility.HIDDEN
         if await self.may_see(proposal.sources):
             return Visibility.FULL
@@ -137,7 +138,7 @@ def case_view(bot: Bot, case: Case, view: Visibility, *, to: str = "") -> CaseVi
     `to` is the chat id of the one person who will read it, if there is only one.
     """
     gate, proposal = bot.gate, case.proposal
-    target = bot.targets.get(proposal.target)
+    target = gate.targets.get(proposal.target)
     features = bot.features_in(proposal.target)
     steps = (f.next_step(target, case) for f in features if target and f.next_step)
     return CaseView(

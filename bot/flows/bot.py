@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from okayed.bot.answers.engine import SelectEngine
 from okayed.bot.database.transactions import Database
-from okayed.bot.domain.people import Account
+from okayed.bot.domain.people import BUILT_IN, Account
 from okayed.bot.gate.gate import Gate
 from okayed.bot.ports.chat import Chat
 from okayed.bot.ports.model import Model
@@ -15,6 +15,7 @@ from okayed.bot.settings import Settings
 
 if TYPE_CHECKING:
     from okayed.bot.flows.feature import Feature
+    from okayed.bot.flows.schedules.sweep import OwnedSweep
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Bot:
     model: Model | None = None
     features: "Sequence[Feature]" = ()
     selects: SelectEngine = field(default_factory=SelectEngine)
+    owned_sweeps: "dict[str, OwnedSweep]" = field(default_factory=dict)
+    """The schedules made in chat, as they were last read from the store."""
 
     @property
     def store(self) -> Database:
@@ -36,7 +39,12 @@ class Bot:
 
     @property
     def targets(self) -> Mapping[str, Target]:
-        return self.gate.targets
+        """The targets in the settings. The gate has okayed's own as well."""
+        return {name: self.gate.targets[name] for name in self.settings.targets}
+
+    def accounts_without_link(self, chat_id: str) -> tuple[Account, ...]:
+        """Return a linked person's account in okayed's own target, if that is there."""
+        return () if BUILT_IN in self.settings.targets else (Account(BUILT_IN, chat_id),)
 
     def features_in(self, target: str) -> "list[Feature]":
         return [feature for feature in self.features if target in feature.targets]

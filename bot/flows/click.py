@@ -17,6 +17,8 @@ from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.outbox.render import FRAME, judge, shown_cases
 from okayed.bot.flows.results import SENT_PRIVATELY
+from okayed.bot.flows.schedules.listing import stop_pressed
+from okayed.bot.flows.schedules.repeat import repeat
 from okayed.bot.gate import decide, revise
 from okayed.bot.gate.clicked import find_case, refused
 from okayed.bot.ports.chat import Click
@@ -161,6 +163,8 @@ _HANDLERS: dict[Action, Callable[[Interaction, Click], Awaitable[Response]]] = {
     Action.UNDO: _undo,
     Action.SPREADSHEET: results.spreadsheet,
     Action.ANSWER_DETAILS: results.details,
+    Action.REPEAT: repeat,
+    Action.STOP: stop_pressed,
     Action.EDIT: dialogs.edit,
     Action.REJECT: dialogs.reject,
     Action.SETTLE: dialogs.settle,

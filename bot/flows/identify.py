@@ -30,4 +30,6 @@ async def identify(bot: Bot, chat_id: str) -> Person | Refusal:
             code=Code.NOT_A_MEMBER,
         )
     accounts = await bot.store.read(lambda tx: identities.accounts_of(tx, chat_id))
-    return Person(chat_id, clipped(name, 80), tuple(a for a in accounts if a.target in bot.targets))
+    linked = tuple(account for account in accounts if account.target in bot.settings.targets)
+    without_link = bot.accounts_without_link(chat_id) if linked else ()
+    return Person(chat_id, clipped(name, 80), linked, without_link)

@@ -11,7 +11,7 @@ from functools import partial
 
 from okayed.bot.cards.case_view import CaseView
 from okayed.bot.domain.messages import Visibility
-from okayed.bot.domain.people import Account, Actor
+from okayed.bot.domain.people import BUILT_IN, Account, Actor
 from okayed.bot.domain.plans import Cell, Column, Evidence, Plan, Source, Table
 from okayed.bot.domain.proposals import State
 from okayed.bot.domain.refusals import Cause, Refusal
@@ -20,7 +20,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.ports.read import Schema, TakePage
 from okayed.store import case_queries
 
-RECORD = "okayed"
+RECORD = BUILT_IN
 """The name under which the tables are found, as in okayed.proposals."""
 
 Row = dict[str, Cell]

@@ -74,19 +74,18 @@ def _notes(
         Note(card if number else replace(card, title=title), tuple(sources))
         for number, card in enumerate(cards)
     )
-    has_rows = any(result.read.rows for result in results)
     kept = tuple(
         replace(result, read=result.read.first(limits.ROWS_PER_READ)) for result in results
     )
     described = tuple(read.first(0) for read in reads)
     last = replace(last, title=title if len(results) > 1 else "")
-    return [*earlier, replace(last, results=kept if has_rows else (), reads=described)]
+    return [*earlier, replace(last, results=kept, reads=described)]
 
 
 async def details(interaction: Interaction, click: Click) -> Response:
     """Show what was read for an answer, and each query."""
     key, _, page = click.ref.partition(".")
-    note = await _pressed_note(interaction, key, "details")
+    note = await pressed_note(interaction, key, "details")
     if isinstance(note, Notice):
         return note
     return Dialog("Details", reads_card(note.reads, key, page=int(page) if page.isdecimal() else 0))
@@ -94,7 +93,7 @@ async def details(interaction: Interaction, click: Click) -> Response:
 
 async def spreadsheet(interaction: Interaction, click: Click) -> Response:
     """Send the whole of an answer's results to the direct chat of whoever pressed."""
-    note = await _pressed_note(interaction, click.ref, "spreadsheet")
+    note = await pressed_note(interaction, click.ref, "spreadsheet")
     if isinstance(note, Notice):
         return note
     results = []
@@ -115,7 +114,7 @@ async def spreadsheet(interaction: Interaction, click: Click) -> Response:
     return None if click.place.person else SENT_PRIVATELY
 
 
-async def _pressed_note(interaction: Interaction, key: str, attempt: str) -> Note | Notice:
+async def pressed_note(interaction: Interaction, key: str, attempt: str) -> Note | Notice:
     """Return the answer that a button belongs to, if this person may see its sources."""
     bot, person = interaction.bot, interaction.person
     message = await bot.store.read(lambda tx: outbox.load(tx, key))

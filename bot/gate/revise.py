@@ -46,7 +46,7 @@ async def prepare_edit(
     if refusal := await rights.why_cannot_edit(gate, editor, case):
         return await refused(gate, person, ref, "edit", refusal)
     old, operation = case.proposal, _operation(gate, case)
-    if operation is None or operation.reverses:
+    if operation is None or not operation.is_editable:
         return Refusal("This can't be edited. Reject it and ask again.")
     preview = await _preview(gate, case, editor, arguments)
     if isinstance(preview, Refusal):

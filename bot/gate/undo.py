@@ -18,7 +18,11 @@ async def plan_undo(gate: Gate, person: Person, number: str) -> Intent | Refusal
     `number` is NUMBER, or TARGET:NUMBER where two targets use the same numbers.
     """
     named, _, rest = number.partition(":")
-    accounts = [account for account in person.accounts if account.target in gate.targets]
+    accounts = [
+        account
+        for account in (*person.accounts, *person.without_link)
+        if account.target in gate.targets
+    ]
     if only := [account for account in accounts if account.target == named]:
         accounts, number = only, rest
     made = {

@@ -11,12 +11,15 @@ from okayed.adapters.chat.context import PlatformContext
 from okayed.adapters.models.anthropic import open_model
 from okayed.bot.database import files
 from okayed.bot.database.transactions import Database
+from okayed.bot.domain.people import BUILT_IN
 from okayed.bot.flows.assistant.spend_cap import MeteredModel
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import Feature
 from okayed.bot.flows.jobs.sweeps import check_sweeps
+from okayed.bot.flows.schedules.target import OwnTarget
 from okayed.bot.gate.check_settings import rulebook_for
 from okayed.bot.gate.gate import Gate, Live, Policy
+from okayed.bot.gate.schedule_writer import ScheduleWriter
 from okayed.bot.main.buying import buying_for
 from okayed.bot.main.platforms import PLATFORMS, open_platform
 from okayed.bot.main.site import Site
@@ -74,9 +77,21 @@ async def open_parts(
         features = (*buying_for(site.settings, gate.targets, model), *features)
         hooks = {name: [f.hooks for f in features if name in f.targets] for name in gate.targets}
         bot = Bot(replace(gate, hooks=hooks), chats, model, features)
+        bot = _with_own_target(bot)
         stack.push_async_callback(bot.selects.close)
         check_sweeps(bot, site.settings)
         yield Parts(bot, platforms, routes)
+
+
+def _with_own_target(bot: Bot) -> Bot:
+    """Add okayed's own target, which reads through the very bot that it is part of."""
+    if BUILT_IN in bot.targets:
+        return bot
+    targets, writers = dict(bot.gate.targets), dict(bot.gate._writers)  # noqa: SLF001
+    bot = replace(bot, gate=replace(bot.gate, targets=targets, _writers=writers))
+    own = targets[BUILT_IN] = OwnTarget(bot)
+    writers[BUILT_IN] = ScheduleWriter(bot.gate, own.check)
+    return bot
 
 
 def _forbid_second_store(site: Site) -> None:

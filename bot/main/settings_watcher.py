@@ -136,7 +136,7 @@ class SettingsWatcher:
                     f"The change to {listed(keys)} in {name} needs a restart of okayed serve.",
                 )
             check_sweeps(self._bot, settings)
-            policy = Policy(settings, rulebook_for(settings, gate.targets))
+            policy = Policy(settings, rulebook_for(settings, self._bot.targets))
             # Putting the file back must always work, even if an approver has left meanwhile.
             if new != old:
                 await check_approvers(gate, settings)

@@ -43,7 +43,7 @@ async def test_a_table_gives_its_whole_result_only_to_those_who_may_see_it(world
     assert "Oat milk costs most. <!channel>" in answer.text
     assert "£8.75" in answer.text
     assert "This shows the first 2 rows." in answer.text
-    assert answer.buttons == ("Spreadsheet", "Details")
+    assert answer.buttons == ("Spreadsheet", "Repeat", "Details")
     await world.told("mia", answer, "Details", "Prices: sku and unit cost")
 
     name, rows = await spreadsheet(world, "mia", answer)

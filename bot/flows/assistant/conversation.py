@@ -1,20 +1,23 @@
 """Answering a message in a person's own words with one turn of the agent."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import Content, Note
+from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source, without_private
 from okayed.bot.domain.proposals import Case, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.turns import Exchange, Intents, Request, Turn, TurnFailed
+from okayed.bot.domain.turns import Answer, Exchange, Intents, Request, Turn, TurnFailed
 from okayed.bot.flows import propose
 from okayed.bot.flows.assistant.context import cards_nearby, context_for
 from okayed.bot.flows.assistant.turns import NO_MODEL, explain, run_agent
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.results import answer_replies
+from okayed.bot.flows.schedules.making import schedule_intent
 from okayed.store import conversations
 
 
@@ -31,6 +34,13 @@ async def converse(interaction: Interaction) -> None:
     outcome = turn.outcome
     if isinstance(outcome, TurnFailed):
         return await interaction.reply([Note.public(outcome.text)])
+    if isinstance(outcome, Answer) and outcome.result and outcome.repeat:
+        behind = (*turn.sources, *_words(interaction, person.accounts))
+        wish = await schedule_intent(interaction, [outcome.result], outcome.repeat, sources=behind)
+        if not isinstance(wish, Refusal):
+            card = await propose.draft(interaction, wish, "agent", model=bot.model.name)
+            return await _reply_with_cards(interaction, turn, [card])
+        return await _reply_with_cards(interaction, turn, [wish])
     if not isinstance(outcome, Intents):
         replies = answer_replies(outcome, turn, request)
         return await interaction.commit_and_reply(
@@ -40,6 +50,12 @@ async def converse(interaction: Interaction) -> None:
     drafts = [
         await _draft(interaction, intent, cases, bot.model.name) for intent in outcome.intents
     ]
+    return await _reply_with_cards(interaction, turn, drafts)
+
+
+async def _reply_with_cards(
+    interaction: Interaction, turn: Turn, drafts: Sequence[propose.Draft | Refusal]
+) -> None:
     previews = [entry[1].preview for entry in drafts if not isinstance(entry, Refusal)]
     said = (
         " ".join(f"Proposed: {preview.title}." for preview in previews) or "Nothing was proposed."
@@ -85,17 +101,19 @@ def _remember(
     return replies
 
 
+def _words(interaction: Interaction, accounts: Sequence[Account]) -> list[Source]:
+    """Return the sources of the question, which a proposal keeps and its rationale may repeat."""
+    channel = "" if interaction.place.person else interaction.place.channel
+    return [Source.words_of(account, channel=channel) for account in accounts]
+
+
 async def _draft(
     interaction: Interaction, intent: Intent, nearby: list[Case], model: str
 ) -> propose.Draft | Refusal:
     """Check an agent's intent as an edit of a nearby card, or else as a new proposal."""
-    # The question is kept with the proposal, and the rationale may repeat it.
-    channel = "" if interaction.place.person else interaction.place.channel
-    words = [
-        Source.words_of(a, channel=channel)
-        for a in interaction.person.accounts
-        if a.target == intent.target
-    ]
+    words = _words(
+        interaction, [a for a in interaction.person.accounts if a.target == intent.target]
+    )
     intent = replace(
         intent, grounds=replace(intent.grounds, sources=(*intent.grounds.sources, *words))
     )

@@ -13,6 +13,7 @@ from okayed.bot.flows.feature import DOCUMENT, Command, FileHandler
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.flows.reports.command import REPORT
+from okayed.bot.flows.schedules import listing
 from okayed.bot.ports.chat import Message
 
 _PRESS_A_BUTTON = (
@@ -63,6 +64,7 @@ _FIRST = (
 )
 _LAST = (
     REPORT,
+    *listing.COMMANDS,
     Command(r"new", dialogs.offer_forms, "new", "Propose a change, with a form"),
     Command(
         r"sweep(?: (\S+))?",

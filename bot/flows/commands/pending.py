@@ -57,7 +57,7 @@ async def _decidable(
                     rows.append((case, verdict))
             elif verdict.cause is Cause.UNAVAILABLE:
                 unchecked += 1
-            elif case.proposal.origin.requester.account in person.accounts:
+            elif case.proposal.origin.requester.account in (*person.accounts, *person.without_link):
                 own += 1
         if len(batch) < _AT_ONCE or len(rows) > most or unchecked >= _AT_ONCE:
             break

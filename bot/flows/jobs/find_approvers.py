@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from okayed.bot.domain.people import Actor
+from okayed.bot.domain.people import BUILT_IN, Account, Actor
 from okayed.bot.domain.proposals import Approval, Case
 from okayed.bot.domain.refusals import Cause
 from okayed.bot.gate import rights
@@ -35,6 +35,8 @@ async def find_approvers(gate: Gate, cases: Sequence[Case]) -> list[Approvers]:
     links, away = await gate.store.read(
         lambda tx: (identities.everyone(tx), identities.stand_ins(tx, gate.today()))
     )
+    if BUILT_IN not in gate.settings.targets:
+        links += [(chat_id, Account(BUILT_IN, chat_id)) for chat_id in dict(links)]
     present = [Actor(account, chat_id) for chat_id, account in links if account not in away]
     absent = [Actor(account, chat_id) for chat_id, account in links if account in away]
     troubled: set[Actor] = set()

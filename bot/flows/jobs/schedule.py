@@ -9,9 +9,18 @@ from okayed.bot.database.errors import DatabaseUnavailable
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.messages import Note
+from okayed.bot.domain.refusals import Cause, Refusal
 from okayed.bot.domain.schedules import Timing
 from okayed.bot.flows.bot import Bot
-from okayed.bot.flows.jobs.sweeps import last_run_key, post, run_sweep, sweeps_in_force
+from okayed.bot.flows.jobs.sweeps import (
+    SweepRefused,
+    last_run_key,
+    post,
+    run_sweep,
+    sweeps_in_force,
+)
+from okayed.bot.flows.schedules import failures
+from okayed.bot.flows.schedules.sweep import OwnedSweep
 from okayed.bot.flows.tasks import report
 from okayed.store import inbox, key_values
 
@@ -84,6 +93,7 @@ class Calendar:
 
 async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> None:
     """Run a scheduled sweep, and tell its channel if it fails. With `give_up`, only tell it."""
+    refusal = Refusal("Something went wrong on my side.", Cause.UNAVAILABLE, ())
     try:
         if not give_up:
             await run_sweep(bot, run.sweep, event=run.key)
@@ -92,6 +102,7 @@ async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> N
         raise  # Its lease lapses, and it is taken up again.
     except OkayedError as error:
         log.error("sweep failed", extra={"sweep": run.sweep, "error": str(error)})
+        refusal = error.refusal if isinstance(error, SweepRefused) else refusal
     except Exception as error:
         report(error, doing=run.key)
     # The cause may hold business data, so the channel is told only where to find it.
@@ -102,7 +113,11 @@ async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> N
     sweep = (await sweeps_in_force(bot)).get(run.sweep)
 
     def announce(tx: Tx) -> None:
-        if inbox.finish(tx, run.key) and sweep:
+        if not (inbox.finish(tx, run.key) and sweep):
+            return
+        if isinstance(sweep, OwnedSweep):
+            failures.failed(bot, tx, sweep.schedule, refusal)
+        else:
             post(bot, tx, sweep, [news])
 
     await bot.gate.change(announce)

@@ -15,8 +15,8 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.cards import Text
 from okayed.bot.domain.messages import Content
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.reports import Report, ReportResult
-from okayed.bot.domain.results import SelectResult, Value
+from okayed.bot.domain.reports import Report
+from okayed.bot.domain.results import ReportResult, SelectResult, Value
 from okayed.bot.domain.wording import clipped, counted, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import SweepKind, SweepResult
@@ -24,6 +24,8 @@ from okayed.bot.flows.reports.checking import columns_of_query
 from okayed.bot.flows.reports.finding import Reports
 from okayed.bot.flows.reports.running import run_report
 from okayed.bot.flows.results import result_replies
+from okayed.bot.flows.schedules.reading import read_pinned
+from okayed.bot.flows.schedules.sweep import OwnedSweep
 from okayed.bot.ports.read import Schema
 from okayed.bot.settings import Section, Settings, Sweep
 from okayed.store import key_values
@@ -31,7 +33,7 @@ from okayed.store import key_values
 
 class ChartOptions(Section):
     labels: str
-    values: tuple[str, ...] = Field(min_length=1, max_length=4)
+    values: tuple[str, ...] = Field(min_length=1, max_length=5)
     style: Literal["bars", "line"] = "bars"
 
 
@@ -92,7 +94,11 @@ async def _run(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Re
         return Refusal(f"There is no report named “{options.report}”.", sources=())
     # Before the rows, so that a run which overtakes this one is always noticed.
     told = await bot.store.read(lambda tx: key_values.get(tx, told_key(name)))
-    if isinstance(results := await run_report(bot, sweep.accounts, report), Refusal):
+    if isinstance(sweep, OwnedSweep):
+        results = await read_pinned(bot, sweep.schedule.definition)
+    else:
+        results = await run_report(bot, sweep.accounts, report)
+    if isinstance(results, Refusal):
         return results
     first = results[0].result
     if fault := _missing_column(options, [column.name for column in first.columns]):
@@ -104,7 +110,7 @@ async def _run(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Re
         too_many = f"An alert can watch at most {limits.RESULT_ROWS:,} rows. Narrow its query."
         return Refusal(too_many, sources=first.sources)
     new, now_told = await asyncio.to_thread(_new_rows, first, options.key, told)
-    shown = [ReportResult(report.title, new)]
+    shown = [replace(results[0], result=new)]
     return SweepResult(
         await asyncio.to_thread(_digest, report.title, shown, options) if new.rows else [],
         checked=len(first.rows),

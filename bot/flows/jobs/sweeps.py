@@ -16,9 +16,18 @@ from okayed.bot.flows.feature import SweepKind, SweepResult
 from okayed.bot.flows.jobs.scheduled_question import QUESTION
 from okayed.bot.flows.jobs.scheduled_report import REPORT
 from okayed.bot.flows.reports.checking import check_reports, known_tables
+from okayed.bot.flows.schedules import failures
+from okayed.bot.flows.schedules.reading import lapse
+from okayed.bot.flows.schedules.sweep import OwnedSweep, owned_sweeps
 from okayed.bot.gate import intake
 from okayed.bot.settings import Settings, Sweep
-from okayed.store import case_queries, inbox, key_values, outbox
+from okayed.store import case_queries, inbox, key_values, outbox, schedules
+
+
+class SweepRefused(OkayedError):
+    def __init__(self, name: str, sweep: Sweep, refusal: Refusal) -> None:
+        super().__init__(f"The {name} sweep could not run as {sweep.run_as}. {refusal.reason}")
+        self.refusal = refusal
 
 
 def _kinds_in(bot: Bot, target: str) -> dict[str, SweepKind]:
@@ -60,7 +69,7 @@ async def check_queries(bot: Bot, settings: Settings) -> None:
 
 async def sweeps_in_force(bot: Bot) -> Mapping[str, Sweep]:
     """Return every sweep that can be run, by name."""
-    return bot.settings.sweeps
+    return {**await owned_sweeps(bot), **bot.settings.sweeps}
 
 
 async def run_sweep(
@@ -75,12 +84,16 @@ async def run_sweep(
         raise OkayedError(f"There is no sweep named '{name}'. The settings have {known}.")
     if as_of and not 1900 < as_of.year < 3000:
         raise OkayedError(f"{as_of} is not a day that a sweep could run for.")
+    if isinstance(sweep, OwnedSweep):
+        schedule = sweep.schedule
+        if refusal := await lapse(bot, schedule.definition, schedule.sources):
+            raise SweepRefused(name, sweep, refusal)
     # Two runs can race, so one that finds itself overtaken starts again from what is now true.
     for _ in range(5):
         mark = await bot.store.read(case_queries.newest)
         result = await kind_of(bot, sweep).run(bot, name, sweep, as_of or bot.gate.today())
         if isinstance(result, Refusal):
-            raise OkayedError(f"The {name} sweep could not run as {sweep.run_as}. {result.reason}")
+            raise SweepRefused(name, sweep, result)
         if dry_run or await bot.gate.change(partial(_store, bot, name, sweep, result, mark, event)):
             return result
     raise OkayedError(f"Other work kept overtaking the {name} sweep. Run it again.")
@@ -98,6 +111,10 @@ def _store(
             return False
     if event and not inbox.finish(tx, event):
         return True
+    if isinstance(sweep, OwnedSweep):
+        if not schedules.find(tx, name):
+            return True  # It was stopped while it ran.
+        failures.ran(tx, name)
     for proposal in result.proposals:
         intake.file(bot.gate, tx, proposal)
     if result.remember:

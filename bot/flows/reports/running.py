@@ -9,7 +9,8 @@ from okayed.bot.cards.results import totals_of
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Source
 from okayed.bot.domain.refusals import Cause, Refusal
-from okayed.bot.domain.reports import Report, ReportResult
+from okayed.bot.domain.reports import Report
+from okayed.bot.domain.results import ReportResult
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.reports.finding import Reports, no_such_report, runnable
 from okayed.bot.flows.selecting import schemas_of, select_as
@@ -57,4 +58,4 @@ async def _run(bot: Bot, accounts: Sequence[Account], report: Report) -> ReportR
         return result
     totals = await asyncio.to_thread(totals_of, result, report.totals)
     result = replace(result, sources=(*sources, *result.sources), totals=totals, note=note)
-    return ReportResult(report.title, result)
+    return ReportResult(report.title, result, report)

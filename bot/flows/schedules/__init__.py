@@ -1,0 +1,1 @@
+"""Reports, alerts and checks that people put on a schedule from chat."""
