@@ -46,6 +46,8 @@ class Requirement:
     rules: tuple[Rule, ...] = ()
     barred: frozenset[Account] = frozenset()
     """The accounts that may not approve, because they requested or edited the proposal."""
+    veiled: bool = False
+    """Which rules apply would give away a hidden amount, so the card does not say."""
 
     def missing(self, approvals: Sequence[Approval]) -> int:
         """Return how many more approvals the least satisfied rule needs.
@@ -58,7 +60,7 @@ class Requirement:
     def needs_only_one(self, approvals: Sequence[Approval]) -> bool:
         """Whether the next signature will be the last, whoever is allowed to give it."""
         lists = {frozenset(rule.approvers) for rule in self.rules if rule.missing(approvals)}
-        return self.missing(approvals) <= 1 and len(lists) <= 1
+        return not self.veiled and self.missing(approvals) <= 1 and len(lists) <= 1
 
     def awaited(self, approvals: Sequence[Approval]) -> tuple[Account, ...]:
         """Return the named approvers whose approval would still count."""
@@ -98,6 +100,8 @@ class Requirement:
 
     def describe(self, approvals: Sequence[Approval]) -> str:
         """Say who is awaited, for the card. Return "" when any one approver will do."""
+        if self.veiled and not approvals:
+            return "the approval that the rules ask for a change of this value"
         unmet = [rule for rule in self.rules if rule.missing(approvals)]
         if len({frozenset(rule.approvers) for rule in unmet if rule.approvers}) > 1:
             # Each list of approvers must be satisfied, so they cannot be told as one.
@@ -138,7 +142,10 @@ class Rulebook:
             # It cannot be approved as it is, and its review will find its tier.
             covering = tuple(rule for rule in covering if rule.above is None)
         strict = any(not rule.self_approval for rule in covering)
-        return Requirement(covering, proposal.authors if strict else frozenset())
+        veiled = proposal.preview.hidden_amount is not None and any(
+            rule.above is not None for rule in self.rules if rule.operation == proposal.full_name
+        )
+        return Requirement(covering, proposal.authors if strict else frozenset(), veiled)
 
     def covering(self, operation: str, amount: Money | None) -> tuple[Rule, ...]:
         return tuple(r for r in self.rules if r.operation == operation and self.covers(r, amount))

@@ -1,5 +1,7 @@
 """Counting, writing off and returning stock in chat, and lifting holds."""
 
+import re
+
 import pytest
 
 from okayed.bot.flows.admin.audit_export import every_event
@@ -44,6 +46,16 @@ async def test_rules_weigh_a_count_by_the_value_of_its_difference(world):
 
     assert await shop.on_hand(world.shop, "FLOUR") == 0
     assert "312" not in card.text
+
+
+@pytest.mark.settings(BIG_COUNTS + "self_approval = false", model=False)
+async def test_a_clerk_cannot_tell_which_side_of_a_rules_limit_a_count_is(world):
+    async def shown(quantity):
+        replies = await world.say("cal", f"count {quantity} flour", channel=None)
+        refusal = await world.told("cal", replies[-1], "Approve", "Nothing changed.")
+        return [re.sub(r"\d+", "N", message.text) for message in (*replies, refusal)]
+
+    assert await shown(390) == await shown(10)
 
 
 async def test_a_count_can_be_edited_to_nothing(world):
