@@ -38,6 +38,7 @@ class Goods:
     """One figure, or one for each warehouse."""
     reserved: float = 0
     offers: list = field(default_factory=lambda: [offer()])
+    unit: str = ""
 
     def stock(self):
         places = self.on_hand if isinstance(self.on_hand, dict) else {"": self.on_hand}
@@ -62,7 +63,7 @@ def position(*goods, gap=0, orders=(), priced=True):
     return StockSnapshot(
         as_of=TODAY,
         currency="GBP",
-        items=[Item(item.sku, item.sku.title()) for item in goods],
+        items=[Item(item.sku, item.sku.title(), item.unit) for item in goods],
         stock=[stock for item in goods for stock in item.stock()],
         offers=[replace(o, sku=item.sku, **hidden) for item in goods for o in item.offers],
         open_orders=list(orders),

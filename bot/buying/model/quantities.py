@@ -60,7 +60,8 @@ def goods_in_words(name: str, quantity: int | Decimal, *, lines: int, unit: str 
     return f"{amount} {name.lower() if name == name.capitalize() else name}"
 
 
-def pieces(quantity: float) -> str:
+def pieces(quantity: float, unit: str = "") -> str:
     """Write a quantity to three decimal places, with no trailing zeros and a true minus sign."""
     # Adding zero turns -0.0 into 0.0.
-    return f"{quantity + 0.0:,.3f}".rstrip("0").rstrip(".").replace("-", "−")
+    figure = f"{quantity + 0.0:,.3f}".rstrip("0").rstrip(".").replace("-", "−")
+    return f"{figure} {unit}".rstrip()

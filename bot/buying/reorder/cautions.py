@@ -14,7 +14,8 @@ def ordered_meanwhile(assessment: Assessment, *, counted: Collection[str]) -> It
     table = assessment.table
     for item_stock in map(table.item_stock, table.row_of.values()):
         new = [d for d in item_stock.deliveries if d.order not in counted]
-        if orders := listed([f"{pieces(d.quantity)} on {d.order}" for d in new], most=3):
+        unit = item_stock.item.unit
+        if orders := listed([f"{pieces(d.quantity, unit)} on {d.order}" for d in new], most=3):
             yield (
                 f"{item_stock.item.name} is already on order: {orders}. "
                 "Check that this is still needed."

@@ -86,7 +86,8 @@ class ItemStock:
         best = max(self.stock, key=lambda s: s.on_hand - s.reserved, default=None)
         if not empty or best is None or best.on_hand <= best.reserved:
             return ""
-        spare = f"{best.warehouse or 'another place'} has {pieces(best.on_hand - best.reserved)}"
+        held = pieces(best.on_hand - best.reserved, self.item.unit)
+        spare = f"{best.warehouse or 'another place'} has {held}"
         return f"{listed(empty, most=3)} {'is' if len(empty) == 1 else 'are'} out, while {spare}"
 
     def urgency(self, lead_days: int) -> tuple[float, float, str]:

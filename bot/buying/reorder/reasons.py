@@ -53,7 +53,7 @@ def _awaited(item_stock: ItemStock) -> Iterator[str]:
     if placed := [d for d in item_stock.deliveries if not d.draft]:
         first, today = min(placed, key=lambda d: d.due_on), item_stock.as_of
         tense = "was" if first.due_on < today else "is"
-        what = f"{first.order}, for {pieces(first.quantity)},"
+        what = f"{first.order}, for {pieces(first.quantity, item_stock.item.unit)},"
         yield f"{what} {tense} due {day(first.due_on, today=today)}"
     if drafts := sorted({d.order for d in item_stock.deliveries if d.draft}):
         state = "is only a draft" if len(drafts) == 1 else "are only drafts"
@@ -87,10 +87,11 @@ def arithmetic(item_stock: ItemStock) -> str:
         where = f" in {item_stock.stock[0].warehouse}"
     unplaced = {"in drafts": item_stock.drafted, "proposed": item_stock.proposed}
     others = "".join(f" + {pieces(amount)} {what}" for what, amount in unplaced.items() if amount)
-    on_hand = f"{pieces(item_stock.on_hand)} {item_stock.item.unit}".rstrip()
+    unit = item_stock.item.unit
     return (
-        f"{on_hand} on hand{where} − {pieces(item_stock.reserved)} reserved"
-        f" + {pieces(item_stock.on_order)} on order{others} = {pieces(item_stock.supply)}"
+        f"{pieces(item_stock.on_hand, unit)} on hand{where}"
+        f" − {pieces(item_stock.reserved)} reserved"
+        f" + {pieces(item_stock.on_order)} on order{others} = {pieces(item_stock.supply, unit)}"
     )
 
 
@@ -113,7 +114,9 @@ def _cover(item_stock: ItemStock) -> str:
         return ". The shelf is empty" if item_stock.on_hand <= 0 else ". All on hand is reserved"
     if item_stock.free <= 0:
         return ", so it has run out"
-    subject = ". The shelf, with what is due in time, has" if awaiting else ", which is"
+    subject = ". The shelf has" if awaiting else ", which is"
+    if item_stock.rate and item_stock.cover > item_stock.free / item_stock.rate:
+        subject = ". The shelf, with what is due in time, has"
     if item_stock.runs_out is None:
         return f"{subject} years of cover"
     until = day(item_stock.runs_out, today=item_stock.as_of)

@@ -80,9 +80,9 @@ def outlook(assessment: Assessment, sku: str) -> tuple[str, Chart | None]:
     offer = quotes[0].offer if quotes else suppliers.quickest(item_stock.offers)
     text = reasons.situation(item_stock, offer, level)
     if offer and len(item_stock.offers) > 1:
-        text += f" That delivery time is from {offer.supplier}."
+        text += f" The delivery time is that of {offer.supplier}."
     if proposed := table.proposed.item(row):
-        text += f" An order for {pieces(proposed)} awaits a decision."
+        text += f" An order for {pieces(proposed, item_stock.item.unit)} awaits a decision."
     if not item_stock.sold:
         return text, None
     lead_days = suppliers.lead_days(offer)
@@ -125,4 +125,5 @@ def _lateness(order: OpenOrder, offers: Mapping[str, list[Offer]], today: date) 
 
 def _missing(lines: Sequence[OrderLine]) -> str:
     """Name what these lines have still to deliver."""
-    return listed([f"{pieces(x.quantity - x.received)} of {x.name}" for x in lines], most=2)
+    missing = [f"{pieces(x.quantity - x.received, x.unit)} of {x.name}" for x in lines]
+    return listed(missing, most=2)

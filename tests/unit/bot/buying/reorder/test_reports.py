@@ -84,6 +84,26 @@ def test_a_warehouse_that_is_out_is_named_beside_one_that_has_stock():
     assert outlook(shop, "OAT")[0].endswith("Shop is out, while Depot has 900.")
 
 
+def test_a_measured_items_quantities_have_their_unit():
+    order = open_order(12.5, age=9, due_in=-2)
+    order = replace(order, lines=(replace(order.lines[0], unit="kg"),))
+    oats = Goods(on_hand={"Shop": 0, "Depot": 2.5}, unit="kg")
+    shop = assessed(oats, orders=[order], known=StoredSupply(proposed={"OAT": 4}))
+
+    text, _ = outlook(shop, "OAT")
+
+    assert "= 15 kg." in text
+    assert "PO-1, for 12.5 kg, was due" in text
+    assert "Depot has 2.5 kg. An order for 4 kg awaits" in text
+    assert "with 12.5 kg of Oat to come" in late_orders(shop.table.snapshot)[0]
+
+
+def test_a_draft_is_not_said_to_be_due_in_time():
+    text, _ = outlook(assessed(Goods(on_hand=10), orders=[open_order(48, draft=True)]), "OAT")
+
+    assert "The shelf has 5 days of cover" in text
+
+
 def test_only_the_lines_that_are_overdue_are_called_late():
     order = open_order(48, age=9, due_in=12)
     tea = replace(order.lines[0], sku="TEA", name="Tea", due_on=TODAY - timedelta(2))
