@@ -5,6 +5,7 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop.allotted import BILLED
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.shop.dealings import BOOKED, LIVE_LINES, booked_invoices, every_order
 from okayed.adapters.targets.shop.desk import Desk
@@ -39,7 +40,7 @@ _UNTRIED = sa.select(_addition.id).where(
     ~sa.exists().where(_invoice.supplier == _SUPPLIER, _invoice.status != CANCELLED),
 )
 _EFFECT = (
-    sa.select(_part.order_id, _part.sku, sa.func.sum(tables.BILLED - _part.released))
+    sa.select(_part.order_id, _part.sku, sa.func.sum(BILLED - _part.released))
     .where(_part.invoice_id == sa.bindparam("invoice"))
     .group_by(_part.order_id, _part.sku)
 )

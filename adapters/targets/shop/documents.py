@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import settings, tables
+from okayed.adapters.targets.shop.allotted import BILLED, CREDITED, allotted
 from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.desk import Desk
 from okayed.adapters.targets.shop.sources import DOCUMENTS, Reads
@@ -165,10 +166,10 @@ ORDERED = sa.select(
     _line.quantity,
     _line.received,
     _line.unit_cost,
-    tables.allotted(tables.BILLED - _part.released),
+    allotted(BILLED - _part.released),
     tables.items.c.unit,
-    tables.allotted(tables.CREDITED - _part.released),
-    tables.allotted(_part.amount),
+    allotted(CREDITED - _part.released),
+    allotted(_part.amount),
 ).select_from(tables.order_lines.join(tables.items))
 _LINES = ORDERED.where(_line.order_id == _ORDER).order_by(_line.position)
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from okayed.adapters.targets.shop.columns import parent, quantity, text, whole
 from okayed.adapters.targets.sql.receipts import receipts_table
 from okayed.bot.database.statements import Serial
 from okayed.bot.domain.plans import QUANTITY_PLACES
@@ -23,23 +24,9 @@ def key_of(name: str) -> str:
     return name.strip().casefold()
 
 
-def _text(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[str]:
-    return sa.Column(name, sa.Text, *references, **{"nullable": False, **options})
-
-
-def _whole(name: str, *references: sa.ForeignKey, **options: Any) -> sa.Column[int]:
-    return sa.Column(name, sa.BigInteger, *references, **{"nullable": False, **options})
-
-
-def _quantity(name: str, **options: Any) -> sa.Column[Any]:
-    """SQLite keeps a fraction in an integer column as a float, whose 15 digits are enough."""
-    kind = sa.BigInteger().with_variant(sa.Numeric(22, QUANTITY_PLACES), "postgresql")
-    return sa.Column(name, kind, **{"nullable": False, **options})
-
-
-def exact(quantity: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+def exact(figure: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     """Round a computed quantity, since on SQLite 0.1 + 0.2 is not quite 0.3."""
-    return sa.func.round(quantity, sa.literal_column(str(QUANTITY_PLACES)), type_=quantity.type)
+    return sa.func.round(figure, sa.literal_column(str(QUANTITY_PLACES)), type_=figure.type)
 
 
 def _document(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
@@ -48,78 +35,74 @@ def _document(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
         name,
         metadata,
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-        _text("number", unique=True),
-        _text("status"),
-        _text("created_by"),
-        _text("date"),
+        text("number", unique=True),
+        text("status"),
+        text("created_by"),
+        text("date"),
         *parts,
     )
 
 
-def _parent(name: str, table: str, **options: Any) -> sa.Column[int]:
-    return sa.Column(name, sa.Integer, sa.ForeignKey(f"{table}.id"), **options)
+settings = sa.Table("settings", metadata, text("name", primary_key=True), text("value"))
 
-
-settings = sa.Table("settings", metadata, _text("name", primary_key=True), _text("value"))
-
-accounts = sa.Table("accounts", metadata, _text("login", primary_key=True), _text("role"))
+accounts = sa.Table("accounts", metadata, text("login", primary_key=True), text("role"))
 
 link_codes = sa.Table(
     "link_codes",
     metadata,
-    _text("login", sa.ForeignKey("accounts.login", ondelete="CASCADE"), primary_key=True),
-    _text("digest", unique=True),
-    _whole("expires_at"),
+    text("login", sa.ForeignKey("accounts.login", ondelete="CASCADE"), primary_key=True),
+    text("digest", unique=True),
+    whole("expires_at"),
 )
 
 items = sa.Table(
     "items",
     metadata,
-    _text("sku", primary_key=True),
-    _text("key", unique=True),
-    _text("name"),
-    _text("unit", server_default=""),  # Empty for an item that is counted in whole pieces.
+    text("sku", primary_key=True),
+    text("key", unique=True),
+    text("name"),
+    text("unit", server_default=""),  # Empty for an item that is counted in whole pieces.
 )
 
 # What `stock_entries` and `sales` add up to. Only the `ledger` folder changes `on_hand`.
 stock = sa.Table(
     "stock",
     metadata,
-    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
-    _text("warehouse", primary_key=True),  # Empty where none is named.
-    _quantity("on_hand"),
-    _quantity("reserved"),
+    text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    text("warehouse", primary_key=True),  # Empty where none is named.
+    quantity("on_hand"),
+    quantity("reserved"),
 )
 
 suppliers = sa.Table(
     "suppliers",
     metadata,
-    _text("name", primary_key=True),
-    _text("key", unique=True),
-    _whole("payment_days", nullable=True),
-    _text("removed_on", nullable=True),  # A removed supplier stays, for its cancelled documents.
-    _text("email", nullable=True),
-    _text("order_days", nullable=True),  # Such as mon,thu.
-    _whole("min_order_value", nullable=True),
-    _whole("carriage_paid", nullable=True),
+    text("name", primary_key=True),
+    text("key", unique=True),
+    whole("payment_days", nullable=True),
+    text("removed_on", nullable=True),  # A removed supplier stays, for its cancelled documents.
+    text("email", nullable=True),
+    text("order_days", nullable=True),  # Such as mon,thu.
+    whole("min_order_value", nullable=True),
+    whole("carriage_paid", nullable=True),
 )
 SUPPLIER_DETAILS = [column.name for column in suppliers.c if column.nullable]
 """What a supplier that is only named lacks."""
 
 supplier_additions = _document(
-    "supplier_additions", _text("supplier", sa.ForeignKey("suppliers.name"))
+    "supplier_additions", text("supplier", sa.ForeignKey("suppliers.name"))
 )
 
 # Several rows for one item and supplier are price breaks.
 prices = sa.Table(
     "prices",
     metadata,
-    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
-    _text("supplier", sa.ForeignKey("suppliers.name"), primary_key=True),
-    _whole("unit_cost", nullable=True),
-    _quantity("pack_size", nullable=True),
-    _quantity("min_order", primary_key=True),
-    _whole("lead_time_days", nullable=True),
+    text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    text("supplier", sa.ForeignKey("suppliers.name"), primary_key=True),
+    whole("unit_cost", nullable=True),
+    quantity("pack_size", nullable=True),
+    quantity("min_order", primary_key=True),
+    whole("lead_time_days", nullable=True),
     sa.CheckConstraint("pack_size > 0", name="packs_hold_something"),
 )
 
@@ -127,26 +110,26 @@ prices = sa.Table(
 purchases = sa.Table(
     "purchases",
     metadata,
-    _text("date"),
-    _text("supplier"),
-    _text("sku"),
-    _quantity("quantity"),
-    _whole("unit_cost"),
+    text("date"),
+    text("supplier"),
+    text("sku"),
+    quantity("quantity"),
+    whole("unit_cost"),
     sa.Index("purchases_by_offer", "sku", "supplier", "unit_cost"),
 )
 
 sales = sa.Table(
     "sales",
     metadata,
-    _text("date"),
-    _text("sku"),
-    _quantity("quantity"),
-    _whole("unit_price", nullable=True),
-    _text("warehouse"),
-    _text("channel", server_default=""),
-    _text("order_number", nullable=True),
-    _text("customer", nullable=True),
-    _text("country", nullable=True),
+    text("date"),
+    text("sku"),
+    quantity("quantity"),
+    whole("unit_price", nullable=True),
+    text("warehouse"),
+    text("channel", server_default=""),
+    text("order_number", nullable=True),
+    text("customer", nullable=True),
+    text("country", nullable=True),
     sa.Index("sales_by_date", "date"),
 )
 SALE_DETAILS = {"order": "order_number", "customer": "customer", "country": "country"}
@@ -156,75 +139,75 @@ SALE_DETAILS = {"order": "order_number", "customer": "customer", "country": "cou
 sales_layouts = sa.Table(
     "sales_layouts",
     metadata,
-    _text("date", primary_key=True),
-    _text("channel", primary_key=True),
-    _text("warehouse", primary_key=True),
-    _text("layout"),
+    text("date", primary_key=True),
+    text("channel", primary_key=True),
+    text("warehouse", primary_key=True),
+    text("layout"),
 )
 
 # Whoever writes `sales` keeps this equal to its sum for each item and day.
 daily_sales = sa.Table(
     "daily_sales",
     metadata,
-    _text("sku", primary_key=True),
+    text("sku", primary_key=True),
     sa.Column("day", sa.Integer, primary_key=True),  # date.toordinal()
-    _quantity("quantity"),
+    quantity("quantity"),
     sqlite_with_rowid=False,
 )
 
 orders = _document(
     "orders",
-    _text("supplier", sa.ForeignKey("suppliers.name")),
-    _whole("total"),
-    _text("needed_by", nullable=True),
-    _text("submitted_on", nullable=True),
-    _text("closed_on", nullable=True),
-    _whole("lead_time_days", nullable=True),
+    text("supplier", sa.ForeignKey("suppliers.name")),
+    whole("total"),
+    text("needed_by", nullable=True),
+    text("submitted_on", nullable=True),
+    text("closed_on", nullable=True),
+    whole("lead_time_days", nullable=True),
     sa.Index("orders_by_status", "status"),
 )
 
 order_lines = sa.Table(
     "order_lines",
     metadata,
-    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
-    _parent("order_id", "orders", primary_key=True),
-    _whole("position"),
-    _quantity("quantity"),
-    _whole("unit_cost"),
-    _quantity("received"),
+    text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    parent("order_id", "orders", primary_key=True),
+    whole("position"),
+    quantity("quantity"),
+    whole("unit_cost"),
+    quantity("received"),
     sa.Index("order_lines_by_order", "order_id"),
     sqlite_with_rowid=False,
 )
 
 goods_receipts = _document(
     "goods_receipts",
-    _parent("order_id", "orders", nullable=False),
-    _text("reference"),
-    _text("posted_on", nullable=True),
+    parent("order_id", "orders", nullable=False),
+    text("reference"),
+    text("posted_on", nullable=True),
     sa.Index("goods_receipts_by_order", "order_id"),
 )
 
 goods_receipt_lines = sa.Table(
     "goods_receipt_lines",
     metadata,
-    _parent("goods_receipt_id", "goods_receipts", primary_key=True),
-    _text("sku", sa.ForeignKey("items.sku"), primary_key=True),
-    _quantity("quantity"),
+    parent("goods_receipt_id", "goods_receipts", primary_key=True),
+    text("sku", sa.ForeignKey("items.sku"), primary_key=True),
+    quantity("quantity"),
     # Set by posting: where the goods went, and how many were there already.
-    _text("warehouse", nullable=True),
-    _quantity("stock_before", nullable=True),
+    text("warehouse", nullable=True),
+    quantity("stock_before", nullable=True),
 )
 
 invoices = _document(
     "invoices",
-    _text("supplier", sa.ForeignKey("suppliers.name")),
-    _text("supplier_number"),
-    _text("key"),  # The supplier's number, as duplicates are compared.
-    _parent("order_id", "orders", nullable=True),  # The first of its orders.
-    _whole("tax"),
-    _whole("total"),
-    _text("due_on", server_default=""),
-    _whole("prepaid", server_default="0"),
+    text("supplier", sa.ForeignKey("suppliers.name")),
+    text("supplier_number"),
+    text("key"),  # The supplier's number, as duplicates are compared.
+    parent("order_id", "orders", nullable=True),  # The first of its orders.
+    whole("tax"),
+    whole("total"),
+    text("due_on", server_default=""),
+    whole("prepaid", server_default="0"),
     sa.Index("invoices_by_supplier", "supplier", "key"),
     sa.Index("invoices_by_order", "order_id"),
 )
@@ -232,12 +215,12 @@ invoices = _document(
 invoice_lines = sa.Table(
     "invoice_lines",
     metadata,
-    _parent("invoice_id", "invoices", primary_key=True),
-    _whole("position", primary_key=True),
-    _text("description"),
-    _text("sku", sa.ForeignKey("items.sku"), nullable=True),
-    _whole("quantity"),  # In millionths, since a bill may be for hours or kilos.
-    _whole("amount"),
+    parent("invoice_id", "invoices", primary_key=True),
+    whole("position", primary_key=True),
+    text("description"),
+    text("sku", sa.ForeignKey("items.sku"), nullable=True),
+    whole("quantity"),  # In millionths, since a bill may be for hours or kilos.
+    whole("amount"),
     sa.Index("invoice_lines_by_item", "invoice_id", "sku"),
 )
 
@@ -245,81 +228,65 @@ invoice_lines = sa.Table(
 allotments = sa.Table(
     "allotments",
     metadata,
-    _parent("invoice_id", "invoices", primary_key=True),
-    _whole("position", primary_key=True),
-    _whole("line"),
-    _parent("order_id", "orders", nullable=False),
-    _text("sku", sa.ForeignKey("items.sku"), nullable=True),
-    _whole("quantity"),  # In millionths, as on the bill. So is the next.
-    _whole("released"),
-    _whole("amount"),
+    parent("invoice_id", "invoices", primary_key=True),
+    whole("position", primary_key=True),
+    whole("line"),
+    parent("order_id", "orders", nullable=False),
+    text("sku", sa.ForeignKey("items.sku"), nullable=True),
+    whole("quantity"),  # In millionths, as on the bill. So is the next.
+    whole("released"),
+    whole("amount"),
     sa.Index("allotments_by_order", "order_id", "sku"),
 )
-
-
-def allotted(value: sa.ColumnElement[Any]) -> sa.ColumnElement[int]:
-    """Sum something over the live bills' allotments to a row of `order_lines`."""
-    return (
-        sa.select(sa.cast(sa.func.coalesce(sa.func.sum(value), 0), sa.BigInteger))
-        .select_from(allotments.join(invoices))
-        .where(allotments.c.order_id == order_lines.c.order_id)
-        .where(allotments.c.sku == order_lines.c.sku, invoices.c.status != "cancelled")
-        .correlate(order_lines)
-        .scalar_subquery()
-    )
-
-
-BILLED = sa.case((allotments.c.quantity > 0, allotments.c.quantity), else_=0)
-CREDITED = sa.case((allotments.c.quantity < 0, -allotments.c.quantity), else_=0)
 
 # The stock ledger, which holds the lines of the four kinds of document after it.
 stock_entries = sa.Table(
     "stock_entries",
     metadata,
     sa.Column("id", Serial, primary_key=True, autoincrement=False),
-    _text("sku", sa.ForeignKey("items.sku")),
-    _text("day"),
-    _text("kind"),
-    _text("warehouse"),
-    _quantity("quantity"),
-    _text("sold_to", nullable=True),
-    _text("document"),
-    _whole("cancelled", server_default="0"),
+    text("sku", sa.ForeignKey("items.sku")),
+    text("day"),
+    text("kind"),
+    text("warehouse"),
+    quantity("quantity"),
+    text("sold_to", nullable=True),
+    text("document"),
+    whole("cancelled", server_default="0"),
     sa.Index("stock_entries_by_item", "sku", "day"),
     sa.Index("stock_entries_by_day", "day"),
     sa.Index("stock_entries_by_document", "document"),
 )
 
 imports = _document(
-    "imports", _text("kind"), _text("as_of", nullable=True), _text("digest"), _text("sheet")
+    "imports", text("kind"), text("as_of", nullable=True), text("digest"), text("sheet")
 )
 
 # What each import that was approved in chat replaced, as compressed JSON.
 import_undos = sa.Table(
     "import_undos",
     metadata,
-    _text("number", sa.ForeignKey("imports.number"), primary_key=True),
+    text("number", sa.ForeignKey("imports.number"), primary_key=True),
     sa.Column("replaced", sa.LargeBinary, nullable=False),
 )
 
 stock_counts = _document("stock_counts")
 
-write_offs = _document("write_offs", _text("reason"))
+write_offs = _document("write_offs", text("reason"))
 
 supplier_returns = _document(
     "supplier_returns",
-    _parent("order_id", "orders", nullable=False),
-    _text("reason"),
+    parent("order_id", "orders", nullable=False),
+    text("reason"),
     sa.Index("supplier_returns_by_order", "order_id"),
 )
 
 originals = sa.Table(
     "originals",
     metadata,
-    _text("document", primary_key=True),
-    _text("digest", primary_key=True),
-    _text("name"),
-    _text("media_type"),
+    text("document", primary_key=True),
+    text("digest", primary_key=True),
+    text("name"),
+    text("media_type"),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 

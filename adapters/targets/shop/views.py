@@ -5,6 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop.allotted import BILLED, CREDITED, allotted
 from okayed.adapters.targets.shop.amounts import PLACES
 from okayed.adapters.targets.shop.tables import key_of
 from okayed.adapters.targets.sql.catalogue import Join, SqlField, SqlView
@@ -61,8 +62,8 @@ _entry, _write_off = tables.stock_entries.c, tables.write_offs.c
 _receipt, _arrival = tables.goods_receipts.c, tables.goods_receipt_lines.c
 _part = tables.allotments.c
 _LISTED = sa.select(tables.suppliers).where(tables.suppliers.c.removed_on.is_(None)).subquery()
-_UNBILLED = sa.cast(sa.func.round(_line.received * 10**PLACES), sa.BigInteger) - tables.allotted(
-    tables.BILLED - _part.released
+_UNBILLED = sa.cast(sa.func.round(_line.received * 10**PLACES), sa.BigInteger) - allotted(
+    BILLED - _part.released
 )
 
 
@@ -202,8 +203,8 @@ VIEWS = (
         sku=(_line.sku, _SKU),
         quantity=(_line.quantity, _QUANTITY),
         received=(_line.received, _QUANTITY),
-        billed=(tables.allotted(tables.BILLED), _millionths("On bills that are not cancelled.")),
-        credited=(tables.allotted(tables.CREDITED), _millionths("Goods on credit notes.")),
+        billed=(allotted(BILLED), _millionths("On bills that are not cancelled.")),
+        credited=(allotted(CREDITED), _millionths("Goods on credit notes.")),
         unbilled=(
             sa.case((_UNBILLED > 0, _UNBILLED), else_=0),
             _millionths("Received, and awaiting a bill."),
