@@ -79,6 +79,9 @@ def outcome_line(case: Case, zone: ZoneInfo, *, target: str, priced: bool = True
             return Text(text, "Out of date", "quiet")
         case State.SUPERSEDED:
             return Text(f"{decided}. A new card takes its place.", "Edited by", "quiet")
+        case State.EXPIRED if decision:
+            text = f"{when(decision.at, zone)}, as the check no longer finds its row. {unchanged}"
+            return Text(text, "Withdrawn", "quiet")
         case State.EXPIRED | State.PENDING:
             text = f"{when(case.proposal.expires_at, zone)}, undecided. {unchanged}"
             return Text(text, "Expired", "quiet")
@@ -99,6 +102,8 @@ def _applied(case: Case, approved: str, found: str) -> Text:
 def too_late(case: Case) -> str:
     """Return the reply for someone who presses a button on a case that is no longer open."""
     status = case.status
+    if status.state is State.EXPIRED and status.decision:
+        return "This proposal was withdrawn, as the check no longer finds its row."
     if status.state in (State.PENDING, State.EXPIRED):
         return "This proposal has expired. Ask again for a fresh one."
     if status.state is State.SUPERSEDED:

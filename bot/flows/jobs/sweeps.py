@@ -12,6 +12,7 @@ from okayed.bot.domain.messages import Content
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.checks.running import ROWS
 from okayed.bot.flows.feature import SweepKind, SweepResult
 from okayed.bot.flows.jobs.scheduled_question import QUESTION
 from okayed.bot.flows.jobs.scheduled_report import REPORT
@@ -33,7 +34,7 @@ class SweepRefused(OkayedError):
 def _kinds_in(bot: Bot, target: str) -> dict[str, SweepKind]:
     """Return every kind of sweep that the core and this target's features offer."""
     added = {name: kind for f in bot.features_in(target) for name, kind in f.sweeps.items()}
-    return {**added, "question": QUESTION, "report": REPORT}
+    return {**added, "question": QUESTION, "report": REPORT, "rows": ROWS}
 
 
 def kind_of(bot: Bot, sweep: Sweep) -> SweepKind:
@@ -103,12 +104,8 @@ def _store(
     bot: Bot, name: str, sweep: Sweep, result: SweepResult, mark: int, event: str, tx: Tx
 ) -> bool:
     """File a sweep's result. Return False if it was overtaken, as by a proposal since `mark`."""
-    if result.overtaken and result.overtaken(tx):
+    if result.overtaken(tx) if result.overtaken else _proposed_since(tx, result, mark):
         return False
-    for proposal in result.proposals:
-        since = case_queries.keys_proposed(tx, proposal.full_name, after=mark)
-        if any(line.key in since for line in proposal.preview.lines):
-            return False
     if event and not inbox.finish(tx, event):
         return True
     if isinstance(sweep, OwnedSweep):
@@ -123,6 +120,15 @@ def _store(
         key_values.put(tx, last_run_key(name), bot.gate.clock().isoformat())
     post(bot, tx, sweep, result.digest)
     return True
+
+
+def _proposed_since(tx: Tx, result: SweepResult, mark: int) -> bool:
+    """Return whether a proposal newer than `mark` has a line that this result also proposes."""
+    for proposal in result.proposals:
+        since = case_queries.keys_proposed(tx, proposal.full_name, after=mark)
+        if any(line.key in since for line in proposal.preview.lines):
+            return True
+    return False
 
 
 def last_run_key(name: str) -> str:
