@@ -5,13 +5,17 @@ import resource
 import signal
 import sys
 from contextlib import suppress
+from datetime import timedelta
 
 import aiohttp
 import pytest
 
+from okayed.bot.flows.jobs.sweeps import last_run_key, run_sweep
 from okayed.bot.gate.verify import verify
-from okayed.store import sending
+from okayed.bot.main.server import serving
+from okayed.store import case_queries, key_values, sending
 from tests.support import shop
+from tests.support.checks import check
 from tests.support.processes import SCRIPTS, deployment, faulty
 from tests.support.slack_surface import NotAcknowledged
 from tests.support.waiting import eventually
@@ -64,6 +68,36 @@ async def test_a_kill_after_any_commit_from_click_to_card_leaves_one_order(site)
     assert [order["lines"][0]["quantity"] for order in orders] == list(steps)
     assert await shop.count_receipts(site.shop) == len(steps)
     assert (await verify(site.bot.gate)).problems == []
+
+
+async def test_a_kill_after_any_commit_of_a_check_leaves_one_digest_and_no_doubled_proposal(
+    tmp_path, postgres_if_asked
+):
+    # The run is claimed, and filed with its digest, which is then leased and recorded as sent.
+    steps = range(1, 5)
+    checks = "".join(check(name=f"check-{n}", more='at = "daily 00:00"') for n in steps)
+    async with deployment(tmp_path, postgres_if_asked, checks) as site:
+        await shop.set_stock(site.shop, "OAT", 0)
+
+        async def last_ran(step, *, days_ago):
+            at = (site.bot.gate.clock() - timedelta(days=days_ago)).isoformat()
+            key = last_run_key(f"check-{step}")
+            await site.bot.store.write(lambda tx: key_values.put(tx, key, at))
+
+        for step in steps:
+            await last_ran(step, days_ago=0)
+        for step in steps:
+            await last_ran(step, days_ago=3)
+            victim = site.start(faulty("die-in-run", step))
+            assert await victim.ended() == -signal.SIGKILL
+
+            async with serving(site.site) as server:
+                await site.quiet()
+                assert (await run_sweep(server.bot, f"check-{step}")).proposals == []
+
+            assert len(site.chat.channel("purchasing")) == step
+            assert await site.bot.store.read(case_queries.in_hand_by_state) == {"pending": step}
+        assert (await verify(site.bot.gate)).problems == []
 
 
 async def test_a_message_acknowledged_before_a_crash_is_answered_once(site):

@@ -1,6 +1,7 @@
 """`okayed serve` with faults that nothing outside a process could time.
 
 python faulty_serve.py die-after N     after SIGUSR1, SIGKILL after the Nth commit from a click
+python faulty_serve.py die-in-run N    SIGKILL after the Nth commit from a scheduled run's start
 python faulty_serve.py lose-replies P  the shop commits, and its reply is lost with chance P
 """
 
@@ -18,19 +19,27 @@ from okayed.bot.flows.reception import Reception
 
 
 def die_after(commits):
-    left, click = [], Reception.click
-
-    async def count_from_click(reception, event):
-        left.append(commits)
-        return await click(reception, event)
-
     def arm(*_):
-        Reception.click = count_from_click
+        _die_counting_from("click", commits)
         print("armed", file=sys.stderr, flush=True)
+
+    signal.signal(signal.SIGUSR1, arm)
+
+
+def die_in_run(commits):
+    _die_counting_from("scheduled", commits)
+
+
+def _die_counting_from(method, commits):
+    left, receive = [], getattr(Reception, method)
+
+    async def count_from_here(reception, event):
+        left.append(commits)
+        return await receive(reception, event)
 
     def counted(write):
         async def write_then_count(database, unit):
-            # One that began before the click does not hold it, however late it ends.
+            # One that began before the event does not hold it, however late it ends.
             counts = bool(left)
             result = await write(database, unit)
             if counts:
@@ -41,7 +50,7 @@ def die_after(commits):
 
         return write_then_count
 
-    signal.signal(signal.SIGUSR1, arm)
+    setattr(Reception, method, count_from_here)
     for kind in (SQLite, Postgres):
         kind.write_group = counted(kind.write_group)
 
@@ -60,5 +69,6 @@ def lose_replies(chance):
 
 if __name__ == "__main__":
     fault, amount = sys.argv[1:]
-    die_after(int(amount)) if fault == "die-after" else lose_replies(float(amount))
+    faults = {"die-after": die_after, "die-in-run": die_in_run, "lose-replies": lose_replies}
+    faults[fault](float(amount))
     okayed()(["serve"])

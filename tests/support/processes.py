@@ -83,10 +83,13 @@ class Deployment:
 
         await eventually(lambda: self.bot.store.read(idle), seconds=seconds, every=seconds / 3000)
 
-    async def serve(self, command=(SCRIPTS / "okayed", "serve"), **environ):
+    def start(self, command, **environ):
         process = Process(command, self.site.folder, self.site.environ | environ)
         self._stack.push_async_callback(process.kill)
-        return await process.ready()
+        return process
+
+    async def serve(self, command=(SCRIPTS / "okayed", "serve"), **environ):
+        return await self.start(command, **environ).ready()
 
 
 @asynccontextmanager
