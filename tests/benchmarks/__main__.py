@@ -11,7 +11,7 @@ from okayed.bot.cli.printing import print_table
 
 PARTS = (
     *("cycle", "clicks", "sweeping", "importing", "history", "processes", "calls", "starting"),
-    *("wide", "questions", "sql_eval"),
+    *("wide", "questions", "sql_eval", "schedules"),
 )
 
 
