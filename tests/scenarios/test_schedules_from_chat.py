@@ -70,7 +70,7 @@ async def test_repeat_makes_a_schedule_that_runs_without_a_model_until_it_is_sto
 async def test_a_sentence_makes_an_alert_which_is_audited_and_can_be_undone(world):
     await shop.set_stock(world.shop, "OAT", 5)
     card = await scheduled(world, query=NO_OAT_MILK, only_new=True)
-    assert "Today it has 0 rows" in card.text
+    assert "Today's result has 0 rows" in card.text
     assert await sent_in(world, "bea", hours=1) == []
     await shop.set_stock(world.shop, "OAT", 0)
     [alert] = await sent_in(world, "bea", hours=1)

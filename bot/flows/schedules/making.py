@@ -13,7 +13,7 @@ from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.domain.reports import Report
 from okayed.bot.domain.results import TitledResult
-from okayed.bot.domain.wording import clipped, counted, listed
+from okayed.bot.domain.wording import clipped, listed
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.record_tables import RECORD
 from okayed.bot.flows.schedules.previews import try_today
@@ -51,10 +51,7 @@ async def schedule_intent(
         return today
     first = today[0].result
     shown = replace(first, rows=first.rows[:_ROWS_ON_THE_CARD]).as_evidence()
-    count = f"{'more than ' * first.truncated}{counted(len(first.rows), 'row')}"
-    of = f" in the first of its {len(today)} tables" if len(today) > 1 else ""
     grounds = Grounds(
-        summary=f"Today it has {count}{of}.",
         comparison=next((part for part in table_parts(shown) if isinstance(part, Grid)), None),
         sources=(*sources, *first.sources),
     )

@@ -1,14 +1,14 @@
 """Checking a schedule before it exists, and saying what it will do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from okayed.bot.domain.chat_schedules import MOST_PER_PERSON, TOO_MANY, Definition, timing_of
 from okayed.bot.domain.operations import Line, Preview
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.results import ReportResult
-from okayed.bot.domain.wording import listed
+from okayed.bot.domain.wording import counted, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.schedules.reading import lapse, read_pinned
 from okayed.store import schedules
@@ -73,7 +73,7 @@ async def preview(bot: Bot, definition: Definition) -> Preview | Refusal:
         arguments=definition.model_dump(mode="json"),
         sources=tuple(source for one in results for source in one.result.sources),
         lines=tuple(lines),
-        notes=("An operator must approve this.",) if definition.needs_operator else (),
+        notes=tuple(_notes(bot, definition, results)),
         flags=_flags(definition),
     )
 
@@ -83,8 +83,20 @@ def _what(bot: Bot, definition: Definition) -> str:
     if operation := bot.gate.operation(target, name):
         return f"a request to {operation.title} for each row, once for each {definition.key}"
     if definition.only_new:
-        return "every row at first, and then only new rows, or nothing if there are none"
+        new = f"rows with a new {definition.key}" if definition.key else "new or changed rows"
+        return f"every row at first, then only {new}, and otherwise nothing"
     return "the table and its chart" if definition.chart else "the table"
+
+
+def _notes(bot: Bot, definition: Definition, results: Sequence[ReportResult]) -> Iterator[str]:
+    first, place = results[0].result, definition.place
+    rows = f"{'more than ' if first.truncated else ''}{counted(len(first.rows), 'row')}"
+    of_many = f", in the first of {len(results)} tables" if len(results) > 1 else ""
+    yield f"Today's result has {rows}{of_many}."
+    if place.channel and all(one.id != place.channel for one in bot.settings.channels.values()):
+        yield "That channel is not in the settings, so each reader must ask for a private copy."
+    if definition.needs_operator:
+        yield "An operator must approve this."
 
 
 def _flags(definition: Definition) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.identify import identify
 from okayed.bot.flows.reports.running import run_report
 from okayed.bot.gate.rights import call_target, unusable
+from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Membership
 
 
 async def lapse(bot: Bot, definition: Definition, sources: Sequence[Source] = ()) -> Refusal | None:
@@ -25,8 +26,9 @@ async def lapse(bot: Bot, definition: Definition, sources: Sequence[Source] = ()
     if platform_of(definition.owner) not in bot.chats:
         return Refusal("I can't check its owner without their chat platform.", Cause.UNAVAILABLE)
     if isinstance(owner := await identify(bot, definition.owner), Refusal):
-        left = _lost("Its owner is no longer a member here.", Code.NOT_A_MEMBER)
-        return owner if owner.cause is Cause.UNAVAILABLE else left
+        if owner.cause is not Cause.UNAVAILABLE and await _has_left(bot, definition.owner):
+            return _lost("Its owner is no longer a member here.", Code.NOT_A_MEMBER)
+        return Refusal("I couldn't check who its owner is.", Cause.UNAVAILABLE, ())
     for account in definition.accounts:
         if account not in owner.accounts:
             return _lost(f"Its owner is no longer linked to {account}.", Code.NOT_LINKED)
@@ -41,6 +43,15 @@ async def lapse(bot: Bot, definition: Definition, sources: Sequence[Source] = ()
     if definition.propose and not bot.gate.operation(target, operation):
         return _lost(f"{definition.propose} is no longer offered.", Code.NOT_OFFERED)
     return None
+
+
+async def _has_left(bot: Bot, chat_id: str) -> bool:
+    """Whether the platform says so. `identify` also refuses everyone when the bot's token fails."""
+    try:
+        found = await bot.chats[platform_of(chat_id)].memberships([chat_id])
+    except (ChatRefused, ChatUnavailable):
+        return False
+    return found[chat_id] is not Membership.FULL
 
 
 def _lost(reason: str, code: Code = Code.NO_RIGHT) -> Refusal:

@@ -13,6 +13,7 @@ from okayed.bot.ports.chat import Click
 
 _WHOLE, _ONLY_NEW = "The whole table", "Only new rows"
 _WHEN = "Such as: mon 09:00, weekdays 07:30, 1st 09:00, last day 17:00 or every 1h."
+_KEY = "For new rows only. With none, a row is new again whenever any of its cells changes."
 _MOST_CHOICES = 100
 
 
@@ -24,10 +25,12 @@ async def repeat(interaction: Interaction, click: Click) -> Response:
     if not note.is_repeatable:
         return Notice("That can't be repeated.")
     places = _choices(interaction)
+    columns = {clipped(name, 70): name for name in note.results[0].read.columns[:_MOST_CHOICES]}
     title = note.title or note.results[0].title
     inputs = (
         Input("when", "When", value="mon 09:00", required=True, hint=_WHEN),
         Input("send", "Send", "choice", _WHOLE, (_WHOLE, _ONLY_NEW), required=True),
+        Input("key", "A row is known by", "choice", choices=tuple(columns), hint=_KEY),
         Input("to", "To", "choice", next(iter(places)), tuple(places), required=True),
         Input("title", "Title", value=clipped(title, 140), required=True),
     )
@@ -38,6 +41,7 @@ async def repeat(interaction: Interaction, click: Click) -> Response:
         when=values.get("when", ""),
         to=places.get(values.get("to", ""), ""),
         only_new=values.get("send") == _ONLY_NEW,
+        key=columns.get(values.get("key", ""), ""),
     )
     interaction.text = "Repeat"
     intent = await schedule_intent(interaction, note.results, wish, title=values.get("title", ""))
