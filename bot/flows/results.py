@@ -45,6 +45,8 @@ def result_replies(
         heading = [] if result.title == title else [Heading(result.title)]
         totals = [Text(result.read.totals)] if result.read.totals else []
         parts = [*heading, *totals, *table_parts(result.read), *remarks_on([result.read])]
+        if len(results) > 1 and result is results[-1] and any(r.read.rows for r in results):
+            parts.append(Text(f"The spreadsheet has all {len(results)} tables.", tone="quiet"))
         cards += [Card(parts=page) for page in pages(parts if cards else [*lead, *parts])]
     reads = [result.read for result in results]
     sources = [source for read in reads for source in read.sources]
