@@ -112,8 +112,12 @@ async def test_its_form_opens_only_for_someone_with_an_account_in_its_target(tmp
     [
         ('["T-7"]', "7", r"sweeps\.tidy\.tickets"),
         ("tickets =", "fill_rate = 0.9\ntickets =", r"sweeps\.tidy\.fill_rate"),
-        ('"stale"', '"low-stock"', r"sweeps\.tidy\.kind: .* Use stale or question\."),
-        ("office:viewer", "annex:viewer", r"sweeps\.tidy\.kind: annex .* Use question\."),
+        ('"stale"', '"low-stock"', r"sweeps\.tidy\.kind: .* Use stale, question, report or rows\."),
+        (
+            "office:viewer",
+            "annex:viewer",
+            r"sweeps\.tidy\.kind: annex .* Use question, report or rows\.",
+        ),
     ],
 )
 async def test_a_sweep_that_could_not_run_stops_the_start(tmp_path, old, new, complaint):
