@@ -13,6 +13,8 @@ every_surface = pytest.mark.parametrize("setting", ["slack-http+postgres", "team
 
 COSTS = "SELECT sku, unit_cost FROM prices WHERE sku = 'OAT'"
 NO_OAT_MILK = "SELECT name FROM items WHERE sku = 'OAT' AND on_hand = 0"
+REORDER = """SELECT sku, 'Northfield Dairy' AS supplier, 'It is low.' AS why,
+  '[{"sku": "' || sku || '", "quantity": 12}]' AS items FROM items WHERE sku = 'OAT'"""
 FAILS_AT_ZERO = "SELECT CAST(if(on_hand = 0, name, '1') AS INT) AS n FROM items WHERE sku = 'OAT'"
 
 
@@ -223,3 +225,20 @@ async def test_a_saved_report_is_pinned_as_it_was_approved(world):
     [report] = await sent_in(world, "bea", hours=1)
 
     assert "£1.30" in report
+
+
+@one_surface
+@pytest.mark.settings('[[rules]]\noperation = "shop.purchase_order"\nself_approval = false')
+async def test_a_check_needs_an_operator_and_its_proposals_are_its_owners_requests(world):
+    check = {"propose": "propose_purchase_order", "key": "sku"}
+    assert "no column named supplier" in (await asked(world, **check)).text
+    card = await asked(world, query=REORDER, channel="purchasing", **check)
+    await world.refused("bea", card, "Approve", Code.NOT_AN_OPERATOR)
+    await world.press("mia", card, "Approve")
+
+    await world.later(hours=1)
+
+    digest = world.latest()
+    await world.refused("bea", digest, "Approve order", Code.OWN_REQUEST)
+    await world.press("bob", digest, "Approve order")
+    assert len(await world.orders()) == 1

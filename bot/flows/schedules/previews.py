@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from okayed.bot.domain.chat_schedules import MOST_PER_PERSON, TOO_MANY, Definition, timing_of
-from okayed.bot.domain.operations import Line, Preview
+from okayed.bot.domain.operations import Line, Operation, Preview
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.results import ReportResult
 from okayed.bot.domain.wording import counted, listed
 from okayed.bot.flows.bot import Bot
+from okayed.bot.flows.checks.options import CheckOptions, column_fault
 from okayed.bot.flows.schedules.reading import lapse, read_pinned
 from okayed.store import schedules
 
@@ -50,7 +51,16 @@ def _fault(bot: Bot, definition: Definition, results: Sequence[ReportResult]) ->
         return "That has too many rows to watch. Narrow it first."
     if definition.key and definition.key not in columns:
         return f"There is no column named {definition.key}. Use {listed(columns, joiner='or')}."
+    if operation := _proposed(bot, definition):
+        options = CheckOptions(query=first.query, propose=definition.propose, key=definition.key)
+        if fault := column_fault(options, operation, columns):
+            return f"That can't be a check. There is a fault in its {fault}"
     return ""
+
+
+def _proposed(bot: Bot, definition: Definition) -> Operation | None:
+    target, _, name = definition.propose.partition(".")
+    return bot.gate.operation(target, name)
 
 
 async def preview(bot: Bot, definition: Definition) -> Preview | Refusal:
@@ -65,7 +75,10 @@ async def preview(bot: Bot, definition: Definition) -> Preview | Refusal:
         Line("where", f"Where: {where}"),
         Line("as", f"As: {definition.owner_name} ({accounts}), for as long as their rights last"),
     ]
-    queries = [one.query for one in definition.reports] or [results[0].result.title]
+    queries = [
+        f"the report {one.name}, as it is defined now" if one.name else one.query
+        for one in definition.reports
+    ] or [results[0].result.title]
     lines += [Line(f"reads {n}", f"Reads: {query}") for n, query in enumerate(queries)]
     return Preview(
         title=f"Schedule the {definition.noun} “{definition.title}”, {timing}",
@@ -79,8 +92,7 @@ async def preview(bot: Bot, definition: Definition) -> Preview | Refusal:
 
 
 def _what(bot: Bot, definition: Definition) -> str:
-    target, _, name = definition.propose.partition(".")
-    if operation := bot.gate.operation(target, name):
+    if operation := _proposed(bot, definition):
         return f"a request to {operation.title} for each row, once for each {definition.key}"
     if definition.only_new:
         new = f"rows with a new {definition.key}" if definition.key else "new or changed rows"

@@ -10,6 +10,7 @@ from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.results import pressed_note
 from okayed.bot.flows.schedules.making import HERE, ME, places_for, schedule_intent
 from okayed.bot.ports.chat import Click
+from okayed.store import outbox
 
 _WHOLE, _ONLY_NEW = "The whole table", "Only new rows"
 _WHEN = "Such as: mon 09:00, weekdays 07:30, 1st 09:00, last day 17:00 or every 1h."
@@ -24,6 +25,10 @@ async def repeat(interaction: Interaction, click: Click) -> Response:
         return note
     if not note.is_repeatable:
         return Notice("That can't be repeated.")
+    # Teams opens a form in the direct chat, so only the table says where they asked.
+    table = await interaction.bot.store.read(lambda tx: outbox.load(tx, click.ref))
+    if table and not table.place.person:
+        interaction.place = table.place
     places = _choices(interaction)
     columns = {clipped(name, 70): name for name in note.results[0].read.columns[:_MOST_CHOICES]}
     title = note.title or note.results[0].title
