@@ -41,6 +41,17 @@ async def test_the_business_is_never_taken_for_its_supplier(world):
     assert await world.states() == []
 
 
+async def test_an_answer_does_not_teach_that_the_business_is_a_supplier(world):
+    question = await world.ask("ada", "", files=addressed_to_the_cafe(), channel=None)
+    await world.fill("ada", question, "Answer", {"Supplier": "Northfield Dairy"})
+    await world.press("ada", world.chat.direct("ada")[-1], "Approve")
+    assert len(await booked(world)) == 1
+
+    reply = await world.ask("ada", "", files=addressed_to_the_cafe("Thank you"), channel=None)
+
+    assert "I know no supplier called “Corner Cafe Ltd”" in reply.text
+
+
 async def test_an_odd_number_and_date_are_flagged_after_bills_sent_as_xml(world):
     for day, number in enumerate(("INV-0998", "INV-0999"), 1):
         paper = bill(number=number, date=datetime.date(2026, 12, day))

@@ -47,7 +47,8 @@ def grounds_for(
         return Grounds(summary, evidence=kept.evidence, sources=kept.sources, memo=kept.memo)
     found = _comparison(proposal, captured, data, edited=settled)
     printed, party = firm(captured.reading.supplier or ""), proposal.preview.party
-    aliases = {printed: party} if printed and printed != firm(party) else {}
+    doubted = any(doubt.field == "supplier" for doubt in captured.reading.doubts)
+    aliases = {printed: party} if printed and printed != firm(party) and not doubted else {}
     doubts = (*captured.blockers, *found.blockers)
     leftovers = (*found.blockers, *(f"As it was read: {text}" for text in captured.blockers))
     read = f"Read from {captured.name}, using {listed(captured.reading.sources)}."

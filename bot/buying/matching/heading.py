@@ -52,7 +52,11 @@ def with_names_checked(
         unsure = []
     if misaddressed and not any(map(is_ours, names)):
         doubts.append(Doubt("buyer", f"It is for “{reading.buyer}”, not {business}.", blocks=False))
-    unsure = [] if "supplier" in captured.answers else unsure
+    if "supplier" in captured.answers:
+        settled = not unsure and (reading.buyer or Method.E_INVOICE in reading.sources)
+        text = f"“{supplier}” may be your own name, so it is not remembered as this supplier's."
+        may_be_ours = supplier and supplier not in known and not (business or settled)
+        unsure = [Doubt("supplier", text, blocks=False)] if may_be_ours else []
     return replace(captured, reading=replace(reading, supplier=supplier, doubts=(*doubts, *unsure)))
 
 
