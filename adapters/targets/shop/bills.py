@@ -1,15 +1,23 @@
 """The reads behind matching one bill. None builds more than it needs, as a click waits on them."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
-from okayed.adapters.targets.shop.allotted import BILLED
+from okayed.adapters.targets.shop.allotted import BILLED, CREDITED
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.shop.dealings import BOOKED, LIVE_LINES, booked_invoices, every_order
 from okayed.adapters.targets.shop.desk import Desk
-from okayed.adapters.targets.shop.documents import CANCELLED, INVOICED, Invoice, lines_of, orders_of
+from okayed.adapters.targets.shop.documents import (
+    CANCELLED,
+    INVOICED,
+    Invoice,
+    Ordered,
+    lines_of,
+    orders_of,
+)
 from okayed.bot.buying.model.records import BookedInvoice, OpenOrder, SupplierInvoice, bill_key
 from okayed.bot.database.statements import as_list, one_of
 from okayed.bot.database.transactions import Tx
@@ -40,7 +48,12 @@ _UNTRIED = sa.select(_addition.id).where(
     ~sa.exists().where(_invoice.supplier == _SUPPLIER, _invoice.status != CANCELLED),
 )
 _EFFECT = (
-    sa.select(_part.order_id, _part.sku, sa.func.sum(BILLED - _part.released))
+    sa.select(
+        _part.order_id,
+        _part.sku,
+        sa.func.sum(BILLED - _part.released),
+        sa.func.sum(CREDITED - _part.released),
+    )
     .where(_part.invoice_id == sa.bindparam("invoice"))
     .group_by(_part.order_id, _part.sku)
 )
@@ -71,11 +84,24 @@ def awaits_first_bill(tx: Tx, supplier: str) -> bool:
 
 def overbilling_without(tx: Tx, invoice: Invoice) -> dict[str, Decimal]:
     """Return the goods that cancelling a credit note would leave billed but not received."""
-    effect = {(order, sku): int(n) for order, sku, n in tx.rows(_EFFECT, invoice=invoice.id)}
     excess = {
-        f"{line.sku} on {order.number}": from_stored(line.invoiced - change) - line.received
-        for order in orders_of(tx, invoice.id)
-        for line in lines_of(tx, order)
-        if (change := effect.get((order.id, line.sku), 0)) < 0
+        goods: from_stored(line.invoiced - billed) - line.received
+        for goods, line, billed, _ in _effects(tx, invoice)
+        if billed < 0
     }
     return {goods: quantity for goods, quantity in excess.items() if quantity > 0}
+
+
+def reissued_since(tx: Tx, invoice: Invoice) -> list[str]:
+    """Return the goods on a credit note that a reissued bill has charged for again."""
+    effects = _effects(tx, invoice)
+    return [goods for goods, line, _, credited in effects if credited > max(line.credited, 0)]
+
+
+def _effects(tx: Tx, invoice: Invoice) -> Iterator[tuple[str, Ordered, int, int]]:
+    """Yield each order line that a bill changed, with what it adds to billed and to credited."""
+    added = {(order, sku): sums for order, sku, *sums in tx.rows(_EFFECT, invoice=invoice.id)}
+    for order in orders_of(tx, invoice.id):
+        for line in lines_of(tx, order):
+            if sums := added.get((order.id, line.sku)):
+                yield f"{line.sku} on {order.number}", line, int(sums[0]), int(sums[1])

@@ -120,7 +120,7 @@ class Invoice(Stored):
     order_id: int | None
     tax: int
     total: int
-    due_on: str
+    due_on: str | None
     prepaid: int
 
 

@@ -98,7 +98,7 @@ WHERE l.unbilled > 0 ORDER BY o.number, l.sku""",
 SELECT supplier, supplier_number AS bill, due_on,
   CASE WHEN due_on < current_date THEN current_date - due_on END AS days_overdue,
   outstanding, number
-FROM supplier_invoices WHERE outstanding <> 0 ORDER BY due_on, date, number""",
+FROM supplier_invoices WHERE outstanding <> 0 ORDER BY coalesce(due_on, date), date, number""",
         note="Cost is what each bill charges, with tax, less any deposit. A credit is negative.",
         totals=("outstanding",),
         needs=("supplier_invoices.outstanding",),

@@ -206,7 +206,7 @@ invoices = _document(
     parent("order_id", "orders", nullable=True),  # The first of its orders.
     whole("tax"),
     whole("total"),
-    text("due_on", server_default=""),
+    text("due_on", nullable=True),
     whole("prepaid", server_default="0"),
     sa.Index("invoices_by_supplier", "supplier", "key"),
     sa.Index("invoices_by_order", "order_id"),

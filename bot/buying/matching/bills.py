@@ -15,7 +15,7 @@ from okayed.bot.buying.matching.drafting import UNEXPLAINED, billed_lines
 from okayed.bot.buying.matching.names import label_of
 from okayed.bot.buying.model.billing.allotting import Match, match_bill
 from okayed.bot.buying.model.billing.findings import Findings
-from okayed.bot.buying.model.billing.tallies import Tally
+from okayed.bot.buying.model.billing.tallies import Tally, price_each
 from okayed.bot.buying.model.records import InvoiceLine, OpenOrder, SupplierInvoice
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.wording import clipped, number
@@ -123,17 +123,16 @@ class _Bill:
     def _money(self, amount: Decimal) -> str:
         return str(Money(amount, self._currency))
 
-    def _each(self, quantity: Decimal, amount: Decimal) -> str:
-        return self._money(round(abs(amount / quantity), 4))
-
     def _figures(self, quantity: Decimal | None, amount: Decimal | None) -> str:
         if amount is None:
             return f"{number(quantity)} × ?" if quantity else "?"
         if not quantity or abs(quantity) == 1:
             return self._money(amount)
-        return f"{number(quantity.copy_sign(amount))} × {self._each(quantity, amount)}"
+        return f"{number(quantity.copy_sign(amount))} × {self._money(price_each(quantity, amount))}"
 
     def _as_ordered(self, line: Tally) -> str:
         cost = "" if line.cost is None else f" × {self._money(line.cost)}"
-        arrived = f" ({number(line.received)} received)" if line.received != line.ordered else ""
-        return f"{number(line.ordered)}{cost}{arrived}"
+        arrived = (
+            f" ({line.count(line.received)} received)" if line.received != line.ordered else ""
+        )
+        return f"{line.count(line.ordered)}{cost}{arrived}"

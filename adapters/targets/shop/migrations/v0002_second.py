@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -88,7 +87,7 @@ def _supplier_additions(op: "Operations") -> None:
 
 def _bills(op: "Operations") -> None:
     """Bills have due dates and deposits, and their lines are allotted to orders."""
-    op.add_column("invoices", sa.Column("due_on", sa.Text, nullable=False, server_default=""))
+    op.add_column("invoices", sa.Column("due_on", sa.Text))
     op.add_column(
         "invoices", sa.Column("prepaid", sa.BigInteger, nullable=False, server_default="0")
     )
@@ -106,11 +105,6 @@ def _bills(op: "Operations") -> None:
     )
     op.create_index("allotments_by_order", "allotments", ["order_id", "sku"])
     run = op.get_bind().execute
-    for serial, day, total in run(sa.text("SELECT id, date, total FROM invoices")).all():
-        issued = date.fromisoformat(day)
-        due = issued + min(timedelta(0 if total < 0 else 30), date.max - issued)
-        values = {"due": due.isoformat(), "id": serial}
-        run(sa.text("UPDATE invoices SET due_on = :due WHERE id = :id"), values)
     bills = """SELECT order_id, invoice_id, status, total, position, sku, quantity, amount
         FROM invoices JOIN invoice_lines ON invoice_id = id
         WHERE order_id IS NOT NULL ORDER BY order_id, invoice_id, position"""

@@ -62,17 +62,11 @@ def accept_invoice(desk: Desk, given: SupplierInvoice) -> Accepted:
         bill.against(match.orders), WORDS, currency=currency, sources=sources, due_on=due_on
     )
     notes = [f"{o.number} is still a draft." for o in orders if o.draft and o.number in bill.orders]
-    facts = []
-    if not (bill.due_on or bill.is_credit):
-        if payment_days is None:
-            notes.append(
-                f"No terms are known, so it is due in {invoicing.USUAL_PAYMENT_DAYS} days."
-            )
-        else:
-            facts.append(Fact("The due date", str(due_on)))
-    preview = replace(
-        preview, arguments=bill.as_arguments(), notes=tuple(notes), facts=tuple(facts)
-    )
+    if due_on is None:
+        notes.append("It has no due date, as the supplier has no terms. Give one under Edit.")
+    by_terms = due_on and not (bill.due_on or bill.is_credit)
+    facts = (Fact("The due date", str(due_on)),) if by_terms else ()
+    preview = replace(preview, arguments=bill.as_arguments(), notes=tuple(notes), facts=facts)
     first = bills.awaits_first_bill(desk.tx, supplier)
     preview = invoicing.with_findings(preview, match, booked, first=first)
     return Accepted(preview, partial(_write, desk, match, due_on))
@@ -92,7 +86,7 @@ def _as_the_shop_spells_it(desk: Desk, given: SupplierInvoice, supplier: str) ->
     return given.against([order.number for order in orders]).model_copy(update=resolved)
 
 
-def _write(desk: Desk, match: Match, due_on: date) -> Document:
+def _write(desk: Desk, match: Match, due_on: date | None) -> Document:
     bill, tx = match.bill, desk.tx
     ids = {number: Order(*ORDERS.find(tx, number)).id for number in match.orders}
     serial, document = INVOICES.create(
@@ -104,7 +98,7 @@ def _write(desk: Desk, match: Match, due_on: date) -> Document:
         order_id=next(iter(ids.values()), None),
         tax=to_stored(bill.tax),
         total=to_stored(bill.total),
-        due_on=due_on.isoformat(),
+        due_on=due_on.isoformat() if due_on else None,
         prepaid=to_stored(bill.paid),
     )
     lines = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
-from okayed.adapters.targets.shop.bills import overbilling_without
+from okayed.adapters.targets.shop.bills import overbilling_without, reissued_since
 from okayed.adapters.targets.shop.desk import WORDS, Desk
 from okayed.adapters.targets.shop.documents import (
     CANCELLED,
@@ -118,6 +118,10 @@ def _sent_back(tx: Tx, order: Order, delivery: Delivery) -> list[str]:
 def accept_invoice_cancellation(desk: Desk, named: InvoiceNumber) -> Accepted:
     invoice = Invoice(*INVOICES.find(desk.tx, named.invoice))
     heading = Heading(invoice.number, invoice.supplier, desk.sources(DOCUMENTS))
+    twice = "would be billed twice, so the reissued bill must be undone first"
+    cancelling.check_no_obstacles(
+        heading, [f"{x} {twice}" for x in reissued_since(desk.tx, invoice)]
+    )
     accepted = _unwind(CANCEL_INVOICE, heading, [_invoice_step(desk.tx, invoice)])
     preview = with_overbilling(accepted.preview, overbilling_without(desk.tx, invoice))
     return replace(accepted, preview=preview)

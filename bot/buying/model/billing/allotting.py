@@ -1,13 +1,20 @@
 """Sharing a bill's lines among the order lines that they pay for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Decimal
 from functools import cached_property
 from operator import attrgetter
 
 from okayed.bot.buying.model.billing import ties
-from okayed.bot.buying.model.billing.tallies import PENNY, ZERO, Tally, tallies_of, total
+from okayed.bot.buying.model.billing.tallies import (
+    PENNY,
+    ZERO,
+    Tally,
+    credited_in_full,
+    tallies_of,
+    total,
+)
 from okayed.bot.buying.model.cases import billed_pieces
 from okayed.bot.buying.model.records import InvoiceLine, OpenOrder, SupplierInvoice
 from okayed.bot.domain.money import Money
@@ -28,7 +35,10 @@ class Allotment:
     """Negative for goods that are credited, and 0 where only money changes hands."""
     amount: Decimal
     released: Decimal = ZERO
-    """How much of a credited quantity was not held, and so may be billed again if it arrives."""
+    """How much counts as neither billed nor credited from now on.
+
+    That is what a credit is for that was not held, or what a reissued bill charges for again.
+    """
 
 
 @dataclass
@@ -51,6 +61,8 @@ class Match:
     """The bill named no order."""
     rivals: Sequence[str] = ()
     """Other orders that a credit note which names none could be for."""
+    reissues: Sequence[str] = ()
+    """Its orders whose earlier bills were credited in full."""
 
     @property
     def orders(self) -> list[str]:
@@ -108,6 +120,8 @@ class _Allotter:
         self._bill, self._match = bill, Match(bill)
         self._ordered = self._tallies(named)
         self._named, self._others = _by_sku(self._ordered), _by_sku(self._tallies(others))
+        if not bill.is_credit:
+            self._match.reissues = [order.number for order in named if credited_in_full(order)]
 
     def _tallies(self, orders: Sequence[OpenOrder]) -> list[Tally]:
         def keyed() -> dict[tuple[str, str], Tally]:
@@ -118,9 +132,24 @@ class _Allotter:
         return list(running.values())
 
     def run(self) -> Match:
+        """Allot the bill. An order that was credited in full counts meanwhile as never billed."""
+        match = self._match
+        afresh = {(t.order, t.sku): t.credited for t in self._ordered if t.order in match.reissues}
+        for key in afresh:
+            match.after[key].billed = match.after[key].credited = ZERO
+        if self._ordered:
+            self._allot()
+        for index, part in enumerate(match.allotments):
+            if part.sku and part.quantity > 0 and (key := (part.order, part.sku)) in afresh:
+                match.allotments[index] = replace(part, released=min(part.quantity, afresh[key]))
+                afresh[key] -= match.allotments[index].released
+        for key, still_credited in afresh.items():
+            match.after[key].billed += still_credited
+            match.after[key].credited += still_credited
+        return match
+
+    def _allot(self) -> None:
         bill, match = self._bill, self._match
-        if not self._ordered:
-            return match
         match.guessed = ties.guess_items(bill.lines, self._ordered, credit=bill.is_credit)
         skus = [line.sku or match.guessed.get(n) for n, line in enumerate(bill.lines)]
         # A bill with nothing left to pay for on its own orders is likelier a repeat than a bill
@@ -143,7 +172,6 @@ class _Allotter:
                 Allotment(position, self._ordered[0].order, None, ZERO, line.amount)
             ]
         match.by_value &= bool(match.touched)
-        return match
 
     def _in_pieces(self, position: int, sku: str | None) -> InvoiceLine:
         """Return a line of the bill, with any cases of an ordered item counted as its pieces."""

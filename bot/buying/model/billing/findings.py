@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from okayed.bot.buying.model.billing.allotting import Allotment, Match
-from okayed.bot.buying.model.billing.tallies import PENNY, ZERO, Tally, total
+from okayed.bot.buying.model.billing.tallies import PENNY, ZERO, Tally, price_each, total
 from okayed.bot.buying.model.records import NO_ORDER
 from okayed.bot.domain.money import Money
 from okayed.bot.domain.operations import Fact
@@ -12,6 +12,8 @@ from okayed.bot.domain.wording import clipped, listed, number
 
 _ROUNDING = 5 * PENNY
 """An extra line of up to this much is no cause for alarm."""
+_MOST_TAX = Decimal("0.3")
+"""The highest standard rate of VAT is 27%."""
 
 
 class Findings:
@@ -24,6 +26,10 @@ class Findings:
     def flags(self) -> Iterator[str]:
         """Yield the reasons to look twice, those about the whole bill first."""
         match, orders = self._match, listed(self._bill.orders)
+        tax, net = self._bill.tax, self._bill.total - self._bill.tax
+        if tax > max(net * _MOST_TAX, _ROUNDING):
+            lines = self._money(net)
+            yield f"Its tax, {self._money(tax)}, is over {_MOST_TAX:.0%} of its lines, {lines}."
         if not match.allotments:
             yield "No order or delivery backs it."
             return
@@ -61,28 +67,31 @@ class Findings:
         if part.position in match.guessed:
             yield f"taken to be {tally.name} ({tally.sku})"
         if part.order not in self._bill.orders:
-            yield f"{number(part.quantity)} set against {part.order}, which the bill does not name"
+            quantity = tally.count(part.quantity)
+            yield f"{quantity} set against {part.order}, which the bill does not name"
         if match.by_value or tally.cost is None or abs(self._above_order(part)) <= PENNY:
             return
         if part.quantity:
-            each = self._money(
-                round(abs(line.amount / match.in_cases.get(part.position, line.quantity)), 4)
-            )
-            yield f"billed at {each} each, but ordered at {self._money(tally.cost)}"
+            each = price_each(match.in_cases.get(part.position, line.quantity), line.amount)
+            per = f"/{tally.unit}" if tally.unit else ""
+            billed = f"{self._money(each)}{per or ' each'}"
+            yield f"billed at {billed}, but ordered at {self._money(tally.cost)}{per}"
         else:
             yield f"{self._money(part.amount)} is billed for no goods"
 
     def _quantity_flags(self, before: Tally, after: Tally) -> Iterator[str]:
         where = f"{after.name} on {after.order}"
-        billed, received = number(after.billed), number(after.received)
+        billed, received = after.count(after.billed), after.count(after.received)
         if after.billed > before.billed and after.excess:
             if before.billed <= 0:
                 yield f"{where}: {billed} billed, but {received} received."
             else:
-                credited = f" {number(before.credited)} were credited." if before.credited else ""
+                credited = (
+                    f" {after.count(after.credited)} were credited." if after.credited else ""
+                )
                 yield f"{where}: {billed} billed, {received} received in all.{credited}"
         if after.credited > max(before.credited, after.billed):
-            yield f"{where}: {number(after.credited)} credited, but only {billed} billed."
+            yield f"{where}: {after.count(after.credited)} credited, but only {billed} billed."
         elif self._bill.is_credit and before.billed <= 0:
             yield f"{where} is credited, but has not been billed."
 
@@ -95,15 +104,20 @@ class Findings:
             and not (match.by_value or match.guessed or match.rivals)
         ):
             yield f"It names no order, and is set against {listed(self._bill.orders)}."
+        if match.reissues:
+            yield (
+                f"It replaces what was credited in full on {listed(match.reissues)}. "
+                "Check that the goods were kept."
+            )
         yield from self._credits()
         for position, pieces in match.in_cases.items():
             line = self._bill.lines[position]
             cases = f"{number(abs(line.quantity))} × {clipped(line.description, 60)}"
             yield f"{cases} is taken to be cases, which hold {number(pieces)} in all."
-        orders = match.orders
-        left = [t for t in match.after.values() if t.order in orders and t.unbilled]
+        tied = match.orders
+        left = [t for t in match.after.values() if t.order in tied and t.unbilled]
         if left and not self._bill.is_credit:
-            goods = [f"{number(t.unbilled)} × {t.name} on {t.order}" for t in left]
+            goods = [tally.goods(tally.unbilled) for tally in left]
             yield f"Still to be billed: {listed(goods, most=3)}."
 
     def _credits(self) -> Iterator[str]:
@@ -113,8 +127,8 @@ class Findings:
             if part.sku is None:
                 yield f"Only the price of {part.order} changed, by {self._money(part.amount)}."
                 continue
-            name = self._match.before[part.order, part.sku].name
-            goods = f"{number(-part.quantity)} × {name} on {part.order}"
+            tally = self._match.before[part.order, part.sku]
+            name, goods = tally.name, tally.goods(-part.quantity)
             if not part.quantity:
                 yield f"Only the price of {name} on {part.order} changed. No goods went back."
             elif part.released == -part.quantity:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from okayed.bot.buying.model.quantities import as_quantity
+from okayed.bot.buying.model.quantities import as_quantity, with_unit
 from okayed.bot.buying.model.records import OpenOrder
 
 ZERO = Decimal(0)
@@ -19,6 +19,7 @@ class Tally:
     order: str
     sku: str
     name: str
+    unit: str
     ordered: Decimal
     received: Decimal
     cost: Decimal | None
@@ -49,6 +50,14 @@ class Tally:
         kept = self.billed - self.credited
         return self.charged / kept if self.charged and kept > 0 else self.cost
 
+    def count(self, quantity: Decimal) -> str:
+        """Write a quantity of this item, with its unit if it has one."""
+        return with_unit(quantity, self.unit)
+
+    def goods(self, quantity: Decimal) -> str:
+        """Write "5 × Oat milk on PO-0001", or "2.5 kg of Cheddar on PO-0001"."""
+        return f"{self.count(quantity)} {'of' if self.unit else '×'} {self.name} on {self.order}"
+
 
 def tallies_of(order: OpenOrder) -> dict[str, Tally]:
     """Return an order's lines by SKU. An item listed twice is added up, at its average cost."""
@@ -61,6 +70,7 @@ def tallies_of(order: OpenOrder) -> dict[str, Tally]:
             order=order.number,
             sku=sku,
             name=line.name,
+            unit=line.unit,
             ordered=ordered,
             received=received,
             cost=line.unit_cost,
@@ -70,6 +80,21 @@ def tallies_of(order: OpenOrder) -> dict[str, Tally]:
             closed=order.closed,
         )
     return found
+
+
+def credited_in_full(order: OpenOrder) -> bool:
+    """Whether all that an order has received was billed, and then credited with no return."""
+    return any(line.credited for line in order.lines) and all(
+        line.credited == line.invoiced == line.received for line in order.lines
+    )
+
+
+def price_each(quantity: Decimal, amount: Decimal) -> Decimal:
+    """Return the shortest price that gives a line's amount: 14.95, for 5.61 at 83.87."""
+    prices = [round(abs(amount / quantity), places) for places in (2, 3, 4)]
+    return next(
+        (p for p in prices if abs(abs(quantity) * p - abs(amount)) <= PENNY / 2), prices[-1]
+    )
 
 
 def total(amounts: Iterable[Decimal]) -> Decimal:

@@ -28,8 +28,6 @@ BOOK_INVOICE = Operation(
     reversal=records.CANCEL_INVOICE,
     approve_label="Approve invoice",
 )
-USUAL_PAYMENT_DAYS = 30
-"""How long after its date a bill falls due, if neither it nor the supplier's terms say."""
 
 
 def check_currency(given: str | None, *, booked_in: str, sources: tuple[Source, ...]) -> None:
@@ -75,15 +73,16 @@ def check_not_booked(
         raise Declined(reason, sources=sources)
 
 
-def due_date(bill: SupplierInvoice, payment_days: int | None) -> date:
-    """Return the day that a bill states, or else the end of the supplier's terms.
+def due_date(bill: SupplierInvoice, payment_days: int | None) -> date | None:
+    """Return the day that a bill states, or else the end of the supplier's terms, if known.
 
     A credit note counts from its own date.
     """
     if bill.due_on or bill.is_credit:
         return bill.due_on or bill.issued_on
-    term = timedelta(USUAL_PAYMENT_DAYS if payment_days is None else payment_days)
-    return bill.issued_on + min(term, date.max - bill.issued_on)
+    if payment_days is None:
+        return None
+    return bill.issued_on + min(timedelta(payment_days), date.max - bill.issued_on)
 
 
 def bill_preview(

@@ -81,6 +81,58 @@ async def test_goods_that_went_back_are_flagged_if_billed_again(desk):
     )
 
 
+async def test_a_bill_that_was_credited_in_full_may_be_reissued_once(desk):
+    order = await delivered(desk, 40, arrived=20)
+    await desk.make(BOOK, bill(line(20, "2.40")))
+    credit = await desk.make(BOOK, bill(line(-20, "2.40")))
+    reissued = await desk.preview(BOOK, bill(line(20), order=order))
+    too_many = await desk.preview(BOOK, bill(line(21), order=order))
+    rival = await desk.approved_change(BOOK, bill(line(20), order=order))
+
+    await desk.make(BOOK, bill(line(20), order=order))
+
+    assert reissued.flags == ()
+    assert any("credited in full" in note for note in reissued.notes)
+    assert "21 billed, 20 received" in too_many.flags[0]
+    assert "40 billed, 20 received" in (await desk.writer.commit(rival)).current.flags[0]
+    assert "billed twice" in (await desk.preview("cancel_invoice", {"invoice": credit})).reason
+    await desk.received(order, 20, "BUTTER")
+    assert await tallies(desk) == [(40, 20, 20)]
+    await desk.make("cancel_order", {"order": order})
+
+
+async def test_goods_returned_after_their_credit_are_not_billed_again_unflagged(desk):
+    order = await delivered(desk)
+    await desk.make(BOOK, bill(line(20)))
+    await desk.make(BOOK, bill(line(-20)))
+    await desk.make("supplier_return", shop.return_of(order, 20, "BUTTER"))
+
+    assert "0 received" in (await desk.preview(BOOK, bill(line(20), order=order))).flags[0]
+
+
+@pytest.mark.parametrize(("tax", "flagged"), [("7.40", False), ("37.00", True)])
+async def test_an_overcharge_cannot_pass_as_tax(desk, tax, flagged):
+    await delivered(desk)
+
+    preview = await desk.preview(BOOK, bill(line(20), tax=tax, total=str(37 + Decimal(tax))))
+
+    assert preview.flags == ("Its tax, £37.00, is over 30% of its lines, £37.00.",) * flagged
+
+
+async def test_a_bill_by_weight_is_worded_in_its_unit_and_at_its_printed_price(desk):
+    await shop.execute(desk.shop, tables.items.update().values(unit="kg"))
+    await delivered(desk, arrived=5.5)
+
+    over = await desk.preview(BOOK, bill(line("5.61") | {"amount": "83.87"}))
+    part = await desk.preview(BOOK, bill(line(2)))
+
+    assert over.flags[1:] == (
+        "Salted butter on PO-0001: 5.61 kg billed, but 5.5 kg received.",
+        "Goods: billed at £14.95/kg, but ordered at £1.85/kg.",
+    )
+    assert "Still to be billed: 3.5 kg of Salted butter on PO-0001." in part.notes
+
+
 async def test_a_credit_of_the_overcharge_is_for_the_price_unless_it_says_otherwise(desk):
     await delivered(desk)
     await desk.make(BOOK, bill(line(20, "3.70")))
@@ -168,7 +220,7 @@ async def test_undoing_a_delivery_puts_a_waiting_bill_out_of_date(desk):
 
 @pytest.mark.parametrize(
     ("days", "stated", "due"),
-    [(None, None, "2026-04-01"), (7, None, "2026-03-09"), (7, "2026-05-01", "2026-05-01")],
+    [(7, None, "2026-03-09"), (7, "2026-05-01", "2026-05-01")],
 )
 async def test_a_bill_is_due_when_it_says_or_by_its_suppliers_terms(desk, days, stated, due):
     await shop.execute(desk.shop, tables.suppliers.update().values(payment_days=days))
@@ -177,6 +229,15 @@ async def test_a_bill_is_due_when_it_says_or_by_its_suppliers_terms(desk, days, 
     assert f"due on {due}" in (await desk.preview(BOOK, given)).afterwards
     await desk.make(BOOK, given)
     assert await rows(desk, "supplier_invoices", "due_on") == [(due,)]
+
+
+async def test_a_due_date_that_nobody_gave_stays_unknown(either):
+    preview = await either.preview(BOOK, bill(line(1)))
+    await either.make(BOOK, bill(line(1)))
+
+    assert "due on" not in preview.afterwards
+    assert any("has no due date" in note for note in preview.notes)
+    assert await rows(either, "supplier_invoices", "due_on") == [("None",)]
 
 
 @pytest.mark.parametrize(

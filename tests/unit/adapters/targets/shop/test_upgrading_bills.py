@@ -57,5 +57,5 @@ async def test_old_bills_are_allotted_and_still_refuse_a_copy(tmp_path, database
     assert [(b["status"], b["total"], b["orders"]) for b in bills[1:]] == [
         (status, Decimal(amount), [f"PO-{order:04}"]) for order, status, _, _, amount in BILLS
     ]
-    assert bills[1]["due_on"] == "2027-02-09"
+    assert {b["due_on"] for b in bills} == {None}
     assert "already booked as PI-0002" in refusal.reason
