@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import asyncpg
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -66,6 +66,18 @@ class Postgres(Database):
 
     async def write_alone(self, unit: Callable[[Tx], Result]) -> Result:
         return await self._transact([self._lock] if self.schema else [], unit, commit=True)
+
+    async def write_copy(self, unit: Callable[[Tx], Result], tables: Sequence[Table]) -> Result:
+        # A temporary table hides the real one of its name, until the rollback drops it.
+        preamble = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"]
+        for table in tables:
+            copy, original = f'pg_temp."{table.name}"', f'"{self.schema}"."{table.name}"'
+            preamble += [
+                f"CREATE TABLE {copy} (LIKE {original} INCLUDING ALL)",
+                f"INSERT INTO {copy} SELECT * FROM {original}",
+                f"ANALYZE {copy}",
+            ]
+        return await self._transact(preamble, unit, commit=False)
 
     async def _transact(
         self, preamble: list[str], unit: Callable[[Tx], Result], *, commit: bool

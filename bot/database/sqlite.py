@@ -8,12 +8,13 @@ import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from sqlalchemy import ClauseElement, Connection, Executable, StaticPool, create_engine
+from sqlalchemy import ClauseElement, Connection, Executable, StaticPool, Table, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -31,6 +32,10 @@ _BUSY_PAUSE = 0.003
 _BRIEF_SECONDS = 0.002
 _OUTAGES = ("BUSY", "CANTOPEN", "CORRUPT", "FULL", "IOERR", "LOCKED", "NOTADB", "READONLY")
 _DIALECT = sqlite.dialect(paramstyle="named")
+_DEFINITIONS = (
+    "SELECT sql FROM original.sqlite_master WHERE tbl_name = ? AND sql IS NOT NULL "
+    "ORDER BY type != 'table'"
+)
 
 
 class _Compiled(NamedTuple):
@@ -156,6 +161,20 @@ class SQLite(Database):
         return await asyncio.get_running_loop().run_in_executor(
             self._thread, self._transact, self._writer, "BEGIN IMMEDIATE", unit
         )
+
+    async def write_copy(self, unit: Callable[[Tx], Result], tables: Sequence[Table]) -> Result:
+        def on_copy(tx: Tx) -> Result:
+            run = tx.connection.exec_driver_sql
+            for table in tables:
+                for (definition,) in run(_DEFINITIONS, (table.name,)).all():
+                    run(definition)
+                run(f'INSERT INTO main."{table.name}" SELECT * FROM original."{table.name}"')
+            return unit(tx)
+
+        # A database with no name is a temporary file, which goes even if the process is killed.
+        with closing(_DriverTx(_connect(""))) as copy:
+            copy.driver.execute("ATTACH ? AS original", (self._read_only,))
+            return self._transact(copy, "BEGIN", on_copy)
 
     async def write_group(self, units: Callable[[Tx], Result]) -> Result:
         driver = self._grouper.driver

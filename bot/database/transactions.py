@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
-from sqlalchemy import Connection, Executable
+from sqlalchemy import Connection, Executable, Table
 
 Result = TypeVar("Result")
 Row = Sequence[Any]
@@ -73,6 +73,13 @@ class Database(ABC):
     @abstractmethod
     async def write_alone(self, unit: Callable[[Tx], Result]) -> Result:
         """Run `unit` exactly once, in a durable transaction of its own. It may take long."""
+
+    @abstractmethod
+    async def write_copy(self, unit: Callable[[Tx], Result], tables: Sequence[Table]) -> Result:
+        """Run `unit` on a snapshot's copy of these tables, and throw the copy away.
+
+        It holds up no writer, and checks no foreign key. It is slow, so call it only in a worker.
+        """
 
     async def write_group(self, units: Callable[[Tx], Result]) -> Result:
         """Commit a group of writes, running `units` on the event loop.

@@ -11,7 +11,7 @@ from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.messages import ProposalCard
 from okayed.bot.domain.places import Place
 from okayed.bot.domain.proposals import Case, State
-from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.domain.refusals import Cause, Code, Refusal, TargetUnreachable
 from okayed.bot.gate import after_write
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.intake import originals_of
@@ -102,9 +102,12 @@ def record_receipt(
 
 
 def _record_refusal(gate: Gate, tx: Tx, case: Case, refusal: Refusal) -> Case | None:
-    """Fail the case if its content was refused. Otherwise reopen it without its last approval."""
+    """Fail the case if its content was refused. Otherwise reopen it without its last approval.
+
+    Content that only needs an edit is reopened too.
+    """
     approvals = case.status.approvals
-    if refusal.cause is Cause.INVALID:
+    if refusal.cause is Cause.INVALID and refusal.code is not Code.NOT_READY:
         event = "failed"
         status = replace(case.status, state=State.FAILED, unproven=refusal.unproven)
     else:

@@ -1,9 +1,14 @@
 """From a spreadsheet in chat to an import: its card, its questions, who sees costs, and undo."""
 
+from datetime import timedelta
+from decimal import Decimal
+
 import pytest
 import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
+from okayed.adapters.targets.shop.ledger import writing
+from okayed.adapters.targets.shop.ledger.replay import Entry, Kind
 from tests.support import shop
 from tests.support.invoices import Paper
 
@@ -84,6 +89,23 @@ async def test_the_form_asks_one_thing_after_another_and_edit_changes_an_answer(
     await world.press("mia", world.chat.direct("mia")[-1], "Approve")
     spring = sa.select(tables.sales.c.date).where(tables.sales.c.date < "2026-05")
     assert await shop.select(world.shop, spring) == [("2026-04-03",)]
+
+
+@one_surface
+async def test_a_delivery_that_a_waiting_count_leaves_out_is_settled_by_editing_it(world):
+    count = ("stock.csv", b"sku,name,on_hand\nOAT,Oat milk,12\n")
+    await world.pass_time(days=2)
+    card = await world.ask("mia", "", files=[count])
+    delivery = Entry("OAT", world.shop.today(), Kind.DELIVERY, "", Decimal(48))
+    await world.shop.database.write(lambda tx: writing.enter(tx, "GR-0001", [delivery]))
+
+    await world.refused("mia", card, "Approve", "not_ready", saying="leave out deliveries")
+    assert await shop.on_hand(world.shop, "OAT") == 14 + 48
+
+    yesterday = world.shop.today() - timedelta(1)
+    await world.fill("mia", world.now(card), "Edit", {"Day of the count": str(yesterday)})
+    await world.press("mia", world.latest(), "Approve")
+    assert await shop.on_hand(world.shop, "OAT") == 12 + 48
 
 
 @one_surface

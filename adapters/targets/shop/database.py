@@ -1,5 +1,6 @@
 """One open shop: its settings, and its transactions as a target answers them."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -7,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from okayed.adapters.targets.shop import migrations, settings
+from okayed.adapters.targets.shop import migrations, settings, tables
 from okayed.adapters.targets.shop.amounts import from_stored
 from okayed.adapters.targets.sql.answers import answer
 from okayed.bot.database.opening import migrate
@@ -23,6 +24,12 @@ _WORKER_SECONDS = 170
 _WORKER_BYTES = 3 * 1024**3
 # A card is usually approved within this time, and its worker then starts at once.
 _IDLE_SECONDS = 300
+# The tables left out hold whole files or records, and a preview never writes to them.
+_COPIED = [
+    table
+    for table in tables.metadata.tables.values()
+    if table not in (tables.originals, tables.receipts, tables.import_undos)
+]
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +45,10 @@ class Address:
 
 
 def _workers() -> WorkerPool:
-    """Each job holds the write lock, so they run one at a time, and at the bot's own priority."""
+    """Room for a preview and a commit. A commit holds the write lock, so it needs full priority."""
     return WorkerPool(
         f"{__package__}.worker",
-        at_once=1,
+        at_once=2,
         seconds=_WORKER_SECONDS,
         memory=_WORKER_BYTES,
         idle_seconds=_IDLE_SECONDS,
@@ -59,6 +66,8 @@ class Shop:
     timezone: ZoneInfo
     migrated: bool = False
     workers: WorkerPool = field(default_factory=_workers)
+    previewing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Previews take turns, so that they always leave a worker for an approval."""
 
     def today(self) -> date:
         return self.clock().astimezone(self.timezone).date()
@@ -83,6 +92,9 @@ class Shop:
 
     async def write(self, unit: Callable[[Tx], Result], *, bulky: bool = False) -> Result | Refusal:
         return await self._answer(self.database.write_alone if bulky else self.database.write, unit)
+
+    async def write_copy(self, unit: Callable[[Tx], Result]) -> Result | Refusal:
+        return await self._answer(partial(self.database.write_copy, tables=_COPIED), unit)
 
     async def _answer(
         self,

@@ -39,7 +39,8 @@ async def _answer(job: Job) -> Answer:
         job.name, job.address, job.currency, lambda: job.now, job.timezone
     ) as shop:
         shop.migrated = True
-        outcome = await shop.write(partial(job.unit, shop), bulky=True)
+        unit = partial(job.unit, shop)
+        outcome = await (shop.write_copy(unit) if job.on_copy else shop.write(unit, bulky=True))
     return (
         Answer(question=outcome) if isinstance(outcome, OptionsNeeded) else Answer(outcome=outcome)
     )

@@ -18,11 +18,11 @@ from okayed.adapters.targets.shop.database import Address, Shop
 from okayed.bot.buying.model.operations.importing import OptionsNeeded
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.operations import Preview
-from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.domain.refusals import Cause, Code, Refusal, TargetUnreachable
 from okayed.bot.ports.write import Receipt, Stale
 from okayed.bot.processes.pool import WorkerDied
 
-# A preview holds the write lock, and on SQLite another writer waits this long for it.
+# Someone is waiting in chat for the card. This includes the wait for other previews.
 _PREVIEW_SECONDS = 60
 
 Outcome = TypeVar("Outcome", bound=Preview | Receipt | Stale | Refusal)
@@ -42,6 +42,8 @@ class Job:
     scratch: str
     """A folder for temporary files. The bot removes it, since a killed worker cannot."""
     unit: Unit[Preview | Receipt | Stale | Refusal]
+    on_copy: bool
+    """Whether to run it on a copy of the shop, which needs no lock."""
 
 
 class Answer(BaseModel):
@@ -57,8 +59,8 @@ class Answer(BaseModel):
 
 async def preview_in_worker(shop: Shop, unit: Unit[Preview | Refusal]) -> Preview | Refusal:
     try:
-        async with asyncio.timeout(_PREVIEW_SECONDS):
-            return await _in_worker(shop, unit)
+        async with asyncio.timeout(_PREVIEW_SECONDS), shop.previewing:
+            return await _in_worker(shop, unit, on_copy=True)
     except (TimeoutError, WorkerDied):
         return Refusal(
             f"That took over {_PREVIEW_SECONDS} seconds to check, or too much memory. Try again "
@@ -73,18 +75,24 @@ async def commit_in_worker(
 ) -> Receipt | Stale | Refusal:
     """A worker that stops may have committed first, so that counts as no answer."""
     try:
-        return await _in_worker(shop, unit)
+        outcome = await _in_worker(shop, unit, on_copy=False)
     except (TimeoutError, WorkerDied) as error:
         raise TargetUnreachable("The shop's worker stopped before it answered.") from error
+    if isinstance(outcome, OptionsNeeded):  # The shop has changed, so the file raises a question.
+        reason = f"{outcome.reason} Press Edit to answer."
+        return Refusal(reason, sources=outcome.sources, code=Code.NOT_READY)
+    return outcome
 
 
-async def _in_worker(shop: Shop, unit: Unit[Outcome]) -> Outcome | Refusal:
+async def _in_worker(shop: Shop, unit: Unit[Outcome], *, on_copy: bool) -> Outcome | Refusal:
     if refusal := await shop.read(lambda tx: None):  # This migrates the shop if that is still due.
         return refusal
     with TemporaryDirectory(prefix="okayed-") as scratch:
         async with shop.workers.worker() as worker:
             now = shop.clock()
-            job = Job(shop.name, shop.address, shop.currency, now, shop.timezone, scratch, unit)
+            job = Job(
+                shop.name, shop.address, shop.currency, now, shop.timezone, scratch, unit, on_copy
+            )
             await worker.send(pickle.dumps(job))
             answer = Answer.model_validate_json(await worker.receive())
     if answer.unreachable:

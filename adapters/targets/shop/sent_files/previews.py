@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.desk import Desk
+from okayed.adapters.targets.shop.documents import POSTED
 from okayed.adapters.targets.shop.importing.report import ImportReport
 from okayed.adapters.targets.shop.ledger.costs import unit_costs
 from okayed.adapters.targets.shop.ledger.replay import Kind
@@ -54,6 +55,13 @@ _AFTERWARDS = {
 _entry = tables.stock_entries.c
 _DELIVERED_ON = sa.select(_entry.sku).where(
     _entry.day == sa.bindparam("on"), _entry.kind == Kind.DELIVERY.value, _entry.cancelled == 0
+)
+_first, _later = tables.imports.c, tables.imports.alias().c
+_IMPORTED_SINCE = (
+    sa.select(_later.number)
+    .where(_first.number == sa.bindparam("number"), _later.id > _first.id)
+    .where(_later.kind == _first.kind, _later.status == POSTED)
+    .order_by(_later.id)
 )
 
 
@@ -117,8 +125,18 @@ def undo_preview(desk: Desk, undo: Undo, changes: Sequence[Change]) -> Preview:
         arguments={"number": number},
         sources=(),
         undoes=(number,),
+        flags=tuple(_doubts_of_an_undo(desk, undo)),
     )
     return _with_changes(desk, preview, kind, _tellings(desk, kind, changes), changes)
+
+
+def _doubts_of_an_undo(desk: Desk, undo: Undo) -> Iterator[str]:
+    """Flag later imports, since one that repeats a value leaves no sign of having done so."""
+    if later := [number for (number,) in desk.tx.rows(_IMPORTED_SINCE, number=undo.number)]:
+        yield (
+            f"More {undo.kind} were imported since, as {listed(later, most=5)}. Whatever a later "
+            "file repeated from this one is undone too."
+        )
 
 
 def _with_changes(

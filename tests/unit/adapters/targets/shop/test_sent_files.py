@@ -1,12 +1,15 @@
 """Importing a file through the shop's ports: what is pinned, and what an undo puts back."""
 
+import asyncio
 import io
+from contextlib import asynccontextmanager
 from dataclasses import fields
 from datetime import UTC, datetime
 
 import pytest
 import sqlalchemy as sa
 import xlsxwriter
+from sqlalchemy.util import await_only
 
 from okayed.adapters.targets.shop import tables
 from okayed.adapters.targets.shop.importing.choices import Choices
@@ -50,6 +53,27 @@ async def harness(tmp_path, database_url):
         yield ShopHarness(shop)
 
 
+@asynccontextmanager
+async def write_lock_held(shop):
+    """Keep a write open, as a long import does."""
+    loop, taken, done = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
+
+    def hold(tx):
+        loop.call_soon_threadsafe(taken.set)
+        if shop.database.dialect == "sqlite":  # There it runs on a thread.
+            asyncio.run_coroutine_threadsafe(done.wait(), loop).result()
+        else:
+            await_only(done.wait())
+
+    writing = asyncio.create_task(shop.database.write_alone(hold))
+    await taken.wait()
+    try:
+        yield
+    finally:
+        done.set()
+        await writing
+
+
 async def everything(harness):
     importer = Importer(harness.shop, None)
     return {name: await importer.rows(name) for name in (*IMPORTED, "sales_layouts")}
@@ -88,6 +112,15 @@ async def test_each_kind_is_recognised_and_undone_to_the_last_row(harness):
         assert await everything(harness) == before
 
 
+async def test_a_preview_needs_no_write_lock_so_it_cannot_hold_up_approvals(harness):
+    prices = harness.file(FILES["prices"])
+
+    async with write_lock_held(harness.shop):
+        preview = await harness.preview("import_file", prices, "clerk")
+
+    assert preview.title == "Import export.csv: 2 lines of prices"
+
+
 @sqlite_only
 async def test_only_the_values_that_a_file_replaces_are_pinned_and_guard_its_undo(harness):
     prices = harness.file(f"supplier,sku,unit_cost\n{DAIRY},OAT,1.40\n")
@@ -103,6 +136,18 @@ async def test_only_the_values_that_a_file_replaces_are_pinned_and_guard_its_und
     assert isinstance(await harness.writer.commit(approved), Receipt)
     await set_price(harness.shop, "OAT", "1.50")
     assert f"changed since, for OAT {DAIRY}" in await why_not_undone(harness, "IM-0001")
+
+
+@sqlite_only
+async def test_an_undo_is_flagged_if_a_later_file_may_have_repeated_what_it_removes(harness):
+    tuesday = "date,sku,quantity\n2026-06-02,OAT,4\n"
+    first = await send(harness, tuesday)
+    second = await send(harness, f"{tuesday}2026-06-03,OAT,5\n")
+
+    [flag] = (await harness.preview("undo_import", {"number": first})).flags
+
+    assert second in flag
+    assert not (await harness.preview("undo_import", {"number": second})).flags
 
 
 @sqlite_only
