@@ -182,9 +182,9 @@ def _refuse_to_erase_deliveries(
     if doubts:
         raise ChoiceNeeded(
             f"it seems to leave out deliveries posted since the last count, for "
-            f"{listed(doubts, most=_NAMED)}. Pass --as-of DAY with the day at whose end it was "
-            "counted, and later deliveries are added to it. If it is right as of this moment, "
-            "pass --as-of now.",
+            f"{listed(doubts, most=_NAMED)}. If sales explain the gap, import those first. "
+            "Otherwise pass --as-of DAY with the day at whose end it was counted, and later "
+            "deliveries are added to it. If it is right as of this moment, pass --as-of now.",
             option="as_of",
         )
 

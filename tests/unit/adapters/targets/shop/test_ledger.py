@@ -108,6 +108,13 @@ async def test_an_undated_file_cannot_erase_a_delivery(mugs):
     assert await mugs.stock() == 90
 
 
+async def test_a_true_count_that_comes_before_its_sales_is_told_to_follow_them(mugs):
+    mugs.wait()
+    await mugs.delivered(10)
+
+    assert "import those first" in await mugs.files.refusal("items", stock_file(102))
+
+
 async def test_a_dated_file_again_leaves_what_was_posted_since(mugs):
     await mugs.counted(90, as_of=str(MONDAY))
     await mugs.delivered(50)
