@@ -68,8 +68,7 @@ async def test_invoices_are_listed_with_their_orders(run, desk):
         orders,
     ]
     assert (await printed("invoices --csv")).splitlines()[1] == (
-        "PI-0001,Northfield Dairy,3411,draft,72.40,PO-0001 PO-0002,"
-        "2026-03-02,2026-04-01,0.00,GBP,manager"
+        "PI-0001,Northfield Dairy,3411,draft,72.40,PO-0001 PO-0002,2026-03-02,,0.00,GBP,manager"
     )
     assert "PI-0001" in await printed("invoices")
 
