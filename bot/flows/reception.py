@@ -49,6 +49,7 @@ class Reception:
         self._bot = bot
         self.handling = Tasks()
         self._sweeping = asyncio.Semaphore(SWEEPS_AT_ONCE)
+        self._sweeps_in_hand: set[str] = set()
 
     async def message(self, message: Message) -> None:
         """Store a message and start answering it, unless it is a repeat or over a limit."""
@@ -84,14 +85,23 @@ class Reception:
         self.handling.start(f"home {chat_id}", pending.show_home(self._bot, chat_id))
 
     async def scheduled(self, run: Scheduled) -> None:
-        """Start a scheduled run. Every process offers it, and its unique key gives it to one."""
+        """Start a scheduled run. Every process offers it, and its unique key gives it to one.
+
+        It is left unclaimed while the sweep's last run is in hand, so that runs cannot pile up.
+        """
+        if run.sweep in self._sweeps_in_hand:
+            return
         gate = self._bot.gate
         if await gate.store.write(lambda tx: run.claim(tx, gate.clock()) and self._store(tx, run)):
             self.handling.start(run.key, self._run_in_turn(run))
 
     async def _run_in_turn(self, run: Scheduled, *, give_up: bool = False) -> None:
-        async with self._sweeping:
-            await run_scheduled(self._bot, run, give_up=give_up)
+        self._sweeps_in_hand.add(run.sweep)
+        try:
+            async with self._sweeping:
+                await run_scheduled(self._bot, run, give_up=give_up)
+        finally:
+            self._sweeps_in_hand.discard(run.sweep)
 
     async def take_up_lapsed(self) -> None:
         """Handle the events that a process acknowledged and then left unfinished, as in a crash."""

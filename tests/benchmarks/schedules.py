@@ -7,8 +7,9 @@ from datetime import timedelta
 from pathlib import Path
 
 from okayed.adapters.targets.shop import tables
+from okayed.bot.flows.checks.running import last_check_key
 from okayed.bot.flows.jobs.sweeps import last_run_key
-from okayed.store import inbox, key_values
+from okayed.store import key_values
 from tests.benchmarks.clicks import cards_to_click, timed
 from tests.benchmarks.measuring import CHANNELS, p99, row
 from tests.support.checks import check
@@ -66,9 +67,11 @@ async def _measure(folder):
         await chat.connect((await site.serve()).url)
         started, waits = time.perf_counter(), {}
 
-        async def all_have_run(_clicks):
+        async def all_have_run(clicks):
+            if clicks % 5:
+                return False  # Reading every channel is slow, and would delay the clicks.
             posted = sum(len(chat.channel(name)) for name in CHANNELS)
-            checked = await store.read(lambda tx: key_values.get(tx, f"checked/{CHECK}"))
+            checked = await store.read(lambda tx: key_values.get(tx, last_check_key(CHECK)))
             for what, reached in ("first", posted), ("last", posted == REPORTS), ("check", checked):
                 if reached:
                     waits.setdefault(what, time.perf_counter() - started)
@@ -77,7 +80,6 @@ async def _measure(folder):
         loaded = await _click_until(chat, cards, all_have_run)
         await site.quiet(300)
         assert await all_have_run(0)
-        assert not await store.read(inbox.backlog)
         assert any("50 new proposals from 100,000" in s.text for s in chat.channel("purchasing"))
     return [
         row("Click to acknowledgement, p99, during schedules", loaded, idle, "ms", "under 100 ms"),

@@ -154,3 +154,31 @@ async def test_a_scheduled_question_says_how_many_changes_were_refused(world):
     assert "Left out: 1 change that the system refused." in world.latest().text
     assert "butter" not in world.latest().text
     assert await world.states() == ["pending"]
+
+
+SLOW = """
+[sweeps.slow]
+kind = "question"
+question = "What sold best?"
+run_as = "shop:viewer"
+every = "1h"
+post_to = "purchasing"
+"""
+
+
+@pytest.mark.parametrize("setting", ["slack-http"])
+@pytest.mark.settings(SLOW)
+async def test_runs_that_fall_due_behind_a_slow_one_do_not_pile_up(world):
+    await world.idle()
+    held = world.model.hold()
+    world.model.otherwise = lambda _: [{"type": "text", "text": "Oat milk."}]
+    for _ in range(4):
+        await world.pass_time(hours=1)
+        await world.server.workers.look_for_work()
+        await held.arrived.wait()
+
+    held.release()
+    await world.idle()
+    await world.idle()
+
+    assert len(world.model.requests) == 2

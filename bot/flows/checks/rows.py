@@ -40,7 +40,8 @@ class Rows:
         place = self.columns.index(options.key) if self.result.rows else 0
         for number, row in enumerate(self.result.rows):
             key = f"{options.propose} {row[place]!s}" if row[place] is not None else ""
-            numbers.setdefault(hashlib.sha256(storable(key).encode()).hexdigest()[:24], number)
+            digest = hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()
+            numbers.setdefault(digest[:24], number)
         return numbers
 
     def only(self, number: int) -> Evidence:
