@@ -16,7 +16,7 @@ _TYPES = {"date": "DATE", "datetime": "TIMESTAMPTZ", "boolean": "BOOLEAN"}
 _EXPECTED = {"date": "a date", "datetime": "a time", "boolean": "true or false"}
 _MOST_PLACES = 12
 """A column with more decimal places than this is one of measurements, and is held as floats."""
-_LEAST_PLACES = 6
+LEAST_PLACES = 6
 """Where UNION, CASE or coalesce meets two wide decimals, DuckDB rounds to the fewer places."""
 _BATCH_BYTES = 2**20
 # A division gives a float, in which 1.005 is a little less and would round down.
@@ -42,6 +42,9 @@ class Database:
             }
         )
         self._duckdb.execute(f"SET enable_external_access = false; CREATE SCHEMA loaded; {_EXACT}")
+        # Dividing by zero gives an empty cell, in place of infinity or an error.
+        self._duckdb.execute("SET ieee_floating_point_ops = false")
+        self._duckdb.execute("SET error_on_division_by_zero = false")
         self._loaded: dict[str, str] = {}
 
     def lock(self, *, zone: str, memory: int) -> None:
@@ -88,9 +91,11 @@ class Database:
             if pages and (not page or sum(map(len, pages)) > _BATCH_BYTES):
                 try:
                     self._duckdb.execute(insert, [f"[{b','.join(pages).decode()}]"])
+                except duckdb.OutOfMemoryException:
+                    raise
                 except duckdb.Error:
                     # The bot is still sending, so it would take no reply.
-                    raise MemoryError from None
+                    raise SystemExit from None
                 pages = []
             if not page:
                 return
@@ -139,7 +144,7 @@ class Database:
             return "DOUBLE"
         if not places and field.kind != "decimal":
             return "BIGINT" if digits < 19 else "HUGEINT"
-        return f"DECIMAL(38, {max(places, min(_LEAST_PLACES, 38 - digits))})"
+        return f"DECIMAL(38, {max(places, min(LEAST_PLACES, 38 - digits))})"
 
     def _converts(self, cell: str) -> bool:
         try:

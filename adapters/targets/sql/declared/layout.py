@@ -40,7 +40,7 @@ def unknown(key: str, complaint: str, name: str, known: Iterable[str]) -> Okayed
     return OkayedError(f"{key}: {complaint} '{name}'." + "".join(f" Is it {c}?" for c in close))
 
 
-def _sqlite_time(own: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+def sqlite_time(own: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     """SQLite keeps a time as text, a Julian day or Unix time, and must be told of the last."""
     unix = sa.case((own > _LAST_JULIAN_DAY, sa.func.datetime(own, "unixepoch")))
     return sa.func.coalesce(sa.func.datetime(own), unix)
@@ -134,14 +134,15 @@ class Layout:
         column, own = relation.columns[name], relation.table.c[name]
         kind = column.type.kind
         if kind == "datetime":
-            moment = own if relation.schema else _sqlite_time(own)
+            moment = own if relation.schema else sqlite_time(own)
             return sa.type_coerce(moment, Moment(column.type, self._zone))
         if not relation.schema:
             return sa.type_coerce(own, _SQLITE_TYPES[kind])
         if column.base == "uuid":
             return sa.type_coerce(own, sa.Uuid(as_uuid=False))
-        # Through its text, a real of 18.4 stays 18.4 and does not become 18.399999618.
-        if column.base.startswith("float") or (kind == "text" and column.type.sql != "text"):
+        # Through its text, a real of 18.4 does not become 18.399999618, and a char(5) is unpadded.
+        is_other_text = kind == "text" and column.type.sql != "text"
+        if is_other_text or column.base.startswith(("float", "bpchar")):
             return sa.cast(sa.cast(own, sa.Text), _TYPES[kind])
         return sa.type_coerce(own, _TYPES[kind])
 

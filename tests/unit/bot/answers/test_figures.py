@@ -27,6 +27,7 @@ async def test_money_is_exact_and_days_are_the_businesss(engine, tmp_path, datab
             "SELECT round(1.0045::NUMERIC, 2)": Decimal(1),
             "SELECT sum(rate) FROM bills": Decimal("0.500000001"),
             "SELECT sum(total) / sum(0) FROM bills": None,
+            "SELECT count(*) % 0 FROM bills": None,
             "SELECT total FROM bills WHERE due = current_date": Decimal("0.2"),
             "SELECT total FROM bills WHERE paid::DATE = '2026-07-01'": Decimal("0.1"),
             "SELECT total FROM bills WHERE paid >= today()": Decimal("0.1"),
@@ -36,6 +37,49 @@ async def test_money_is_exact_and_days_are_the_businesss(engine, tmp_path, datab
             "SELECT payee FROM bills ORDER BY rate DESC LIMIT 1": "Acme",
         }.items():
             assert (await books.result(query)).rows == ((expected,),), query
+
+
+async def test_money_keeps_its_pennies_beside_a_rounded_figure(engine, tmp_path):
+    url = f"sqlite:///{tmp_path}/bills.db"
+    async with open_tables(url, tmp_path, BILLS, ["bills"]) as (reader, _):
+        books = Asker(engine, reader)
+        for coarse in (
+            "round(avg(total))",
+            "sum(round(total, 1))",
+            "floor(max(total))",
+            "ceil(max(total))",
+            "trunc(max(total))",
+            "sum(total::DECIMAL(12, 0))",
+            "sum(1.5 * length(payee))",
+        ):
+            both = f"SELECT sum(total) FROM bills UNION ALL SELECT {coarse} FROM bills"
+            assert (await books.rows(both))[0] == ("2469134.31",), coarse
+        some = "SELECT sum(CASE WHEN payee = 'Birch' THEN round(total) ELSE total END) FROM bills"
+        assert await books.rows(some) == [("2469134.3",)]
+        written = "SELECT round(100 / 3, 1) || '%', concat('£', round(2.5, 2)), round(2.5)::TEXT"
+        assert await books.rows(written) == [("33.3%", "£2.50", "3")]
+
+
+async def test_a_code_of_fixed_width_is_read_without_padding(engine, tmp_path, database_url):
+    script = "CREATE TABLE lots (code CHAR(5)); INSERT INTO lots VALUES ('ab');"
+    async with open_tables(database_url, tmp_path, script, ["lots"]) as (reader, _):
+        found = await Asker(engine, reader).rows("SELECT code FROM lots WHERE code = 'ab'")
+
+    assert found == [("ab",)]
+
+
+async def test_a_time_that_sqlite_cannot_read_is_not_taken_for_none(engine, tmp_path):
+    script = """
+        CREATE TABLE calls (made DATETIME, ended DATETIME);
+        INSERT INTO calls VALUES ('30/06/2026 10:00', ''), (NULL, 1767600000);
+    """
+    url = f"sqlite:///{tmp_path}/calls.db"
+    async with open_tables(url, tmp_path, script, ["calls"]) as (reader, _):
+        calls = Asker(engine, reader)
+
+        assert await calls.rows("SELECT count(ended) FROM calls") == [(1,)]
+        for query in ("SELECT max(made) FROM calls", "FROM calls WHERE made > '2026-01-01'"):
+            assert "calls.made holds a value that is not a time" in await calls.refusal(query)
 
 
 async def test_another_letter_case_is_pointed_out(engine, tmp_path, database_url):
