@@ -7,6 +7,7 @@ holds only what those accounts may read, and those reads are the result's source
 import asyncio
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -17,10 +18,12 @@ from okayed.bot.domain import limits
 from okayed.bot.domain.declined import Declined
 from okayed.bot.domain.people import Account
 from okayed.bot.domain.plans import Cell, Evidence, Plan, Source
-from okayed.bot.domain.refusals import Cause, Refusal, TargetUnreachable
+from okayed.bot.domain.refusals import Cause, Code, Refusal, TargetUnreachable
 from okayed.bot.domain.results import ResultColumn, SelectResult, Value
 from okayed.bot.ports.read import Schema, TableReader, TakePage
 from okayed.bot.processes.pool import Worker, WorkerDied, WorkerPool
+
+log = logging.getLogger(__name__)
 
 _AT_ONCE = 2
 _IDLE_SECONDS = 5 * 60
@@ -32,6 +35,10 @@ _PARSERS: dict[str, Callable[[str], Value]] = {
     "datetime": datetime.fromisoformat,
 }
 _NARROW_IT = "Filter its tables, or check that each join has a condition."
+_CRASHED = (
+    "The process that runs queries stopped unexpectedly. Try again, and tell an operator if it "
+    "happens again."
+)
 
 
 class SelectEngine:
@@ -81,7 +88,8 @@ class SelectEngine:
             left_out = [s for s in found.values() if isinstance(s, Refusal) and not reads]
             reason = " ".join([*(refusal.reason for refusal in left_out), reply["error"]])
             behind = (source for refusal in left_out for source in refusal.sources or ())
-            return Refusal(reason, sources=(*_sources(reads), *behind))
+            code = Code.UNKNOWN_TABLE if reply["unknown_table"] else Code.OTHER
+            return Refusal(reason, sources=(*_sources(reads), *behind), code=code)
         return await asyncio.to_thread(_result, query, reply, reads)
 
     async def try_out(
@@ -110,6 +118,8 @@ class SelectEngine:
         self, job: dict[str, Any], readers: Mapping[str, TableReader], reads: list[Evidence]
     ) -> dict[str, Any]:
         """Give the worker each read that it asks for, noting it in `reads`. Return its reply."""
+        # It may be stopped in the middle of a read, whose sources are then unknown.
+        private = tuple(Source(reader.account) for reader in readers.values())
         try:
             async with self._workers.worker() as worker:
                 await worker.send(json.dumps(job).encode())
@@ -119,10 +129,11 @@ class SelectEngine:
                 return dict(reply)
         except TimeoutError:
             stopped = f"That query took more than {self._seconds:g} seconds, so it was stopped."
-        except WorkerDied:
+        except WorkerDied as death:
+            if not death.ran_out_of_memory:
+                log.warning("a query's worker stopped", extra={"error": str(death)})
+                raise Declined(_CRASHED, Cause.UNAVAILABLE, private) from None
             stopped = "That query needed too much memory, so it was stopped."
-        # It may have been stopped in the middle of a read, whose sources are then unknown.
-        private = tuple(Source(reader.account) for reader in readers.values())
         raise Declined(f"{stopped} {_NARROW_IT}", sources=private)
 
 

@@ -45,6 +45,7 @@ class Code(StrEnum):
     NOT_OFFERED = "not_offered"
     """The target or the operation is not there, or is no longer."""
     UNKNOWN_BUTTON = "unknown_button"
+    UNKNOWN_TABLE = "unknown_table"
     PAUSED = "paused"
     SETTINGS_NOT_IN_FORCE = "settings_not_in_force"
 

@@ -12,13 +12,18 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from okayed.bot.processes.serving import LENGTH
+from okayed.bot.processes.serving import LENGTH, OUT_OF_MEMORY
 
 _INHERITED = ("PATH", "PYTHON", "LD_LIBRARY_PATH", "HOME", "TMP", "OMP_")
 
 
 class WorkerDied(Exception):
-    """The worker ended in the middle of its job, most likely at its limit of memory."""
+    """The worker ended in the middle of its job, with this exit status."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"exit status {status}")
+        # The system kills a process when the whole machine runs short.
+        self.ran_out_of_memory = status in (OUT_OF_MEMORY, 128 + signal.SIGKILL)
 
 
 class Worker:
@@ -26,21 +31,21 @@ class Worker:
 
     def __init__(self, process: Process) -> None:
         assert process.stdin and process.stdout
-        self._input, self._output = process.stdin, process.stdout
+        self._process, self._input, self._output = process, process.stdin, process.stdout
 
     async def send(self, message: bytes) -> None:
         try:
             self._input.write(LENGTH.pack(len(message)) + message)
             await self._input.drain()
         except ConnectionError:
-            raise WorkerDied from None
+            raise WorkerDied(await self._process.wait()) from None
 
     async def receive(self) -> bytes:
         try:
             (length,) = LENGTH.unpack(await self._output.readexactly(LENGTH.size))
             return await self._output.readexactly(length)
         except asyncio.IncompleteReadError:
-            raise WorkerDied from None
+            raise WorkerDied(await self._process.wait()) from None
 
 
 class WorkerPool:

@@ -12,6 +12,8 @@ import sys
 from collections.abc import Callable
 
 LENGTH = struct.Struct("!I")
+OUT_OF_MEMORY = 3
+"""The exit status after a job raises MemoryError."""
 _SPARE_SECONDS = 5
 """The bot stops a job that is late. This long after, the job stops itself, in case the bot died."""
 
@@ -35,8 +37,8 @@ def serve(job: Callable[[bytes], None]) -> None:
     seconds, memory = float(sys.argv[1]), int(sys.argv[2])
     gc.freeze()  # Otherwise each child's collector would copy every page that it shares.
     while child := os.fork():
-        if os.waitpid(child, 0)[1]:
-            os._exit(0)
+        if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
+            os._exit(status if status > 0 else 128 - status)  # A signal, as a shell gives it.
     status = 1
     try:
         _limit(resource.RLIMIT_CORE, 0)
@@ -46,6 +48,8 @@ def serve(job: Callable[[bytes], None]) -> None:
         signal.setitimer(signal.ITIMER_REAL, seconds + _SPARE_SECONDS)
         job(first)
         status = 0
+    except MemoryError:
+        status = OUT_OF_MEMORY
     finally:
         os._exit(status)
 

@@ -8,7 +8,7 @@ import duckdb
 
 from okayed.bot.answers.worker import filters, letter_case, output, partial_sums, rewriting
 from okayed.bot.answers.worker.database import Database
-from okayed.bot.answers.worker.parsing import BadQuery, explained, parse
+from okayed.bot.answers.worker.parsing import BadQuery, UnknownTable, explained, parse
 from okayed.bot.answers.worker.tables import Tables
 from okayed.bot.domain import limits
 from okayed.bot.processes.serving import send
@@ -25,9 +25,10 @@ def answer(database: Database, message: bytes) -> None:
                 "Select fewer rows or columns."
             )
     except (duckdb.OutOfMemoryException, MemoryError):
-        raise  # The bot says the same however a worker runs out.
+        raise MemoryError from None
     except Exception as error:
-        reply = json.dumps({"error": explained(error)})
+        unknown = isinstance(error, UnknownTable)
+        reply = json.dumps({"error": explained(error), "unknown_table": unknown})
     send(reply.encode())
 
 

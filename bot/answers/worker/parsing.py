@@ -44,6 +44,10 @@ class BadQuery(Exception):
     """The query cannot be run. The message says what to mend."""
 
 
+class UnknownTable(BadQuery):
+    """The query names a table that is not among those that the asker may read."""
+
+
 @dataclass
 class Mention:
     """One place where the query names a table."""
@@ -171,7 +175,7 @@ def _table(node: exp.Table, tables: Tables) -> Table:
     if not found:
         name = clipped(exp.table_name(node, DIALECT) or node.this.sql(DIALECT), 80)
         known = listed(tables.names(), most=50) or "no tables"
-        raise BadQuery(f"There is no table {name}. You can read {known}.")
+        raise UnknownTable(f"There is no table {name}. You can read {known}.")
     if len(found) > 1:
         choice = listed([f"{table.target}.{table.name}" for table in found], joiner="or")
         raise BadQuery(f"Say which table you mean: {choice}.")

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from okayed.bot.domain.people import BUILT_IN
+
 Filter = dict[str, Any]
 """A plan's filter, as JSON."""
 
@@ -37,12 +39,16 @@ class Tables:
         ]
 
     def named(self, name: str, *, target: str) -> list[Table]:
-        """Return the tables that a name could mean. An empty `target` means any."""
-        return [
+        """Return the tables that a name could mean.
+
+        An empty `target` means any, and then a target's table comes before okayed's own record.
+        """
+        found = [
             table
             for table in self.every
             if folded(table.name) == name and target in ("", folded(table.target))
         ]
+        return [table for table in found if table.target != BUILT_IN] or found
 
     def names(self) -> list[str]:
         several = len({table.target for table in self.every}) > 1

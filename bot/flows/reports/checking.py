@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from okayed.bot.domain.errors import OkayedError
-from okayed.bot.domain.refusals import Refusal
+from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.domain.results import ResultColumn
 from okayed.bot.domain.wording import listed
 from okayed.bot.flows.bot import Bot
@@ -40,7 +40,7 @@ async def columns_of_query(
     """Return a query's columns or its fault. There are no columns if it cannot be judged yet."""
     columns = await try_out(bot, query, schemas)
     # Some systems name their tables only to an account, so an unknown table may be theirs.
-    unknown = isinstance(columns, Refusal) and "There is no table" in columns.reason
+    unknown = isinstance(columns, Refusal) and columns.code is Code.UNKNOWN_TABLE
     return () if unknown and bot.targets.keys() - schemas.keys() else columns
 
 

@@ -1,5 +1,6 @@
 """Whatever is not one affordable SELECT is refused in words, and the next query still runs."""
 
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from okayed.adapters.targets.shop.opening import as_target, open_shop
 from okayed.bot.domain import limits
+from okayed.bot.domain.refusals import Cause
 from tests.support.selects import Asker, open_engine
 from tests.support.shop import fill_shop, shop_context
 
@@ -72,6 +74,15 @@ async def test_a_greedy_query_is_stopped_and_the_next_one_runs(viewer):
 
         assert "too much memory" in await asker.refusal("SELECT len(range(120_000_000))")
         assert await asker.rows(ITEMS) == [(5,)]
+
+
+async def test_a_worker_that_cannot_start_does_not_blame_the_query(viewer, tmp_path, monkeypatch):
+    (tmp_path / "duckdb.py").write_text("raise ImportError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    async with open_engine() as engine:
+        refusal = await Asker(engine, viewer).run(ITEMS)
+
+    assert "stopped unexpectedly" in refusal.reason and refusal.cause is Cause.UNAVAILABLE
 
 
 def test_the_bot_imports_neither_library():

@@ -5,8 +5,10 @@ from decimal import Decimal
 import pytest
 
 from okayed.bot.domain.people import Account
+from okayed.bot.flows.record_tables import RecordReader
 from okayed.bot.flows.selecting import select_as
 from tests.support import shop
+from tests.support.selects import Asker, open_tables
 
 one_store = pytest.mark.parametrize("setting", ["slack-http"])
 
@@ -68,3 +70,15 @@ async def test_an_answer_from_the_record_reaches_no_channel_even_with_the_askers
     assert "You asked once" not in world.latest("floor").text
     assert "You asked once" in world.chat.direct("cal")[-1].text
     assert "decided_at" in str(world.model.requests[0]["system"])
+
+
+@one_store
+async def test_a_targets_own_table_comes_before_the_records_of_that_name(world, tmp_path):
+    script = "CREATE TABLE proposals (client TEXT); INSERT INTO proposals VALUES ('Acme');"
+    (folder := tmp_path / "books").mkdir()
+    url = f"sqlite:///{folder}/books.db"
+    async with open_tables(url, folder, script, ["proposals"]) as (own, _):
+        both = Asker(world.bot.selects, own, RecordReader(world.bot, (Account("shop", "buyer"),)))
+
+        assert await both.rows("SELECT client FROM proposals") == [("Acme",)]
+        assert await both.rows("SELECT count(*) FROM okayed.proposals") == [(0,)]
