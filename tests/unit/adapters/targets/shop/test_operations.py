@@ -178,7 +178,8 @@ async def test_each_role_has_exactly_its_rights(desk):
     deliveries = {"goods_receipt", "post_receipt", "cancel_receipt"}
     counts, write_offs = {"stock_count", "cancel_count"}, {"write_off", "cancel_write_off"}
     assert await rights("warehouse") == deliveries | counts
-    assert await rights("buyer") == set(offered) - await rights("accountant") - counts - write_offs
+    not_for_buyers = await rights("accountant") | counts | write_offs
+    assert await rights("buyer") == set(offered) - not_for_buyers - {"import_file", "undo_import"}
     assert await rights("manager") == set(offered)
 
 
