@@ -96,7 +96,8 @@ WHERE l.unbilled > 0 ORDER BY o.number, l.sku""",
         "Bills due",
         """\
 SELECT supplier, supplier_number AS bill, due_on,
-  CASE WHEN due_on < current_date THEN current_date - due_on END AS days_overdue,
+  CASE WHEN outstanding > 0 AND due_on < current_date THEN current_date - due_on END
+    AS days_overdue,
   outstanding, number
 FROM supplier_invoices WHERE outstanding <> 0 ORDER BY coalesce(due_on, date), date, number""",
         note="Cost is what each bill charges, with tax, less any deposit. A credit is negative.",

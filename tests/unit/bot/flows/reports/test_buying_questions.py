@@ -73,6 +73,15 @@ async def test_what_is_on_order_late_unbilled_and_owed(world):
     assert await select(world, worst_for_lateness) == [(ROASTERS, 4), (DAIRY, 2)]
 
 
+@pytest.mark.settings(audited=False)
+async def test_neither_a_credit_nor_a_bill_with_no_due_date_is_overdue(world):
+    shop = ShopHarness(world.shop)
+    await shop.make("supplier_invoice", invoice_for())
+    await shop.make("supplier_invoice", invoice_for(number="C1", amount="-62.40"))
+
+    assert [row[3] for row in await report(world, "bills-due")] == [None, None]
+
+
 async def test_customers_lost(world, tmp_path):
     (sales := tmp_path / "sales.csv").write_text(
         "date,sku,quantity,price,customer\n2026-03-02,OAT,5,2.10,Gone Ltd\n"
