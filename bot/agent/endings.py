@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, WithJsonSchema
 
 from okayed.bot.agent.menu import read_tool
 from okayed.bot.agent.tools import ASK, SHOW, complaint, parse
@@ -21,6 +21,12 @@ from okayed.bot.ports.model import Tool
 _TEXT_CHARACTERS = 6_000
 """The longest answer, which leaves room on its card for the reads that it rests on."""
 _TITLE_CHARACTERS = 140
+
+_REPEAT = (
+    "If asked to schedule it (use current_date): {when: 'mon 09:00' or 'every 1h', to?: me or a "
+    "channel, only_new?: true to alert, propose?: an operation the columns fill, key?: column}"
+)
+"""This stands in for the schema of a Repetition, which would cost three times as much."""
 
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -42,8 +48,8 @@ class _Shown(Arguments):
     style: Literal["table", "bars", "line"] = "table"
     labels: str = Field(default="", description="For a chart: the column of names or dates.")
     values: list[str] = Field(default=[], max_length=5, description="Its columns of numbers.")
-    repeat: Repetition | None = Field(
-        default=None, description="Only if asked to schedule it. Base dates on current_date."
+    repeat: Annotated[Repetition | None, WithJsonSchema({"type": "object"})] = Field(
+        default=None, description=_REPEAT
     )
 
 

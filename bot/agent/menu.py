@@ -16,7 +16,7 @@ from okayed.bot.domain.plans import Table
 from okayed.bot.domain.wording import clipped
 from okayed.bot.ports.model import Tool
 
-_OPERATION_CHARACTERS = 3_400
+_OPERATION_CHARACTERS = 3_250
 _TABLE_CHARACTERS = 2_400
 _REPORT_CHARACTERS = 700
 """With the prompt and the fixed tools, these keep the prefix near 3,000 tokens."""

@@ -36,14 +36,14 @@ def timing_of(text: str) -> Timing:
 
 
 class Repetition(Arguments):
-    # How someone wants a table repeated. A docstring here would be sent to the model.
-    when: str = Field(description="Like mon,thu 09:00, daily 07:00, 1st 09:00 or every 1h.")
-    to: str = Field(default="here", description="here, me or a channel.")
-    only_new: bool = Field(default=False, description="An alert: send only new rows.")
-    propose: str = Field(
-        default="", description="An operation for each row. Name columns as its arguments, and why."
-    )
-    key: str = Field(default="", description="The column that identifies a row.")
+    """How someone wants a table repeated. The fields mean what those of `Definition` do."""
+
+    when: str
+    to: str = "here"
+    """The word "here" or "me", or the name of a channel in the settings."""
+    only_new: bool = False
+    propose: str = ""
+    key: str = ""
 
 
 class Stopping(Arguments):
