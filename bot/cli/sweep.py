@@ -48,7 +48,8 @@ async def sweep(
     if dry_run:
         return print_text("This was a dry run: nothing was stored.")
     channel = bot.settings.sweeps[name].post_to
-    where = f"`okayed serve` posts the digest to {channel}." if channel else "No digest is posted."
+    posted = channel and result.digest
+    where = f"`okayed serve` posts the digest to {channel}." if posted else "No digest is posted."
     how = " People decide in chat, where “pending” lists the proposals."
     return print_text(where + how if result.proposals else where)
 

@@ -131,6 +131,10 @@ async def test_the_sql_office_is_tried_with_new(chromium):
         await approve(page, row(page, "Status of Harbour Architects: open → won"))
 
         await expect(page.get_by_role("log")).to_contain_text("Change OFFICE-1 (row 2 of clients)")
+        await type_message(page, "sweep open-leads")
+        await expect(row(page, "Call Millbrook Library")).to_contain_text("is still an open lead")
+        await type_message(page, "sweep new-clients")
+        await expect(page.get_by_role("log")).to_contain_text("2 new rows since the last check")
         await demo.run("audit", "verify")
 
 
