@@ -117,7 +117,7 @@ def lower_stock(tx: Tx, report: ImportReport) -> None:
         return
     moved = writing.follow_sales(tx, last_day=date.fromisoformat(report.last_day))
     report.notes.append(
-        f"The stock of {counted(len(moved), 'item')} changed."
+        f"These sales change the stock of {counted(len(moved), 'item')}."
         if moved
         else "The stock is unchanged: only new sales of days after an item's last count lower it."
     )
