@@ -69,9 +69,11 @@ class SelectEngine:
             return Refusal(too_long, sources=())
         by_target = {reader.account.target: reader for reader in readers}
         found = dict(zip(by_target, await asyncio.gather(*map(schema_of, readers)), strict=True))
+        refused = [one for one in found.values() if isinstance(one, Refusal)]
         job = {
             "query": query,
             "tables": {name: _tables(s) for name, s in found.items() if isinstance(s, Schema)},
+            "whole": all(refusal.cause is not Cause.UNAVAILABLE for refusal in refused),
             "now": now.isoformat(),
             "zone": str(now.tzinfo),
             "most_rows": most_rows,
@@ -85,7 +87,7 @@ class SelectEngine:
             return replace(refusal, sources=(*_sources(reads), *(refusal.sources or ())))
         if "error" in reply:
             # A table may be unknown only because its target could not be asked.
-            left_out = [s for s in found.values() if isinstance(s, Refusal) and not reads]
+            left_out = [] if reads else refused
             reason = " ".join([*(refusal.reason for refusal in left_out), reply["error"]])
             behind = (source for refusal in left_out for source in refusal.sources or ())
             code = Code.UNKNOWN_TABLE if reply["unknown_table"] else Code.OTHER

@@ -16,7 +16,7 @@ from okayed.bot.processes.serving import send
 
 def answer(database: Database, message: bytes) -> None:
     job = json.loads(message)
-    tables = Tables(job["tables"])
+    tables = Tables(job["tables"], whole=job["whole"])
     try:
         reply = json.dumps(_run(database, tables, job))
         if len(reply) > limits.RESULT_BYTES:

@@ -31,7 +31,9 @@ class Table:
 
 
 class Tables:
-    def __init__(self, given: dict[str, dict[str, list[list[str]]]]) -> None:
+    def __init__(self, given: dict[str, dict[str, list[list[str]]]], *, whole: bool = True) -> None:
+        """`whole` is false if a target gave no answer, so that its tables are missing here."""
+        self._whole = whole
         self.every = [
             Table(target, name, _fields(columns))
             for target, tables in given.items()
@@ -48,7 +50,8 @@ class Tables:
             for table in self.every
             if folded(table.name) == name and target in ("", folded(table.target))
         ]
-        return [table for table in found if table.target != BUILT_IN] or found
+        own = [table for table in found if table.target != BUILT_IN]
+        return own or (found if target or self._whole else [])
 
     def names(self) -> list[str]:
         several = len({table.target for table in self.every}) > 1
