@@ -45,6 +45,9 @@ async def try_today(bot: Bot, definition: Definition) -> list[ReportResult] | Re
 def _fault(bot: Bot, definition: Definition, results: Sequence[ReportResult]) -> str:
     first, watches = results[0].result, definition.only_new or definition.propose
     columns = [column.name for column in first.columns]
+    sources = (source for one in results for source in one.result.sources)
+    if definition.place.channel and any(source.is_direct_only for source in sources):
+        return "That reads okayed's own record, so it can be sent only to your direct chat."
     if watches and len(results) > 1:
         return "Only a single table can be watched for new rows."
     if watches and first.truncated:

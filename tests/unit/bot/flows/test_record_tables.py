@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from okayed.bot.domain.people import Account
+from okayed.bot.domain.refusals import Code, TargetUnreachable
 from okayed.bot.flows.record_tables import RecordReader
 from okayed.bot.flows.selecting import select_as
 from tests.support import shop
@@ -73,12 +74,61 @@ async def test_an_answer_from_the_record_reaches_no_channel_even_with_the_askers
 
 
 @one_store
+async def test_an_answer_from_the_record_reaches_nobody_by_a_later_turn_or_a_schedule(world):
+    await world.order("bea", "24 butter", channel=None)
+    query = "SELECT upper(title) AS what FROM proposals"
+    world.model.call("sql", query=query)
+    world.model.say("BUTTER came up once.")
+    await world.say("bea", "What came up?", channel=None)
+
+    items = [{"sku": "OAT", "quantity": 48}]
+    order = {"supplier": shop.DAIRY, "items": items, "rationale": "It follows the BUTTER."}
+    world.model.call("propose_purchase_order", **order)
+    await world.say("bea", "Order oat milk too", channel=None)
+    assert "came up once" not in str(world.model.requests[-1]["messages"])
+
+    world.model.call("sql", query=query)
+    world.model.call("propose_purchase_order", **order | {"rationale": "A quote from the record."})
+    await world.say("bea", "Look again, and order it", channel=None)
+    quoted = "SELECT count(*) FROM proposals WHERE rationale LIKE 'A quote%'"
+    assert await rows(world, "buyer", quoted) == [(1,)]
+    assert await rows(world, "manager", quoted) == [(0,)]
+
+    async def scheduled(to):
+        world.model.call("sql", query=query)
+        repeat = {"when": "every 1h", "to": to}
+        world.model.call("answer_with_result", answer="Ok.", evidence=1, title="All", repeat=repeat)
+        return await world.ask("bea", "Post it hourly", channel=None)
+
+    assert "only to your direct chat" in (await scheduled("purchasing")).text
+    await world.press("bea", await scheduled("me"), "Approve")
+    await world.later(hours=1)
+    report = world.chat.direct("bea")[-1]
+    assert "NORTHFIELD" in report.text
+    assert not any("NORTHFIELD" in shown.text for shown in world.chat.channel("purchasing"))
+    for label in ("Spreadsheet", "Details"):
+        await world.refused("mia", report, label, Code.MAY_NOT_SEE)
+
+
+class Down:
+    account = Account("books", "reader")
+
+    async def schema(self):
+        raise TargetUnreachable
+
+
+@one_store
 async def test_a_targets_own_table_comes_before_the_records_of_that_name(world, tmp_path):
     script = "CREATE TABLE proposals (client TEXT); INSERT INTO proposals VALUES ('Acme');"
     (folder := tmp_path / "books").mkdir()
     url = f"sqlite:///{folder}/books.db"
     async with open_tables(url, folder, script, ["proposals"]) as (own, _):
-        both = Asker(world.bot.selects, own, RecordReader(world.bot, (Account("shop", "buyer"),)))
+        record = RecordReader(world.bot, (Account("shop", "buyer"),))
+        both = Asker(world.bot.selects, own, record)
 
         assert await both.rows("SELECT client FROM proposals") == [("Acme",)]
         assert await both.rows("SELECT count(*) FROM okayed.proposals") == [(0,)]
+
+    outage = Asker(world.bot.selects, Down(), record)
+    assert "books gave no answer" in await outage.refusal("SELECT count(*) FROM proposals")
+    assert await outage.rows("SELECT count(*) FROM okayed.proposals") == [(0,)]
