@@ -31,11 +31,13 @@ class Replacement:
         *,
         price: str,
         party: str,
+        has_party: bool = True,
         details: Sequence[str] = (),
         fixed: Mapping[str, str] | None = None,
     ) -> None:
         """`party` is the column by which a shop may split its exports into several files.
 
+        Without `has_party` it is empty, and is not sent with each line, which saves time.
         `details` are further columns that the file fills, and `fixed` has the value that every
         line gets in yet others.
         """
@@ -44,7 +46,8 @@ class Replacement:
         self._scratch = sa.MetaData()
         self.price = price
         self._columns = ["date", "sku", "quantity", price, party, *details]
-        self._width = len(self._columns)
+        self.has_party = has_party
+        self._width = len(self._columns) - (not has_party)
         self.lines = self._temporary(
             "imported_lines", *(sa.Column(name, target.c[name].type) for name in self._columns)
         )
@@ -68,13 +71,15 @@ class Replacement:
 
     def _insert_sql(self, table: str, values: int) -> str:
         into = sa.table(table, *map(sa.column, self._columns))
-        lines = [(0,) * self._width] * (values // self._width)
+        party: Any = 0 if self.has_party else sa.literal_column("''")
+        line = tuple(party if name == self.party else 0 for name in self._columns)
+        lines = [line] * (values // self._width)
         # A failure undoes the whole import, so SQLite need not copy pages to undo one statement.
         insert = sa.insert(into).prefix_with("OR FAIL", dialect="sqlite")
         return str(insert.values(lines).compile(self._connection))
 
     def stage(self, columns: Sequence[list[Any]]) -> None:
-        """Add lines, given as their dates, SKUs, quantities, prices, parties and details."""
+        """Add lines, given as their dates, SKUs, quantities, prices, any parties, and details."""
         self.count += len(columns[0])
         values = [None] * (len(columns[0]) * self._width)
         for at, column in enumerate(columns):

@@ -24,6 +24,7 @@ def load_sales(tx: Tx, table: FileTable) -> None:
         sales,
         price="unit_price",
         party="warehouse",
+        has_party=table.has("warehouse") or bool(warehouses[None]),
         details=[column for field, column in tables.SALE_DETAILS.items() if table.has(field)],
         fixed={"channel": channel} if channel else None,
     )
@@ -50,19 +51,20 @@ def _stage(tx: Tx, table: FileTable, replacement: Replacement, parties: names.Sp
     report, skus = table.report, names.Skus(tx)
     price, party = replacement.price, replacement.party
     for lines in table.columns():
-        values, blank = lines.columns, [None] * len(lines.rows)
+        values, size = lines.columns, len(lines.rows)
         columns = [
             values["date"],
             list(map(skus.__getitem__, values["sku"])),
             values["quantity"],
-            values.get(price) or blank.copy(),
-            values.get(party) or blank.copy(),
+            values.get(price) or [None] * size,
+            *([values.get(party) or [None] * size] if replacement.has_party else []),
             *(values[field] for field in tables.SALE_DETAILS if field in values),
         ]
         for line in reversed(_lines_to_skip(table, values["sku"], *columns[1:4])):
             for column in columns:
                 del column[line]
-        columns[4] = list(map(parties.__getitem__, columns[4]))
+        if replacement.has_party:
+            columns[4] = list(map(parties.__getitem__, columns[4]))
         replacement.stage(columns)
         for gone in lines.withdrawn:
             if sku := skus[gone["sku"]]:
