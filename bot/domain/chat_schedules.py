@@ -18,7 +18,7 @@ from okayed.bot.domain.schedules import Interval, Schedule, Timing
 
 MOST_PER_PERSON = 20
 LEAST_MINUTES_APART = 15
-_DAILY = r"day (at )?\d+:"
+_SPAN_IN_WORDS = r"(?P<count>[0-9]+) ?(?P<unit>minute|hour|day)s?"
 TOO_MANY = Refusal(
     f"One person may have {MOST_PER_PERSON} schedules. Say “schedules”, and stop one first.",
     sources=(),
@@ -27,9 +27,11 @@ TOO_MANY = Refusal(
 
 def timing_of(text: str) -> Timing:
     """Read days and a time, or an interval. Raise ValueError for anything else, or too often."""
-    text = text.strip().lower().removeprefix("every ")
+    text = re.sub(r"^(every |on (the )?)", "", text.strip().lower())
+    if span := re.fullmatch(_SPAN_IN_WORDS, "1 hour" if text in ("hour", "hourly") else text):
+        text = span["count"] + span["unit"][0]
     if ":" in text or not text[:1].isdigit():
-        return Schedule.parse(text.removeprefix("day ") if re.match(_DAILY, text) else text)
+        return Schedule.parse(text)
     if (interval := Interval.parse(text)).span < timedelta(minutes=LEAST_MINUTES_APART):
         raise ValueError(f"runs must be at least {LEAST_MINUTES_APART} minutes apart")
     return interval

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from apscheduler.triggers.cron import CronTrigger
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_GROUPS = {"": "mon-sun", "daily": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}
+_GROUPS = {"": "mon-sun", "daily": "mon-sun", "day": "mon-sun"}
+_GROUPS |= {"weekday": "mon-fri", "weekend": "sat-sun"}
 _TIME = r"(\d\d?):(\d\d)"
 # A bare number is not taken, since it might be meant as a day of the week.
 _DAY_OF_MONTH = (
@@ -52,7 +53,8 @@ def day_named(word: str, today: date) -> date | None:
 def weekdays_in(text: str) -> frozenset[int]:
     """Return the weekday numbers in text such as "mon-fri" or "sat,sun". Monday is 0."""
     days: set[int] = set()
-    for span in _GROUPS.get(text, text).split(","):
+    text = re.sub(r"(?<=day|end)s\b", "", text)
+    for span in re.split(r",? and |,", _GROUPS.get(text, text)):
         first, _, last = span.partition("-")
         start, end = _day(first.strip()), _day((last or first).strip())
         days.update((start + step) % 7 for step in range((end - start) % 7 + 1))

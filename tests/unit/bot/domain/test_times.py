@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from okayed.bot.domain.chat_schedules import timing_of
 from okayed.bot.domain.schedules import Interval, Schedule
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -47,3 +48,22 @@ def test_an_interval_keeps_its_length_through_a_clock_change():
 def test_a_time_that_is_unclear_is_refused(written):
     with pytest.raises(ValueError, match="day"):
         Schedule.parse(written)
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("hourly", "every hour"),
+        ("every 15 minutes", "every 15 minutes"),
+        ("every 48 hours", "every 2 days"),
+        ("Mondays and Thursdays 9:00", "every Monday and Thursday at 09:00"),
+        ("every weekend at 7:30", "every Saturday and Sunday at 07:30"),
+        ("weekdays 7:30", "every Monday, Tuesday, Wednesday, Thursday and Friday at 07:30"),
+        ("every day 7:30", "every day at 07:30"),
+        ("on the 1st at 9:00", "on day 1 of each month at 09:00"),
+        ("31st 9:00", "on the last day of each month at 09:00"),
+    ],
+)
+def test_chat_takes_a_time_in_ordinary_words_and_as_its_own_cards_write_it(said, meant):
+    assert str(timing_of(said)) == meant
+    assert timing_of(meant) == timing_of(said)
