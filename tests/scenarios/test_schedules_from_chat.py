@@ -242,3 +242,19 @@ async def test_a_check_needs_an_operator_and_its_proposals_are_its_owners_reques
     await world.refused("bea", digest, "Approve order", Code.OWN_REQUEST)
     await world.press("bob", digest, "Approve order")
     assert len(await world.orders()) == 1
+
+
+@one_surface
+async def test_a_check_that_is_made_again_does_not_propose_its_rows_again(world):
+    check = {"propose": "purchase_order", "key": "sku", "channel": "purchasing"}
+    await world.press("mia", await asked(world, query=REORDER, **check), "Approve")
+    await world.later(hours=1)
+    await world.press("bea", world.latest(), "Approve order")
+    await world.say("bea", "stop SCH-1")
+
+    for when in ("every 2h", "every 30m"):
+        await world.press("mia", await asked(world, query=REORDER, when=when, **check), "Approve")
+    await world.later(hours=2)
+
+    assert await world.bot.store.read(schedules.running) == ["SCH-2", "SCH-3"]
+    assert await world.states() == ["applied"] * 4

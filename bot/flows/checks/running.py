@@ -20,6 +20,7 @@ from okayed.bot.flows.checks import keys
 from okayed.bot.flows.checks.options import CheckOptions, column_fault, operation_of, settings_fault
 from okayed.bot.flows.checks.rows import Rows, cells_of, intent_of, read_rows
 from okayed.bot.flows.feature import SweepKind, SweepResult
+from okayed.bot.flows.schedules.sweep import OwnedSweep
 from okayed.bot.gate import intake
 from okayed.bot.gate.withdraw import withdraw_for_check
 from okayed.bot.settings import Sweep
@@ -54,15 +55,17 @@ async def _run(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Re
     options = sweep.options(CheckOptions)
     if isinstance(operation := operation_of(bot, sweep, options), Refusal):
         return operation
+    # A check that is made again in chat keeps its keys, or it would propose every row once more.
+    kept_as = sweep.subject if isinstance(sweep, OwnedSweep) else name
     # Before the rows, so that a run which overtakes this one is always noticed.
-    last = await bot.store.read(lambda tx: key_values.get(tx, last_check_key(name)))
+    last = await bot.store.read(lambda tx: key_values.get(tx, last_check_key(kept_as)))
     runs, *bad_keys = (last or "0").split()
     if isinstance(rows := await read_rows(bot, sweep, options), Refusal):
         return rows
     if rows.result.rows and (fault := column_fault(options, operation, rows.columns)):
         return Refusal(fault, sources=rows.result.sources)
     numbers = await asyncio.to_thread(rows.by_key, options)
-    found = await keys.compare(bot, name, numbers, whole=not rows.result.truncated)
+    found = await keys.compare(bot, kept_as, numbers, whole=not rows.result.truncated)
     was_bad = (set(bad_keys) & numbers.keys()) - found.held
     # Rows that were bad go last, and take turns, so that they can never hold up the others.
     due = [key for key in numbers if key not in found.held and key not in was_bad]
@@ -74,14 +77,14 @@ async def _run(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Re
     untried = [key for key in again if key not in tried.proposed and key not in tried.bad]
 
     def remember(tx: Tx) -> None:
-        check_keys.mark(tx, name, found.gone, gone=True)
-        check_keys.mark(tx, name, found.back, gone=False)
+        check_keys.mark(tx, kept_as, found.gone, gone=True)
+        check_keys.mark(tx, kept_as, found.back, gone=False)
         for proposal_id in found.to_withdraw[:ROWS_PER_RUN]:
             withdraw_for_check(bot.gate, tx, proposal_id)
         for key, proposal in tried.proposed.items():
-            check_keys.put(tx, name, key=key, proposal_id=proposal.id)
+            check_keys.put(tx, kept_as, key=key, proposal_id=proposal.id)
         record = " ".join([str(int(runs) + 1), *untried, *tried.bad])
-        key_values.put(tx, last_check_key(name), record)
+        key_values.put(tx, last_check_key(kept_as), record)
 
     waiting = max(0, len(due) - len(tried.proposed) - len(tried.bad))
     listed, sources = await _bad_rows(bot, sweep, origin, list(tried.bad.values()))
@@ -94,7 +97,7 @@ async def _run(bot: Bot, name: str, sweep: Sweep, day: date) -> SweepResult | Re
         proposals=list(tried.proposed.values()),
         remember=remember,
         heading=frame,
-        overtaken=lambda tx: key_values.get(tx, last_check_key(name)) != last,
+        overtaken=lambda tx: key_values.get(tx, last_check_key(kept_as)) != last,
     )
 
 

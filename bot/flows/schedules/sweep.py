@@ -1,5 +1,7 @@
 """A schedule that was made in chat, as a sweep that the scheduler runs like any other."""
 
+import hashlib
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -44,6 +46,15 @@ class OwnedSweep(Sweep):
     def requester(self) -> Actor:
         definition = self.schedule.definition
         return Actor(self.run_as, definition.owner, definition.owner_name)
+
+    @property
+    def subject(self) -> str:
+        """A name for who reads what, which stays the same if it is made again for other times."""
+        definition = self.schedule.definition
+        queries = [report.query.split() for report in definition.reports]
+        read = (definition.owner, [str(one) for one in self.accounts], queries)
+        text = json.dumps([read, definition.propose, definition.key])
+        return f"made in chat {hashlib.sha256(text.encode()).hexdigest()[:24]}"
 
     def place(self, settings: Settings) -> Place:
         return self.schedule.definition.place
