@@ -117,7 +117,7 @@ async def run_scheduled(bot: Bot, run: Scheduled, *, give_up: bool = False) -> N
             return
         if isinstance(sweep, OwnedSweep):
             failures.failed(bot, tx, sweep.schedule, refusal)
-        else:
+        elif failures.is_first_today(bot, tx, run.sweep):
             post(bot, tx, sweep, [news])
 
     await bot.gate.change(announce)

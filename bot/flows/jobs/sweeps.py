@@ -108,10 +108,9 @@ def _store(
         return False
     if event and not inbox.finish(tx, event):
         return True
-    if isinstance(sweep, OwnedSweep):
-        if not schedules.find(tx, name):
-            return True  # It was stopped while it ran.
-        failures.ran(tx, name)
+    if isinstance(sweep, OwnedSweep) and not schedules.find(tx, name):
+        return True  # It was stopped while it ran.
+    failures.ran(tx, name)
     for proposal in result.proposals:
         intake.file(bot.gate, tx, proposal)
     if result.remember:

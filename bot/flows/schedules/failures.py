@@ -1,4 +1,4 @@
-"""What a failed run means for a schedule made in chat: it stops for good, or waits."""
+"""What a failed run means: who is told, and whether a schedule made in chat stops for good."""
 
 from okayed.bot.database.transactions import Tx
 from okayed.bot.domain.chat_schedules import ChatSchedule
@@ -19,6 +19,13 @@ def _key(name: str) -> str:
 def ran(tx: Tx, name: str) -> None:
     """Record that a run succeeded."""
     key_values.put(tx, _key(name), None)
+
+
+def is_first_today(bot: Bot, tx: Tx, name: str) -> bool:
+    """Record a failure of a sweep in the settings. Return False if it only repeats today's last."""
+    earlier, today = key_values.get(tx, _key(name)), str(bot.gate.today())
+    key_values.put(tx, _key(name), today)
+    return earlier != today
 
 
 def failed(bot: Bot, tx: Tx, schedule: ChatSchedule, refusal: Refusal) -> None:
