@@ -1,7 +1,7 @@
 """The result of a SELECT: typed columns and rows, with the reads that lie behind them."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal, InvalidOperation
 from typing import Literal, cast
 
@@ -100,6 +100,20 @@ class ReportResult:
 
     def titled(self) -> TitledResult:
         return TitledResult(self.title, self.result.as_evidence(), self.report)
+
+
+def identity_of(value: Value | float) -> str | None:
+    """Return a cell as text that is the same whatever kind its column has.
+
+    The kind depends on the other rows: one fraction makes 7 a decimal, and one time of day makes
+    a date its midnight.
+    """
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    if isinstance(value, Decimal | float):
+        whole, _, places = f"{Decimal(str(value)):f}".partition(".")
+        return f"{whole}.{places.rstrip('0')}".rstrip(".")
+    return None if value is None else str(value)
 
 
 def _value(kind: ColumnKind, cell: Cell) -> Value:

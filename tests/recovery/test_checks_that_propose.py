@@ -207,3 +207,18 @@ async def test_a_wrong_check_stops_the_start_with_its_key_named(tmp_path, settin
     with pytest.raises(OkayedError, match=words):
         async with open_world(tmp_path, tables=settings, stocked=False):
             pass
+
+
+DUE = f"""
+SELECT TIMESTAMP '2027-01-01' + to_hours(CAST(sku = 'BUTTER' AS INT)) AS due, {ORDER}
+FROM ({SOLD_OUT})"""
+
+
+@one_store
+@pytest.mark.settings(check(DUE, key="due"))
+async def test_a_key_at_midnight_stays_the_same_when_another_has_a_time_of_day(world):
+    await oat_milk_digest(world)
+    await shop.set_stock(world.shop, "BUTTER", 0)
+
+    assert await proposed(world) == 1
+    assert await world.states() == ["pending", "pending"]

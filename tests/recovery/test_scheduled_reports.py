@@ -1,6 +1,7 @@
 """Reports and alerts on a schedule: posted once, to those who may see them, with no model."""
 
 import asyncio
+from decimal import Decimal
 
 import pytest
 
@@ -62,6 +63,51 @@ async def test_racing_and_failed_runs_neither_repeat_an_alert_nor_reset_it(world
 
     assert "found nothing new" in reply.text
     assert len(posts(world)) == 1
+
+
+def alert(query, more=""):
+    return pytest.mark.settings(sweep(keys=f'query = "{query}"\nonly_new = true\n{more}'))
+
+
+@one_store
+@alert(
+    "SELECT name, on_hand, TIMESTAMP '2027-01-01' + to_hours(CAST(on_hand < 3 AS INT)) AS seen "
+    "FROM items WHERE sku IN ('OAT', 'BUTTER')"
+)
+async def test_a_row_is_not_new_because_another_changes_the_kind_of_a_column(world):
+    await shop.set_stock(world.shop, "OAT", 7)
+    await world.sweep("watch")
+    await shop.set_stock(world.shop, "BUTTER", Decimal("2.5"))
+
+    await world.sweep("watch")
+
+    assert "1 new row since" in world.latest().text
+    assert "Oat milk" not in world.latest().text
+
+
+@one_store
+@alert("SELECT CAST(NULL AS INT) AS id, name FROM items WHERE on_hand = 77", 'key = "id"')
+async def test_one_row_with_an_empty_key_does_not_hide_the_next(world):
+    for sku in ("OAT", "BUTTER", "BUTTER"):
+        await shop.set_stock(world.shop, sku, 77)
+        await world.sweep("watch")
+
+    assert ["Salted butter" in text for text in posts(world)] == [False, True]
+
+
+@one_store
+@pytest.mark.settings(EMPTY + sweep(keys='report = "empty"\nevery = "1h"\nonly_new = true'))
+async def test_a_sweep_that_keeps_failing_says_so_once_a_day_until_it_has_run(world):
+    await world.idle()
+    counts = []
+    for role, hours in [("", 1), ("", 1), ("", 22), ("viewer", 1), ("", 1)]:
+        await shop.set_role(world.shop, "viewer", "viewer")
+        if not role:
+            await shop.remove_account(world.shop, "viewer")
+        await world.later(hours=hours)
+        counts.append(sum("could not run" in text for text in posts(world)))
+
+    assert counts == [1, 1, 2, 2, 3]
 
 
 COSTS = 'query = "SELECT sku, min(unit_cost) AS cost FROM prices GROUP BY sku ORDER BY sku"\n'

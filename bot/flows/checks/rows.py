@@ -12,7 +12,7 @@ from okayed.bot.domain.fields import FormField, as_text
 from okayed.bot.domain.plans import Cell, Evidence
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Refusal
-from okayed.bot.domain.results import SelectResult
+from okayed.bot.domain.results import SelectResult, identity_of
 from okayed.bot.domain.wording import clipped, storable
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.checks.options import CheckOptions, read_arguments
@@ -39,7 +39,7 @@ class Rows:
         numbers: dict[str, int] = {}
         place = self.columns.index(options.key) if self.result.rows else 0
         for number, row in enumerate(self.result.rows):
-            key = f"{options.propose} {row[place]!s}" if row[place] is not None else ""
+            key = "" if row[place] is None else f"{options.propose} {identity_of(row[place])}"
             digest = hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()
             numbers.setdefault(digest[:24], number)
         return numbers

@@ -16,7 +16,7 @@ from okayed.bot.domain.cards import Text
 from okayed.bot.domain.messages import Content
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.domain.reports import Report
-from okayed.bot.domain.results import ReportResult, SelectResult, Value
+from okayed.bot.domain.results import ReportResult, SelectResult, Value, identity_of
 from okayed.bot.domain.wording import clipped, counted, listed
 from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.feature import SweepKind, SweepResult
@@ -125,11 +125,15 @@ def told_key(name: str) -> str:
 
 
 def _new_rows(result: SelectResult, key: str, told: str | None) -> tuple[SelectResult, str]:
-    """Return the rows that the last run did not have, and what to keep for the next run."""
-    places = [n for n, column in enumerate(result.columns) if key in ("", column.name)]
+    """Return the rows that the last run did not have, and what to keep for the next run.
+
+    A row is known by its key or, if it has none, by all its cells.
+    """
+    places = [n for n, column in enumerate(result.columns) if column.name == key]
 
     def digest(row: Sequence[Value]) -> str:
-        cells = json.dumps([row[place] for place in places], default=str)
+        known_by = [row[place] for place in places if row[place] is not None]
+        cells = json.dumps([identity_of(cell) for cell in known_by or row])
         return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
     before, digests = set((told or "").split()), [digest(row) for row in result.rows]
