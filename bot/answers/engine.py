@@ -125,10 +125,16 @@ class SelectEngine:
         try:
             async with self._workers.worker() as worker:
                 await worker.send(json.dumps(job).encode())
-                while "plan" in (reply := json.loads(await worker.receive())):
-                    plan = Plan.model_validate(reply["plan"])
-                    reads.append(await _stream(readers[reply["target"]], plan, worker))
-                return dict(reply)
+                rows = []
+                while True:
+                    match json.loads(await worker.receive()):
+                        case {"plan": asked, "target": target}:
+                            plan = Plan.model_validate(asked)
+                            reads.append(await _stream(readers[target], plan, worker))
+                        case {"page": page}:
+                            rows += page
+                        case reply:
+                            return dict(reply, rows=rows)
         except TimeoutError:
             stopped = f"That query took more than {self._seconds:g} seconds, so it was stopped."
         except WorkerDied as death:

@@ -13,13 +13,15 @@ from okayed.bot.answers.worker.tables import Tables
 from okayed.bot.domain import limits
 from okayed.bot.processes.serving import send
 
+_PAGE_ROWS = 2_000
+
 
 def answer(database: Database, message: bytes) -> None:
     job = json.loads(message)
     tables = Tables(job["tables"], whole=job["whole"])
     try:
-        reply = json.dumps(_run(database, tables, job))
-        if len(reply) > limits.RESULT_BYTES:
+        replies = _in_pages(_run(database, tables, job))
+        if sum(map(len, replies)) > limits.RESULT_BYTES:
             raise BadQuery(
                 f"That result is over {limits.RESULT_BYTES // 2**20} MB. "
                 "Select fewer rows or columns."
@@ -28,8 +30,16 @@ def answer(database: Database, message: bytes) -> None:
         raise MemoryError from None
     except Exception as error:
         unknown = isinstance(error, UnknownTable)
-        reply = json.dumps({"error": explained(error), "unknown_table": unknown})
-    send(reply.encode())
+        replies = [json.dumps({"error": explained(error), "unknown_table": unknown})]
+    for reply in replies:
+        send(reply.encode())
+
+
+def _in_pages(result: dict[str, Any]) -> list[str]:
+    """Return a result's rows in pages, and then the rest, so that no message stalls the server."""
+    rows = result.pop("rows")
+    pages = ({"page": rows[at : at + _PAGE_ROWS]} for at in range(0, len(rows), _PAGE_ROWS))
+    return [json.dumps(message) for message in (*pages, result)]
 
 
 def _run(database: Database, tables: Tables, job: dict[str, Any]) -> dict[str, Any]:
