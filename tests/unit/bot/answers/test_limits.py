@@ -59,6 +59,12 @@ async def test_a_long_result_is_cut_but_its_figures_cover_every_row(engine, view
     assert (result.rows, result.truncated) == (((405,), (405,)), True)
 
 
+async def test_a_result_of_many_pages_arrives_whole_and_in_order(engine, viewer):
+    query = "SELECT row_number() OVER () AS n FROM sales, items a, items b ORDER BY n"
+    result = await Asker(engine, viewer).result(query, most_rows=20_000)
+    assert result.rows == tuple((n + 1,) for n in range(405 * 5 * 5))
+
+
 async def test_a_slow_query_is_stopped(viewer):
     async with open_engine(seconds=0.01) as engine:
         refusal = await Asker(engine, viewer).run("SELECT count(*) FROM range(10000000000000) r(n)")
