@@ -20,7 +20,7 @@ from okayed.bot.flows.results import SENT_PRIVATELY
 from okayed.bot.flows.schedules.listing import stop_pressed
 from okayed.bot.flows.schedules.repeat import repeat
 from okayed.bot.gate import decide, revise
-from okayed.bot.gate.clicked import find_case, refused
+from okayed.bot.gate.find_case import find_case, refused
 from okayed.bot.ports.chat import Click
 from okayed.store import outbox
 

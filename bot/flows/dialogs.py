@@ -28,7 +28,7 @@ from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.gate import recover, rights
 from okayed.bot.gate import reject as rejection
-from okayed.bot.gate.clicked import find_case, open_case, refused
+from okayed.bot.gate.find_case import find_case, open_case, refused
 from okayed.bot.ports.chat import Click
 
 NOT_FOR_YOU = Refusal(

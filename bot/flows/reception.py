@@ -25,7 +25,7 @@ from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.jobs.schedule import Scheduled, run_scheduled
 from okayed.bot.flows.outbox.duplicate_posts import track_duplicate_post
 from okayed.bot.flows.tasks import Tasks, report
-from okayed.bot.gate.clicked import refused
+from okayed.bot.gate.find_case import refused
 from okayed.bot.ports.chat import Click, Message
 from okayed.store import inbox, outbox
 

@@ -20,9 +20,9 @@ from okayed.bot.domain.turns import Answer, Question, Request, Turn
 from okayed.bot.domain.wording import counted
 from okayed.bot.flows.audience import Audience
 from okayed.bot.flows.dialogs import NOT_FOR_YOU, notice
+from okayed.bot.flows.full_results import whole_read
 from okayed.bot.flows.interaction import Interaction
-from okayed.bot.flows.whole_read import whole_read
-from okayed.bot.gate.clicked import refused
+from okayed.bot.gate.find_case import refused
 from okayed.bot.ports.chat import ChatRefused, ChatUnavailable, Click, OutgoingFile
 from okayed.store import outbox
 

@@ -7,8 +7,8 @@ from okayed.bot.domain.proposals import Approval, Case, State
 from okayed.bot.domain.refusals import Cause, Code, Refusal
 from okayed.bot.gate import rights
 from okayed.bot.gate.claim import claim, signed
-from okayed.bot.gate.clicked import open_case, refused
 from okayed.bot.gate.execute import execute
+from okayed.bot.gate.find_case import open_case, refused
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.revise import replace_if_stale
 

@@ -11,8 +11,8 @@ from okayed.bot.domain.proposals import Case, Decision, Document, State
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate import after_write, rights
 from okayed.bot.gate.claim import stopped
-from okayed.bot.gate.clicked import find_case, refused
 from okayed.bot.gate.execute import execute, give_up, record_receipt
+from okayed.bot.gate.find_case import find_case, refused
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.transitions import LOOK_AGAIN, move
 from okayed.bot.ports.write import Receipt

@@ -9,7 +9,7 @@ from okayed.bot.domain.people import Person
 from okayed.bot.domain.proposals import Case, Decision, Proposal, State
 from okayed.bot.domain.refusals import Refusal
 from okayed.bot.gate import rights
-from okayed.bot.gate.clicked import open_case, refused
+from okayed.bot.gate.find_case import open_case, refused
 from okayed.bot.gate.gate import Gate
 from okayed.bot.gate.hooks import RejectOptions
 from okayed.bot.gate.transitions import move

@@ -16,9 +16,9 @@ from okayed.bot.domain.people import Actor, Person
 from okayed.bot.domain.proposals import Case, Decision, Grounds, Proposal, Revision, State, new_id
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.gate import intake, rights
-from okayed.bot.gate.clicked import open_case, refused
+from okayed.bot.gate.after_restore import put_in_doubt
+from okayed.bot.gate.find_case import open_case, refused
 from okayed.bot.gate.gate import Gate
-from okayed.bot.gate.restore import put_in_doubt
 from okayed.bot.gate.transitions import move
 from okayed.bot.ports.write import Stale, staleness
 from okayed.store import outbox, proposals

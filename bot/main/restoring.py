@@ -12,7 +12,7 @@ from okayed.bot.database import backups, files
 from okayed.bot.database.opening import connect, is_set_up
 from okayed.bot.domain.errors import OkayedError
 from okayed.bot.domain.wording import listed
-from okayed.bot.gate.restore import Restored, record_restore
+from okayed.bot.gate.after_restore import Restored, record_restore
 from okayed.bot.gate.verify import problems_in_store
 from okayed.bot.main.backup import OwnedDatabase, backed_up, open_owned, owned
 from okayed.bot.main.site import Site

@@ -7,7 +7,7 @@ methods can be compared at the same fill rate. A sweep always keeps some.
 
 from okayed.bot.buying.reorder.forecast import forecast
 from okayed.bot.buying.reorder.history import HISTORY_DAYS, SalesHistory
-from okayed.bot.buying.reorder.policy import adapt, batch, reorder_level, sample, shortfall
+from okayed.bot.buying.reorder.order_levels import adapt, batch, reorder_level, sample, shortfall
 
 
 def policy(history, position, lead_time, service, unit_value):

@@ -12,7 +12,7 @@ from okayed.bot.buying.reorder.calibration import calibrate
 from okayed.bot.buying.reorder.forecast_table import ForecastTable, StoredSupply
 from okayed.bot.buying.reorder.history import HISTORY_DAYS, Floats, Ints
 from okayed.bot.buying.reorder.item_stock import ItemStock
-from okayed.bot.buying.reorder.policy import Calibration, shortfall
+from okayed.bot.buying.reorder.order_levels import Calibration, shortfall
 from okayed.bot.buying.reorder.suppliers import SupplierQuote
 from okayed.bot.domain.plans import QUANTITY_PLACES, as_number
 from okayed.bot.domain.wording import counted

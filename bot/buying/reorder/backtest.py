@@ -7,7 +7,7 @@ import numpy as np
 from okayed.bot.buying.model.records import StockSnapshot
 from okayed.bot.buying.reorder.calibration import SAFETIES, calibrate, replayable
 from okayed.bot.buying.reorder.forecast_table import StoredSupply
-from okayed.bot.buying.reorder.policy import Calibration
+from okayed.bot.buying.reorder.order_levels import Calibration
 from okayed.bot.buying.reorder.replay import Frontier, replay_min_max, replay_policy
 from okayed.bot.domain.cards import Chart, Series
 

@@ -6,10 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from okayed.bot.buying.model.records import StockSnapshot
-from okayed.bot.buying.reorder import policy, suppliers
+from okayed.bot.buying.reorder import order_levels, suppliers
 from okayed.bot.buying.reorder.forecast_table import StoredSupply, by_sku
 from okayed.bot.buying.reorder.history import Records, SalesHistory
-from okayed.bot.buying.reorder.policy import Calibration
+from okayed.bot.buying.reorder.order_levels import Calibration
 from okayed.bot.buying.reorder.replay import RUN_IN_DAYS, WARM_UP_DAYS, ReplayItems, replay_policy
 
 SAFETIES = np.array([0.5, 1, 2, 3.5, 5.5, 8, 11, 15, 20, 26])
@@ -36,9 +36,9 @@ def calibrate(snapshot: StockSnapshot, stored: StoredSupply, *, fill_rate: float
     shop = replayable(snapshot, stored, most=_SAMPLE)
     if shop is None or np.count_nonzero(shop.history.sold[:, -shop.scored_days :]) < _TRUSTED_SALES:
         caution = NormalDist().inv_cdf(fill_rate) / NormalDist().inv_cdf(0.95)
-        safety = max(round(policy.USUAL_SAFETY * caution, 2), SAFETIES.item(0))
+        safety = max(round(order_levels.USUAL_SAFETY * caution, 2), SAFETIES.item(0))
         return Calibration(safety=safety, fill_rate=fill_rate)
-    adapted = policy.adapt(shop.history, shop.unit_value, shop.stands_for)
+    adapted = order_levels.adapt(shop.history, shop.unit_value, shop.stands_for)
     frontier = replay_policy(shop, adapted, SAFETIES)
     return replace(
         adapted,
@@ -62,7 +62,7 @@ def replayable(snapshot: StockSnapshot, stored: StoredSupply, *, most: int) -> R
     # An unknown cost only weighs an item in the replay. Nothing is ever ordered at this figure.
     value[value <= 0] = np.median(value[value > 0]) if (value > 0).any() else 1
     sold = np.bincount(snapshot.sales.item, snapshot.sales.quantity, len(value))
-    items, stands_for = policy.sample(np.nan_to_num(sold, posinf=0, neginf=0) * value, most)
+    items, stands_for = order_levels.sample(np.nan_to_num(sold, posinf=0, neginf=0) * value, most)
     history = records.of(items)
     keep = np.count_nonzero(history.sold[:, :WARM_UP_DAYS], axis=1) >= _ESTABLISHED
     if not history.sold[keep, WARM_UP_DAYS + RUN_IN_DAYS :].any():

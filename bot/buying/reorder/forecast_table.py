@@ -9,11 +9,11 @@ from typing import TypeVar
 import numpy as np
 
 from okayed.bot.buying.model.records import Offer, OpenOrder, OrderLine, Stock, StockSnapshot
-from okayed.bot.buying.reorder import policy, suppliers
+from okayed.bot.buying.reorder import order_levels, suppliers
 from okayed.bot.buying.reorder.forecast import Forecast, forecast
 from okayed.bot.buying.reorder.history import Floats, Ints, Records
 from okayed.bot.buying.reorder.item_stock import ExpectedDelivery, ItemStock
-from okayed.bot.buying.reorder.policy import Calibration
+from okayed.bot.buying.reorder.order_levels import Calibration
 from okayed.bot.domain.plans import Source
 
 _Row = TypeVar("_Row", Stock, Offer)
@@ -96,7 +96,7 @@ class ForecastTable:
     def levels(self, rows: Ints, lead_days: Sequence[int]) -> Floats:
         """Return the reorder level of each of these rows, given its delivery time."""
         lead = np.array(lead_days, dtype=float)
-        return policy.reorder_level(self._forecast.at(0, rows), lead, self.calibration.safety)
+        return order_levels.reorder_level(self._forecast.at(0, rows), lead, self.calibration.safety)
 
     def batches(self, rows: Ints) -> Floats:
         """Return how many pieces above its reorder level an order should take each row."""
@@ -104,7 +104,7 @@ class ForecastTable:
         offers = (self.offers.get(items[row].sku, ()) for row in rows.tolist())
         values = np.array([suppliers.unit_value(suppliers.cheapest(own)) for own in offers])
         turnover = fitted.turnover if self.snapshot.priced else 0.0
-        return policy.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
+        return order_levels.batch(self._forecast.at(0, rows), values, turnover, fitted.safety)
 
     def below_level(self, supply: Floats) -> Ints:
         """Return the rows whose supply is below the reorder level of their slowest supplier."""

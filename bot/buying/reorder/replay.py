@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from okayed.bot.buying.reorder import policy
+from okayed.bot.buying.reorder import order_levels
 from okayed.bot.buying.reorder.forecast import forecast
 from okayed.bot.buying.reorder.history import Floats, SalesHistory
 
@@ -57,7 +57,9 @@ class Frontier:
         return float(np.interp(fill_rate, self.fill_rate[around], figures[around]))
 
 
-def replay_policy(shop: ReplayItems, calibration: policy.Calibration, safeties: Floats) -> Frontier:
+def replay_policy(
+    shop: ReplayItems, calibration: order_levels.Calibration, safeties: Floats
+) -> Frontier:
     """Replay okayed's policy once for each safety setting."""
     ends = np.arange(WARM_UP_DAYS, shop.history.sold.shape[1], _REVIEW_DAYS) + 1
     forecasts = forecast(shop.history, calibration.agility, ends)
@@ -65,8 +67,8 @@ def replay_policy(shop: ReplayItems, calibration: policy.Calibration, safeties: 
 
     def rule(review: int) -> tuple[Floats, Floats]:
         expected = forecasts.at(review)
-        level = policy.reorder_level(expected, shop.lead_days, safety)
-        return level, policy.batch(expected, shop.unit_value, calibration.turnover, safety)
+        level = order_levels.reorder_level(expected, shop.lead_days, safety)
+        return level, order_levels.batch(expected, shop.unit_value, calibration.turnover, safety)
 
     return _replay(shop, rule, safeties)
 
@@ -99,7 +101,7 @@ def _replay(shop: ReplayItems, rule: Rule, settings: Floats) -> Frontier:
         supply -= sold
         if day % _REVIEW_DAYS == 0:
             level, batch = rule(day // _REVIEW_DAYS)
-        ordered = policy.shortfall(supply, level, batch)
+        ordered = order_levels.shortfall(supply, level, batch)
         supply += ordered
         arrivals[(day + waits) % len(arrivals), :, items] = ordered.T
         if day >= RUN_IN_DAYS:

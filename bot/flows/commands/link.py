@@ -11,7 +11,7 @@ from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.dialogs import notice, sent_back
 from okayed.bot.flows.identify import not_linked
 from okayed.bot.flows.interaction import Interaction, notes
-from okayed.bot.gate.clicked import refused
+from okayed.bot.gate.find_case import refused
 from okayed.bot.gate.rights import call_target, unusable
 from okayed.bot.ports.chat import Click
 from okayed.bot.ports.link import Linker

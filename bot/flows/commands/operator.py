@@ -16,7 +16,7 @@ from okayed.bot.flows.interaction import Interaction, notes
 from okayed.bot.flows.jobs.sweeps import kind_of, run_sweep
 from okayed.bot.gate import promote, switches
 from okayed.bot.gate.check_settings import may_be_promoted
-from okayed.bot.gate.clicked import refused
+from okayed.bot.gate.find_case import refused
 from okayed.bot.gate.rights import unusable
 from okayed.bot.settings import Sweep
 from okayed.store import case_queries

@@ -26,7 +26,7 @@ from okayed.bot.flows.jobs.sweeps import sweeps_in_force
 from okayed.bot.flows.schedules.previews import place_name
 from okayed.bot.flows.schedules.sweep import OwnedSweep, owned_sweeps
 from okayed.bot.flows.schedules.target import why_cannot_stop, why_not_operator
-from okayed.bot.gate.clicked import refused
+from okayed.bot.gate.find_case import refused
 from okayed.bot.ports.chat import Click
 from okayed.bot.settings import Sweep
 from okayed.store import outbox, schedules

@@ -10,7 +10,7 @@ from okayed.bot.buying.reorder.assessment import Calibration, StoredSupply, asse
 from okayed.bot.buying.reorder.backtest import backtest
 from okayed.bot.buying.reorder.forecast import forecast
 from okayed.bot.buying.reorder.history import SalesHistory
-from okayed.bot.buying.reorder.policy import sample
+from okayed.bot.buying.reorder.order_levels import sample
 from okayed.bot.buying.reorder.replay import ReplayItems, replay_min_max
 from tests.benchmarks.reorder_policy import policy
 from tests.benchmarks.simulated_shops import simulate
