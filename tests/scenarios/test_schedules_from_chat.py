@@ -258,3 +258,24 @@ async def test_a_check_that_is_made_again_does_not_propose_its_rows_again(world)
 
     assert await world.bot.store.read(schedules.running) == ["SCH-2", "SCH-3"]
     assert await world.states() == ["applied"] * 4
+
+
+@one_surface
+async def test_what_the_model_learned_from_a_closed_table_is_not_scheduled_into_a_channel(world):
+    def copy_a_cost(**repeat):
+        world.model.call("sql", query=COSTS)
+        world.model.call("sql", query="SELECT name, 1.30 AS cost FROM items WHERE sku = 'OAT'")
+        world.model.call("answer_with_result", answer="Ok.", evidence=2, title="Oat", **repeat)
+
+    copy_a_cost(repeat={"when": "every 1h", "to": "floor"})
+    reply = await world.ask("bea", "Send the floor that each hour", channel=None)
+    assert "which that channel may not see" in reply.text
+
+    copy_a_cost()
+    form = await world.form("bea", await world.ask("bea", "Show it", channel=None), "Repeat")
+    to_floor = world.chat.submit("bea", form, {"To": "The floor channel"})
+    await world.answer_to("bea", to_floor, holding="which that channel may not see")
+    assert await world.states() == []
+
+    copy_a_cost(repeat={"when": "every 1h", "to": "purchasing"})
+    assert "Approve" in (await world.ask("bea", "Send purchasing that", channel=None)).buttons

@@ -8,18 +8,25 @@ from okayed.bot.domain.cards import Grid
 from okayed.bot.domain.chat_schedules import SCHEDULE, Definition, Repetition
 from okayed.bot.domain.people import Account, platform_of
 from okayed.bot.domain.places import Place
-from okayed.bot.domain.plans import Source
+from okayed.bot.domain.plans import WORDS, Source
 from okayed.bot.domain.proposals import Grounds, Intent
 from okayed.bot.domain.refusals import Code, Refusal
 from okayed.bot.domain.reports import Report
 from okayed.bot.domain.results import TitledResult
 from okayed.bot.domain.wording import clipped, listed
+from okayed.bot.flows.audience import Audience
+from okayed.bot.flows.bot import Bot
 from okayed.bot.flows.interaction import Interaction
 from okayed.bot.flows.record_tables import RECORD
 from okayed.bot.flows.schedules.previews import try_today
 
 ME, HERE = "me", "here"
 _ROWS_ON_THE_CARD = 6
+_CLOSED_TO_THE_CHANNEL = Refusal(
+    "I worked that out with data which that channel may not see. Have it sent to your direct "
+    "chat, or ask for it afresh in that channel.",
+    sources=(),
+)
 
 
 def places_for(interaction: Interaction) -> dict[str, Place]:
@@ -50,12 +57,28 @@ async def schedule_intent(
     if isinstance(today := await try_today(interaction.bot, definition), Refusal):
         return today
     first = today[0].result
+    if await _would_leak(interaction.bot, definition.place, read=first.sources, behind=sources):
+        return _CLOSED_TO_THE_CHANNEL
     shown = replace(first, rows=first.rows[:_ROWS_ON_THE_CARD]).as_evidence()
     grounds = Grounds(
         comparison=next((part for part in table_parts(shown) if isinstance(part, Grid)), None),
         sources=(*sources, *first.sources),
     )
     return Intent(RECORD, SCHEDULE.name, definition.model_dump(mode="json"), grounds)
+
+
+async def _would_leak(
+    bot: Bot, place: Place, *, read: Sequence[Source], behind: Sequence[Source]
+) -> bool:
+    """Return whether a channel may see what a query reads, but not all that its writer had read.
+
+    A model can copy anything into a title or a query, and a run is judged only by what it reads.
+    """
+    others = [source for source in behind if source.query != WORDS and source not in read]
+    if place.person or not others:
+        return False
+    audience = await Audience.of_place(bot, place)
+    return await audience.may_see(read) and not await audience.may_see(others)
 
 
 def _definition(

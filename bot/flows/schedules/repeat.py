@@ -49,7 +49,9 @@ async def repeat(interaction: Interaction, click: Click) -> Response:
         key=columns.get(values.get("key", ""), ""),
     )
     interaction.text = "Repeat"
-    intent = await schedule_intent(interaction, note.results, wish, title=values.get("title", ""))
+    intent = await schedule_intent(
+        interaction, note.results, wish, title=values.get("title", ""), sources=note.sources or ()
+    )
     refusal = intent if isinstance(intent, Refusal) else await propose.propose(interaction, intent)
     return sent_back(form, values, refusal) if refusal else None
 
