@@ -91,6 +91,23 @@ async def test_a_write_with_no_answer_is_neither_withdrawn_nor_proposed_again(wo
     assert await world.states() == ["executing"]
 
 
+@one_store
+@pytest.mark.settings(check())
+async def test_a_key_waits_while_its_outcome_is_unknown_and_30_days_after_it_failed(world):
+    digest = await oat_milk_digest(world)
+    world.writer.keeps_receipts, world.writer.lose_requests = False, 1
+    await world.press("bea", digest, "Approve")
+    await world.later(days=40)
+    assert (await world.states(), await proposed(world)) == (["unknown"], 0)
+
+    await world.fill("bea", world.now(digest), "Record", {"find": "It was not done"})
+
+    await world.later(days=29)
+    assert (await world.states(), await proposed(world)) == (["failed"], 0)
+    await world.later(days=2)
+    assert await proposed(world) == 1
+
+
 PROMOTION = """
 [[promotions]]
 operation = "shop.purchase_order"
