@@ -158,7 +158,7 @@ class Chat(Protocol):
     async def send_file(self, click: Click, file: OutgoingFile) -> None:
         """Answer a click with a file, in the direct chat of whoever clicked.
 
-        Teams first asks them to accept it. Their yes arrives as the same click again, with
+        A platform may first ask them to accept it. Their yes arrives as the same click, with
         `consent`, so the bot checks their rights afresh and nobody has to keep the file meanwhile.
         """
 

@@ -23,7 +23,7 @@ def sight_unanswered(world):
     async def may_see(sources):
         raise TargetUnreachable("down")
 
-    targets = world.bot.targets
+    targets = world.bot.gate.targets
     real = targets["shop"]
     targets["shop"] = Relay(real, reader=lambda login: Relay(real.reader(login), may_see=may_see))
     yield

@@ -11,7 +11,7 @@ from okayed.bot.domain.refusals import Refusal
 
 _COLUMN = "column."
 """Begins the name of an input that asks for one field's header."""
-# The most that Slack shows in a list. Beyond either, the answer is typed.
+# The most that every platform shows in a list. Beyond either, the answer is typed.
 _MOST_CHOICES, _LONGEST_CHOICE = 100, 75
 
 

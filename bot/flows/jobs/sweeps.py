@@ -80,7 +80,8 @@ async def run_sweep(
 
     `event` is the inbox key of a scheduled run, which is finished in the same transaction.
     """
-    if (sweep := (await sweeps_in_force(bot)).get(name)) is None:
+    sweep = bot.settings.sweeps.get(name) or (await owned_sweeps(bot)).get(name)
+    if sweep is None:
         known = listed(list(bot.settings.sweeps)) or "none; add one under [sweeps]"
         raise OkayedError(f"There is no sweep named '{name}'. The settings have {known}.")
     if as_of and not 1900 < as_of.year < 3000:
@@ -117,7 +118,9 @@ def _store(
         result.remember(tx)
     if key_values.get(tx, last_run_key(name)) is None:
         key_values.put(tx, last_run_key(name), bot.gate.clock().isoformat())
-    post(bot, tx, sweep, result.digest)
+    # The settings may have moved it to another channel, or taken it out, while it ran.
+    if in_force := sweep if isinstance(sweep, OwnedSweep) else bot.settings.sweeps.get(name):
+        post(bot, tx, in_force, result.digest)
     return True
 
 

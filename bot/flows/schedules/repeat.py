@@ -25,7 +25,7 @@ async def repeat(interaction: Interaction, click: Click) -> Response:
         return note
     if not note.is_repeatable:
         return Notice("That can't be repeated.")
-    # Teams opens a form in the direct chat, so only the table says where they asked.
+    # A form may open in the direct chat, so only the table says where they asked.
     table = await interaction.bot.store.read(lambda tx: outbox.load(tx, click.ref))
     if table and not table.place.person:
         interaction.place = table.place

@@ -23,7 +23,7 @@ async def test_the_position_holds_stock_terms_supply_and_daily_sales(either):
 
     sales = position.sales
     assert sorted(zip(sales.days_ago, sales.quantity, strict=True)) == [(0, -5), (1, 2), (2, 1)]
-    assert position.stock == [Stock("OAT", "", 26, 2)]
+    assert position.stock == [Stock("OAT", "", 14 + 12 + 5 - 9, 2)]
     assert position.offers[0] == Offer("OAT", DAIRY, Decimal("1.30"), 12, 0, 7, 2, 1.2, 0.1)
     line = OrderLine("OAT", "Oat milk", 48, 12, Decimal("1.30"), due_on=date(2026, 3, 9))
     due = TODAY + timedelta(7)
