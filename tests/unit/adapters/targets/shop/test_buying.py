@@ -27,7 +27,8 @@ async def test_the_position_holds_stock_terms_supply_and_daily_sales(either):
     assert position.offers[0] == Offer("OAT", DAIRY, Decimal("1.30"), 12, 0, 7, 2, 1.2, 0.1)
     line = OrderLine("OAT", "Oat milk", 48, 12, Decimal("1.30"), due_on=date(2026, 3, 9))
     due = TODAY + timedelta(7)
-    assert position.open_orders == [OpenOrder(order, DAIRY, False, TODAY, due, (line,))]
+    placed = OpenOrder(order, DAIRY, False, TODAY, due, (line,), takes_excess=True)
+    assert position.open_orders == [placed]
     assert (position.first_sale, position.last_sale) == (date(2025, 12, 3), date(2026, 3, 3))
 
     whole = await buying.position(as_of=TODAY, days=1)
